@@ -1,0 +1,1 @@
+"""Hook adapters, set-up and the MCP server."""

@@ -1,0 +1,1 @@
+"""Text to records, and edits to text. No I/O."""

@@ -1,0 +1,1 @@
+"""What the journal concludes from records and facts. No I/O."""
