@@ -1,0 +1,334 @@
+"""The outline of a Markdown or plain-text file: a tree of blocks, each with its span of lines.
+
+It follows what people mean rather than CommonMark: a label owns the list below it, a line that
+starts with an emoji is an item, and `[Session 5]` is a heading. Lines count from 1.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from unicodedata import normalize
+
+from journal.formats import outline_syntax as syntax
+from journal.formats.lines import split_lines, unescape_text
+from journal.model.errors import FormatError
+from journal.model.limits import MAX_NESTING
+
+Kind = Literal["document", "section", "label", "item", "table", "row", "paragraph", "code"]
+
+BANNER_LEVEL = 1.5  # `=== x ===`, `[Session 5]` and timestamps: below a title, above `##`
+_MINOR_BANNER_LEVEL = 2.5  # `--- x ---`
+_WRAPPED_WIDTH = 60
+_LONGEST_NORMALIZED = 20_000  # normalizing a run of combining marks takes quadratic time
+
+
+class Block:
+    """A section, label, item, table, row, paragraph or fenced code. Its strings are NFC."""
+
+    __slots__ = (
+        "box", "cells", "children", "end_line", "indent", "kind", "label", "level", "line",
+        "marker", "parent", "prefix", "text", "text_end", "value",
+    )  # fmt: skip
+
+    def __init__(self, kind: Kind, line: int, text: str = "", prefix: str = "") -> None:
+        self.kind = kind
+        self.line = line
+        self.text_end = line  # the last line of its own text, or a heading's underline
+        self.end_line = line  # the last line of all that it holds, never a blank line or a rule
+        self.text = text  # on one line, with its label but without `prefix`
+        self.prefix = prefix  # what stands before the text: indent, bullet, checkbox or `## `
+        self.label = ""  # of a label, or of an item such as `- Why: it is faster`
+        self.value = ""  # the text after the label
+        self.level: float = 0  # of a section
+        self.indent = 0
+        self.marker = ""  # of an item: `-`, `3.` or nothing
+        self.box: str | None = None  # the character in its checkbox
+        self.cells: tuple[str, ...] = ()  # of a row, or of a table's header
+        self.children: list[Block] = []
+        self.parent: Block | None = None
+
+    def walk(self) -> Iterator["Block"]:
+        """Every block within this one, in the order of the file."""
+        waiting = self.children[::-1]
+        while waiting:
+            block = waiting.pop()
+            yield block
+            if block.children:
+                waiting += block.children[::-1]
+
+    def ancestors(self) -> Iterator["Block"]:
+        """The blocks around this one, the nearest first."""
+        block = self.parent
+        while block:
+            yield block
+            block = block.parent
+
+
+class Outline(NamedTuple):
+    root: Block
+    lines: list[str]  # as in the file, without their ends
+    body_line: int  # the first line after the front matter
+    conflict_line: int | None
+
+    def refuse_conflict(self) -> None:
+        if self.conflict_line:
+            raise FormatError(
+                "has unresolved merge conflict markers",
+                self.conflict_line,
+                "Resolve them, then run the command again.",
+            )
+
+
+def read_outline(text: str) -> Outline:
+    """Front matter and HTML comments are left out, and fenced code is one block without text."""
+    lines = split_lines(text)
+    start = _front_matter_length(lines)
+    root = _Scan(lines).read(start)
+    return Outline(root, lines, start + 1, _conflict_line(lines) if "<<<<<<<" in text else None)
+
+
+def _front_matter_length(lines: list[str]) -> int:
+    if len(lines) < 2 or lines[0].rstrip() not in ("---", "+++"):
+        return 0
+    for index in range(1, len(lines)):
+        if lines[index].rstrip() in (lines[0].rstrip(), "..."):
+            # Between two rules there may be ordinary Markdown instead.
+            first = next((line for line in lines[1:index] if line.strip() and line[0] != "#"), ":")
+            return index + 1 if first[0] not in "-*[" and (":" in first or "=" in first) else 0
+    return 0
+
+
+def _conflict_line(lines: list[str]) -> int | None:
+    return next((n for n, line in enumerate(lines, 1) if line[:8].rstrip() == "<" * 7), None)
+
+
+class _Scan:
+    """One pass over the lines, holding the blocks that are still open."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.open = [Block("document", 0)]
+        self.running: Block | None = None  # whose text the next line may continue
+        self.wrapped: list[str] = []
+        self.after_gap = True  # the line above is blank, a rule or a heading
+        self.never_closed: set[str] = set()
+
+    def read(self, index: int) -> Block:
+        lines = self.lines
+        while index < len(lines):
+            line = lines[index]
+            if not line.isascii() and len(line) < _LONGEST_NORMALIZED:
+                line = normalize("NFC", line)
+            content = line.lstrip(" \t\u00a0\u3000")
+            if content[:1] == ">":
+                content = content.lstrip("> \t")
+            margin = line[: len(line) - len(content)]
+            if content := content.rstrip():
+                index = self._read_line(index, margin, content)
+            else:
+                self._end_text()
+                self.after_gap = True
+            index += 1
+        self._end_text()
+        self._close_to(1)
+        return self.open[0]
+
+    def _read_line(self, index: int, margin: str, content: str) -> int:
+        """Read the block that starts here, and return the index of the last line it took."""
+        indent = len(margin.expandtabs(4)) if margin else 0
+        if not content[0].isalpha() and (last := self._skip(index, indent, content)) is not None:
+            self._end_text()
+            self.after_gap = True
+            return last
+        content = syntax.without_comments(content)
+        if not content:
+            return index
+        below = self.lines[index + 1].strip() if index + 1 < len(self.lines) else ""
+        if "|" in content and (last := self._read_table(index, indent, content, below)) is not None:
+            self.after_gap = False
+            return last
+        if indent < 4 and (section := self._heading(index + 1, margin, content, below)):
+            self._open_section(section)
+            self.after_gap = True
+            return section.text_end - 1
+        self._read_text(index + 1, margin, indent, content)
+        self.after_gap = False
+        return index
+
+    def _skip(self, index: int, indent: int, content: str) -> int | None:
+        """Pass over code, a comment, a rule or a conflict marker."""
+        if content.startswith(("```", "~~~")):
+            fence = content[: len(content) - len(content.lstrip(content[0]))]
+            last = None if fence in content[len(fence) :] else self._fence_end(index, fence)
+            if last is not None:
+                code = Block("code", index + 1)
+                code.indent, code.text_end, code.end_line = indent, last + 1, last + 1
+                self._place(code)
+            return last
+        if content.startswith("<!--") and "-->" not in content:
+            return self._comment_end(index)
+        if syntax.is_rule(content):
+            self._close_while_not("section")
+            return index
+        is_tag = content.startswith(("<details", "</details", "<br", "<div", "</div"))
+        return index if is_tag or content.startswith(("<<<<<<<", "|||||||")) else None
+
+    def _fence_end(self, index: int, fence: str) -> int | None:
+        # A fence or comment that never closes is a slip, and must not hide the rest of the file.
+        if fence[0] not in self.never_closed:
+            for last in range(index + 1, len(self.lines)):
+                content = self.lines[last].strip(" \t>")
+                if content.startswith(fence) and not content.strip(fence[0]):
+                    return last
+            self.never_closed.add(fence[0])
+        return None
+
+    def _comment_end(self, index: int) -> int:
+        if "-->" not in self.never_closed:
+            for last in range(index + 1, len(self.lines)):
+                if "-->" in self.lines[last]:
+                    return last
+            self.never_closed.add("-->")
+        return index
+
+    def _read_table(self, index: int, indent: int, content: str, below: str) -> int | None:
+        top = self.open[-1]
+        continues = top.kind == "table" and (content[0] == "|" or not self.after_gap)
+        if syntax.is_table_divider(below):
+            block = Block("table", index + 1, content)
+            block.indent, block.text_end, block.end_line = indent, index + 2, index + 2
+            self._place(block)
+        elif continues:
+            block = Block("row", index + 1, content)
+            self._adopt(block)
+            self._close_to(len(self.open) - 1)
+        else:
+            return None
+        block.cells = syntax.split_cells(content)
+        return block.text_end - 1
+
+    def _heading(self, line: int, margin: str, content: str, below: str) -> Block | None:
+        level: float
+        if content[0] == "#" and (heading := syntax.split_heading(content)):
+            level, title = heading
+            section = Block("section", line, title, margin + content[: content.find(title)])
+        elif below and self._is_underline(margin, content, below):
+            level = 1 if below[0] in "=═" else 2
+            section = Block("section", line, content, margin)
+            section.text_end = section.end_line = line + 1
+        elif not margin and (banner := syntax.banner_title(content)):
+            level = _MINOR_BANNER_LEVEL if content[0] in "-─" else BANNER_LEVEL
+            section = Block("section", line, banner, content[: content.find(banner)])
+        else:
+            return None
+        section.level = level
+        return section
+
+    def _is_underline(self, margin: str, content: str, below: str) -> bool:
+        if below[0] not in "=-═─━" or len(below) < 3 or below.strip(below[0]):
+            return False
+        if content.startswith(("- ", "* ", "+ ")) or len(content) > 200:
+            return False
+        if len(below) == len(content):
+            return True
+        if len(below) > 3 or below[0] != "-":
+            return self.after_gap
+        # Three dashes below a sentence, a step or a field are a rule.
+        is_sentence = ": " in content or content[-1] in ".。" or len(content) > _WRAPPED_WIDTH
+        return self.after_gap and not (margin or is_sentence or syntax.split_item(content)[2])
+
+    def _read_text(self, line: int, margin: str, indent: int, content: str) -> None:
+        marker, box, start = ("", None, 0) if content[0].isalpha() else syntax.split_item(content)
+        text = content[start:]
+        label, value_start = syntax.split_label(text) if text else ("", 0)
+        value = text[value_start:] if label else ""
+        kind: Kind = "label" if label else "paragraph"
+        if start or (syntax.is_symbol(content[0]) and (value or not label)):
+            kind = "item"
+        elif self._continues(indent, content, label):
+            assert self.running
+            self.wrapped.append(content)
+            self.running.text_end = self.running.end_line = line
+            return
+        block = Block(kind, line, unescape_text(text), margin + content[:start])
+        block.indent, block.marker, block.box = indent, marker, box
+        block.label, block.value = label, unescape_text(value)
+        self._place(block)
+        if value or not label or kind == "item":
+            self.running = block
+
+    def _continues(self, indent: int, content: str, label: str) -> bool:
+        """Whether this line is the rest of a wrapped one."""
+        running = self.running
+        if not running:
+            return False
+        above = self.lines[running.text_end - 1]
+        is_full = len(above) >= _WRAPPED_WIDTH
+        if label:
+            is_prose = content[0].islower() or (label.count(" ") > 3 and content[0] != "*")
+            return is_prose and is_full
+        if indent > running.indent or content[0].islower():
+            return True
+        return is_full and running.kind != "item" and indent == running.indent
+
+    def _end_text(self) -> None:
+        if self.wrapped and self.running:
+            rest = " " + " ".join(self.wrapped)
+            self.running.text = (self.running.text + rest).lstrip()
+            if self.running.label:
+                self.running.value = (self.running.value + rest).lstrip()
+            self.wrapped = []
+        self.running = None
+
+    def _open_section(self, section: Block) -> None:
+        self._end_text()
+        self._close_while_not("section")
+        while self.open[-1].level >= section.level:
+            self._close_to(len(self.open) - 1)
+        self._adopt(section)
+
+    def _place(self, block: Block) -> None:
+        self._end_text()
+        while not self._holds(self.open[-1], block):
+            self._close_to(len(self.open) - 1)
+        self._adopt(block)
+
+    def _holds(self, outer: Block, block: Block) -> bool:
+        if outer.kind == "item":
+            return block.indent > outer.indent + (1 if outer.marker else 0) or (
+                # Bullets below an emoji line are its details, indented or not.
+                not outer.marker and outer.box is None and bool(block.marker) and not self.after_gap
+            )
+        if outer.kind != "label":
+            return outer.kind in ("section", "document")
+        if block.indent != outer.indent:
+            return block.indent > outer.indent
+        if block.kind == "label":
+            first = outer.children[0] if outer.children else block
+            is_group = first.kind == "label" and not outer.value
+            return is_group and _label_style(first) == _label_style(block) != _label_style(outer)
+        if outer.value and not outer.children:
+            return not self.after_gap or outer.value[-1] in ":："
+        if block.kind == "paragraph" and outer.children:
+            return not self.after_gap or outer.children[-1].kind == "paragraph"
+        return True
+
+    def _adopt(self, block: Block) -> None:
+        if len(self.open) > MAX_NESTING:
+            raise FormatError(f"is nested more than {MAX_NESTING} levels deep", block.line)
+        block.parent = self.open[-1]
+        block.parent.children.append(block)
+        self.open.append(block)
+
+    def _close_while_not(self, kind: Kind) -> None:
+        self._end_text()
+        while self.open[-1].kind not in (kind, "document"):
+            self._close_to(len(self.open) - 1)
+
+    def _close_to(self, depth: int) -> None:
+        while len(self.open) > depth:
+            closed = self.open.pop()
+            self.open[-1].end_line = closed.end_line
+
+
+def _label_style(label: Block) -> tuple[bool, bool]:
+    return label.text.startswith("**"), label.label.isupper()

@@ -1,0 +1,62 @@
+"""Finding known wordings in a title, whatever its case, accents, emoji and punctuation."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from unicodedata import normalize
+
+_LONGEST_TITLE = 200
+# Chinese, Japanese and Korean are matched by the character, as their spacing is absent or loose.
+_WORD = re.compile(r"[0-9]+|[a-zß-ɏа-џ]+|[^\W_]|\|")
+_IGNORED = dict.fromkeys([*range(0x300, 0x370), *map(ord, "'’")])
+
+
+class Hit(NamedTuple):
+    """A wording found at `words[start:stop]`."""
+
+    meaning: str
+    language: str
+    start: int
+    stop: int
+
+
+def words_of(title: str) -> list[str]:
+    """A title as the lower-case words that wordings are compared with."""
+    return _split(title[:_LONGEST_TITLE].replace("|", " "))
+
+
+def _split(text: str) -> list[str]:
+    if text.isascii():
+        return _WORD.findall(text.lower().replace("'", ""))
+    return _WORD.findall(normalize("NFC", normalize("NFKD", text.casefold()).translate(_IGNORED)))
+
+
+class Wordings:
+    """Built from (meaning, language, "one wording|another") rows. An earlier row wins a tie."""
+
+    def __init__(self, rows: Iterable[tuple[str, str, str]]) -> None:
+        self._known: dict[str, tuple[str, str]] = {}
+        self._longest: dict[str, int] = {}  # by first word
+        for meaning, language, wordings in rows:
+            for wording in " ".join(_split(wordings)).split("|"):
+                if words := wording.split():
+                    self._known.setdefault(" ".join(words), (meaning, language))
+                    self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+
+    def whole(self, title: str) -> Hit | None:
+        """The wording that is all of this title."""
+        words = words_of(title)
+        known = self._known.get(" ".join(words))
+        return Hit(*known, 0, len(words)) if known else None
+
+    def find(self, words: list[str]) -> list[Hit]:
+        """Every wording among `words_of` a title, from the left, the longest at each place."""
+        hits: list[Hit] = []
+        for start, word in enumerate(words):
+            if word not in self._longest or (hits and start < hits[-1].stop):
+                continue
+            for stop in range(min(start + self._longest[word], len(words)), start, -1):
+                if known := self._known.get(" ".join(words[start:stop])):
+                    hits.append(Hit(*known, start, stop))
+                    break
+        return hits
