@@ -1,0 +1,188 @@
+"""Keep secrets, and the layout of this machine, out of what is stored.
+
+Each pattern can start only at the edge of a word or at a fixed prefix, or has bounded repeats,
+so the time is linear in the text.
+"""
+
+import re
+
+REDACTED = "[redacted]"
+
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,6}-----"
+    r"(?s:.*?)(?:-----END [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,6}-----|\Z)"
+)
+# Long output loses its middle, so a key can arrive without its first line.
+_END_OF_PRIVATE_KEY = (
+    r"(?m)^(?:[A-Za-z0-9+/=]{1,80}+\r?\n){1,120}+-----END [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,6}-----"
+)
+_VENDOR_TOKEN = r"""(?x)(?<![A-Za-z0-9_-])(?:
+    gh[pousr]_[A-Za-z0-9]{16,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w-]{16,}
+  | sk-(?:ant|proj|live|test|svcacct|admin|or)-[\w-]{8,} | sk-(?=[a-z-]{0,60}[A-Z0-9])[\w-]{20,}
+  | [sr]k_(?:live|test)_[A-Za-z0-9]{8,} | whsec_[A-Za-z0-9+/=]{16,}
+  | x(?:ox[abeprs]|app)-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}\b
+  | AIza[\w-]{30,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,}
+  | (?:npm|hf|gsk|ntn|secret|shpat|dop_v1|lin_api)_[A-Za-z0-9]{30,} | xai-[A-Za-z0-9]{30,}
+  | pypi-AgE[\w-]{20,} | dckr_pat_[\w-]{20,} | hvs\.[\w-]{20,} | SG\.[\w-]{16,}\.[\w-]{16,}
+  | AGE-SECRET-KEY-1[A-Z0-9]{20,} | eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*
+)"""
+_ARGUMENT = r"""(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"']+)"""
+# What comes before `secret` is kept.
+_SECRETS_IN_CONTEXT = (
+    r"://[^\s:/@]{0,200}:(?!\d{1,5}[/?])(?P<secret>[^\s\"'/]{1,400}|[^\s\"'@]{1,400})@",
+    r"://(?P<secret>[\w-]{24,400})@",
+    r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{16,})",
+    r"(?i)\bauthorization[\"']?\]? ?[:=] ?[\"']?(?:bearer|basic|token|bot|api-?key) +"
+    r"(?P<secret>[\w.~+/=-]{4,})",
+    r"(?i)\bbearer +(?P<secret>(?=[a-z._-]{0,40}\d|[\w.-]{24})[\w.~+/=-]{8,})",
+    r"(?i)\bcookie: ?(?P<secret>[\w.-]{1,80}=[^\n\"']+)",
+    r"(?i)[?&](?:key|sig|signature|x-amz-signature|x-goog-signature)=(?P<secret>[\w%.~+/=-]{12,})",
+    rf"\bcurl [^\n|;]{{0,400}}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{{0,80}}:(?P<secret>{_ARGUMENT})",
+    rf"\b(?:mysql\w{{0,8}}|mariadb) [^\n|;]{{0,200}}?(?<= )-p(?P<secret>{_ARGUMENT})",
+    rf"\b(?:sshpass|(?:docker|podman) login) [^\n|;]{{0,200}}?(?<= )-p ?(?P<secret>{_ARGUMENT})",
+    rf"\bredis-cli [^\n|;]{{0,200}}?(?<= )-a (?P<secret>{_ARGUMENT})",
+)
+
+# The end of a name that holds a secret. `token_count` and `max_tokens` do not.
+_SECRET_NAME = r"""(?ix:
+    pass(?:word|wd|phrase) | secret | token | credentials? | secret_key_base
+  | (?:api|access|secret|private|auth|account|signing|encryption|master|license|app)[_-]?key
+  | (?<=[_-])(?:pass|pwd|auth) | (?-i:(?<=[A-Z]_)(?:KEY|PAT|SALT))
+)"""
+_NAMED_VALUE = (
+    rf"(?P<name>{_SECRET_NAME})"
+    r"""(?P<sign>\\?["']?\]?[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,20}|[ \t]{1,20})"""
+    r"""(?=(?P<value>\\"[^"\n]{0,4000}\\"|b?"(?:[^"\\\n]|\\.){0,4000}+"|b?'[^'\n]{0,4000}'"""
+    r"""|["']?[^\s"']{1,4000}))"""
+)
+_NOT_A_SECRET = (
+    r"(?i)none|null|nil|undefined|true|false|yes|no|\d{1,3}|\*+|\.\.\.|\W{0,2}"
+    r"|\$[A-Z_]\w*|\$[({].*|%\w+%|\{.*|<.*|\[redacted\].*"
+)
+_CODE = r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|[(\[{&].*"
+
+_SYSTEM_FOLDER = (
+    "home|Users|root|tmp|private|var|usr|opt|etc|mnt|media|srv|nix|snap|Volumes|Library"
+    "|Applications|System|workspaces?|builds|run/user|proc"
+)
+_PATH_START = r"(?:(?<![\w.~/\\:*>…)\]}-])|(?<=\s-[IL])|(?<=[^/\s]:)(?!//)|(?<==>))"
+_PATH_PART = r"""[^\s/\\:"'`<>|,;()\[\]]+"""
+_ABSOLUTE_PATH = (
+    rf"{_PATH_START}(?:file://)?"
+    rf"(?:/(?!/)|[A-Za-z]:[\\/]+|\\\\(?=\w[\w.-]+\\)){_PATH_PART}(?:[\\/]+{_PATH_PART})*"
+)
+_LIBRARY_FOLDERS = ("site-packages", "dist-packages", "node_modules")
+# A route such as /docs/index.html may end like a file too, but seldom like a source file.
+_SOURCE_FILE = r"\.(?:pyi?|[cm]?[jt]sx?|rs|go|c|h|cc|cpp|hpp|java|kt|rb|sh|so|toml|log|lock|env)$"
+_ASSET_ROUTES = ("api", "static", "assets", "public", "js", "_next")
+_COMMON_HOST_NAMES = ("localhost", "ubuntu", "debian", "fedora", "linux", "docker", "server")
+
+
+def redact(text: str) -> str:
+    """Replace passwords, tokens and keys, and leave the words around them."""
+    if "PRIVATE KEY" in text:
+        text = re.sub(_END_OF_PRIVATE_KEY, REDACTED, re.sub(_PRIVATE_KEY, REDACTED, text))
+    text = re.sub(_VENDOR_TOKEN, REDACTED, text)
+    for pattern in _SECRETS_IN_CONTEXT:
+        text = re.sub(pattern, _hide_secret, text)
+    return _hide_named_values(text)
+
+
+def _hide_secret(match: re.Match[str]) -> str:
+    if re.fullmatch(r"\$(?:[A-Z_]+|\{\w+\})", match["secret"].strip('"')):
+        return match[0]
+    start, end = match.span("secret")
+    return match.string[match.start() : start] + REDACTED + match.string[end : match.end()]
+
+
+def _hide_named_values(text: str) -> str:
+    pieces = []
+    copied = 0
+    for match in re.finditer(_NAMED_VALUE, text):
+        if match.start() >= copied and (span := _secret_span(match)):
+            pieces += [text[copied : span[0]], REDACTED]
+            copied = span[1]
+    return "".join(pieces) + text[copied:]
+
+
+def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
+    """Where the value is, unless it is code, prose or a placeholder."""
+    before = match.string[max(0, match.start() - 80) : match.start()]
+    name = re.split(r"[^\w.-]", before)[-1] + match["name"]
+    sign, value, start = match["sign"], match["value"], match.start("value")
+    if sign.isspace() and (not name.startswith("--") or name.startswith("--no-")):
+        return None
+    if quote := re.match(r"""b?\\?["']""", value):
+        start += quote.end()
+        value = value[quote.end() :].removesuffix(quote[0].lstrip("b"))
+        is_secret = not (sign.startswith(":") and _names_no_setting(name, before))
+    else:
+        value = re.split(r"[&;](?=[\w ]+=)", value)[0].rstrip(",;)}")
+        is_secret = _is_bare_secret(name, sign, value, before)
+    if not is_secret or re.fullmatch(_NOT_A_SECRET, value):
+        return None
+    return start, start + len(value)
+
+
+def _names_no_setting(name: str, before: str) -> bool:
+    """A test's name, or a parser's complaint such as `Unexpected token: 'else'`."""
+    return name.lower().startswith("test") or before.lower().endswith("expected ")
+
+
+def _is_bare_secret(name: str, sign: str, value: str, before: str) -> bool:
+    if sign.isspace():
+        return not value.startswith("-")
+    if sign == "=" and (name.isupper() or name.startswith("-")):
+        return not re.fullmatch(r"[A-Za-z_][\w.]*[(\[]", value)
+    if re.fullmatch(_CODE, value) or _names_no_setting(name, before):
+        return False
+    if sign == "=":
+        # `login(password=password)` passes a variable on.
+        is_argument = before[: len(before) - len(name)].endswith(("(", ", ")) or (
+            before.endswith(("(", ", "))
+        )
+        return not (is_argument and re.fullmatch(r"[A-Za-z_]+", value))
+    return len(value) >= 6 and not re.fullmatch(r"[A-Za-z_]{1,23}\W*", value)
+
+
+def localise(text: str, root: str, home: str, host: str) -> str:
+    """Make text fit to commit: paths under `root` become relative, and others lose their place."""
+    for folder, inside, itself in ((root, "", "."), (home, "~/", "~")):
+        if parts := [re.escape(part) for part in re.split(r"[\\/]+", folder) if part]:
+            lead = r"(?:/private)?/" if folder.startswith("/") else r"[\\/]*"
+            path = _PATH_START + "(?:file://)?" + lead + r"[\\/]+".join(parts)
+            text = re.sub(path + r"[\\/]+(?=[^\s\"'])", inside, text)
+            text = re.sub(path + r"[\\/]?(?![\w-]|\.\w)", itself, text)
+    own_folders = {folder.split("/")[1] for folder in (root, home) if folder.startswith("/")}
+    text = re.sub(_ABSOLUTE_PATH, lambda match: _without_place(match[0], own_folders), text)
+    return _without_host(text, host)
+
+
+def _without_place(path: str, own_folders: set[str]) -> str:
+    parts = [part for part in re.split(r"[\\/]+", path.removeprefix("file://")) if part]
+    is_file = (
+        not path.startswith("/")
+        or (len(parts) > 1 and parts[0] in own_folders)
+        or re.match(rf"/(?:{_SYSTEM_FOLDER})/", path)
+        or (len(parts) > 1 and parts[0] not in _ASSET_ROUTES and re.search(_SOURCE_FILE, path))
+    )
+    if not is_file:
+        return path
+    if len(parts) > 1 and parts[-2] in ("home", "Users"):
+        return "~"
+    kept = max((at for at, part in enumerate(parts) if part in _LIBRARY_FOLDERS), default=-1)
+    return "…/" + re.sub(r"^pytest-of-.*", "pytest", "/".join(parts[kept:]))
+
+
+def _without_host(text: str, host: str) -> str:
+    for name in dict.fromkeys((host, host.partition(".")[0])):
+        if not name or name.lower() in _COMMON_HOST_NAMES:
+            continue
+        # A machine called `build` must not take the word out of `make build`.
+        before = r"(?:(?<=@)|(?<=://)|(?<=host )|(?<=host=))" if _is_word(name) else r"(?<![\w-])"
+        text = re.sub(rf"(?i){before}{re.escape(name)}(?![\w-])", "[host]", text)
+    return text
+
+
+def _is_word(name: str) -> bool:
+    return name.isalpha() and len(name) < 7
