@@ -147,15 +147,26 @@ def _is_bare_secret(name: str, sign: str, value: str, before: str) -> bool:
 
 def localise(text: str, root: str, home: str, host: str) -> str:
     """Make text fit to commit: paths under `root` become relative, and others lose their place."""
-    for folder, inside, itself in ((root, "", "."), (home, "~/", "~")):
-        if parts := [re.escape(part) for part in re.split(r"[\\/]+", folder) if part]:
-            lead = r"(?:/private)?/" if folder.startswith("/") else r"[\\/]*"
-            path = _PATH_START + "(?:file://)?" + lead + r"[\\/]+".join(parts)
-            text = re.sub(path + r"[\\/]+(?=[^\s\"'])", inside, text)
-            text = re.sub(path + r"[\\/]?(?![\w-]|\.\w)", itself, text)
+    text = _without_folder(relative_to(text, root), home, inside="~/", itself="~")
     own_folders = {folder.split("/")[1] for folder in (root, home) if folder.startswith("/")}
     text = re.sub(_ABSOLUTE_PATH, lambda match: _without_place(match[0], own_folders), text)
     return _without_host(text, host)
+
+
+def relative_to(text: str, root: str) -> str:
+    """Make the paths under `root` relative to it."""
+    return _without_folder(text, root, inside="", itself=".")
+
+
+def _without_folder(text: str, folder: str, inside: str, itself: str) -> str:
+    parts = [part for part in re.split(r"[\\/]+", folder) if part]
+    if not parts or parts[-1] not in text:
+        return text
+    # macOS reports /tmp and /var as /private/tmp and /private/var.
+    lead = r"(?:/private)?/" if folder.startswith("/") else r"[\\/]{0,4}"
+    path = _PATH_START + "(?:file://)?" + lead + r"[\\/]+".join(map(re.escape, parts))
+    text = re.sub(path + r"[\\/]++(?=[^\s\"'])", inside, text)
+    return re.sub(path + r"[\\/]?+(?![\w-]|\.\w)", itself, text)
 
 
 def _without_place(path: str, own_folders: set[str]) -> str:

@@ -1,0 +1,1 @@
+"""What the output of test runners, compilers and linters says."""
