@@ -1,0 +1,118 @@
+"""Adding and superseding decisions. No edit is returned before its result has been read again."""
+
+from collections.abc import Iterator
+from unicodedata import normalize
+
+from journal.formats.decisions.compose import as_dated_heading, in_own_shape
+from journal.formats.decisions.marking import status_changes
+from journal.formats.decisions.read import Reading, read_log, read_record
+from journal.formats.decisions.titles import plain, quoted
+from journal.formats.decisions.vocabulary import NO_HEADINGS, Headings, says_nothing
+from journal.formats.lines import Change, apply_changes, one_line
+from journal.model.decision import Decision
+from journal.model.errors import FormatError, UsageError
+
+NEW_DECISIONS = "# Decisions\n"
+
+_BY_HAND = "`journal explain` shows how the file is read. Make this change by hand."
+
+
+def insert_decision(text: str, decision: Decision, *, headings: Headings = NO_HEADINGS) -> str:
+    """Add a decision in the log's own shape. The log gives it its id."""
+    decision = _tidied(decision)
+    if not decision.title:
+        raise UsageError("A decision needs a title.")
+    reading = read_log(text, headings)
+    reading.outline.refuse_conflict()
+    for change in _ways_to_write(reading, decision):
+        edited = apply_changes(text, [change])
+        after = read_log(edited, headings).log.decisions
+        lines = range(change.line, change.line + len(change.lines))
+        added = [found for found in after if found.line in lines]
+        others = [found for found in after if found.line not in lines]
+        if len(added) == 1 and _says(added[0], decision) and _are_kept(reading, others):
+            return edited
+    raise FormatError("has a shape in which the new decision would be misread", advice=_BY_HAND)
+
+
+def supersede_decision(
+    text: str,
+    old: Decision,
+    successor: Decision | None,
+    *,
+    headings: Headings = NO_HEADINGS,
+    record: bool = False,
+) -> str:
+    """Mark `old` as superseded, or as withdrawn if nothing succeeds it."""
+    read = read_record if record else read_log
+    reading = read(text, headings)
+    reading.outline.refuse_conflict()
+    index = _index_of(old, reading.log.decisions)
+    status = "superseded" if successor else "deprecated"
+    meant = [_gist(decision) for decision in reading.log.decisions]
+    meant[index] = meant[index]._replace(status=status)
+    for change in status_changes(reading, reading.entries[index], status, successor):
+        edited = apply_changes(text, [change])
+        if [_gist(decision) for decision in read(edited, headings).log.decisions] == meant:
+            return edited
+    line = reading.log.decisions[index].line
+    raise FormatError("has a decision whose status cannot be changed safely", line, _BY_HAND)
+
+
+def _ways_to_write(reading: Reading, decision: Decision) -> Iterator[Change]:
+    """The most natural first. Quotes keep a title such as `Open questions` from misleading."""
+    titled = decision._replace(title=quoted(decision.title))
+    literal = titled._replace(
+        why=quoted(decision.why),
+        rejected=tuple(map(quoted, decision.rejected)),
+        constraints=tuple(map(quoted, decision.constraints)),
+    )
+    for write in (in_own_shape, as_dated_heading):
+        for wording in (decision, titled, literal):
+            if change := write(reading, wording):
+                yield change
+
+
+def _tidied(decision: Decision) -> Decision:
+    def tidy(typed: str) -> str:
+        return normalize("NFC", one_line(typed))
+
+    return decision._replace(
+        title=tidy(decision.title),
+        why=tidy(decision.why),
+        rejected=tuple(filter(None, map(tidy, decision.rejected))),
+        constraints=tuple(filter(None, map(tidy, decision.constraints))),
+    )
+
+
+def _says(found: Decision, meant: Decision) -> bool:
+    def said(decision: Decision) -> tuple[object, ...]:
+        lists = (decision.rejected, decision.constraints)
+        entries = [[entry for entry in each if not says_nothing(entry)] for each in lists]
+        return plain(decision.title).rstrip(".。"), decision.why, entries, decision.status
+
+    return said(found) == said(meant) and meant.date in (None, found.date)
+
+
+def _are_kept(before: Reading, after: list[Decision]) -> bool:
+    """A date that was ambiguous may have been settled by the new one; nothing else may differ."""
+    return len(before.log.decisions) == len(after) and all(
+        _gist(old)._replace(id="") == _gist(new)._replace(id="", date=old.date and new.date)
+        for old, new in zip(before.log.decisions, after, strict=True)
+    )
+
+
+def _gist(decision: Decision) -> Decision:
+    return decision._replace(line=0, end_line=0)
+
+
+def _index_of(wanted: Decision, decisions: tuple[Decision, ...]) -> int:
+    """By title and id, since an earlier edit may have moved its lines."""
+    found = [
+        (decision.id != wanted.id, abs(decision.line - wanted.line), index)
+        for index, decision in enumerate(decisions)
+        if decision.title == wanted.title and (decision.id == wanted.id or len(decisions) == 1)
+    ]
+    if not found:
+        raise FormatError(f"no longer has the decision {wanted.id} ({wanted.title})")
+    return min(found)[2]

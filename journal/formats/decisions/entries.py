@@ -1,0 +1,361 @@
+"""Which blocks of an outline are decisions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from journal.formats.decisions.fields import (
+    Field,
+    column_roles,
+    fields_in_prose,
+    fields_in_row,
+    read_fields,
+    role_of,
+)
+from journal.formats.decisions.titles import Title, read_title
+from journal.formats.decisions.vocabulary import Vocabulary, says_nothing, status_in
+from journal.formats.lines import unescape_text
+from journal.formats.outline import Block
+
+Shape = Literal["headings", "table", "list", "fields"]
+
+_TELLING = frozenset(("decision", "why", "context", "rejected", "options", "constraints"))
+
+
+class Group(NamedTuple):
+    """What the headings above a decision say of it."""
+
+    dated: Block | None = None
+    title: Title = Title()
+    status: str = ""
+
+
+class Entry(NamedTuple):
+    shape: Shape
+    head: Block
+    end_line: int
+    title: Title
+    fields: list[Field]
+    group: Group
+    is_sure: bool  # False for a title or bullet that bears no sign of being a decision
+
+    def field(self, *roles: str) -> Field | None:
+        """The first field with a value, of the first of these roles that has one."""
+        for role in roles:
+            for field in self.fields:
+                if field.role == role and field.values:
+                    return field
+        return None
+
+
+def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
+    """Where some entries are surely decisions, only those and their like are kept."""
+    entries = _Search(vocabulary).within(root, Group())
+    entries = [entry for entry in entries if entry.title.text and not _is_template(entry)]
+    entries.sort(key=lambda entry: entry.head.line)
+    sure = [entry for entry in entries if entry.is_sure]
+    if not sure:
+        return entries
+    kinds = Counter(_kind(entry) for entry in entries)
+    sure_kinds = Counter(_kind(entry) for entry in sure)
+    main_shape = Counter(entry.shape for entry in sure).most_common(1)[0][0]
+    return [
+        entry
+        for entry in entries
+        if entry.is_sure
+        or (entry.shape == main_shape and sure_kinds[_kind(entry)])
+        or kinds[_kind(entry)] > 4 * len(sure) + 4
+    ]
+
+
+def _kind(entry: Entry) -> tuple[Shape, float, bool]:
+    return entry.shape, entry.head.level, bool(entry.title.id or entry.title.date)
+
+
+def _is_template(entry: Entry) -> bool:
+    date = entry.field("date")
+    return entry.title.is_placeholder or bool(date and "YYYY" in date.text.upper())
+
+
+class _Search:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.titles: dict[int, Title] = {}
+
+    def title(self, section: Block) -> Title:
+        if section.line not in self.titles:
+            self.titles[section.line] = read_title(unescape_text(section.text))
+        return self.titles[section.line]
+
+    def role(self, block: Block) -> str:
+        """The field that a block is. `## Decision: use UDP` is a decision, not a part of one."""
+        role = role_of(block, self.vocabulary)
+        if role and block.kind == "section":
+            title = self.title(block)
+            if title.is_literal or title.date or (title.is_declared and title.text):
+                return ""
+        return role
+
+    def within(self, holder: Block, group: Group) -> list[Entry]:
+        """The decisions in a document or section that is not one itself."""
+        blocks = holder.children
+        sections = [block for block in blocks if block.kind == "section"]
+        found: list[Entry] = []
+        loose: list[Block] = []
+        for index, section in enumerate(sections):
+            if found and section.line <= found[-1].end_line:
+                continue
+            if self.role(section) and not self._holds_entries(section):
+                loose.append(section)
+            else:
+                found += self._section(section, group, self._fields_after(sections, index))
+        text = blocks[: len(blocks) - len(sections)]
+        direct = self._runs(text, group) or self._items(text, group)
+        for table in (table for block in text for table in _tables(block)):
+            direct += self._rows(table, group)
+        if found and not group.dated:
+            direct = [entry for entry in direct if entry.is_sure]  # the rest is an introduction
+        return direct + self._runs(loose, group) + found
+
+    def _holds_entries(self, section: Block) -> bool:
+        """Whether a heading such as `Rejected` or `Implementation` is a topic."""
+        return any(
+            child.kind == "section"
+            and (self.title(child).is_declared or self._roles(child) >= {"decision"})
+            for child in section.children
+        )
+
+    def _roles(self, block: Block) -> set[str]:
+        roles = {self.role(child) for child in block.children}
+        for table in block.children:
+            if table.kind == "table" and len(table.cells) == 2:
+                roles.update(self.role(row) for row in table.children)
+        return roles
+
+    def _fields_after(self, sections: list[Block], index: int) -> list[Block]:
+        """Fields whose headings are on the level of their decision's own."""
+        stop = index + 1
+        if self.title(sections[index]).is_declared:
+            while stop < len(sections) and self.role(sections[stop]) not in ("", "detail"):
+                stop += 1
+        return sections[index + 1 : stop]
+
+    def _section(self, section: Block, group: Group, beside: list[Block]) -> list[Entry]:
+        title = self.title(section)
+        if title.is_declared:
+            return self._decision(section, group, beside)
+        if title.is_placeholder or self._is_aside(section, title):
+            return self._declared_within(section, group)
+        inside = self._group_of(section, title, group)
+        roles = self._roles(section)
+        is_marked = bool(title.date or title.id or title.is_literal)
+        is_log = self._names_a_log(section, title)
+        tells = bool(roles & _TELLING) or ({"date", "status"} & roles and not _is_top(section))
+        has_one = sum(self.role(child) == "decision" for child in section.children) < 2
+        if tells and has_one and title.text and not is_log and not _is_top(section):
+            return self._decision(section, group, beside)
+        inner = self.within(section, inside)
+        if is_log or (not title.text and inner):
+            return [entry._replace(is_sure=True) for entry in inner] if title.date else inner
+        if any(entry.is_sure for entry in inner) and not self._outweighs(title, inner):
+            return inner
+        if _is_top(section) and not is_marked and (inner or not tells):
+            return inner or self._decision(section, group, beside, is_sure=False)[1:]
+        if is_marked and not (title.id and any(entry.title.id for entry in inner)):
+            return self._decision(section, group, beside)
+        if inner and not tells and not _opens_with_prose(section):
+            return inner
+        return self._decision(section, group, beside, bool(tells)) if section.children else []
+
+    def _outweighs(self, title: Title, inner: list[Entry]) -> bool:
+        """Whether a dated or numbered title is the decision, and what it holds only details."""
+        sure = [entry for entry in inner if entry.is_sure]
+        return bool(title.date or title.id) and not any(
+            entry.title.is_declared
+            or entry.shape == "table"
+            or entry.field("why", "decision", "context")
+            or (entry.title.id and entry.shape == "headings")
+            or entry.title.date
+            for entry in sure
+        )
+
+    def _is_aside(self, section: Block, title: Title) -> bool:
+        if title.date or title.is_literal or _is_top(section):
+            return False
+        meaning = self.vocabulary.meaning(title.text)
+        leading = self.vocabulary.leading(title.text)
+        if leading and leading.stop > 1 and title.text.isascii():
+            meaning = meaning or leading.meaning  # `How to use this log`
+        if meaning == "aside":
+            return "decision" not in self._roles(section)
+        return meaning == "template" and not title.id
+
+    def _names_a_log(self, section: Block, title: Title) -> bool:
+        if title.is_literal:
+            return False
+        is_top = _is_top(section) and not title.date
+        return self.vocabulary.meaning(title.text) == "log" or (
+            is_top and self.vocabulary.mentions(title.text, "log")
+        )
+
+    def _group_of(self, section: Block, title: Title, group: Group) -> Group:
+        if title.date and not (_is_top(section) and title.date.start > 2):
+            return group._replace(dated=section, title=title)
+        words = title.text.split()
+        is_status = len(words) == 1 or (
+            len(words) == 2 and self.vocabulary.mentions(words[1], "log")
+        )
+        return group._replace(status=status_in(words[0]) or group.status) if is_status else group
+
+    def _declared_within(self, section: Block, group: Group) -> list[Entry]:
+        """Entries added at the end of a file land below its last section, whatever that is."""
+        status = status_in(section.text, leading=True)
+        return [
+            entry
+            for child in section.children
+            if child.kind == "section" and (self.title(child).is_declared or self.title(child).date)
+            for entry in self._section(child, group._replace(status=status), [])
+            if entry.title.is_declared or entry.field(*_TELLING)
+        ]
+
+    def _decision(
+        self, section: Block, group: Group, beside: list[Block], is_sure: bool = True
+    ) -> list[Entry]:
+        """This section as a decision, and any that have drifted to a level below it."""
+        title = self.title(section)
+        body = section.children
+        stray = next((at for at, child in enumerate(body) if self._is_stray(child, title)), None)
+        below: list[Entry] = []
+        if stray is not None:
+            body, strays = body[:stray], body[stray:]
+            inside = self._group_of(section, title, group)
+            below = [entry for child in strays for entry in self._section(child, inside, [])]
+        body = body + beside
+        fields = read_fields(body, self.vocabulary)
+        end_line = body[-1].end_line if body else section.text_end
+        entry = Entry("headings", section, end_line, title, fields, group, is_sure)
+        if not title.text:
+            entry = _titled_by_field(entry, "title", "decision", "prose")
+        return [entry, *below] if body or not below else below
+
+    def _is_stray(self, block: Block, outer: Title) -> bool:
+        if block.kind != "section":
+            return False
+        title = self.title(block)
+        if title.is_declared and title.id:
+            return title.id != outer.id
+        is_like_outer = (title.date and outer.date) or (title.is_declared and not outer.id)
+        return bool(is_like_outer and not outer.is_declared and self._roles(block) & _TELLING)
+
+    def _runs(self, blocks: Sequence[Block], group: Group) -> list[Entry]:
+        """Decisions without a heading: `Decision`, `Rationale`, `Decision`, `Rationale`."""
+        roles = [self.role(block) for block in blocks]
+        counts = Counter(roles)
+        naming = "title" if counts["title"] >= max(counts["decision"], 1) else "decision"
+        if not counts[naming]:
+            return []
+        opening = next(role for role in roles if role and counts[role] == counts[naming])
+        starts = [index for index, role in enumerate(roles) if role == opening]
+        entries = []
+        for start, stop in zip(starts, [*starts[1:], len(blocks)], strict=True):
+            run = blocks[start:stop]
+            fields = read_fields(run, self.vocabulary)
+            entry = Entry("fields", run[0], run[-1].end_line, Title(), fields, group, True)
+            entries.append(_titled_by_field(entry, naming))
+        return entries
+
+    def _items(self, blocks: Sequence[Block], group: Group) -> list[Entry]:
+        """Bullets, and paragraphs that open with an id, a date or bold words."""
+        starts = [
+            (index, title) for index, block in enumerate(blocks) if (title := self._opens(block))
+        ]
+        if any(title.is_declared for _, title in starts):
+            starts = [(at, title) for at, title in starts if title.id or blocks[at].kind == "item"]
+        entries = []
+        stops = [index for index, _ in starts[1:]] + [len(blocks)]
+        for (index, title), stop in zip(starts, stops, strict=False):
+            head = blocks[index]
+            beside = [b for b in blocks[index + 1 : stop] if head.kind != "item" or self.role(b)]
+            fields = fields_in_prose(title.rest, self.vocabulary)
+            fields += read_fields(head.children + beside, self.vocabulary)
+            is_sure = bool(title.is_declared or title.date or title.is_literal) or any(
+                field.role in _TELLING or field.role == "date" for field in fields
+            )
+            end_line = (beside or [head])[-1].end_line
+            entry = Entry("list", head, end_line, title, fields, group, is_sure)
+            if not title.text and title.date and head.children and not entry.field("decision"):
+                entries += self._dated_list(head, group._replace(dated=head, title=title))
+            else:
+                entries.append(
+                    entry if title.text else _titled_by_field(entry, "decision", "prose")
+                )
+        return entries
+
+    def _dated_list(self, head: Block, group: Group) -> list[Entry]:
+        return [entry._replace(is_sure=True) for entry in self._items(head.children, group)]
+
+    def _opens(self, block: Block) -> Title | None:
+        if block.kind not in ("item", "label", "paragraph") or ">" in block.prefix:
+            return None
+        if block.box == " " or says_nothing(block.text) or "](#" in block.text[:200]:
+            return None
+        if self.role(block):
+            return None
+        title = read_title(block.text, is_sentence=True)
+        is_marked = title.is_declared or (title.date and title.date.start < title.start)
+        return title if block.kind == "item" or is_marked or block.text[:2] == "**" else None
+
+    def _rows(self, table: Block, group: Group) -> list[Entry]:
+        roles = column_roles(table, self.vocabulary)
+        naming = naming_column(roles)
+        if naming is None:
+            return []
+        is_sure = "decision" in roles or len({"id", "date", "status", "why"} & set(roles)) > 1
+        roles[naming] = "title"
+        entries = []
+        for row in table.children:
+            fields = fields_in_row(row, roles, self.vocabulary)
+            entry = Entry("table", row, row.line, Title(), fields, group, is_sure)
+            if name := entry.field("title"):
+                entries.append(entry._replace(title=read_title(name.text)))
+        return entries
+
+
+def naming_column(roles: list[str]) -> int | None:
+    """The column of a table that holds the titles, or None if it is no table of decisions."""
+    for role in ("decision", "title"):
+        if role in roles:
+            return roles.index(role)
+    unknown = [index for index, role in enumerate(roles) if role in ("", "detail")]
+    return unknown[0] if unknown and ("why" in roles or {"id", "date"} <= set(roles)) else None
+
+
+def _titled_by_field(entry: Entry, *roles: str) -> Entry:
+    field = entry.field(*roles)
+    if not field:
+        return entry
+    named = read_title(field.values[0], is_sentence=True)
+    if entry.shape == "fields":
+        return entry._replace(title=named)
+    return entry._replace(
+        title=entry.title._replace(text=named.text, is_placeholder=named.is_placeholder)
+    )
+
+
+def _tables(block: Block) -> list[Block]:
+    inner = block.children if block.kind == "label" else [block]
+    return [table for table in inner if table.kind == "table"]
+
+
+def _is_top(section: Block) -> bool:
+    """Whether this is the title of the whole file."""
+    assert section.parent
+    siblings = section.parent.children
+    is_alone = len(siblings) == 1 or siblings[-2].kind != "section"
+    return section.parent.kind == "document" and section.level == 1 and is_alone
+
+
+def _opens_with_prose(section: Block) -> bool:
+    first = section.children[0]
+    is_prose = first.kind == "paragraph" and not first.text.startswith("**")
+    return is_prose and section.children[-1].kind != "section"

@@ -1,0 +1,94 @@
+"""Ways to write a decision's new status into its entry."""
+
+from collections.abc import Iterator
+from unicodedata import normalize
+
+from journal.formats.decisions.compose import cell_text
+from journal.formats.decisions.entries import Entry, naming_column
+from journal.formats.decisions.fields import Field, column_roles
+from journal.formats.decisions.habits import FieldStyle, Habits
+from journal.formats.decisions.read import Reading, made_id
+from journal.formats.decisions.titles import quoted
+from journal.formats.decisions.vocabulary import is_only_status, label_for, status_word
+from journal.formats.lines import Change, escape_text, insert_after, one_line
+from journal.formats.outline_syntax import cell_spans
+from journal.model.decision import Decision
+
+
+def status_changes(
+    reading: Reading, entry: Entry, status: str, successor: Decision | None
+) -> Iterator[Change]:
+    """The most natural first: in the status that the entry has, or else in a new field."""
+    habits = Habits(reading, entry)
+    mark = f"{status_word(status, habits.language)} {_name(successor)}".rstrip()
+    if field := entry.field("status"):
+        yield from _in_place(habits.lines, entry, field, mark)
+    if entry.shape == "table":
+        yield _in_row(habits, entry, mark)
+        return
+    style = habits.style("status")
+    lines = style.lines([mark], habits.lines)
+    if style.heading or entry.shape == "fields":
+        yield insert_after(entry.end_line, [""] * bool(style.heading) + lines)
+    head = entry.head
+    first = next((block for block in head.children), None)
+    if not style.heading and head.kind != "document":
+        is_field = first is not None and any(field.block is first for field in entry.fields)
+        is_tight = first is None or head.kind == "item" or (is_field and first.kind != "section")
+        below = first.line - 1 if first else head.text_end
+        yield insert_after(below, lines if is_tight else [*lines, ""])
+    plainest = FieldStyle(label_for("status", habits.language)).lines([mark], habits.lines)
+    yield insert_after(head.text_end, [*plainest, ""])
+    yield insert_after(entry.end_line, ["", *plainest])
+
+
+def _name(successor: Decision | None) -> str:
+    """An id that we made is nowhere in the file, so a person reading it is given the title."""
+    if successor is None:
+        return ""
+    if successor.id and not successor.id.startswith(made_id(successor.date, successor.title)):
+        return one_line(successor.id)
+    return quoted(one_line(successor.title))
+
+
+def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterator[Change]:
+    """A bare status is replaced. One with remarks stays, after an arrow."""
+    old = field.values[0]
+    block = field.block
+    if block and block.kind == "code":  # front matter
+        value = mark if is_only_status(old) else f"{mark} ← {old}"
+        if not value.replace(" ", "").replace("-", "").isalnum():
+            value = "'" + value.replace("'", "''") + "'"
+        yield Change(block.line, block.line, [f"{field.label}: {value[0].lower()}{value[1:]}"])
+        return
+    is_row = entry.shape == "table" or (block and block.kind == "row")
+    mark = cell_text(mark) if is_row else escape_text(mark)
+    is_bare = is_only_status(old) and len(old) < 40
+    first, last = (block.line, block.end_line) if block else (entry.head.line, entry.end_line)
+    for number in range(first, min(last, first + 20) + 1):
+        line = lines[number - 1]
+        for form in ("NFC", "NFD"):
+            sought = normalize(form, old if is_bare else old[:12])
+            label_at = line.find(normalize(form, field.label))
+            at = line.rfind(sought) if label_at < 0 and is_row else line.find(sought, label_at + 1)
+            if at >= 0:
+                rest = line[at + len(sought) :] if is_bare else f" ← {line[at:]}"
+                yield Change(number, number, [line[:at] + mark + rest])
+                return
+
+
+def _in_row(habits: Habits, entry: Entry, mark: str) -> Change:
+    table, number = entry.head.parent, entry.head.line
+    assert table
+    line = habits.lines[number - 1]
+    spans = cell_spans(line)
+    roles = column_roles(table, habits.reading.vocabulary)[: len(spans)]
+    if "status" in roles:
+        start, stop = spans[roles.index("status")]
+        old = line[start:stop].strip()
+        cell = f" {cell_text(mark)} ← {old} " if old else f" {cell_text(mark)} "
+    else:
+        start, stop = spans[naming_column(roles) or 0]
+        label = label_for("status", habits.language)
+        cell = f"{line[start:stop].rstrip()}<br>{label}: {cell_text(mark)} "
+    return Change(number, number, [line[:start] + cell + line[stop:]])

@@ -1,0 +1,44 @@
+"""The id that follows a log's own."""
+
+import re
+
+from journal.formats.dates import find_date
+from journal.formats.decisions.entries import Entry
+from journal.formats.decisions.read import Reading, own_id
+
+_LAST_NUMBER = re.compile(r"(.*?)(\d+)\D*")
+_COMPACT_DATE = re.compile(r"20\d\d[01]\d[0-3]\d")
+
+
+def next_id(reading: Reading, model: Entry, date: str | None) -> str:
+    """An id spelled like the model's, past every id that the file so much as mentions."""
+    found = _LAST_NUMBER.fullmatch(own_id(model))
+    if not found:
+        return ""
+    stem, digits = _redated(found[1], date), found[2]
+    if any(map(str.isalpha, stem)):
+        spelling = "[-_‑ ]?".join(map(re.escape, re.findall(r"[^-_‑ ]+", stem)))
+        pattern = rf"(?<![A-Za-z0-9]){spelling}[-_‑]?(\d{{1,{len(digits) + 2}}})(?!\d)"
+        mentions = "\n".join(reading.outline.lines)
+    else:
+        pattern = rf"(?m)^{re.escape(stem)}(\d+)"
+        mentions = ""
+    mentions = "\n".join([mentions, *map(own_id, reading.entries), *_first_cells(reading, digits)])
+    taken = [int(number) for number in re.findall(pattern, mentions, re.IGNORECASE)]
+    return f"{stem}{max(taken, default=0) + 1:0{len(digits)}}"
+
+
+def _redated(stem: str, date: str | None) -> str:
+    """The stem of an id such as `DEC-2026-03-21-01`, for another day."""
+    if not date:
+        return stem
+    if found := find_date(stem):
+        return stem[: found.start] + date + stem[found.end :]
+    return _COMPACT_DATE.sub(date.replace("-", ""), stem)
+
+
+def _first_cells(reading: Reading, digits: str) -> list[str]:
+    """An id may exist only in a table."""
+    rows = (block for block in reading.outline.root.walk() if block.kind == "row" and block.cells)
+    cells = (row.cells[0].strip("*#[] ") for row in rows)
+    return [cell for cell in cells if cell.isdecimal() and len(cell) == len(digits)]

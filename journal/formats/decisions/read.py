@@ -1,0 +1,275 @@
+"""What a decision log, or a file of one decision, says."""
+
+from binascii import crc32
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from journal.formats.dates import FoundDate, find_date, is_day_first
+from journal.formats.decisions.entries import Entry, Group, find_entries
+from journal.formats.decisions.fields import Field, read_fields
+from journal.formats.decisions.titles import plain, read_title, unquoted
+from journal.formats.decisions.vocabulary import (
+    NO_HEADINGS,
+    Headings,
+    Vocabulary,
+    says_nothing,
+    status_in,
+)
+from journal.formats.outline import Block, Outline, read_outline
+from journal.formats.wordings.matcher import words_of
+from journal.model.decision import Decision, DecisionLog
+
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without those that look like digits
+_CHOSEN = ("✅", "✓", "✔", "(chosen", "(selected", "[chosen", "[selected")
+
+
+class Reading(NamedTuple):
+    """A log with the blocks that it was read from: `entries[n]` holds `log.decisions[n]`."""
+
+    log: DecisionLog
+    entries: list[Entry]
+    outline: Outline
+    vocabulary: Vocabulary
+    day_first: bool | None
+
+
+def read_decisions(text: str, *, headings: Headings = NO_HEADINGS) -> DecisionLog:
+    return read_log(text, headings).log
+
+
+def read_decision_record(text: str, *, headings: Headings = NO_HEADINGS) -> Decision | None:
+    """The decision in a file such as `docs/adr/0003-use-sqlite.md`; None for any other file."""
+    return next(iter(read_record(text, headings).log.decisions), None)
+
+
+def read_log(text: str, headings: Headings) -> Reading:
+    outline, vocabulary = read_outline(text), Vocabulary(headings)
+    entries = _without_index(find_entries(outline.root, vocabulary))
+    return _reading(text, outline, entries, vocabulary)
+
+
+def read_record(text: str, headings: Headings) -> Reading:
+    outline, vocabulary = read_outline(text), Vocabulary(headings)
+    blocks = outline.root.children
+    fields = _front_matter_fields(outline, vocabulary)
+    head = next((block for block in blocks if block.kind == "section"), None)
+    named = next((field.text for field in fields if field.role == "title"), "")
+    if head and not vocabulary.field(head.text, loosely=False):
+        named = head.text
+        blocks = [
+            inner for block in blocks for inner in (head.children if block is head else [block])
+        ]
+    else:
+        head = Block("document", 1)
+    title = read_title(named)
+    fields += read_fields(blocks, vocabulary)
+    entry = Entry("headings", head, len(outline.lines), title, fields, Group(), True)
+    decides = entry.field("decision", "status") or (title.id and entry.field("why", "context"))
+    is_record = decides and (title.id or vocabulary.meaning(named) not in ("log", "template"))
+    entries = [entry] if is_record and title.text and not title.is_placeholder else []
+    return _reading(text, outline, entries, vocabulary)
+
+
+def made_id(date: str | None, title: str) -> str:
+    """An id for a decision that has none, such as `260115-awd`."""
+    number = crc32(title.casefold().encode(errors="replace"))
+    size = len(_ID_LETTERS)
+    letters = "".join(_ID_LETTERS[number // size**place % size] for place in range(4))
+    return f"{date[2:].replace('-', '')}-{letters[:3]}" if date else f"d-{letters}"
+
+
+def _front_matter_fields(outline: Outline, vocabulary: Vocabulary) -> list[Field]:
+    fields = []
+    for number, line in enumerate(outline.lines[: outline.body_line - 1], 1):
+        label, _, value = line.partition(":")
+        role = vocabulary.field(label, loosely=False) if line[:1].isalpha() else ""
+        if role in ("title", "status", "date", "id") and (value := value.strip(" \t\"'")):
+            fields.append(Field(role, label, (value,), Block("code", number, line)))
+    return fields
+
+
+def _reading(text: str, outline: Outline, entries: list[Entry], vocabulary: Vocabulary) -> Reading:
+    dates = [_date_of(entry) for entry in entries]
+    day_first = is_day_first(text) if any(date and date.ambiguous for date, _ in dates) else None
+    warnings = []
+    if outline.conflict_line:
+        warnings.append(f"Line {outline.conflict_line} has unresolved merge conflict markers.")
+    decisions = []
+    for entry, own, (date, spelled) in zip(entries, _own_ids(entries), dates, strict=True):
+        iso = date.read_as(bool(day_first)) if date else None
+        if date and date.ambiguous and day_first is None:
+            iso = None
+            warnings.append(
+                f"Line {entry.head.line}: the date {spelled} is ambiguous, as the day or the "
+                "month may come first. Write it as YYYY-MM-DD."
+            )
+        decisions.append(_decision(entry, own, iso))
+    warnings += _shared_ids(decisions) + _doubts(entries, outline)
+    log = DecisionLog(
+        decisions=_with_made_ids(decisions),
+        warnings=tuple(warnings),
+        shape=Counter(entry.shape for entry in entries).most_common(1)[0][0]
+        if entries
+        else "empty",
+        newest_first=_is_newest_first(decisions),
+        conflict_line=outline.conflict_line,
+    )
+    return Reading(log, entries, outline, vocabulary, day_first)
+
+
+def own_id(entry: Entry) -> str:
+    field = entry.field("id")
+    cell = plain(field.values[0][:300]).strip("#`[]. ") if field else ""
+    is_id = len(cell) < 30 and any(map(str.isdigit, cell))
+    return cell if is_id and (entry.shape == "table" or not entry.title.id) else entry.title.id
+
+
+def _own_ids(entries: list[Entry]) -> list[str]:
+    """Numbers that start again under each topic or date are positions, not ids."""
+    ids = [own_id(entry) for entry in entries]
+    places = {
+        (own, entry.head.parent) for own, entry in zip(ids, entries, strict=True) if own == "1"
+    }
+    return ["" if own.isdigit() else own for own in ids] if len(places) > 1 else ids
+
+
+def _without_index(entries: list[Entry]) -> list[Entry]:
+    """A row or bullet that points to a full entry only lends it a date and a status."""
+    full = {key: entry for entry in entries if entry.shape == "headings" for key in _keys(entry)}
+    if not full:
+        return entries
+    kept = []
+    pointers: Counter[Block | None] = Counter()
+    for entry in entries:
+        keys = [] if entry.shape == "headings" else _keys(entry)
+        if target := next((full[key] for key in keys if key in full), None):
+            target.fields.extend(
+                field._replace(block=None)
+                for field in entry.fields
+                if field.role in ("date", "status")
+            )
+            pointers[entry.head.parent] += 1
+        else:
+            kept.append(entry)
+    return [
+        entry
+        for entry in kept
+        if entry.shape == "headings" or pointers[entry.head.parent] < 2 or own_id(entry)
+    ]
+
+
+def _keys(entry: Entry) -> list[str]:
+    own = own_id(entry).upper()
+    return [entry.title.text.casefold(), *([own, own.lstrip("ADREC-0")] if own else [])]
+
+
+def _date_of(entry: Entry) -> tuple[FoundDate | None, str]:
+    """A decision's date, and how the file spells it."""
+    if date := entry.title.date:
+        return date, entry.title.source[date.start : date.end]
+    for field in entry.fields:
+        if field.role == "date" and (date := find_date(field.text[:200])):
+            return date, field.text[date.start : date.end]
+    if date := entry.group.title.date:
+        return date, entry.group.title.source[date.start : date.end]
+    for field in entry.fields[:4]:
+        value = field.values[0].rpartition("← ")[2][:80] if field.values else ""
+        says_when = field.role == "status" and status_in(value) in ("accepted", "proposed")
+        may_open = field.role in ("decision", "prose")
+        if (says_when or may_open) and (date := find_date(value)) and (says_when or date.start < 3):
+            return date, value[date.start : date.end]
+    return None, ""
+
+
+def _decision(entry: Entry, own: str, date: str | None) -> Decision:
+    why = entry.field("why", "context", "prose")
+    return Decision(
+        title=entry.title.text,
+        date=date,
+        why=unquoted(why.text) if why else "",
+        rejected=_values(entry, "rejected") or _losing_options(entry),
+        constraints=_values(entry, "constraints") + _values(entry, "consequences"),
+        id=own,
+        status=_status(entry),
+        line=entry.head.line,
+        end_line=entry.end_line,
+    )
+
+
+def _values(entry: Entry, role: str) -> tuple[str, ...]:
+    found = (value for field in entry.fields if field.role == role for value in field.values)
+    return tuple(unquoted(value) for value in found if not says_nothing(value))
+
+
+def _losing_options(entry: Entry) -> tuple[str, ...]:
+    """The options less the winner; none where the winner cannot be told."""
+    options = _values(entry, "options")
+    losers = tuple(o for o in options if not any(mark in o.lower() for mark in _CHOSEN))
+    if len(losers) < len(options) or len(options) < 2:
+        return losers if len(options) > 1 else ()
+    outcome = entry.field("decision")
+    chosen = set(words_of(outcome.text if outcome else "") + words_of(entry.title.text))
+    names = [set(words_of(option.partition(":")[0].partition(" — ")[0])) for option in options]
+    scores = [len(name & chosen) / max(len(name), 1) for name in names]
+    best = max(scores)
+    if best < 0.5 or scores.count(best) > 1:
+        return ()
+    return tuple(option for option, score in zip(options, scores, strict=True) if score < best)
+
+
+def _status(entry: Entry) -> str:
+    field = entry.field("status")
+    stated = status_in(field.text[:200]) if field else ""
+    if stated in ("", "accepted") and _values(entry, "successor"):
+        return "superseded"
+    if stated == "accepted" and entry.title.status in ("superseded", "deprecated"):
+        return entry.title.status
+    return stated or entry.title.status or entry.group.status or "accepted"
+
+
+def _with_made_ids(decisions: list[Decision]) -> tuple[Decision, ...]:
+    taken: Counter[str] = Counter()
+    named = []
+    for decision in decisions:
+        if not decision.id:
+            made = made_id(decision.date, decision.title)
+            taken[made] += 1
+            decision = decision._replace(id=made if taken[made] == 1 else f"{made}-{taken[made]}")
+        named.append(decision)
+    return tuple(named)
+
+
+def _shared_ids(decisions: list[Decision]) -> list[str]:
+    first_lines: dict[str, int] = {}
+    return [
+        f"Lines {first} and {decision.line} both use the id {decision.id}. Both are kept."
+        for decision in decisions
+        if decision.id
+        and (first := first_lines.setdefault(decision.id.upper(), decision.line)) != decision.line
+    ]
+
+
+def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
+    if entries and not any(entry.is_sure for entry in entries):
+        taken = {"headings": "heading", "table": "row"}.get(entries[0].shape, "list item")
+        return [f"No entry has an id, a date or a reason, so each {taken} is read as a decision."]
+    if not entries and sum(block.kind != "section" for block in outline.root.walk()) > 3:
+        return ["No decision was recognised in this text."]
+    return []
+
+
+def _is_newest_first(decisions: list[Decision]) -> bool:
+    """By the dates, or else by the numbers in the ids."""
+    dates = [[decision.date] for decision in decisions if decision.date]
+    numbers = [
+        [word.zfill(9) for word in words_of(decision.id) if word.isdigit()]
+        for decision in decisions
+        if decision.id
+    ]
+    trend = sum(
+        (earlier > later) - (earlier < later)
+        for keys in (dates, numbers)
+        for earlier, later in pairwise(keys)
+    )
+    return trend > 0
