@@ -82,7 +82,7 @@ def _from_python(files: Mapping[str, str]) -> _Commands:
     runner = next((prefix for lock, prefix in _PYTHON_RUNNERS.items() if lock in files), "")
     commands: _Commands = {}
     for name, command, tool, own_files in _PYTHON_TOOLS:
-        if re.search(rf"""['"]{tool}['"<>=~!\[ ]""", declared) or files.keys() & own_files:
+        if re.search(rf"""['"]{tool} ?['"<>=~!\[(;]""", declared) or files.keys() & own_files:
             commands.setdefault(name, runner + command)
     if "files" in _table(settings, "mypy"):
         commands["types"] = runner + "mypy"

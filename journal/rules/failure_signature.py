@@ -38,6 +38,7 @@ _HARMLESS_VARIABLE = r"(?:NO_COLOR|FORCE_COLOR|PYTHONUNBUFFERED|RUST_BACKTRACE|C
 _WORD = r"""(?:[^\s"'\\;&|]|\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'|(?<=>)&)++|&&|\|\||\S"""
 _OPERATORS = ("&&", "||", ";", "|", "&")
 
+_TESTS_WHOSE_ERRORS_FIT = 3
 _TEMPORARY_PATH = (
     r"(?:(?:/private)?(?:/var)?/tmp/|(?:/private)?/var/folders/|\\Temp\\|\bpytest-of-)[^\s'\":,)]*"
 )
@@ -59,18 +60,17 @@ def signature(command: str, exit_code: int, report: Report) -> str:
     """Ten hex digits that stay the same for as long as the failure does."""
     from hashlib import sha256
 
+    tests = sorted({re.sub(_TEMPORARY_PATH, "", test) for test in report.failing})
     lines = report.error.splitlines()
-    if report.failing:
-        # The lines after the first depend on flags such as -v and --tb.
-        lines = [*sorted(set(report.failing)), *map(_without_error_type, lines[:1])]
-    parts = [re.sub(_TEMPORARY_PATH, "", command_key(command)), str(exit_code)]
-    parts += map(_lasting_part, lines)
+    if tests:
+        # Only each test's first line: the rest depend on flags such as -v and --tb. Parallel
+        # tests end in any order, which also decides whose lines fit when many fail.
+        lines = lines[: len(tests)] if len(tests) <= _TESTS_WHOSE_ERRORS_FIT else []
+    # pytest names AssertionError in some styles of traceback and not in others.
+    errors = sorted({_lasting_part(line.removeprefix("AssertionError: ")) for line in lines})
+    file = "" if tests else report.file or ""
+    parts = [command_key(command), str(exit_code), file, *tests, *errors]
     return sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:10]
-
-
-def _without_error_type(line: str) -> str:
-    """pytest names AssertionError in some styles of traceback and not in others."""
-    return line.removeprefix("AssertionError: ")
 
 
 def _lasting_part(line: str) -> str:

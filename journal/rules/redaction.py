@@ -16,7 +16,7 @@ _PRIVATE_KEY = (
 _END_OF_PRIVATE_KEY = (
     r"(?m)^(?:[A-Za-z0-9+/=]{1,80}+\r?\n){1,120}+-----END [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,6}-----"
 )
-_VENDOR_TOKEN = r"""(?x)(?<![A-Za-z0-9_-])(?:
+_VENDOR_TOKEN = r"""(?x)(?:(?<![A-Za-z0-9_-]) | (?<=\\[nrt]) | (?<=%[23][0AD]))(?:
     gh[pousr]_[A-Za-z0-9]{16,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w-]{16,}
   | sk-(?:ant|proj|live|test|svcacct|admin|or)-[\w-]{8,} | sk-(?=[a-z-]{0,60}[A-Z0-9])[\w-]{20,}
   | [sr]k_(?:live|test)_[A-Za-z0-9]{8,} | whsec_[A-Za-z0-9+/=]{16,}
@@ -29,7 +29,11 @@ _VENDOR_TOKEN = r"""(?x)(?<![A-Za-z0-9_-])(?:
 _ARGUMENT = r"""(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"']+)"""
 # What comes before `secret` is kept.
 _SECRETS_IN_CONTEXT = (
-    r"://[^\s:/@]{0,200}:(?!\d{1,5}[/?])(?P<secret>[^\s\"'/]{1,400}|[^\s\"'@]{1,400})@",
+    # A password may hold `@` or `/`, so a plain host after it is the best sign of its end.
+    r"://[^\s:/]{0,200}:(?!\d{1,5}[/?])"
+    r"(?P<secret>[^\s\"'/]+(?=@[\w-]+(?:\.|:\d)[^\s/@]*+(?!@))"
+    r"|[^\s\"',]{1,400}(?<!/)(?=@)|[^\s\"'/]+(?=@))",
+    r"(?i)<\w{0,40}(?:password|secret|token|apikey)>(?P<secret>[^<\n]+)</",
     r"://(?P<secret>[\w-]{24,400})@",
     r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{16,})",
     r"(?i)\bauthorization[\"']?\]? ?[:=] ?[\"']?(?:bearer|basic|token|bot|api-?key) +"
@@ -37,7 +41,8 @@ _SECRETS_IN_CONTEXT = (
     r"(?i)\bbearer +(?P<secret>(?=[a-z._-]{0,40}\d|[\w.-]{24})[\w.~+/=-]{8,})",
     r"(?i)\bcookie: ?(?P<secret>[\w.-]{1,80}=[^\n\"']+)",
     r"(?i)[?&](?:key|sig|signature|x-amz-signature|x-goog-signature)=(?P<secret>[\w%.~+/=-]{12,})",
-    rf"\bcurl [^\n|;]{{0,400}}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{{0,80}}:(?P<secret>{_ARGUMENT})",
+    r"\bcurl [^\n|;]{0,400}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}:"
+    rf"(?P<secret>{_ARGUMENT})",
     rf"\b(?:mysql\w{{0,8}}|mariadb) [^\n|;]{{0,200}}?(?<= )-p(?P<secret>{_ARGUMENT})",
     rf"\b(?:sshpass|(?:docker|podman) login) [^\n|;]{{0,200}}?(?<= )-p ?(?P<secret>{_ARGUMENT})",
     rf"\bredis-cli [^\n|;]{{0,200}}?(?<= )-a (?P<secret>{_ARGUMENT})",
@@ -49,14 +54,16 @@ _SECRET_NAME = r"""(?ix:
   | (?:api|access|secret|private|auth|account|signing|encryption|master|license|app)[_-]?key
   | (?<=[_-])(?:pass|pwd|auth) | (?-i:(?<=[A-Z]_)(?:KEY|PAT|SALT))
 )"""
+_LONGEST_VALUE = 1000  # that is looked at; a longer one is hidden up to the next space
 _NAMED_VALUE = (
     rf"(?P<name>{_SECRET_NAME})"
     r"""(?P<sign>\\?["']?\]?[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,20}|[ \t]{1,20})"""
-    r"""(?=(?P<value>\\"[^"\n]{0,4000}\\"|b?"(?:[^"\\\n]|\\.){0,4000}+"|b?'[^'\n]{0,4000}'"""
-    r"""|["']?[^\s"']{1,4000}))"""
+    r"""(?=(?P<value>\\"[^"\n]{0,1000}?\\"|b?"(?:[^"\\\n]|\\.){0,1000}+"|b?'[^'\n]{0,1000}+'"""
+    r"""|["']?[^\s"']{1,1000}))"""
 )
+_OPEN_KEY = r"(?:PRIMARY|FOREIGN|SORT|PARTITION|CACHE|PUBLIC)_KEY$"
 _NOT_A_SECRET = (
-    r"(?i)none|null|nil|undefined|true|false|yes|no|\d{1,3}|\*+|\.\.\.|\W{0,2}"
+    r"(?i)none|null|nil|undefined|string|required|missing|true|false|yes|no|\d{1,3}|\*+|\.\.\.|\W{0,2}"
     r"|\$[A-Z_]\w*|\$[({].*|%\w+%|\{.*|<.*|\[redacted\].*"
 )
 _CODE = r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|[(\[{&].*"
@@ -65,7 +72,9 @@ _SYSTEM_FOLDER = (
     "home|Users|root|tmp|private|var|usr|opt|etc|mnt|media|srv|nix|snap|Volumes|Library"
     "|Applications|System|workspaces?|builds|run/user|proc"
 )
-_PATH_START = r"(?:(?<![\w.~/\\:*>…)\]}-])|(?<=\s-[IL])|(?<=[^/\s]:)(?!//)|(?<==>))"
+_PATH_START = (
+    r"(?:(?<![\w.~/\\:*>…)\]}-])|(?<=\s-[IL])|(?<=:///)|(?<=[^/\s]:)(?!//)|(?<=[\s\d=>]>))"
+)
 _PATH_PART = r"""[^\s/\\:"'`<>|,;()\[\]]+"""
 _ABSOLUTE_PATH = (
     rf"{_PATH_START}(?:file://)?"
@@ -107,42 +116,49 @@ def _hide_named_values(text: str) -> str:
 
 def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
     """Where the value is, unless it is code, prose or a placeholder."""
-    before = match.string[max(0, match.start() - 80) : match.start()]
-    name = re.split(r"[^\w.-]", before)[-1] + match["name"]
-    sign, value, start = match["sign"], match["value"], match.start("value")
-    if sign.isspace() and (not name.startswith("--") or name.startswith("--no-")):
+    text, sign, value = match.string, match["sign"], match["value"]
+    lead = text[max(0, match.start() - 80) : match.end("name")].rpartition("\n")[2]
+    name = re.split(r"[^\w.-]", lead)[-1]
+    before = lead.removesuffix(name)
+    is_flag = name.startswith("--") and not name.startswith("--no-")
+    if (sign.isspace() and not is_flag) or re.search(_OPEN_KEY, name):
         return None
-    if quote := re.match(r"""b?\\?["']""", value):
+    # A test's name, or a parser's complaint such as `Unexpected token: 'else'`.
+    if sign.startswith(":") and (name.startswith(("test", "Test")) or before.endswith("xpected ")):
+        return None
+    start, end = match.span("value")
+    if quote := re.match(r"""b?(\\?["'])""", value):
         start += quote.end()
-        value = value[quote.end() :].removesuffix(quote[0].lstrip("b"))
-        is_secret = not (sign.startswith(":") and _names_no_setting(name, before))
+        value = value[quote.end() :].removesuffix(quote[1])
+    elif re.fullmatch(r"[a-z_]+,", value) and text[end : end + 1] == "\n":
+        return None  # a variable, in a call that gives each argument a line
     else:
-        value = re.split(r"[&;](?=[\w ]+=)", value)[0].rstrip(",;)}")
-        is_secret = _is_bare_secret(name, sign, value, before)
-    if not is_secret or re.fullmatch(_NOT_A_SECRET, value):
+        value = re.split(r"[&;](?=\w+=)", value)[0].rstrip(",;)}")
+        is_whole_line = not before.strip() and text[end : end + 1] in ("", "\r", "\n")
+        if not _is_bare_secret(name, sign, value, before, is_whole_line):
+            return None
+    if re.fullmatch(_NOT_A_SECRET, value):
         return None
-    return start, start + len(value)
+    if len(value) < _LONGEST_VALUE:
+        return start, start + len(value)
+    space = re.compile(r"\s").search(text, start + len(value))
+    return start, space.start() if space else len(text)
 
 
-def _names_no_setting(name: str, before: str) -> bool:
-    """A test's name, or a parser's complaint such as `Unexpected token: 'else'`."""
-    return name.lower().startswith("test") or before.lower().endswith("expected ")
-
-
-def _is_bare_secret(name: str, sign: str, value: str, before: str) -> bool:
+def _is_bare_secret(name: str, sign: str, value: str, before: str, is_whole_line: bool) -> bool:
     if sign.isspace():
         return not value.startswith("-")
     if sign == "=" and (name.isupper() or name.startswith("-")):
         return not re.fullmatch(r"[A-Za-z_][\w.]*[(\[]", value)
-    if re.fullmatch(_CODE, value) or _names_no_setting(name, before):
+    if re.fullmatch(_CODE, value):
         return False
+    is_word = re.fullmatch(r"[A-Za-z_]{1,23}\W*", value)
     if sign == "=":
         # `login(password=password)` passes a variable on.
-        is_argument = before[: len(before) - len(name)].endswith(("(", ", ")) or (
-            before.endswith(("(", ", "))
-        )
-        return not (is_argument and re.fullmatch(r"[A-Za-z_]+", value))
-    return len(value) >= 6 and not re.fullmatch(r"[A-Za-z_]{1,23}\W*", value)
+        return not (is_word and before.endswith(("(", ", ")))
+    # A word is a type, a variable or prose, except as a setting on a line of its own.
+    is_setting = is_whole_line and value.isalpha() and (":" in sign or name.isupper())
+    return len(value) >= 6 and (not is_word or (is_setting and value.islower()))
 
 
 def localise(text: str, root: str, home: str, host: str) -> str:

@@ -5,6 +5,7 @@ import contextlib
 import errno
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -60,7 +61,7 @@ def run_command(
             stderr=subprocess.STDOUT,
             bufsize=0,
             start_new_session=True,
-            env={"PYTHONUNBUFFERED": "1", **os.environ},
+            env=_live_environment(),
         )
     except (OSError, ValueError) as error:
         return Run(126, f"The command could not be started: {error}\n", 0.0)
@@ -83,6 +84,11 @@ def run_command(
         output.abandon()
     exit_code = _STOPPED_EXIT_CODES.get(stopped) or _shell_exit_code(process.returncode)
     return Run(exit_code, output.transcript.text(), seconds, stopped)
+
+
+def _live_environment() -> dict[str, str]:
+    """Python holds its output back when it writes to a pipe, unless told otherwise."""
+    return {"PYTHONUNBUFFERED": "1", **os.environ}
 
 
 class _Output:
@@ -157,7 +163,7 @@ def _ending_with_us(process: _Process) -> Iterator[None]:
     try:
         if sys.platform != "win32":
             guard = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, "sh", str(process.pid), f"{_GRACE_SECONDS:.0f}"],
+                ["/bin/sh", "-c", _GUARD, "sh", str(process.pid), f"{_GRACE_SECONDS:g}"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -194,9 +200,16 @@ def run_passing_through(argv: Sequence[str], cwd: str | os.PathLike[str]) -> Run
     """Run a program as if we were not there, and keep a copy of what it prints."""
     started = time.monotonic()
     transcript = Transcript()
+    if sys.platform == "win32":  # only a shell would find npm.cmd for `npm`
+        argv = [shutil.which(argv[0]) or argv[0], *argv[1:]]
     try:
         process = subprocess.Popen(
-            argv, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+            argv,
+            cwd=cwd,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            env=_live_environment(),
         )
     except OSError as error:
         return _not_started(argv[0], error)
@@ -237,7 +250,7 @@ class _Relay:
         with pipe:
             for data, text in _chunks(pipe):
                 self._writing = True
-                transcript.add(text)
+                transcript.add(text, stream=descriptor)
                 try:
                     _write_all(descriptor, data)
                 except OSError:

@@ -15,22 +15,31 @@ class Transcript:
         self._end: list[str] = []
         self._end_size = 0
         self._dropped = 0
+        self._unfinished: dict[int, str] = {}
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, stream: int = 1) -> None:
+        """Each stream's lines stay whole, however its text and another's take turns."""
         with self._lock:
-            room = _START_CHARACTERS - len(self._start)
-            self._start += text[:room]
-            if rest := text[room:]:
-                self._end.append(rest)
-                self._end_size += len(rest)
-            if self._end_size > 2 * _END_CHARACTERS:
-                self._dropped += self._end_size - _END_CHARACTERS
-                self._end = ["".join(self._end)[-_END_CHARACTERS:]]
-                self._end_size = _END_CHARACTERS
+            text = self._unfinished.get(stream, "") + text
+            end = text.rfind("\n") + 1 if len(text) < _END_CHARACTERS else len(text)
+            self._unfinished[stream] = text[end:]
+            self._keep(text[:end])
+
+    def _keep(self, text: str) -> None:
+        room = _START_CHARACTERS - len(self._start)
+        self._start += text[:room]
+        if rest := text[room:]:
+            self._end.append(rest)
+            self._end_size += len(rest)
+        if self._end_size > 2 * _END_CHARACTERS:
+            self._dropped += self._end_size - _END_CHARACTERS
+            self._end = ["".join(self._end)[-_END_CHARACTERS:]]
+            self._end_size = _END_CHARACTERS
 
     def text(self) -> str:
         with self._lock:
-            start, end, dropped = self._start, "".join(self._end), self._dropped
+            last_lines = "\n".join(filter(None, self._unfinished.values()))
+            start, end, dropped = self._start, "".join(self._end) + last_lines, self._dropped
         if not dropped:
             return start + end
         whole_start = start[: start.rfind("\n") + 1]

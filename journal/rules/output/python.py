@@ -14,7 +14,8 @@ _SESSION_START = r"=+ test session starts =+"
 _PROGRESS = r"\[ *\d+%\]$"
 _TEST_HEADING = r"^_+ (?!_ )(.+?) _+$"
 _SECTION_HEADING = r"^=+ .+ =+$"
-_SHORT_SUMMARY = r"(?m)^(?:FAILED|ERROR) (\S+\.\w+(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$"
+_SHORT_SUMMARY_HEADING = r"^=+ short test summary info =+$"
+_SHORT_SUMMARY = r"(?m)^(?:FAILED|ERROR) ([^\[\n]+?(?:\[.*?\])?)(?: - (.*))?$"
 _VERBOSE_FAILURE = r"(?m)^(\S+::.+?) (?:FAILED|ERROR)\b"
 _EXCEPTION = r"[A-Za-z_][\w.]*(?:Error|Exception)\b"
 
@@ -72,19 +73,22 @@ def _pytest_problems(text: str) -> list[Problem]:
     reports = "\n".join(
         body for _, body in sections(r"^=+ (?:FAILURES|ERRORS) =+$", text, _SECTION_HEADING)
     )
-    tracebacks = {
-        re.sub(r"^ERROR (?:at \w+ of|collecting) ", "", heading[1]): body
-        for heading, body in sections(_TEST_HEADING, reports)
-    }
+    tracebacks: dict[str, list[str]] = {}  # a title leaves out the file, so it may recur
+    for heading, body in sections(_TEST_HEADING, reports):
+        title = re.sub(r"^ERROR (?:at \w+ of|collecting) ", "", heading[1])
+        tracebacks.setdefault(title, []).append(body)
+    short_summaries = sections(_SHORT_SUMMARY_HEADING, text, _SECTION_HEADING)
     failures = (
-        re.findall(_SHORT_SUMMARY, text)
+        [each for _, body in short_summaries for each in re.findall(_SHORT_SUMMARY, body)]
         or [(test, "") for test in re.findall(_VERBOSE_FAILURE, text)]
         or [(title, "") for title in tracebacks]
     )
     one_liners = [] if tracebacks else re.findall(r"(?m)^(\S+\.py:\d+:) (.*)", reports)
     problems = []
     for index, (test, message) in enumerate(failures):
-        traceback = tracebacks.get((test.partition("::")[2] or test).replace("::", "."), "")
+        name, bracket, parameters = (test.partition("::")[2] or test).partition("[")
+        title = name.replace("::", ".") + bracket + parameters
+        traceback = (tracebacks.get(title) or [""]).pop(0)
         if len(one_liners) == len(failures):
             traceback, message = one_liners[index]
         lines = exception_lines(traceback) or [message or f"{test} failed"]
@@ -99,8 +103,13 @@ def exception_lines(traceback: str) -> list[str]:
         if lines and lines[0].startswith('File "'):  # a syntax error shows the code first
             lines = [line for line in lines if re.match(_EXCEPTION, line)] or lines
         return [line for line in lines if not re.match(r"Use -v|\.\.\.Full output", line)]
-    frames = list(re.finditer(r'(?m)^  File ".*\n(?:    .*\n)*', traceback))
-    return filled_lines(traceback[frames[-1].end() :].partition("\n\n")[0]) if frames else []
+    frames = list(re.finditer(r'(?m)^  File ".*\n((?:    .*\n)*)', traceback))
+    if not frames:
+        return []
+    lines = filled_lines(traceback[frames[-1].end() :].partition("\n\n")[0])
+    if lines and re.fullmatch(r"[\w.]+", lines[0]) and (code := filled_lines(frames[-1][1])):
+        return [f"{lines[0]}: {code[0]}"]  # a bare AssertionError says nothing by itself
+    return lines
 
 
 def read_unittest(text: str) -> Reading | None:

@@ -9,7 +9,8 @@ from journal.rules.output.reading import Problem, filled_lines
 # From the surest sign of a cause to the weakest.
 _SIGNS = (
     r"^(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?:|^panic: | panicked at "
-    r"|(?i:(?<![\w-])(?:error|fatal)(?:\[\w+\]| [A-Z]+\d+)?:)|^FAIL\b|^npm (?:error|ERR!) (?!code )",
+    r"|(?i:(?<![\w-])(?:error|fatal)(?:\[\w+\]| [A-Z]+\d+)?:)"
+    r"|^FAIL\b|^npm (?:error|ERR!) ",
     r"(?i)(?<![\w/.-])(?<!\b0 )(?<!\bno )(?:errors?|fatal|fail(?:ed|ures?|s)?|not found|denied"
     r"|refused|cannot|can't|could not|unable to|no such|no rule|timed out|segmentation fault"
     r"|killed|aborted|invalid|missing|would reformat)(?![\w/-]|\.\w|[:=] ?0\b)",
@@ -18,7 +19,8 @@ _SIGNS = (
 _WRAPPER_NOISE = (
     r"g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|> \S+@\S+ |Node\.js v\d|info Visit "
     r"|npm (?:warn|notice|WARN)|error Command failed with exit code|ELIFECYCLE"
-    r"|npm (?:error|ERR!)(?:$| (?:A complete log|Lifecycle|code |path |workspace |location |command ))"
+    r"|npm (?:error|ERR!)(?:$| +(?:A complete log|Lifecycle|To see a list|npm run$"
+    r"|code |path |workspace |location |command ))"
 )
 _LINES_OF_THE_END = 3
 
