@@ -16,10 +16,12 @@ class TestClaim(NamedTuple):
 
 
 # These match folded text: lower case, without accents.
+# Most lines have neither a word of passing nor a subject with a number, and compile no pattern.
 _CLAIM_CUES = (
-    *("test", "pass", "spec", "prueba", "pasa", "통과", "테스트"),
-    *("通过", "通過", "测试", "測試", "テスト", "パス", "合格"),
+    *("pass", "pasa", "green", "ok", "verde", "apro", "✅"),
+    *("통과", "성공", "通过", "通過", "成功", "パス", "合格"),
 )
+_SUBJECT_CUES = ("test", "spec", "jest", "prueba", "테스트", "测试", "測試", "テスト")
 _TESTS = (
     r"(?:(?<![a-z])(?:(?:py|vi|unit)?test(?:e?s)?|specs|jest|pruebas)(?![a-z])"
     r"|테스트|测试|測試|テスト)"
@@ -48,7 +50,8 @@ _OTHER_THINGS = r"(?:lint|ruff|mypy|eslint|build|checks?|features?|scenarios?|pa
 def test_claim(text: str) -> TestClaim | None:
     """What a line says that the tests do now. A wish, a doubt or a past result is no claim."""
     line = fold(text)
-    if not any(cue in line for cue in _CLAIM_CUES):
+    is_counted = any(cue in line for cue in _SUBJECT_CUES) and any(map(str.isdigit, line))
+    if not is_counted and not any(cue in line for cue in _CLAIM_CUES):
         return None
     if re.match(r"\s*(?:[-*+]\s*)?\[ \]", line):
         return None
