@@ -19,10 +19,10 @@ from journal.model.decision import Decision
 
 Fields = list[tuple[str, Sequence[str]]]
 
-# Of an opening, what belongs to the model alone: a time, a remark, a status, a link, an emoji.
+# Of an opening, what belongs to the model alone: a time, a remark, a status, an emoji.
 _PARTICULAR = re.compile(
     r"(?<=\x02)(?:[ T,]{1,2}\d\d?:[\d:+Z-]+(?: [A-Z]{2,4}\b)?)?(?: ?\([^()\x01]*\))?"
-    r"|\[[^\W\d]+\] ?|(?<=\])\([^()]*\)|~~|[\u2190-\u2bff\U0001f000-\U0001ffff]\ufe0f? ?"
+    r"|\[[^\W\d]+\] ?|~~|[\u2190-\u2bff\U0001f000-\U0001ffff]\ufe0f? ?"
 )
 
 

@@ -1,6 +1,6 @@
 """Adding and superseding decisions. No edit is returned before its result has been read again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
 from journal.formats.decisions.compose import as_dated_heading, in_own_shape
@@ -24,14 +24,25 @@ def insert_decision(text: str, decision: Decision, *, headings: Headings = NO_HE
         raise UsageError("A decision needs a title.")
     reading = read_log(text, headings)
     reading.outline.refuse_conflict()
+    guesses = [not entry.is_sure for entry in reading.entries]
+    last_resort = None
     for change in _ways_to_write(reading, decision):
         edited = apply_changes(text, [change])
         after = read_log(edited, headings).log.decisions
         lines = range(change.line, change.line + len(change.lines))
         added = [found for found in after if found.line in lines]
         others = [found for found in after if found.line not in lines]
-        if len(added) == 1 and _says(added[0], decision) and _are_kept(reading, others):
+        if len(added) != 1 or not _says(added[0], decision) or _shares_id(added[0], others):
+            continue
+        if _are_kept(reading.log.decisions, others):
             return edited
+        # Beside a plain decision, bullets that were only guessed to be decisions may not count.
+        titles = {found.title for found in others}
+        pairs = zip(reading.log.decisions, guesses, strict=True)
+        if _are_kept([old for old, guess in pairs if not guess or old.title in titles], others):
+            last_resort = last_resort or edited
+    if last_resort:
+        return last_resort
     raise FormatError("has a shape in which the new decision would be misread", advice=_BY_HAND)
 
 
@@ -94,11 +105,15 @@ def _says(found: Decision, meant: Decision) -> bool:
     return said(found) == said(meant) and meant.date in (None, found.date)
 
 
-def _are_kept(before: Reading, after: list[Decision]) -> bool:
+def _shares_id(added: Decision, others: list[Decision]) -> bool:
+    return any(other.id == added.id for other in others)
+
+
+def _are_kept(before: Sequence[Decision], after: list[Decision]) -> bool:
     """A date that was ambiguous may have been settled by the new one; nothing else may differ."""
-    return len(before.log.decisions) == len(after) and all(
+    return len(before) == len(after) and all(
         _gist(old)._replace(id="") == _gist(new)._replace(id="", date=old.date and new.date)
-        for old, new in zip(before.log.decisions, after, strict=True)
+        for old, new in zip(before, after, strict=True)
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from journal.formats.decisions.fields import (
@@ -12,10 +13,12 @@ from journal.formats.decisions.fields import (
     read_fields,
     role_of,
 )
+from journal.formats.decisions.stamps import STAMP_LEVEL
 from journal.formats.decisions.titles import Title, read_title
 from journal.formats.decisions.vocabulary import Vocabulary, says_nothing, status_in
 from journal.formats.lines import unescape_text
 from journal.formats.outline import Block
+from journal.formats.wordings.matcher import words_of
 
 Shape = Literal["headings", "table", "list", "fields"]
 
@@ -49,23 +52,18 @@ class Entry(NamedTuple):
 
 
 def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
-    """Where some entries are surely decisions, only those and their like are kept."""
+    """Where a fair share is surely decisions, only those and their like are kept."""
     entries = _Search(vocabulary).within(root, Group())
     entries = [entry for entry in entries if entry.title.text and not _is_template(entry)]
     entries.sort(key=lambda entry: entry.head.line)
     sure = [entry for entry in entries if entry.is_sure]
-    if not sure:
+    if len(sure) * 3 <= len(entries) - len(sure) and not (
+        len(sure) > 1 and all(entry.title.is_declared for entry in sure)
+    ):
         return entries
-    kinds = Counter(_kind(entry) for entry in entries)
-    sure_kinds = Counter(_kind(entry) for entry in sure)
     main_shape = Counter(entry.shape for entry in sure).most_common(1)[0][0]
-    return [
-        entry
-        for entry in entries
-        if entry.is_sure
-        or (entry.shape == main_shape and sure_kinds[_kind(entry)])
-        or kinds[_kind(entry)] > 4 * len(sure) + 4
-    ]
+    kinds = {_kind(entry) for entry in sure if entry.shape == main_shape}
+    return [entry for entry in entries if entry.is_sure or _kind(entry) in kinds]
 
 
 def _kind(entry: Entry) -> tuple[Shape, float, bool]:
@@ -80,14 +78,12 @@ def _is_template(entry: Entry) -> bool:
 class _Search:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.titles: dict[int, Title] = {}
+        # The search asks these of each block many times.
+        self.title = cache(_title_of)
+        self.role = cache(self._role)
+        self._roles = cache(self._roles_within)
 
-    def title(self, section: Block) -> Title:
-        if section.line not in self.titles:
-            self.titles[section.line] = read_title(unescape_text(section.text))
-        return self.titles[section.line]
-
-    def role(self, block: Block) -> str:
+    def _role(self, block: Block) -> str:
         """The field that a block is. `## Decision: use UDP` is a decision, not a part of one."""
         role = role_of(block, self.vocabulary)
         if role and block.kind == "section":
@@ -99,33 +95,50 @@ class _Search:
     def within(self, holder: Block, group: Group) -> list[Entry]:
         """The decisions in a document or section that is not one itself."""
         blocks = holder.children
-        sections = [block for block in blocks if block.kind == "section"]
+        text = [block for block in blocks if block.kind != "section"]
+        sections = [part for block in blocks[len(text) :] for part in self._unnested(block)]
         found: list[Entry] = []
-        loose: list[Block] = []
+        loose: list[list[Block]] = [[]]
         for index, section in enumerate(sections):
             if found and section.line <= found[-1].end_line:
                 continue
             if self.role(section) and not self._holds_entries(section):
-                loose.append(section)
+                loose[-1].append(section)
             else:
+                loose.append([])
                 found += self._section(section, group, self._fields_after(sections, index))
-        text = blocks[: len(blocks) - len(sections)]
         direct = self._runs(text, group) or self._items(text, group)
         for table in (table for block in text for table in _tables(block)):
             direct += self._rows(table, group)
         if found and not group.dated:
             direct = [entry for entry in direct if entry.is_sure]  # the rest is an introduction
-        return direct + self._runs(loose, group) + found
+        return direct + found + [entry for run in loose for entry in self._runs(run, group)]
+
+    def _unnested(self, section: Block) -> list[Block]:
+        """A field's section, cut short where later entries were added below its heading."""
+        if not self.role(section) or self._holds_entries(section):
+            return [section]
+        for index, child in enumerate(section.children):
+            if child.kind == "section" and (
+                self._is_entry(child) or self.role(child) == "decision"
+            ):
+                section.children, later = section.children[:index], section.children[index:]
+                section.end_line = section.children[-1].end_line if index else section.text_end
+                return [section, *(part for block in later for part in self._unnested(block))]
+        return [section]
+
+    def _is_entry(self, section: Block) -> bool:
+        title = self.title(section)
+        return bool(title.is_declared or title.date or "decision" in self._roles(section))
 
     def _holds_entries(self, section: Block) -> bool:
         """Whether a heading such as `Rejected` or `Implementation` is a topic."""
-        return any(
-            child.kind == "section"
-            and (self.title(child).is_declared or self._roles(child) >= {"decision"})
-            for child in section.children
+        first = next((child for child in section.children if child.kind != "paragraph"), None)
+        return bool(
+            first and first.kind == "section" and not _is_stamp(first) and self._is_entry(first)
         )
 
-    def _roles(self, block: Block) -> set[str]:
+    def _roles_within(self, block: Block) -> set[str]:
         roles = {self.role(child) for child in block.children}
         for table in block.children:
             if table.kind == "table" and len(table.cells) == 2:
@@ -155,7 +168,7 @@ class _Search:
         if tells and has_one and title.text and not is_log and not _is_top(section):
             return self._decision(section, group, beside)
         inner = self.within(section, inside)
-        if is_log or (not title.text and inner):
+        if (is_log and (inner or not title.date)) or (not title.text and inner):
             return [entry._replace(is_sure=True) for entry in inner] if title.date else inner
         if any(entry.is_sure for entry in inner) and not self._outweighs(title, inner):
             return inner
@@ -163,7 +176,8 @@ class _Search:
             return inner or self._decision(section, group, beside, is_sure=False)[1:]
         if is_marked and not (title.id and any(entry.title.id for entry in inner)):
             return self._decision(section, group, beside)
-        if inner and not tells and not _opens_with_prose(section):
+        is_topic = len(inner) > 1 or any(entry.head.kind != "paragraph" for entry in inner)
+        if is_topic and not tells and not _opens_with_prose(section):
             return inner
         return self._decision(section, group, beside, bool(tells)) if section.children else []
 
@@ -173,14 +187,14 @@ class _Search:
         return bool(title.date or title.id) and not any(
             entry.title.is_declared
             or entry.shape == "table"
-            or entry.field("why", "decision", "context")
+            or (entry.shape != "list" and entry.field("why", "decision", "context"))
             or (entry.title.id and entry.shape == "headings")
             or entry.title.date
             for entry in sure
         )
 
     def _is_aside(self, section: Block, title: Title) -> bool:
-        if title.date or title.is_literal or _is_top(section):
+        if title.is_literal or _is_top(section) or (title.date and not _is_stamp(section)):
             return False
         meaning = self.vocabulary.meaning(title.text)
         leading = self.vocabulary.leading(title.text)
@@ -193,6 +207,12 @@ class _Search:
     def _names_a_log(self, section: Block, title: Title) -> bool:
         if title.is_literal:
             return False
+        leading = self.vocabulary.leading(title.text)
+        if leading and leading.meaning == "log" and not self._roles(section) & _TELLING:
+            # `Session 4: storage` and `Phase 2`, but not `Session cookies`
+            words = words_of(title.text)[leading.stop :]
+            if words and words[0].isdigit() and section.children:
+                return True
         is_top = _is_top(section) and not title.date
         return self.vocabulary.meaning(title.text) == "log" or (
             is_top and self.vocabulary.mentions(title.text, "log")
@@ -231,10 +251,12 @@ class _Search:
             inside = self._group_of(section, title, group)
             below = [entry for child in strays for entry in self._section(child, inside, [])]
         body = body + beside
-        fields = read_fields(body, self.vocabulary)
+        fields = fields_in_prose(title.rest, self.vocabulary) + read_fields(body, self.vocabulary)
         end_line = body[-1].end_line if body else section.text_end
         entry = Entry("headings", section, end_line, title, fields, group, is_sure)
-        if not title.text:
+        if not title.text and body and body[0].kind == "section" and not self.role(body[0]):
+            entry = entry._replace(title=title._replace(text=self.title(body[0]).text))
+        elif not title.text:
             entry = _titled_by_field(entry, "title", "decision", "prose")
         return [entry, *below] if body or not below else below
 
@@ -261,7 +283,20 @@ class _Search:
             run = blocks[start:stop]
             fields = read_fields(run, self.vocabulary)
             entry = Entry("fields", run[0], run[-1].end_line, Title(), fields, group, True)
-            entries.append(_titled_by_field(entry, naming))
+            entries += self._listed(entry) or [_titled_by_field(entry, naming)]
+        return entries
+
+    def _listed(self, run: Entry) -> list[Entry]:
+        """Several dated bullets under one `Decision`, whose reasons are listed in their order."""
+        decision, why = run.field("decision"), run.field("why")
+        entries = (
+            self._items(decision.block.children, run.group) if decision and decision.block else []
+        )
+        if len(entries) < 2 or not all(entry.title.date for entry in entries):
+            return []
+        if why and len(why.values) == len(entries):
+            for entry, reason in zip(entries, why.values, strict=False):
+                entry.fields.append(Field("why", why.label, (reason,)))
         return entries
 
     def _items(self, blocks: Sequence[Block], group: Group) -> list[Entry]:
@@ -269,7 +304,7 @@ class _Search:
         starts = [
             (index, title) for index, block in enumerate(blocks) if (title := self._opens(block))
         ]
-        if any(title.is_declared for _, title in starts):
+        if sum(title.is_declared for _, title in starts) * 3 >= len(starts):
             starts = [(at, title) for at, title in starts if title.id or blocks[at].kind == "item"]
         entries = []
         stops = [index for index, _ in starts[1:]] + [len(blocks)]
@@ -345,6 +380,14 @@ def _titled_by_field(entry: Entry, *roles: str) -> Entry:
 def _tables(block: Block) -> list[Block]:
     inner = block.children if block.kind == "label" else [block]
     return [table for table in inner if table.kind == "table"]
+
+
+def _title_of(section: Block) -> Title:
+    return read_title(unescape_text(section.text), is_sentence=_is_stamp(section))
+
+
+def _is_stamp(section: Block) -> bool:
+    return section.level == STAMP_LEVEL and not section.prefix
 
 
 def _is_top(section: Block) -> bool:

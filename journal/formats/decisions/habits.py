@@ -61,9 +61,10 @@ class Habits:
         return bool(is_known and is_outermost and field.label in block.text)
 
     def style(self, role: str) -> FieldStyle:
-        for wanted in (role, STAND_INS.get(role)):
-            if example := next((field for field in self.examples if field.role == wanted), None):
-                return self._style_of(example)
+        stand_in = label_for(STAND_INS.get(role, role), self.language).casefold()
+        own = [field for field in self.examples if field.role == role]
+        if own := own or [field for field in self.examples if field.label.casefold() == stand_in]:
+            return self._style_of(own[0])
         label = label_for(role, self.language)
         is_short = role in ("date", "status")
         like = [f for f in self.examples if (f.role in ("date", "status")) == is_short]
@@ -102,7 +103,10 @@ class Habits:
         for at, pair in zip(places, known, strict=True):
             styled[at] = pair
         lines: list[str] = []
-        for style, values in sorted(styled, key=lambda pair: pair[0].heading is not None):
+        opens = int(bool(self.model and self.model.shape == "fields"))
+        # A label written below a heading would become part of that heading's field.
+        styled[opens:] = sorted(styled[opens:], key=lambda pair: pair[0].heading is not None)
+        for style, values in styled:
             if lines and (style.heading or self._is_spaced(style)):
                 lines.append("")
             lines += style.lines(values, self.lines)

@@ -18,7 +18,8 @@ def next_id(reading: Reading, model: Entry, date: str | None) -> str:
     stem, digits = _redated(found[1], date), found[2]
     if any(map(str.isalpha, stem)):
         spelling = "[-_‑ ]?".join(map(re.escape, re.findall(r"[^-_‑ ]+", stem)))
-        pattern = rf"(?<![A-Za-z0-9]){spelling}[-_‑]?(\d{{1,{len(digits) + 2}}})(?!\d)"
+        gap = "[-_‑ ]?" if stem[-1] == " " else "[-_‑]?"
+        pattern = rf"(?<![A-Za-z0-9]){spelling}{gap}(\d{{1,{len(digits) + 2}}})(?!\d)"
         mentions = "\n".join(reading.outline.lines)
     else:
         pattern = rf"(?m)^{re.escape(stem)}(\d+)"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from journal.formats.dates import FoundDate, find_date, is_day_first
 from journal.formats.decisions.entries import Entry, Group, find_entries
 from journal.formats.decisions.fields import Field, read_fields
+from journal.formats.decisions.stamps import read_stamped_outline
 from journal.formats.decisions.titles import plain, read_title, unquoted
 from journal.formats.decisions.vocabulary import (
     NO_HEADINGS,
@@ -16,7 +17,7 @@ from journal.formats.decisions.vocabulary import (
     says_nothing,
     status_in,
 )
-from journal.formats.outline import Block, Outline, read_outline
+from journal.formats.outline import Block, Outline
 from journal.formats.wordings.matcher import words_of
 from journal.model.decision import Decision, DecisionLog
 
@@ -44,13 +45,15 @@ def read_decision_record(text: str, *, headings: Headings = NO_HEADINGS) -> Deci
 
 
 def read_log(text: str, headings: Headings) -> Reading:
-    outline, vocabulary = read_outline(text), Vocabulary(headings)
+    vocabulary = Vocabulary(headings)
+    outline = read_stamped_outline(text, vocabulary)
     entries = _without_index(find_entries(outline.root, vocabulary))
     return _reading(text, outline, entries, vocabulary)
 
 
 def read_record(text: str, headings: Headings) -> Reading:
-    outline, vocabulary = read_outline(text), Vocabulary(headings)
+    vocabulary = Vocabulary(headings)
+    outline = read_stamped_outline(text, vocabulary)
     blocks = outline.root.children
     fields = _front_matter_fields(outline, vocabulary)
     head = next((block for block in blocks if block.kind == "section"), None)
@@ -251,9 +254,11 @@ def _shared_ids(decisions: list[Decision]) -> list[str]:
 
 
 def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
-    if entries and not any(entry.is_sure for entry in entries):
+    if sum(entry.is_sure for entry in entries) * 2 < len(entries):
         taken = {"headings": "heading", "table": "row"}.get(entries[0].shape, "list item")
-        return [f"No entry has an id, a date or a reason, so each {taken} is read as a decision."]
+        return [
+            f"Few entries have an id, a date or a reason, so each {taken} counts as a decision."
+        ]
     if not entries and sum(block.kind != "section" for block in outline.root.walk()) > 3:
         return ["No decision was recognised in this text."]
     return []

@@ -24,7 +24,7 @@ TIME = re.compile(
 )
 _OPENING = re.compile(r"(?:[\s\[(【\ufe0f]|\*\*|~~){0,8}")
 _CLOSING = re.compile(
-    r"(?:\]\([^)\s]{0,200}\)|[\])】]|\*\*|~~){0,3}\s*+"
+    r"(?:[\])】]|\*\*|~~){0,3}\s*+"
     r"(?:(?:[.|·•,/-]{1,2}(?=[\s*]|$)|[:：、—–])(?:\*\*(?=\s|$))?\s*+)?"
 )
 _LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{0,300}\)")
@@ -56,6 +56,8 @@ class Title(NamedTuple):
 
 def read_title(line: str, is_sentence: bool = False) -> Title:
     """Read a heading or, with `is_sentence`, an item, whose title may run on into prose."""
+    if "](" in line and "“" not in line:
+        line = _LINK.sub(r"\1", line)
     title = _read_opening(line)
     start = title.start
     quote = start + 2 * line.startswith("**", start)

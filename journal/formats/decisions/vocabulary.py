@@ -31,13 +31,14 @@ class Vocabulary:
         self._wordings = _wordings(own)
         # A log repeats a few labels many times.
         self._read = cache(self._hits)
+        self.field = cache(self._field)
 
     def meaning(self, label: str) -> str:
         """What a label or heading means when it is known wordings and nothing else."""
         hits, is_whole = self._read(label)
         return hits[0].meaning if is_whole else ""
 
-    def field(self, label: str, loosely: bool = True) -> str:
+    def _field(self, label: str, loosely: bool = True) -> str:
         """The field that a label names. Loosely, `Why it matters` names the reason too."""
         hits, is_whole = self._read(label)
         if is_whole:

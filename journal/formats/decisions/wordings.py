@@ -43,7 +43,7 @@ FIELDS_AND_SECTIONS: dict[str, Table] = {
         "Revision history|Next steps|TODO|Backlog|Purpose|About|Overview|Introduction|Legend|"
         "How to use|How to add|How to record|How to read|Usage|Conventions|Guidelines|Appendix|"
         "Related documents|Future considerations|Future work|Status legend|When to add|"
-        "Adding a decision|Adding new decisions|Instructions|Maintenance",
+        "Adding a decision|Adding new decisions|Instructions|Maintenance|Log of updates made",
         "template": "Template|Format|Decision template|Entry template|ADR template|Entry format|"
         "Decision format|Example|Example entry|Template for new decisions|Log format|"
         "Template for future decisions|Template for new entries|Decision record template",
@@ -82,7 +82,7 @@ FIELDS_AND_SECTIONS: dict[str, Table] = {
         "log": "Decisões|Registro de decisões|Sessão|Fase",
         "aside": "Questões em aberto|Perguntas em aberto|Decisões pendentes|Pendências|Sumário|"
         "Referências|Próximos passos|Como usar",
-        "template": "Modelo|Formato",
+        "template": "Modelo|Formato|Modelo ADR|Modelo de ADR|Modelo de decisão",
     },
     "es": {
         "title": "Título|Asunto",
@@ -101,7 +101,7 @@ FIELDS_AND_SECTIONS: dict[str, Table] = {
         "log": "Decisiones|Registro de decisiones|Sesión",
         "aside": "Preguntas abiertas|Decisiones pendientes|Pendientes|Referencias|Cómo usar|"
         "Próximos pasos",
-        "template": "Plantilla",
+        "template": "Plantilla|Plantilla ADR|Plantilla de decisión",
     },
     "zh": {
         "title": "标题|主题|標題|议题",

@@ -1,0 +1,39 @@
+"""Logs that are bare lines, such as `[2026-04-01 10:12] - Use UDP`, with fields below them."""
+
+import re
+
+from journal.formats.dates import find_date
+from journal.formats.decisions.vocabulary import Vocabulary
+from journal.formats.lines import split_lines
+from journal.formats.outline import Outline, read_outline
+
+STAMP_LEVEL = 6
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
+_OPENS_WITH_DATE = re.compile(rf"\[?{_DATE}")
+_STAMPED = re.compile(
+    rf"(?:\[{_DATE}[^\]]{{0,24}}\]|{_DATE}(?: \d\d:[\d:]{{2,5}})?(?: [-—–]|:)) +\S"
+)
+
+
+def read_stamped_outline(text: str, vocabulary: Vocabulary) -> Outline:
+    """The outline, with each such line as a heading of the lowest level and without a prefix."""
+    lines = split_lines(text)
+    marked = lines.copy()
+    stamped = set()
+    above = ""
+    for index, line in enumerate(lines):
+        if line[:1] in "[12" and _OPENS_WITH_DATE.match(line):
+            # Directly below `## Date` or `**Decision:**`, it is that field's value and no heading.
+            if vocabulary.field(above, loosely=False) and not find_date(above[:100]):
+                marked[index] = " " + line
+            elif _STAMPED.match(line):
+                marked[index] = f"{'#' * STAMP_LEVEL} {line}"
+            stamped.add(index + 1)
+        above = line if line.strip() else above
+    if not stamped:
+        return read_outline(text)
+    outline = read_outline("\n".join(marked))
+    for block in outline.root.walk():
+        if block.line in stamped and marked[block.line - 1] != lines[block.line - 1]:
+            block.prefix = ""
+    return outline._replace(lines=lines)
