@@ -17,6 +17,7 @@ Kind = Literal["document", "section", "label", "item", "table", "row", "paragrap
 
 BANNER_LEVEL = 1.5  # `=== x ===`, `[Session 5]` and timestamps: below a title, above `##`
 _MINOR_BANNER_LEVEL = 2.5  # `--- x ---`
+_MARKERS = tuple(character * 7 for character in "<|=>")
 _WRAPPED_WIDTH = 60
 _LONGEST_NORMALIZED = 20_000  # normalizing a run of combining marks takes quadratic time
 
@@ -82,8 +83,11 @@ def read_outline(text: str) -> Outline:
     """Front matter and HTML comments are left out, and fenced code is one block without text."""
     lines = split_lines(text)
     start = _front_matter_length(lines)
-    root = _Scan(lines).read(start)
-    return Outline(root, lines, start + 1, _conflict_line(lines) if "<<<<<<<" in text else None)
+    conflict = _conflict_line(lines) if "<<<<<<<" in text else None
+    scanned = (
+        ["" if line[:8].rstrip() in _MARKERS else line for line in lines] if conflict else lines
+    )
+    return Outline(_Scan(scanned).read(start), lines, start + 1, conflict)
 
 
 def _front_matter_length(lines: list[str]) -> int:
@@ -98,7 +102,7 @@ def _front_matter_length(lines: list[str]) -> int:
 
 
 def _conflict_line(lines: list[str]) -> int | None:
-    return next((n for n, line in enumerate(lines, 1) if line[:8].rstrip() == "<" * 7), None)
+    return next((n for n, line in enumerate(lines, 1) if line[:8].rstrip() == _MARKERS[0]), None)
 
 
 class _Scan:
@@ -155,7 +159,7 @@ class _Scan:
         return index
 
     def _skip(self, index: int, indent: int, content: str) -> int | None:
-        """Pass over code, a comment, a rule or a conflict marker."""
+        """Pass over code, a comment, a rule or a tag."""
         if content.startswith(("```", "~~~")):
             fence = content[: len(content) - len(content.lstrip(content[0]))]
             last = None if fence in content[len(fence) :] else self._fence_end(index, fence)
@@ -170,7 +174,7 @@ class _Scan:
             self._close_while_not("section")
             return index
         is_tag = content.startswith(("<details", "</details", "<br", "<div", "</div"))
-        return index if is_tag or content.startswith(("<<<<<<<", "|||||||")) else None
+        return index if is_tag else None
 
     def _fence_end(self, index: int, fence: str) -> int | None:
         # A fence or comment that never closes is a slip, and must not hide the rest of the file.

@@ -61,7 +61,7 @@ def split_item(content: str) -> tuple[str, str | None, int]:
 
 
 def split_label(text: str) -> tuple[str, int]:
-    """The label that opens `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where its value starts."""
+    """The label that opens `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where the rest starts."""
     head = text[: MAX_LABEL * 2]
     bold = head.find("**", 0, 5)
     if bold == 0 or (bold > 0 and is_symbol(head[0])):

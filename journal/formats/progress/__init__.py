@@ -1,0 +1,1 @@
+"""Progress and handoff files: `read` says what they hold, and `edit` changes them."""

@@ -1,0 +1,359 @@
+"""Reading roles off the outline: which blocks name a list, and which are its items."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from journal.formats.outline import Block, Outline
+from journal.formats.outline_syntax import is_symbol, split_item, split_label
+from journal.formats.progress.tables import cell, read_columns
+from journal.formats.progress.vocabulary import ROLE_OF, SIGNS, Title, Vocabulary
+from journal.model.progress import Role
+
+# Ends a line whose words would otherwise read as a status, a label or a placeholder.
+AS_TYPED = "<!-- as typed -->"
+
+Form = Literal["block", "value", "row", "heading"]
+
+_BOXES = {" ": "todo", "!": "blocked", "?": "todo", **dict.fromkeys("~/>-", "doing")}
+_ROLE_OF_STATUS: dict[str, Role] = {
+    "done": "done",
+    "doing": "doing",
+    "blocked": "blockers",
+    "todo": "next",
+}
+_SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
+
+
+class Home:
+    """A heading or label that names a role, with the items that it holds."""
+
+    def __init__(self, block: Block, title: Title, outer: "Home | None", is_buried: bool) -> None:
+        self.block = block
+        self.title = title
+        self.role = ROLE_OF[title.meaning]
+        self.outer = outer
+        self.is_buried = is_buried  # within something that is finished
+        self.found: list[Found] = []
+        self.placeholder: Found | None = None
+
+
+class Found(NamedTuple):
+    """An item and where it stands. Without a home, only its own marks gave it a role."""
+
+    text: str
+    role: Role
+    block: Block
+    form: Form
+    home: Home | None
+
+    @property
+    def end_line(self) -> int:
+        is_only_value = self.form == "value" and self.block.value[-1:] not in (":", "：")
+        return self.block.text_end if is_only_value else self.block.end_line
+
+
+class _Within(NamedTuple):
+    home: Home | None = None
+    status: str = ""  # of the nearest heading that has one
+    is_entry: bool = False  # directly in an entry of a log
+
+    @property
+    def role(self) -> Role | None:
+        return self.home.role if self.home else None
+
+
+def _value_in_title(block: Block) -> str:
+    """What follows the colon in `## Next: the importer` or `**Next: the importer**`."""
+    title = block.label or block.text
+    label, start = split_label(title)
+    return title[start:] if label else ""
+
+
+def sign_of(block: Block, text: str) -> str:
+    """The emoji that opens a text as its status, or as the bullet of an item that has none."""
+    is_bullet = block.kind == "item" and not block.marker and block.box is None
+    if text[:1] in SIGNS or (is_bullet and text and is_symbol(text[0])):
+        return text[: len(text) - len(text[1:].lstrip("\ufe0f "))]
+    return ""
+
+
+class Collector:
+    """Walks one scope: the standing sections of a file, or one entry of its log."""
+
+    def __init__(self, outline: Outline, words: Vocabulary, skipped: Iterable[Block] = ()) -> None:
+        self.lines = outline.lines
+        self.words = words
+        self.skipped = set(skipped)
+        self.homes: list[Home] = []
+        self.found: list[Found] = []
+        self.asides: list[Block] = []
+        self.tables: list[Block] = []  # those with a column for the status
+        self.stray: list[Block] = []  # unticked boxes in what is said to be finished
+
+    def collect(self, blocks: list[Block], is_entry: bool = False) -> "Collector":
+        self._visit_all(blocks, _Within(is_entry=is_entry))
+        return self
+
+    def _visit_all(self, blocks: list[Block], within: _Within) -> None:
+        has_list = bool(within.home) and any(self._is_list(block) for block in blocks)
+        for block in blocks:
+            if block in self.skipped or block.kind == "code":
+                continue
+            if block.kind == "table":
+                self._visit_table(block, within)
+            elif (title := self._title(block, within, blocks)).meaning == "aside":
+                self.asides.append(block)
+            elif title.meaning in ROLE_OF:
+                self._visit_home(block, title, within)
+            elif block.kind == "section":
+                self._visit_section(block, _Within() if title.meaning == "log" else within)
+            elif block.kind == "item":
+                self._visit_item(block, within)
+            else:
+                self._visit_prose(block, within, has_list)
+
+    def _is_list(self, block: Block) -> bool:
+        if block.kind == "item":
+            return not (block.label and self.words.title(block.label, 0).meaning in ROLE_OF)
+        return block.kind == "table" or (block.kind == "label" and _only_introduces(block))
+
+    def _is_as_typed(self, block: Block) -> bool:
+        return AS_TYPED in self.lines[block.line - 1]
+
+    def _title(self, block: Block, within: _Within, siblings: list[Block]) -> Title:
+        if block.kind == "section":
+            title = self.words.title(block.text, _SPARE_IN_HEADING)
+            is_list = title.exact and title.meaning in ("next", "remaining", "blockers", "issues")
+            if _is_document_title(block, siblings) and not is_list:
+                return Title()
+        elif block.box is not None:
+            return Title()
+        elif block.value:
+            title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
+            if title.meaning and self._is_as_typed(block) and within.role not in (None, "state"):
+                return title if block.kind == "label" and block.text[0] == "*" else Title()
+        elif block.label:
+            title = self.words.title(block.label, _SPARE_IN_LABEL)
+        elif len(block.text) < 40 and block.children:
+            title = self.words.title(block.text, 0)
+        else:
+            return Title()
+        return title if self._overrides(block, title, within) else Title()
+
+    def _overrides(self, block: Block, title: Title, within: _Within) -> bool:
+        """Whether a title starts a list of its own, here, or is only an item of the outer one."""
+        role = ROLE_OF.get(title.meaning)
+        if role == "state":
+            return within.role is None and not within.status
+        if within.role in (None, "state") or not role:
+            return not (block.value and title.meaning in ("aside", "plan", "later"))
+        if block.value and block.kind == "item":
+            return role != within.role and title.meaning in ("next", "blockers")
+        if block.kind == "item" and not block.children:
+            return False
+        return title.exact or role != within.role
+
+    def _visit_home(self, block: Block, title: Title, within: _Within) -> None:
+        is_buried = within.status == "done" or (within.role == "done" and block.kind == "section")
+        outer = within.home
+        home = Home(block, title, outer, is_buried or bool(outer and outer.is_buried))
+        if block.kind == "section" and home.role != "done" and self._is_closed(block):
+            home.is_buried = True
+        self.homes.append(home)
+        value = block.value
+        if value.count("**") % 2 and block.text.startswith("**"):
+            value = value.replace("**", "", 1)
+        if not value and title.exact:
+            has_items = any(child.kind != "code" for child in block.children)
+            value = _value_in_title(block) if home.role == "state" or not has_items else ""
+        elif value and value[-1] in ":：" and block.children and self.words.is_grouping(value):
+            value = ""
+        if value:
+            self._add(block, value, "value", _Within(home))
+        if value[-1:] not in (":", "：") or home.role == "state":
+            is_told = block.kind == "label" and bool(value)
+            children = [c for c in block.children if not is_told or c.kind != "paragraph"]
+            self._visit_all(children, _Within(home))
+
+    def _is_closed(self, section: Block) -> bool:
+        return self.words.status(section.text.removeprefix(sign_of(section, section.text))) in (
+            "done",
+            "dropped",
+        )
+
+    def _visit_section(self, section: Block, within: _Within) -> None:
+        status = self._section_status(section)
+        if within.role in ("next", "doing", "blockers"):
+            if self._is_step(section, within):
+                self._add(section, _without_number(section.text), "heading", within, status)
+            elif status not in ("done", "dropped"):
+                self._visit_all(section.children, within)
+            return
+        home = within.home if within.role == "done" and status in ("", "done") else None
+        before = len(self.found)
+        self._visit_all(section.children, _Within(home, status or within.status))
+        has_steps = any(found.role != "state" for found in self.found[before:])
+        if not has_steps and (status or home) and section.level > 1:
+            self._add(section, _without_number(section.text), "heading", _Within(home), status)
+
+    def _section_status(self, section: Block) -> str:
+        if _is_document_title(section, section.parent.children if section.parent else []):
+            return ""
+        status = "" if self._is_as_typed(section) else self.words.status(section.text)
+        field = status_field(section, self.words)
+        return status or (self.words.cell_status(field.value) if field else "")
+
+    def _is_step(self, block: Block, within: _Within) -> bool:
+        """Whether a heading or label within a list is itself an item, or groups some."""
+        if self.words.is_grouping(block.text):
+            return False
+        items = [child for child in block.children if child.kind in ("item", "table", "section")]
+        if not items:
+            return True
+        if any(item.box is not None or item.kind != "item" for item in items):
+            return False
+        if items[0].marker[:1].isdigit() and not split_item(block.text.lstrip("*"))[0]:
+            return False
+        is_numbered = any(map(str.isdigit, block.text[:12]))
+        return is_numbered or bool(items[0].label) or block.children[0] is not items[0]
+
+    def _visit_item(self, item: Block, within: _Within) -> None:
+        is_group = item.box is None and bool(item.children) and not item.value
+        if within.role not in (None, "state"):
+            if is_group and self.words.is_grouping(item.text):
+                self._visit_all(item.children, within)
+            else:
+                self._add(item, item.text, "block", within)
+            return
+        status = self._status(item, item.text, within)
+        is_state = within.role == "state" and item.box is None and status in ("", "done")
+        if is_state or (not status and self._is_state_line(item)):
+            self._keep(Found(item.text, "state", item, "block", within.home))
+        elif status:
+            self._add(item, item.text, "block", within._replace(home=None), status)
+            return
+        elif within.is_entry and not item.label and item.text:
+            self._keep(Found(item.text, "done", item, "block", None))
+        if item.children:
+            self._visit_all(item.children, _Within(None, within.status))
+
+    def _visit_prose(self, block: Block, within: _Within, has_list: bool) -> None:
+        if within.role is None:
+            if self._is_state_line(block):
+                self._keep(Found(block.text, "state", block, "block", None))
+            if block.children:
+                status = self.words.status(block.text) if not block.value else ""
+                self._visit_all(block.children, _Within(None, status or within.status))
+        elif within.role == "state":
+            if not _only_introduces(block):
+                self._keep(Found(block.text, "state", block, "block", within.home))
+            self._visit_all(block.children, within)
+        elif _only_introduces(block) and not (
+            block.text[0] == "*" and self._is_step(block, within)
+        ):
+            self._visit_all(block.children, within)
+        elif block.text.rstrip("*")[-1:] in (":", "：") and not self._is_as_typed(block):
+            return
+        elif not has_list or block.text[0] == "*" or self.words.says_nothing(block.text):
+            self._add(block, block.text, "block", within)
+
+    def _is_state_line(self, block: Block) -> bool:
+        """A line such as `Tests: 31/33` at the top of a file needs no heading."""
+        parent = block.parent
+        is_on_top = bool(parent and parent.level <= 1 and parent.kind in ("document", "section"))
+        return is_on_top and bool(block.value) and self.words.field(block.label) not in ("", "date")
+
+    def _visit_table(self, table: Block, within: _Within) -> None:
+        columns = read_columns(table, self.words)
+        if columns.status is not None:
+            self.tables.append(table)
+        is_listed = within.role not in (None, "state")
+        for row in table.children:
+            text = cell(row, columns.task)
+            status = self.words.cell_status(cell(row, columns.status))
+            if within.role == "state" and (not status or self.words.field(text)):
+                line = ": ".join(filter(None, row.cells[:2]))
+                self._keep(Found(line, "state", row, "row", within.home))
+            elif is_listed:
+                status = status or self._status(row, text, within) or _struck(row)
+                self._add(row, text, "row", within, status)
+            elif status:
+                self._add(row, text, "row", within._replace(home=None), status)
+
+    def _status(self, block: Block, text: str, within: _Within) -> str:
+        boxed = "" if block.box is None else _BOXES.get(block.box, "done")
+        if boxed not in ("", "todo") or within.role == "done" or self._is_as_typed(block):
+            return boxed
+        is_listed = within.role not in (None, "state")
+        if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
+            return ""
+        status = self.words.status(text)
+        if boxed:
+            return status if status in ("doing", "blocked") or "~~" in text[:4] else boxed
+        if not is_listed and SIGNS.keys().isdisjoint(text[:300]) and "~~" not in text[:4]:
+            return ""
+        boxes = [child.box for child in block.children if child.box is not None]
+        is_all_ticked = bool(boxes) and all(box not in _BOXES for box in boxes)
+        return status or ("done" if is_all_ticked else "")
+
+    def _add(
+        self, block: Block, text: str, form: Form, within: _Within, status: str | None = None
+    ) -> None:
+        home = within.home
+        if not self._is_as_typed(block):
+            if self.words.says_nothing(text):
+                if home and not home.placeholder:
+                    home.placeholder = Found(text, home.role, block, form, home)
+                return
+            shown = text.removeprefix(sign_of(block, text))
+        else:
+            shown = text
+        if status is None:
+            status = "" if within.role == "state" else self._status(block, text, within)
+        is_finished = within.role == "done" or (not home and within.status in ("done", "dropped"))
+        if status == "todo" and is_finished:
+            self.stray.append(block)
+        elif role := _role(status, within.role):
+            self._keep(Found(shown, role, block, form, home))
+
+    def _keep(self, found: Found) -> None:
+        self.found.append(found)
+        if found.home:
+            found.home.found.append(found)
+
+
+def status_field(section: Block, words: Vocabulary) -> Block | None:
+    """The line such as `**Status:** done` with which a section opens."""
+    for block in section.children[:4]:
+        hit = words.columns.whole(block.label) if block.value else None
+        if hit and hit.meaning == "status" and words.title(block.label, 0).meaning == "state":
+            return block
+    return None
+
+
+def _role(status: str, listed: Role | None) -> Role | None:
+    if status == "dropped":
+        return None
+    if listed and (status in ("", "todo") or (listed == "blockers" and status != "done")):
+        return listed
+    return _ROLE_OF_STATUS.get(status)
+
+
+def _struck(row: Block) -> str:
+    return "done" if any(text.startswith(("~~", "✅")) for text in row.cells[:2]) else ""
+
+
+def _only_introduces(block: Block) -> bool:
+    return bool(block.children) and (not block.value or block.value[-1] in ":：")
+
+
+def _without_number(title: str) -> str:
+    return title[split_item(title)[2] :]
+
+
+def _is_document_title(section: Block, siblings: list[Block]) -> bool:
+    if section.level != 1:
+        return False
+    first = next(block for block in siblings if block.level == 1)
+    is_alone = first is siblings[-1]
+    return section is first and (is_alone or any(c.kind == "section" for c in section.children))

@@ -1,0 +1,72 @@
+"""When the reading is a guess, and the warning that says so."""
+
+from collections.abc import Iterable
+
+from journal.formats.progress.collect import Found, Home
+from journal.formats.progress.reading import Reading
+
+_LINES_NAMED = 6
+
+
+def doubt_about_next(reading: Reading) -> str:
+    """Why the first of the next steps is only a candidate; empty if it is clear."""
+    steps = reading.items["next"]
+    if not steps:
+        return ""
+    first = steps[0].home
+    if first is None:
+        return _doubt_about_marked(reading, steps)
+    if first.is_buried:
+        return _unclear("the only list of steps is in a finished part", steps[:1])
+    if first.title.meaning == "later":
+        return _unclear("the only open steps are put off until later", steps[:3])
+    rivals = [home for home in reading.homes["next"] if _are_rivals(first, home)]
+    firsts = [step for home in rivals for step in _open_steps(home)[:1]]
+    if len({step.text for step in firsts}) > 1:
+        return _unclear("several lists name next steps", firsts)
+    return ""
+
+
+def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
+    if any(home.placeholder for home in reading.homes["next"]):
+        return _unclear("the file says that nothing is next, yet has open items", steps[:3])
+    return ""
+
+
+def _open_steps(home: Home) -> list[Found]:
+    return [found for found in home.found if found.role == "next"]
+
+
+def _are_rivals(first: Home, other: Home) -> bool:
+    is_alike = (other.title.meaning, other.block.kind) == (first.title.meaning, first.block.kind)
+    if other is first or not is_alike or other.outer is first:
+        return is_alike and other is first
+    return other.block.parent is not first.block.parent or other.block.text == first.block.text
+
+
+def _unclear(cause: str, candidates: list[Found]) -> str:
+    lines = _named(found.block.line for found in candidates)
+    return f"No single next step is clear: {cause}. The candidates are on {lines}."
+
+
+def _named(lines: Iterable[int]) -> str:
+    numbers = [str(line) for line in lines]
+    more = f" and {len(numbers) - _LINES_NAMED} more" if len(numbers) > _LINES_NAMED else ""
+    return ("line " if len(numbers) == 1 else "lines ") + ", ".join(numbers[:_LINES_NAMED]) + more
+
+
+def remarks(reading: Reading, older_homes: list[Home]) -> list[str]:
+    """What a reader should know when no step is open."""
+    if reading.items["next"] or reading.homes["next"] or not reading.outline.root.children:
+        return []
+    if older := next((home for home in older_homes if _open_steps(home)), None):
+        return [
+            f"The newest entry (line {reading.log.entries[0].head.line}) names no next step. "
+            f"An older one does, on line {older.block.line}, and is read as history."
+        ]
+    if stray := reading.standing.stray:
+        lines = _named(block.line for block in stray)
+        return [f"Unticked items under a heading that says they are done were left out: {lines}."]
+    if not reading.items["doing"] and not reading.items["done"] and not reading.log.entries:
+        return ["No heading, label or checklist names a next step."]
+    return []

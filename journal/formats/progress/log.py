@@ -1,0 +1,239 @@
+"""Finding the entries of a log, and which of them is the newest."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from journal.formats.dates import FoundDate, find_date, is_day_first
+from journal.formats.outline import Block, Outline
+from journal.formats.progress.vocabulary import ROLE_OF, Vocabulary
+from journal.formats.wordings.matcher import Wordings, words_of
+
+_NUMBERED = re.compile(r"(?:([^\W\d_]{1,12})[ #№.-]{0,3})?(\d{1,4})(?!\d|[-/:]\d) ?([^\W\d_]{0,2})")
+_TIME = re.compile(r"(?<![\d:+-])(\d\d?):(\d\d)(:\d\d)?")
+_LONGEST_HEAD = 200
+
+
+class Stamp(NamedTuple):
+    """What places an entry in time, with the spans in its heading."""
+
+    date: FoundDate | None
+    time: re.Match[str] | None
+    number: re.Match[str] | None  # the digits are its second group
+
+    @property
+    def start(self) -> int:
+        starts = [self.date.start] if self.date else []
+        return min([*starts, self.number.start()] if self.number else starts, default=0)
+
+
+class Entry(NamedTuple):
+    head: Block
+    blocks: list[Block]  # what it holds: the children of its head, and any blocks beside that
+    stamp: Stamp
+    date: str | None
+
+    @property
+    def end_line(self) -> int:
+        return max(self.head.end_line, self.blocks[-1].end_line if self.blocks else 0)
+
+
+class Log(NamedTuple):
+    entries: list[Entry]  # newest first
+    grows_down: bool = True
+    day_first: bool | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def read_stamp(title: str, words: Vocabulary) -> Stamp:
+    title = title[:_LONGEST_HEAD]
+    date = find_date(title)
+    if date:
+        title = title[: date.start] + "\0" * (date.end - date.start) + title[date.end :]
+    numbers = (
+        found
+        for found in _NUMBERED.finditer(title)
+        if words.entry_words.whole(found[1] or "")
+        or (not found[3].isascii() and words.entry_words.find(words_of(found[3])))
+    )
+    return Stamp(date, _TIME.search(title) if date else None, next(numbers, None))
+
+
+def find_log(outline: Outline, words: Vocabulary) -> Log:
+    entries = _entries_in(outline.root, words)
+    if len(entries) == 1 and not _stands_alone(entries[0], words):
+        entries = []
+    if not entries:
+        return Log([])
+    day_first, warnings = _date_order(entries)
+    if day_first is False:
+        entries = [
+            entry._replace(date=entry.stamp.date.read_as(False)) if entry.stamp.date else entry
+            for entry in entries
+        ]
+    trend = _trend(entries)
+    grows_down = trend > 0 if trend else not _asks_newest_first(outline, entries[0], words)
+    return Log(_newest_first(entries, grows_down), grows_down, day_first, warnings)
+
+
+def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
+    entries: list[Entry] = []
+    own: list[tuple[int, Entry]] = []
+    for index, block in enumerate(parent.children):
+        entry = _as_entry(block, words)
+        inner = _entries_in(block, words) if _may_hold_entries(block, words) else []
+        if entry and not _is_group(entry, inner):
+            own.append((index, entry))
+        else:
+            entries += inner
+    if sum(entry.head.kind != "section" for _, entry in own) == 1:
+        own = [(index, entry) for index, entry in own if entry.head.kind == "section"]
+    if own:
+        _adopt_neighbours(parent.children, own, words)
+    return sorted(entries + [entry for _, entry in own], key=lambda entry: entry.head.line)
+
+
+def _may_hold_entries(block: Block, words: Vocabulary) -> bool:
+    if block.kind != "section" or not block.children:
+        return False
+    return block.level == 1 or words.title(block.text).meaning in ("", "log", "done", "state")
+
+
+def _is_group(entry: Entry, inner: list[Entry]) -> bool:
+    """Whether a dated heading is a title or a day, above the real entries."""
+    headed = [other for other in inner if other.head.kind == "section"]
+    if entry.stamp.number:
+        return len(headed) > 1 and all(other.stamp.number for other in headed)
+    return len(headed) > 1 and (
+        all(other.stamp.number for other in headed) or len({other.date for other in headed}) > 1
+    )
+
+
+def _as_entry(block: Block, words: Vocabulary) -> Entry | None:
+    if block.kind not in ("section", "label", "paragraph"):
+        return None
+    title = block.text[:_LONGEST_HEAD]
+    is_section = block.kind == "section"
+    if not is_section and (block.indent or not any(map(str.isdigit, title[:16]))):
+        return None
+    stamp = read_stamp(title, words)
+    field = date_field(block, words) if is_section and not stamp.date else None
+    date = find_date(field.value[:_LONGEST_HEAD]) if field else stamp.date
+    if not date and not stamp.number:
+        return None
+    opening = title[: stamp.start] if stamp.date or stamp.number else title
+    if words_of(opening):
+        if not is_section or words.title(opening).meaning not in ("", "log"):
+            return None
+    elif not is_section and not stamp.date and block.kind == "paragraph":
+        return None
+    if "YYYY" in title:
+        return None
+    return Entry(block, list(block.children), stamp, date.iso if date else None)
+
+
+def date_field(section: Block, words: Vocabulary) -> Block | None:
+    """The line such as `**Date:** 2026-03-21` with which a section opens."""
+    for block in section.children[:2]:
+        if block.label and words.field(block.label) == "date":
+            return block
+    return None
+
+
+def _adopt_neighbours(blocks: list[Block], own: list[tuple[int, Entry]], words: Vocabulary) -> None:
+    """In a flat log, an entry's lists stand beside its heading rather than below it."""
+    stops = [index for index, _ in own[1:]] + [len(blocks)]
+    gaps = [
+        (entry, blocks[index + 1 : stop]) for (index, entry), stop in zip(own, stops, strict=True)
+    ]
+    with_lists = sum(
+        any(block.kind == "section" and words.title(block.text).meaning in ROLE_OF for block in gap)
+        for _, gap in gaps
+    )
+    for entry, gap in gaps:
+        if entry.head.kind != "section":
+            entry.blocks.extend(block for block in gap if block.kind != "section")
+        elif with_lists > 1 and with_lists * 3 >= len(gaps):
+            entry.blocks.extend(gap)
+
+
+def _stands_alone(entry: Entry, words: Vocabulary) -> bool:
+    """One dated heading starts a log only if it opens with its stamp and is not the title."""
+    head = entry.head
+    if any(words.title(outer.text).meaning == "log" for outer in head.ancestors()):
+        return True
+    is_stamped = bool(entry.stamp.date or entry.stamp.number)
+    return is_stamped and head.level != 1 and not words_of(head.text[: entry.stamp.start])
+
+
+def _date_order(entries: list[Entry]) -> tuple[bool | None, tuple[str, ...]]:
+    """Whether the day comes first in dates such as 03/05/2026."""
+    dated = [(entry.head, entry.stamp.date) for entry in entries if entry.stamp.date]
+    unsure = [(head, date) for head, date in dated if date.ambiguous]
+    if not unsure:
+        return None, ()
+    day_first = is_day_first("\n".join(head.text[:_LONGEST_HEAD] for head, _ in dated))
+    if day_first is not None:
+        return day_first, ()
+    head, date = unsure[0]
+    warning = (
+        f"The date {head.text[date.start : date.end]} on line {head.line} is ambiguous: "
+        "its day may be its month. Write it as YYYY-MM-DD."
+    )
+    as_read = [date.iso for _, date in dated]
+    turned = [date.read_as(False) for _, date in dated]
+    return (False if _is_sorted(turned) and not _is_sorted(as_read) else None), (warning,)
+
+
+def _is_sorted(dates: list[str]) -> bool:
+    return sorted(dates) in (dates, dates[::-1])
+
+
+def _minutes(entry: Entry) -> int | None:
+    time = entry.stamp.time
+    if not time:
+        return None
+    half = time.string[time.end() :].lstrip()[:2].lower()
+    hour = int(time[1]) % 12 + (12 if half == "pm" else 0) if half in ("am", "pm") else int(time[1])
+    return hour * 60 + int(time[2])
+
+
+def _number(entry: Entry) -> int | None:
+    return int(entry.stamp.number[2]) if entry.stamp.number else None
+
+
+def _compare(above: Entry, below: Entry) -> int:
+    """1 if the entry below is the later one, -1 if the one above is, 0 if nothing tells."""
+    if above.date and below.date and above.date != below.date:
+        return 1 if below.date > above.date else -1
+    for measure in (_minutes, _number):
+        first, second = measure(above), measure(below)
+        if first is not None and second is not None and first != second:
+            return 1 if second > first else -1
+    return 0
+
+
+def _trend(entries: list[Entry]) -> int:
+    steps = sum(_compare(above, below) for above, below in pairwise(entries))
+    return steps or _compare(entries[0], entries[-1])
+
+
+def _asks_newest_first(outline: Outline, first: Entry, words: Vocabulary) -> bool:
+    hints = Wordings(("", language.code, language.newest_first) for language in words.languages)
+    preamble = outline.lines[: first.head.line - 1][-40:]
+    return any(hints.find(words_of(line)) for line in preamble)
+
+
+def _newest_first(entries: list[Entry], grows_down: bool) -> list[Entry]:
+    """By position, since numbers restart and dates repeat, unless a date says otherwise."""
+    ordered = entries[::-1] if grows_down else entries[:]
+    if ordered[0].date:
+        latest = max(ordered, key=lambda entry: entry.date or "")
+    elif _compare(ordered[0], ordered[-1]) > 0:
+        latest = ordered[-1]
+    else:
+        return ordered
+    # Some logs have grown at both ends.
+    if ordered[-1].date == latest.date != ordered[0].date and _compare(latest, ordered[-1]) > 0:
+        latest = ordered[-1]
+    return [latest, *(entry for entry in ordered if entry is not latest)]

@@ -1,0 +1,86 @@
+"""What a progress or handoff file says."""
+
+from journal.formats.outline import Block
+from journal.formats.progress.collect import Collector, Found
+from journal.formats.progress.doubts import doubt_about_next, remarks
+from journal.formats.progress.reading import FileKind, Reading
+from journal.formats.progress.vocabulary import NO_HEADINGS, Headings
+from journal.model.progress import Item, LogEntry, Part, Progress
+
+
+def read_progress(
+    text: str, *, headings: Headings = NO_HEADINGS, kind: FileKind = "progress"
+) -> Progress:
+    """`headings` gives each role more wordings. In a handoff, a plan gives next steps too."""
+    reading = Reading(text, headings, kind)
+    older = [reading.read_entry(entry) for entry in reading.log.entries[1:]]
+    scopes = [reading.newest, *older] if reading.newest else []
+    conflict = reading.outline.conflict_line
+    doubt = doubt_about_next(reading)
+    warnings = [
+        conflict and f"Unresolved merge conflict markers on line {conflict}; both sides are shown.",
+        doubt,
+        *remarks(reading, [home for scope in older for home in scope.homes]),
+        *reading.log.warnings,
+    ]
+    items = {role: tuple(map(_item, found)) for role, found in reading.items.items()}
+    return Progress(
+        state=items["state"],
+        done=items["done"],
+        doing=items["doing"],
+        blockers=items["blockers"],
+        next=items["next"],
+        warnings=tuple(warning for warning in warnings if warning),
+        shape=_shape(reading),
+        entries=tuple(
+            LogEntry(entry.head.text, entry.date, entry.head.line, entry.end_line, _done(scope))
+            for entry, scope in zip(reading.log.entries, scopes, strict=True)
+        ),
+        parts=_parts(reading, scopes),
+        next_is_clear=not doubt and not (conflict and items["next"]),
+        conflict_line=conflict,
+    )
+
+
+def _item(found: Found) -> Item:
+    return Item(found.text, found.block.line, found.end_line, found.role)
+
+
+def _done(scope: Collector) -> tuple[str, ...]:
+    return tuple(found.text for found in scope.found if found.role == "done")
+
+
+def _shape(reading: Reading) -> str:
+    standing = reading.standing
+    if reading.log.entries:
+        if any(home.role != "state" for home in standing.homes):
+            return "sections, then a log"
+        return "log, oldest first" if reading.log.grows_down else "log, newest first"
+    if any(home.role != "state" for home in standing.homes):
+        return "sections"
+    if standing.tables:
+        return "status table"
+    if any(found.role != "state" for found in standing.found):
+        return "checklist"
+    return "report" if reading.outline.root.children else "empty"
+
+
+def _parts(reading: Reading, entries: list[Collector]) -> tuple[Part, ...]:
+    readings: dict[Block, str] = {}
+    for scope in (reading.standing, *entries):
+        readings.update(dict.fromkeys(scope.asides, "left out"))
+        readings.update({home.block: f"{home.role}, not current" for home in scope.homes})
+    for role, homes in reading.homes.items():
+        readings.update({home.block: role for home in homes})
+    for found in (found for items in reading.items.values() for found in items):
+        if found.form == "heading":
+            readings[found.block] = f"item of {found.role}"
+    for index, entry in enumerate(reading.log.entries):
+        readings[entry.head] = "older entry" if index else "newest entry"
+    return tuple(
+        Part(block.label or block.text, block.line, block.end_line, readings.get(block, "text"))
+        for block in reading.outline.root.walk()
+        if block in readings
+        or block.kind == "section"
+        or (block.kind == "label" and block.children)
+    )

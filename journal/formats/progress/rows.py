@@ -1,0 +1,67 @@
+"""Rows of a table, written with the statuses that the table already uses."""
+
+from journal.formats.outline import Block
+from journal.formats.outline_syntax import cell_spans
+from journal.formats.progress.bullets import margin_of
+from journal.formats.progress.reading import Reading
+from journal.formats.progress.tables import cell, read_columns
+from journal.formats.progress.vocabulary import SIGNS
+from journal.model.progress import Role
+
+STATUS_OF: dict[Role, str] = {
+    "done": "done",
+    "doing": "doing",
+    "blockers": "blocked",
+    "next": "todo",
+}
+SIGN_OF = {"done": "✅", "doing": "🔄", "blocked": "⛔", "todo": "⬜"}
+
+
+def row_for(reading: Reading, neighbour: Block, role: Role, text: str) -> str:
+    table = neighbour.parent
+    assert table
+    columns = read_columns(table, reading.words)
+    cells = [_next_id(table, column) for column in range(len(table.cells))]
+    if columns.status is not None and role in STATUS_OF:
+        cells[columns.status] = status_cell(reading, table, columns.status, STATUS_OF[role])
+    cells[columns.task] = text.replace("|", "\\|")
+    return margin_of(reading.lines[neighbour.line - 1]) + "| " + " | ".join(cells) + " |"
+
+
+def status_cell(reading: Reading, table: Block, column: int, status: str) -> str:
+    """The table's shortest way to say a status, or else the journal's, in the table's manner."""
+    used = [text for row in table.children if (text := cell(row, column))]
+    alike = [text for text in used if reading.words.cell_status(text) == status]
+    plain = [text for text in alike if reading.words.is_bare_status(text)]
+    if plain:
+        return min(plain, key=len)
+    word = dict(zip(SIGN_OF, reading.phrases.statuses.split("|"), strict=True))[status]
+    if not any(text[0] in SIGNS for text in used):
+        return word
+    return f"{SIGN_OF[status]} {word}" if any(len(text) > 2 for text in used) else SIGN_OF[status]
+
+
+def with_cell(line: str, column: int, text: str) -> str:
+    """A row with one cell replaced, and as wide as before where its cells are padded."""
+    text = text.replace("|", "\\|")
+    spans = cell_spans(line)
+    if column >= len(spans):
+        closed = line.rstrip() if line.rstrip().endswith("|") else line + " |"
+        return closed + "  |" * (column - len(spans)) + f" {text} |"
+    start, stop = spans[column]
+    old = line[start:stop]
+    new = f" {text} " if start else f"{text} "
+    return line[:start] + (new.ljust(len(old)) if old.endswith("  ") else new) + line[stop:]
+
+
+def _next_id(table: Block, column: int) -> str:
+    """The id after the highest, in a first column of ids such as `7` or `T-07`."""
+    ids = [cell(row, 0) for row in table.children] if column == 0 else []
+    stems = {text.rstrip("0123456789") for text in ids}
+    if len(stems) != 1 or len(set(ids)) < len(ids):
+        return ""
+    stem = stems.pop()
+    numbers = [text[len(stem) :] for text in ids]
+    if not all(0 < len(number) < 9 for number in numbers):
+        return ""
+    return stem + str(max(map(int, numbers)) + 1).zfill(len(numbers[0]))

@@ -1,0 +1,264 @@
+"""What a title, a status mark or a placeholder means, in any language that has a table."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from importlib import import_module
+from types import MappingProxyType
+from typing import NamedTuple
+
+from journal.formats.wordings.language import Language
+from journal.formats.wordings.matcher import Hit, Wordings, words_of
+from journal.model.progress import Role
+
+Headings = Mapping[str, Sequence[str]]
+NO_HEADINGS: Headings = MappingProxyType({})
+
+# Where a title has several meanings, the first here wins. So does the first list of a role.
+ROLE_OF: dict[str, Role] = {
+    "next": "next",
+    "blockers": "blockers",
+    "issues": "blockers",
+    "questions": "blockers",
+    "doing": "doing",
+    "remaining": "next",
+    "plan": "next",
+    "later": "next",
+    "done": "done",
+    "state": "state",
+}
+_PRECEDENCE = ("aside", *ROLE_OF, "log")
+
+SIGNS = {
+    **dict.fromkeys("✅✔✓☑☒", "done"),
+    **dict.fromkeys("🔄🚧🔨🏗🔁", "doing"),
+    **dict.fromkeys("⬜☐🔲⏳🔜□◻⏭⌛", "todo"),
+    **dict.fromkeys("⛔🚫🛑", "blocked"),
+}
+# Elsewhere these mark a priority or a result.
+_SIGNS_IN_CELLS = {**SIGNS, "🟢": "done", "🟡": "doing", **dict.fromkeys("⚪❌📋🔴○", "todo")}
+
+_LATIN = ("en", "es", "pt", "de", "fr", "pl")
+_SCRIPTS = (
+    ("ru", "Ѐ", "ӿ"),
+    ("ko", "ᄀ", "ᇿ"),
+    ("ko", "가", "힣"),
+    ("ja", "ぁ", "ヿ"),
+    ("zh", "一", "鿿"),
+)
+_PARTS = re.compile(r"[:：—–()（）\[\]【】|]| --? |\*\*")
+_JOINTS = re.compile(r"[/&+,、·・]| and ", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[.;,:(—–。；，（、!]| - ")
+_LONGEST_STATUS = 28
+
+
+class Title(NamedTuple):
+    meaning: str = ""
+    language: str = ""
+    exact: bool = False  # it opens with the wording, and with no other words
+
+
+_UNKNOWN = Title()
+
+
+def load_language(code: str) -> Language:
+    language: Language = import_module(f"journal.formats.wordings.{code}").LANGUAGE
+    return language
+
+
+def vocabulary_for(text: str, headings: Headings = NO_HEADINGS) -> "Vocabulary":
+    """Only the languages whose script occurs in the text are loaded."""
+    letters = () if text.isascii() else [letter for letter in set(text) if letter >= "Ѐ"]
+    codes = {code for code, low, high in _SCRIPTS if any(low <= x <= high for x in letters)}
+    if codes & {"zh", "ja"}:
+        codes |= {"zh", "ja"}
+    extra = tuple((role, "|".join(wordings)) for role, wordings in headings.items())
+    return _vocabulary((*_LATIN, *sorted(codes, reverse=True)), extra)
+
+
+def language_of_script(text: str) -> str:
+    """The language of a text that is largely not in Latin letters."""
+    sample = text[:4000]
+    for code, low, high in _SCRIPTS:
+        if sum(low <= letter <= high for letter in sample) * 12 > len(sample):
+            return code
+    return ""
+
+
+@lru_cache(maxsize=8)
+def _vocabulary(codes: tuple[str, ...], extra: tuple[tuple[str, str], ...]) -> "Vocabulary":
+    return Vocabulary([load_language(code) for code in codes], extra)
+
+
+class Vocabulary:
+    def __init__(self, languages: list[Language], extra: Iterable[tuple[str, str]]) -> None:
+        self.languages = languages
+        self._extra = Wordings((role, "", wordings) for role, wordings in extra)
+        self._titles = Wordings(
+            (mark + meaning, language.code, wordings)
+            for language in languages
+            for mark, table in (("", language.anywhere), ("=", language.alone))
+            for meaning, wordings in table.items()
+        )
+        self.title = lru_cache(maxsize=2048)(self._title)
+        self._status_word = lru_cache(maxsize=2048)(self._whole_status)
+
+    def _table(self, name: str) -> Wordings:
+        return Wordings(
+            (meaning, language.code, wordings)
+            for language in self.languages
+            for meaning, wordings in getattr(language, name).items()
+        )
+
+    @cached_property
+    def statuses(self) -> Wordings:
+        return self._table("statuses")
+
+    @cached_property
+    def columns(self) -> Wordings:
+        return self._table("columns")
+
+    @cached_property
+    def fields(self) -> Wordings:
+        return self._table("fields")
+
+    @cached_property
+    def entry_words(self) -> Wordings:
+        return Wordings(("entry", language.code, language.entry) for language in self.languages)
+
+    def _title(self, text: str, spare_words: int = 6) -> Title:
+        """The meaning of a heading or label that has at most `spare_words` other words."""
+        parts = [part for part in _PARTS.split(text[:200]) if any(map(str.isalpha, part))]
+        if parts and (own := self._extra.whole(text) or self._extra.find(words_of(parts[0]))):
+            return Title(own.meaning if isinstance(own, Hit) else own[0].meaning, "", True)
+        for index, part in enumerate(parts[:3]):
+            found = self._meanings(part, spare_words)
+            if "done" in found and ("issues" in found or "blockers" in found):
+                return found["done"]._replace(exact=False)
+            title = next((found[meaning] for meaning in _PRECEDENCE if meaning in found), None)
+            if title and index == 0:
+                return title
+            # Further on, "done" and "pending" give the status of a topic and name no list.
+            if title and title.meaning in ("next", "blockers", "issues", "aside") and title.exact:
+                return title._replace(exact=False)
+        return _UNKNOWN
+
+    def _meanings(self, part: str, spare_words: int) -> dict[str, Title]:
+        found: dict[str, Title] = {}
+        pieces = [self._hits(piece) for piece in _JOINTS.split(part.replace("N/A", ""))]
+        if sum(spare for _, spare in pieces) <= spare_words:
+            for hits, spare in pieces:
+                for hit in hits:
+                    if hit.meaning[0] != "=" or not spare:
+                        meaning = hit.meaning.lstrip("=")
+                        found.setdefault(meaning, Title(meaning, hit.language, not spare))
+        return found
+
+    def _hits(self, text: str) -> tuple[list[Hit], int]:
+        """The wordings in a text, and how many other words it has."""
+        words = [word for word in words_of(text) if not word.isdigit()]
+        hits = self._titles.find(words)
+        for hit in hits:
+            if hit.meaning != "other":
+                words[hit.start : hit.stop] = [""] * (hit.stop - hit.start)
+        # A word of Chinese, Japanese or Korean has about two characters.
+        wide = sum(word >= "ぁ" for word in words)
+        return hits, sum(len(word) > 1 for word in words) + (wide + 1) // 2
+
+    def is_grouping(self, title: str) -> bool:
+        """Whether a title only sorts what is below it, as "High priority" does."""
+        first = next((part for part in _PARTS.split(title[:200]) if words_of(part)), "")
+        rest = title.partition(first)[2].partition("(")[0].partition("（")[0] if first else ""
+        return not self._hits(first)[1] and not self._hits(rest)[1]
+
+    def says_nothing(self, text: str) -> bool:
+        """Whether this is "None", "No known issues", a dash or a blank of a template."""
+        text = text[:200].strip("*_()（） ")
+        if text[:1] + text[-1:] in ("[]", "<>", "{}") and text[-1] not in text[:-1]:
+            return True
+        hits, spare = self._hits(_CLAUSE_END.split(text, maxsplit=1)[0])
+        if not hits:
+            return not any(map(str.isalnum, text))
+        if hits[0].meaning == "=nothing" and hits[0].start == 0:
+            return True
+        return not spare and any(hit.meaning in ("=nothing", "=no") for hit in hits)
+
+    def status(self, text: str) -> str:
+        """What a line's own marks say: done, doing, blocked, todo, dropped or nothing."""
+        if text.lstrip("*").startswith("~~") and text.count("~~") > 1:
+            return "done"
+        parts = [part.strip(" .*_`\ufe0f") for part in _PARTS.split(text[:300], maxsplit=12)]
+        parts = [part for part in parts if part]
+        if not parts:
+            return ""
+        if parts[0][0] in SIGNS:
+            return self._status_word(parts[0][:_LONGEST_STATUS]) or SIGNS[parts[0][0]]
+        for part in (*parts[:3], parts[-1]):
+            if status := self._marked(part, len(parts) > 1):
+                return status
+        return ""
+
+    def _marked(self, part: str, is_set_apart: bool) -> str:
+        if is_set_apart and len(part) <= _LONGEST_STATUS and (status := self._status_word(part)):
+            return status
+        if not part.isascii():
+            for index in range(len(part) - 1, max(len(part) - _LONGEST_STATUS, 0) - 1, -1):
+                if part[index] in SIGNS:
+                    after = part[index + 1 :]
+                    if index == 0 or not any(map(str.isalpha, after)):
+                        return self._status_word(after) or SIGNS[part[index]]
+                    return self._status_word(after)
+        last_word = part.rpartition(" ")[2]
+        return "done" if last_word.isupper() and self._status_word(last_word) == "done" else ""
+
+    def _whole_status(self, text: str) -> str:
+        if text.count("/") == 1 and text[:1].isdigit():  # "57/58 passing" is a count
+            return ""
+        words = [word for word in words_of(text) if not word.isdigit()]
+        hit = self.statuses.whole(" ".join(words))
+        return hit.meaning if hit else ""
+
+    def is_bare_status(self, cell: str) -> bool:
+        """Whether a cell gives a status and nothing more, such as a date or a reason."""
+        is_dated = any(map(str.isdigit, cell)) and not cell.endswith("%")
+        return not is_dated and (not any(map(str.isalpha, cell)) or bool(self._status_word(cell)))
+
+    def without_status(self, text: str) -> str:
+        """A line without its strike-through, and without a status at either end."""
+        text = text.replace("~~", "").strip()
+        if text[:1] in SIGNS:
+            text = text[1:].lstrip("\ufe0f ")
+        for start in range(max(len(text) - _LONGEST_STATUS, 1), len(text)):
+            tail = text[start:]
+            is_set_apart = tail[0] in SIGNS or tail.startswith(("(", "[", "（", "—", "- ", ": "))
+            is_shouted = text[start - 1] == " " and tail.isupper()
+            if (
+                (is_set_apart or is_shouted)
+                and self.status(f"x ({tail})")
+                and self.is_bare_status(tail)
+            ):
+                return text[:start].rstrip(" -—:")
+        return text
+
+    def cell_status(self, cell: str) -> str:
+        """The status in a cell or after a "Status" label, where nothing else is expected."""
+        cell = cell[:80].strip("*_` ")
+        hits = self.statuses.find(words_of(cell))
+        if cell[:1] and SIGNS.get(cell[0]) == "done":
+            return "done"
+        if hits and hits[0].start == 0:
+            return hits[0].meaning
+        if cell[:3] in ("[x]", "[X]", "[ ]"):
+            return "todo" if cell[1] == " " else "done"
+        percent, sign, _ = cell.partition("%")
+        if sign and percent.isdigit():
+            return {"0": "todo", "100": "done"}.get(percent, "doing")
+        return _SIGNS_IN_CELLS.get(cell[:1], "")
+
+    def field(self, label: str) -> str:
+        """What a label such as "Test status" is about: commit, tests, lint, types, build, date."""
+        words = words_of(label)
+        hits = self.fields.find(words)
+        meanings = {hit.meaning for hit in hits} - {"filler"}
+        is_all = sum(hit.stop - hit.start for hit in hits) == len(words)
+        return meanings.pop() if is_all and len(meanings) == 1 else ""

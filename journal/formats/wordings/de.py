@@ -1,0 +1,69 @@
+"""German wordings."""
+
+from journal.formats.wordings.language import Language, Phrases
+
+LANGUAGE = Language(
+    code="de",
+    anywhere={
+        "next": "nächste schritte|nächster schritt|nächsten schritte|naechste schritte|"
+        "naechster schritt|nächste aufgabe|nächste aufgaben|nächste aktion|nächste session|"
+        "nächste sitzung|als nächstes",
+        "remaining": "offene aufgaben|offene punkte|noch zu tun|noch offen|was fehlt|"
+        "was noch fehlt|ausstehend",
+        "plan": "umsetzungsplan",
+        "issues": "bekannte probleme|bekannte fehler|bekannte bugs|offene probleme",
+        "questions": "offene fragen|bekannte einschränkungen",
+        "doing": "in arbeit|in bearbeitung|aktuelle aufgabe",
+        "done": "erledigt|abgeschlossen|abgeschlossene|erledigte|was funktioniert|umgesetzt|"
+        "behoben",
+        "state": "aktueller stand|aktueller status|aktueller zustand|aktueller fokus|projektstand",
+        "log": "verlauf|protokoll",
+        "aside": "vorlage|akzeptanzkriterien",
+    },
+    alone={
+        "remaining": "offen|zu tun|geplant",
+        "later": "später|ideen|zukunft",
+        "blockers": "blockiert|hindernisse|blockaden",
+        "issues": "probleme|fehler",
+        "questions": "risiken",
+        "done": "fertig",
+        "state": "stand",
+        "filler": "der|die|das|und|für|aufgaben|priorität|hoch|mittel|niedrig|aktuell|derzeit|"
+        "sofort|kurzfristig|bekannt|bekannten",
+        "nothing": "alles erledigt",
+        "no": "keine|keiner|nichts",
+    },
+    statuses={
+        "done": "erledigt|fertig|abgeschlossen|behoben|umgesetzt",
+        "doing": "in arbeit|in bearbeitung|läuft|teilweise",
+        "blocked": "blockiert",
+        "todo": "offen|geplant|ausstehend|nicht begonnen",
+        "dropped": "verworfen|entfällt",
+    },
+    columns={
+        "task": "aufgabe|funktion|beschreibung|schritt|thema",
+        "status": "stand|fortschritt",
+    },
+    fields={
+        "types": "typen|typprüfung",
+        "date": "datum",
+        "filler": "letzter|aktueller|ergebnis",
+    },
+    entry="sitzung|tag",
+    newest_first="neueste zuerst|neueste oben",
+    phrases=Phrases(
+        titles="Aktueller Stand|Erledigt|In Arbeit|Bekannte Probleme|Nächste Schritte",
+        statuses="Erledigt|In Arbeit|Blockiert|Offen",
+        fields="Letzter Commit|Tests|Lint|Typen|Build",
+        done="Erledigt",
+        fixed="Behoben",
+        none="Keine",
+        summary="Zusammenfassung",
+        passing="bestanden",
+        failing="fehlgeschlagen",
+        counted="{count} bestanden",
+        one_fails="{names} schlägt fehl",
+        many_fail="{names} schlagen fehl",
+        check_fails="Prüfung `{name}` schlägt fehl",
+    ),
+)

@@ -1,0 +1,44 @@
+"""What one language's table holds. Wordings are joined by `|`; case and accents do not count."""
+
+from typing import NamedTuple
+
+
+class Phrases(NamedTuple):
+    """What the journal writes, where a file has no example of its own."""
+
+    titles: str  # of the sections: state, done, doing, blockers, next
+    statuses: str  # in a table: done, doing, blocked, todo
+    fields: str  # labels of state lines: commit, tests, lint, types, build
+    done: str
+    fixed: str
+    none: str
+    summary: str
+    passing: str
+    failing: str
+    counted: str
+    one_fails: str
+    many_fail: str
+    check_fails: str
+
+
+class Language(NamedTuple):
+    """The meanings of titles, from the most pressing:
+
+    next, remaining, plan, later   steps: named as next, still open, planned, put off
+    blockers, issues, questions    what stands in the way
+    doing, done, state, log
+    aside                          false friends, templates and routines; nothing in them is read
+    other                          false friends that only cancel a shorter wording
+    filler                         words that change no meaning, as in "recommended next step"
+    nothing, no                    "None ..." says it alone, "no" only as in "no known issues"
+    """
+
+    code: str
+    anywhere: dict[str, str]  # wordings that count anywhere in a title
+    alone: dict[str, str]  # wordings that count only with nothing but filler beside them
+    statuses: dict[str, str]  # done, doing, blocked, todo, dropped
+    columns: dict[str, str]  # headers of a table: task, status
+    fields: dict[str, str]  # labels: commit, tests, lint, types, build, date, filler
+    entry: str  # what numbers an entry of a log, as in "Session 5"
+    newest_first: str
+    phrases: Phrases
