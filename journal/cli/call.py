@@ -1,0 +1,136 @@
+"""One run of a command: its arguments, its workspace, and the ways that it may answer."""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+from journal.formats.plain import neutralise
+from journal.model.plan import Plan
+from journal.model.session import Caller
+from journal.store.workspace import Workspace
+from journal.usecases.own_session import caller_from_environment
+from journal.usecases.writing import Planner, open_workspace, write
+
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+class Styled(str):
+    """A line with a look, which it keeps only on a terminal."""
+
+    style = ""
+
+
+def styled(text: str, style: str) -> Styled:
+    line = Styled(text)
+    line.style = style
+    return line
+
+
+def say(*lines: str) -> None:
+    """All of the users' text reaches stdout through here, so none of it acts on a terminal."""
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for line in lines:
+        code = _STYLES.get(line.style) if colour and isinstance(line, Styled) else None
+        print(f"\x1b[{code}m{neutralise(line)}\x1b[0m" if code else neutralise(line))
+
+
+def complain(text: str) -> None:
+    sys.stdout.flush()
+    print(neutralise(text), file=sys.stderr)
+
+
+def reports(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def writes(parser: ArgumentParser) -> None:
+    reports(parser)
+    parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
+
+
+def in_session(parser: ArgumentParser) -> None:
+    parser.add_argument("--session", metavar="ID", default="", help="which open session is yours")
+
+
+def repeated(parser: ArgumentParser, flag: str, about: str, metavar: str = "TEXT") -> None:
+    parser.add_argument(
+        flag, action="append", default=[], metavar=metavar, help=f"{about}; repeatable"
+    )
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+class Call:
+    def __init__(self, args: Namespace) -> None:
+        self.args = args
+        self.json: bool = getattr(args, "json", False)
+        self.dry_run: bool = getattr(args, "dry_run", False)
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return open_workspace(self.args.folder)
+
+    @property
+    def at_terminal(self) -> bool:
+        return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+    @property
+    def caller(self) -> Caller:
+        session = getattr(self.args, "session", "")
+        return caller_from_environment(session, at_terminal=self.at_terminal)
+
+    def path(self, typed: str) -> str:
+        """A path that the user typed, which `-C` applies to."""
+        return typed if self.args.folder == "." else os.path.join(self.args.folder, typed)
+
+    def answer(self, data: Mapping[str, object], lines: Iterable[str]) -> None:
+        if not self.json:
+            say(*lines)
+            return
+        text = json.dumps(data, ensure_ascii=False, indent=2)
+        is_safe = neutralise(text) == text and sys.stdout.encoding.lower() == "utf-8"
+        print(text if is_safe else json.dumps(data, indent=2))
+
+    def report_plan(
+        self, plan: Plan, data: Mapping[str, object] = {}, after: Iterable[str] = ()
+    ) -> None:
+        lines = [plan.label, *plan.remarks]
+        files = [change.file for change in plan.visible()]
+        told = {"message": plan.label, "remarks": plan.remarks, "files": files}
+        if self.dry_run:
+            from journal.formats.diffs import plan_diff
+
+            diff = plan_diff(plan, self.workspace.config.encoding)
+            told["diff"] = diff
+            lines = [styled(row, _DIFF_STYLES.get(row[:1], "")) for row in diff.split("\n") if row]
+            lines += [*plan.remarks, "Dry run: nothing was written."]
+        self.answer({**told, "dry_run": self.dry_run, **data}, [*lines, *after])
+
+    def write(self, planner: Planner) -> None:
+        self.report_plan(write(self.workspace, planner, dry_run=self.dry_run))
+
+    def finish(self) -> None:
+        if "workspace" in vars(self) and not self.dry_run:
+            self.workspace.save_caches()
+
+
+Runner = Callable[[Call], int | None]
+
+
+def actions(
+    parser: ArgumentParser, *rows: tuple[str, str, Callable[[ArgumentParser], Runner]]
+) -> Runner:
+    """For a command with actions of its own, such as `work start`."""
+    choices = parser.add_subparsers(metavar="ACTION", required=True)
+    for name, summary, define in rows:
+        action = choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        action.set_defaults(action=define(action))
+    return lambda call: call.args.action(call)

@@ -1,0 +1,119 @@
+"""`check` and `run`."""
+
+import sys
+from argparse import REMAINDER, ArgumentParser
+from collections.abc import Iterator, Sequence
+
+from journal.cli.call import Call, Runner, complain, in_session, reports, say, styled
+from journal.cli.shapes import check_json
+from journal.formats.plain import neutralise, strip_ansi
+from journal.model.checks import Check, CheckState
+from journal.model.errors import UsageError
+from journal.usecases.checks import (
+    CheckRun,
+    approve_checks,
+    chosen_checks,
+    is_approved,
+    run_check,
+    run_watched,
+)
+
+
+def _result_lines(run: CheckRun) -> Iterator[str]:
+    state = run.state
+    mark, style = {"passed": ("✓", "green"), "failed": ("✗", "red")}.get(
+        state.result, ("·", "yellow")
+    )
+    words = (
+        mark,
+        state.name,
+        state.result,
+        state.count_text,
+        state.evidence and f"({state.evidence})",
+    )
+    yield styled(" ".join(filter(None, words)) + (state.remark and f": {state.remark}"), style)
+    if not state.approved:
+        yield f"  It would run: {state.command}"
+        yield f"  To approve that for this clone: journal check {state.name} --trust"
+    if state.result == "failed":
+        yield from (f"  {line}" for line in run.error.splitlines())
+    if run.recollection:
+        yield f"  {run.recollection}"
+
+
+def _show_live(output: str) -> None:
+    sys.stderr.write(neutralise(strip_ansi(output).replace("\r\n", "\n").replace("\r", "\n")))
+    sys.stderr.flush()
+
+
+def _asks_to_approve(call: Call, check: Check) -> bool:
+    if not call.at_terminal or call.json or is_approved(call.workspace, check):
+        return False
+    say(f"The check {check.name} would run: {check.command}")
+    try:
+        return input("Approve that command for this clone? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+def run_checks(call: Call, checks: Sequence[Check], *, ask: bool = False) -> list[CheckState]:
+    """People see the output as it comes. Agents get only the telling lines."""
+    live = _show_live if call.at_terminal and not call.json else None
+    states = []
+    for check in checks:
+        if ask and _asks_to_approve(call, check):
+            approve_checks(call.workspace, [check])
+        run = run_check(call.workspace, call.caller, check, live)
+        for line in _result_lines(run):
+            (complain if call.json else say)(line)
+        states.append(run.state)
+    return states
+
+
+def check_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "Exit 1 if a check fails or is not approved."
+    parser.add_argument("name", nargs="?", default="", metavar="NAME", help="default: all of them")
+    parser.add_argument(
+        "--trust", action="store_true", help="approve their commands for this clone"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="print the commands and run nothing")
+    in_session(parser)
+    reports(parser)
+
+    def run(call: Call) -> int:
+        checks = chosen_checks(call.workspace, call.args.name)
+        if call.dry_run:
+            states = [
+                CheckState(check.name, check.command, approved=is_approved(call.workspace, check))
+                for check in checks
+            ]
+            rows = [
+                f"{s.name}: {s.command}" + "  (not approved)" * (not s.approved) for s in states
+            ]
+            call.answer({"checks": list(map(check_json, states))}, rows)
+            return 0
+        if call.args.trust:
+            approve_checks(call.workspace, checks)
+        states = run_checks(call, checks, ask=True)
+        call.answer({"checks": list(map(check_json, states))}, [])
+        return int(any(state.result != "passed" for state in states))
+
+    return run
+
+
+def run_command(parser: ArgumentParser) -> Runner:
+    parser.usage = "journal run [--session ID] -- COMMAND..."
+    parser.epilog = "The command's streams and exit code pass through. No shell is involved."
+    in_session(parser)
+    parser.add_argument("words", nargs=REMAINDER, metavar="COMMAND", help="the command to run")
+
+    def run(call: Call) -> int:
+        words = call.args.words[call.args.words[:1] == ["--"] :]
+        if not words:
+            raise UsageError("Name a command, as in: journal run -- pytest -x")
+        exit_code, remark = run_watched(call.workspace, call.caller, words, call.args.folder)
+        if remark:
+            complain(f"journal: {remark}")
+        return exit_code
+
+    return run

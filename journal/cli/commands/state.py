@@ -1,0 +1,104 @@
+"""`status`, `next` and `brief`."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+
+from journal.cli.call import Call, Runner, complain, positive, reports, styled
+from journal.cli.shapes import status_json
+from journal.model.errors import JournalError
+from journal.model.moments import age, clock, now
+from journal.model.status import Status
+from journal.model.work import WORK_LABELS, WorkState
+from journal.rules.brief.facts import check_words, decisions_for, place, topic_of
+from journal.store.user_files import read_progress_file
+from journal.usecases.brief import read_brief
+from journal.usecases.status import read_status
+
+_LISTS = {"next": "Next", "doing": "In progress", "blockers": "Known issues", "state": "State"}
+_MOST_DECISIONS = 10
+
+
+def work_lines(work: WorkState) -> Iterator[str]:
+    for key, label in WORK_LABELS.items():
+        value = getattr(work, key)
+        for text in [value] if isinstance(value, str) else value:
+            if text:
+                yield f"  {label:<13}{text}"
+
+
+def _section(heading: str, rows: list[str], style: str = "") -> Iterator[str]:
+    if rows:
+        yield from ("", styled(heading, "bold"), *(styled(row, style) for row in rows))
+
+
+def _status_lines(status: Status) -> Iterator[str]:
+    yield styled(place(status), "bold")
+    for live in status.open_sessions:
+        opened = live.session
+        yield f"● {opened.actor} is clocked in, {clock(live.seconds)}  {opened.task}  ({opened.id})"
+    if last := status.last_session:
+        origin = f"{last.actor}, {age(last.ended, now())}, {last.evidence}"
+        yield f"Last session ({origin}): {last.summary}"
+    source = status.progress_source
+    if not source.exists:
+        yield f'No {source.file} yet. `journal add next "TEXT"` starts one.'
+    for role, heading in _LISTS.items():
+        rows = [f"  {item.line:>4}  {item.text}" for item in getattr(status.progress, role)]
+        yield from _section(f"{heading} ({source.file}, claimed)", rows)
+    if work := status.tasks.active:
+        yield from ("", styled(f"Active task (claimed): {work.task}", "bold"), *work_lines(work))
+    decisions = [decision for decision, _ in decisions_for(status, topic_of(status))]
+    rows = [f"  {each.id}  {each.title}" for each in decisions[:_MOST_DECISIONS]]
+    if len(decisions) > _MOST_DECISIONS:
+        rows.append(f"  and {len(decisions) - _MOST_DECISIONS} more, which --json lists")
+    yield from _section("Decisions in force", rows)
+    yield from _section("Checks", [f"  {check_words(check, now())}" for check in status.checks])
+    drift = [f"  {finding.evidence.label}  {finding.text}" for finding in status.drift]
+    yield from _section("Drift", drift, "yellow")
+    yield from _section("Warnings", [f"  {text}" for text in status.warnings()], "yellow")
+
+
+def print_status(call: Call) -> int:
+    status = read_status(call.workspace)
+    call.answer(status_json(status), _status_lines(status))
+    errors = [source.error for source in (status.progress_source, status.decisions_source)]
+    for error in filter(None, errors):
+        complain(error)
+    return int(any(errors))
+
+
+def status_command(parser: ArgumentParser) -> Runner:
+    reports(parser)
+    return print_status
+
+
+def next_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "With no next step, a step in progress counts. Exit 1 if there is neither."
+    reports(parser)
+
+    def run(call: Call) -> int:
+        source, progress = read_progress_file(call.workspace)
+        if source.error:
+            raise JournalError(source.error)
+        for warning in progress.warnings:
+            complain(f"{source.file}: {warning}")
+        step = next(iter(() if progress.conflict_line else progress.next + progress.doing), None)
+        data = {"text": step and step.text, "line": step and step.line, "file": source.file}
+        call.answer(data | {"next_is_clear": progress.next_is_clear}, [step.text] if step else [])
+        if step is None and not call.json and not progress.conflict_line:
+            complain(f"No open step in {source.file}.")
+        return int(step is None)
+
+    return run
+
+
+def brief_command(parser: ArgumentParser) -> Runner:
+    parser.add_argument("--budget", type=positive, default=0, metavar="CHARS", help="default 2000")
+    parser.add_argument("--task", default="", metavar="TEXT", help="rank by relevance to this")
+    reports(parser)
+
+    def run(call: Call) -> None:
+        brief = read_brief(call.workspace, budget=call.args.budget, task=call.args.task)
+        call.answer({"text": brief.text, "omitted": brief.omitted}, [brief.text])
+
+    return run

@@ -1,0 +1,63 @@
+"""Runs one command, and turns whatever goes wrong into a message and an exit code."""
+
+import io
+import os
+import sys
+
+from journal.cli.call import Call, complain
+from journal.cli.parser import build_parser
+from journal.cli.table import BY_NAME
+from journal.model.errors import JournalError, UsageError
+
+
+def command_name(arguments: list[str]) -> str:
+    words = iter(arguments)
+    for word in words:
+        if word == "-C":
+            next(words, None)
+        elif not word.startswith("-"):
+            return word
+    return ""
+
+
+def _unknown(name: str) -> UsageError:
+    from difflib import get_close_matches
+
+    close = "".join(f" Did you mean `{each}`?" for each in get_close_matches(name, BY_NAME, 1))
+    return UsageError(f"`{name}` is not a command.{close} `journal --help` lists them.")
+
+
+def _run(arguments: list[str]) -> int:
+    name = command_name(arguments)
+    if name and name not in BY_NAME:
+        raise _unknown(name)
+    call = Call(build_parser([name] if name else []).parse_args(arguments))
+    if not name:
+        from journal.cli.commands.app import open_or_print
+
+        code: int | None = open_or_print(call)
+    else:
+        code = call.args.run(call)
+    sys.stdout.flush()
+    call.finish()
+    return code or 0
+
+
+def dispatch(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return _run(arguments)
+    except JournalError as error:
+        complain(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python would otherwise complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        complain(f"{error.filename or 'journal'}: {error.strerror or error}")
+        return 1

@@ -1,0 +1,108 @@
+"""The text of `config.toml`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from journal.model.checks import Check
+from journal.model.config import Config
+from journal.model.errors import FormatError
+from journal.model.limits import FORMAT_VERSION
+
+T = TypeVar("T")
+
+_KEYS = {
+    "": ("format", "private", "checks", "files", "headings", "brief", "context"),
+    "files": ("progress", "decisions", "encoding"),
+    "headings": ("state", "done", "doing", "blockers", "next", "why", "rejected", "constraints"),
+    "brief": ("budget",),
+    "context": ("mark", "warn"),
+}
+_TYPE_WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a table"}
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise FormatError(f"is not valid TOML: {error}") from None
+    except RecursionError:
+        raise FormatError("nests its values too deeply") from None
+
+
+def _value(table: Mapping[str, Any], key: str, default: T) -> T:
+    value = table.get(key, default)
+    if type(value) is not type(default):
+        raise FormatError(f"has `{key} = {value!r}`, which must be {_TYPE_WORDS[type(default)]}")
+    if type(value) is int and table.get(key, 1) <= 0:
+        raise FormatError(f"has `{key} = {value}`, which must be above 0")
+    return value
+
+
+def _check(name: str, value: object) -> Check:
+    table: dict[str, Any] = value if isinstance(value, dict) else {"command": value}
+    command = _value(table, "command", "")
+    if not command.strip():
+        raise FormatError(f"gives the check `{name}` no command")
+    timeout = table.get("timeout", Check._field_defaults["timeout"])
+    if type(timeout) not in (int, float) or not timeout > 0:
+        raise FormatError(f"gives the check `{name}` a timeout that is not a number of seconds")
+    return Check(name, command, float(timeout), _value(table, "junit", ""))
+
+
+def _wordings(role: str, value: object) -> tuple[str, ...]:
+    wordings: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(wording, str) for wording in wordings):
+        raise FormatError(f"has `{role}` under [headings], which must be a list of texts")
+    return tuple(wordings)
+
+
+def read_config(text: str) -> Config:
+    top = parse_toml(text)
+    tables: dict[str, dict[str, Any]] = {name: _value(top, name, {}) for name in _KEYS if name}
+    tables[""] = top
+    warnings = [
+        f"has an unknown key, `{f'{name}.{key}'.lstrip('.')}`"
+        for name, table in tables.items()
+        for key in table
+        if key not in _KEYS[name]
+    ]
+    if _value(top, "format", FORMAT_VERSION) > FORMAT_VERSION:
+        warnings.append("is in a newer format, and is read as far as this version can")
+    checks: dict[str, Any] = _value(top, "checks", {})
+    default = Config()
+    return Config(
+        checks=tuple(_check(name, value) for name, value in checks.items()),
+        progress_file=_value(tables["files"], "progress", ""),
+        decisions_file=_value(tables["files"], "decisions", ""),
+        encoding=_value(tables["files"], "encoding", ""),
+        headings={
+            role: _wordings(role, value)
+            for role, value in tables["headings"].items()
+            if role in _KEYS["headings"]
+        },
+        brief_budget=_value(tables["brief"], "budget", default.brief_budget),
+        context_mark=_value(tables["context"], "mark", default.context_mark),
+        context_warn=_value(tables["context"], "warn", default.context_warn),
+        private=_value(top, "private", False),
+        warnings=tuple(warnings),
+    )
+
+
+def edit_config(text: str, checks: Sequence[Check], *, private: bool = False) -> str:
+    """Add or change checks, keeping the user's comments and order."""
+    import tomlkit
+
+    if _value(parse_toml(text), "format", FORMAT_VERSION) > FORMAT_VERSION:
+        raise FormatError("is in a newer format than this version writes")
+    document = tomlkit.parse(text or f"format = {FORMAT_VERSION}\n\n[checks]\n")
+    if private:
+        document["private"] = True
+    for check in checks:
+        table = document.setdefault("checks", tomlkit.table())
+        if isinstance(table.get(check.name), dict):
+            table[check.name]["command"] = check.command
+        else:
+            table[check.name] = check.command
+    return tomlkit.dumps(document)

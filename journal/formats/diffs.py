@@ -1,0 +1,48 @@
+"""Plans and texts as unified diffs."""
+
+from journal.formats.encoding import decode
+from journal.formats.front_matter import split_lines
+from journal.model.plan import Change, Plan
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip("\r\n") for line in split_lines(text)]
+
+
+def text_diff(old: str, new: str, context: int = 2) -> list[str]:
+    """The hunks, without file headers."""
+    import difflib
+
+    before, after = _lines(old), _lines(new)
+    # Edits are small, and difflib is quadratic, so it sees only the part that differs.
+    pairs = range(min(len(before), len(after)))
+    head = next((n for n in pairs if before[n] != after[n]), len(pairs))
+    rest = range(len(pairs) - head)
+    tail = next((n for n in rest if before[-1 - n] != after[-1 - n]), len(rest))
+    head, tail = max(head - context, 0), max(tail - context, 0)
+    before, after = before[head : len(before) - tail], after[head : len(after) - tail]
+    hunks = []
+    for group in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes(context):
+        (_, a, _, b, _), (_, _, a_end, _, b_end) = group[0], group[-1]
+        hunks.append(f"@@ -{_span(head + a, a_end - a)} +{_span(head + b, b_end - b)} @@")
+        for tag, a, a_end, b, b_end in group:
+            hunks += [("-", " ")[tag == "equal"] + line for line in before[a:a_end]]
+            hunks += ["+" + line for line in after[b:b_end] if tag != "equal"]
+    return hunks
+
+
+def _span(start: int, length: int) -> str:
+    return f"{start + bool(length)},{length}"
+
+
+def change_diff(change: Change, encoding: str = "") -> list[str]:
+    old, new = (decode(data or b"", encoding).text for data in (change.old, change.new))
+    return [
+        "--- " + ("/dev/null" if change.old is None else f"a/{change.file}"),
+        "+++ " + ("/dev/null" if change.new is None else f"b/{change.file}"),
+        *text_diff(old, new),
+    ]
+
+
+def plan_diff(plan: Plan, encoding: str = "") -> str:
+    return "\n".join(line for change in plan.visible() for line in change_diff(change, encoding))

@@ -1,0 +1,66 @@
+"""The file of a work state."""
+
+from journal.formats.front_matter import render, set_fields
+from journal.formats.plain import one_line
+from journal.formats.record import Record, list_section, set_items
+from journal.model.limits import FORMAT_VERSION
+from journal.model.work import WorkState
+
+_HEADER_KEYS = (
+    "id", "task", "status", "branch", "commit", "started", "updated",
+    "files", "first_action", "scope", "prove_with",
+)  # fmt: skip
+SECTIONS = {
+    "next": "Next action",
+    "hypothesis": "Hypothesis",
+    "confirmed": "Confirmed",
+    "assumed": "Assumed",
+    "ruled_out": "Ruled out",
+    "risks": "Risks",
+}
+
+
+def read_work(record: Record) -> WorkState:
+    fields = record.fields
+    return WorkState(
+        task=fields.text("task") or record.title or record.stem,
+        id=fields.text("id", record.stem),
+        status=fields.text("status", "paused").lower(),
+        branch=fields.text("branch"),
+        commit=fields.text("commit"),
+        started=fields.text("started"),
+        updated=fields.text("updated"),
+        hypothesis=" ".join(record.items(SECTIONS["hypothesis"])),
+        next=" ".join(record.items(SECTIONS["next"])),
+        files=fields.texts("files"),
+        confirmed=record.items(SECTIONS["confirmed"]),
+        assumed=record.items(SECTIONS["assumed"]),
+        ruled_out=record.items(SECTIONS["ruled_out"]),
+        risks=record.items(SECTIONS["risks"]),
+        first_action=fields.text("first_action"),
+        scope=fields.texts("scope"),
+        prove_with=fields.text("prove_with"),
+        file=record.file,
+    )
+
+
+def _section_items(work: WorkState, key: str) -> tuple[str, ...]:
+    value: str | tuple[str, ...] = getattr(work, key)
+    return (value,) if value and isinstance(value, str) else tuple(value)
+
+
+def write_work(work: WorkState) -> str:
+    fields = {key: getattr(work, key) or None for key in _HEADER_KEYS}
+    sections = (list_section(title, _section_items(work, key)) for key, title in SECTIONS.items())
+    body = f"# {one_line(work.task)}\n{''.join(sections)}"
+    return render({"format": FORMAT_VERSION, **fields}, body)
+
+
+def rewrite_work(text: str, old: WorkState, new: WorkState) -> str:
+    """Change only the fields that differ."""
+    differs = [key for key in WorkState._fields if getattr(old, key) != getattr(new, key)]
+    text = set_fields(text, {k: getattr(new, k) or None for k in differs if k in _HEADER_KEYS})
+    for key in differs:
+        if key in SECTIONS:
+            text = set_items(text, SECTIONS[key], _section_items(new, key))
+    return text

@@ -1,0 +1,67 @@
+"""Times, ages and ids. Records hold times as text, with their offset and milliseconds."""
+
+import os
+from datetime import UTC, datetime
+
+_ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+_AGE_UNITS = ((86400 * 365, "y"), (86400 * 30, "mo"), (86400, "d"), (3600, "h"), (60, "min"))
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+def at_epoch(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC).astimezone()
+
+
+def stamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds")
+
+
+def parse_stamp(text: str) -> datetime | None:
+    """The moment in local time, or None for text that is no time."""
+    try:
+        return datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def epoch(text: str) -> float:
+    """Seconds for ordering. An unreadable time sorts first."""
+    moment = parse_stamp(text)
+    return moment.timestamp() if moment else 0.0
+
+
+def random_part(length: int = 4) -> str:
+    return "".join(_ID_ALPHABET[byte % 32] for byte in os.urandom(length))
+
+
+def new_id(moment: datetime, suffix: str = "") -> str:
+    """Sorts by time, and needs no counter that two clones would have to share."""
+    utc = moment.astimezone(UTC)
+    return f"{utc:%Y%m%dT%H%M%S}.{utc.microsecond // 1000:03}Z-{suffix or random_part()}"
+
+
+def id_moment(record_id: str) -> datetime | None:
+    """The time in an id, known without opening its file."""
+    return parse_stamp(record_id.partition("-")[0]) if record_id[8:9] == "T" else None
+
+
+def age(text: str, current: datetime) -> str:
+    moment = parse_stamp(text)
+    if moment is None:
+        return "at an unknown time"
+    seconds = (current - moment).total_seconds()
+    for size, unit in _AGE_UNITS:
+        if seconds >= size:
+            return f"{int(seconds // size)} {unit} ago"
+    return "just now"
+
+
+def clock(seconds: float | None) -> str:
+    """Hours and minutes, as on a time sheet."""
+    if seconds is None:
+        return "unknown"
+    minutes = int(max(seconds, 0)) // 60
+    return f"{minutes // 60}:{minutes % 60:02}"

@@ -1,0 +1,15 @@
+"""A note: one fact, and the files that it rests on."""
+
+from typing import NamedTuple
+
+from journal.model.evidence import Evidence
+
+
+class Note(NamedTuple):
+    id: str
+    description: str  # one line
+    file: str  # relative to the repository, or absolute in an agent's memory folder
+    text: str = ""
+    files: tuple[str, ...] = ()
+    confirmed: str = ""
+    evidence: Evidence = Evidence.CLAIMED  # or stale, retracted

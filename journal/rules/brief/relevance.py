@@ -1,0 +1,37 @@
+"""How much a record has to do with the task at hand."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import log
+from typing import TypeVar
+
+from journal.formats.plain import fold
+
+T = TypeVar("T")
+
+_COMMON = {
+    "the", "and", "for", "with", "from", "that", "this", "into", "when", "not", "are", "was",
+    "use", "add", "fix", "make", "all", "its", "has", "have", "src", "lib", "test", "tests",
+}  # fmt: skip
+
+
+def terms(text: str) -> set[str]:
+    """The starts of words; and pairs of characters where a script does not space its words."""
+    found: set[str] = set()
+    for word in re.findall(r"[^\W_]+", fold(text[:2000])):
+        if word[0] >= "\u2e80":
+            found.update(word[at : at + 2] for at in range(len(word) - 1))
+        elif len(word) > 2 and word not in _COMMON:
+            found.add(word.removesuffix("s")[:5])
+    return found
+
+
+def ranked(topic: str, things: Sequence[T], text: Callable[[T], str]) -> list[tuple[T, bool]]:
+    """The closest first, each with whether it is related at all. Ties keep their order."""
+    wanted = terms(topic) if things else set()
+    shared = [terms(text(thing)) & wanted for thing in things]
+    spread = Counter(term for each in shared for term in each)
+    scores = [sum(log(1 + len(things) / spread[term]) for term in each) for each in shared]
+    order = sorted(range(len(things)), key=lambda at: -scores[at])
+    return [(things[at], scores[at] > 0) for at in order]

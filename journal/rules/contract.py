@@ -1,0 +1,56 @@
+"""Whether a session kept to its task's contract, by what was observed."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from journal.model.checks import CheckState
+from journal.model.evidence import Evidence
+from journal.model.work import WorkState
+
+
+def in_scope(path: str, scope: Sequence[str]) -> bool:
+    """A pattern is a file, a folder or a glob. No pattern at all means no limit."""
+    patterns = (pattern.removeprefix("./").rstrip("/") for pattern in scope)
+    return not scope or any(
+        pattern in (".", path)
+        or path.startswith(pattern + "/")
+        or fnmatchcase(path, pattern)
+        or fnmatchcase(path, pattern.replace("**/", ""))
+        for pattern in patterns
+    )
+
+
+def outside_scope(work: WorkState, files: Sequence[str]) -> list[str]:
+    return [path for path in files if not in_scope(path, work.scope)]
+
+
+def _first_action_taken(work: WorkState, files: Sequence[str]) -> bool | None:
+    """Only an action that names a file can be observed, and reading one leaves no trace."""
+    from journal.rules.references import named_paths
+
+    named = named_paths(work.first_action)
+    return any(f"/{path}".endswith(f"/{name}") for path in files for name in named) or None
+
+
+def _proved(work: WorkState, checks: Sequence[CheckState]) -> bool | None:
+    for check in checks:
+        if check.name == work.prove_with and check.evidence in (
+            Evidence.VERIFIED,
+            Evidence.OBSERVED,
+        ):
+            return check.result == "passed"
+    return None
+
+
+def judge(work: WorkState | None, files: Sequence[str], checks: Sequence[CheckState]) -> str:
+    if work is None:
+        return "not evaluated"
+    if outside_scope(work, files):
+        return "violated"
+    proved = _proved(work, checks)
+    kept = (
+        (work.scope and files) or proved or (work.first_action and _first_action_taken(work, files))
+    )
+    if not kept:
+        return "violated" if proved is False else "not evaluated"
+    return "partly followed" if work.prove_with and not proved else "followed"

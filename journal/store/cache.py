@@ -1,0 +1,58 @@
+"""Remembered results, keyed by the content they came from, so they are never out of date."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from journal import formats, rules
+from journal.model.errors import JournalError
+from journal.store.disk import digest, read_file, replace_file
+
+_MAX_BYTES = 256 * 1024 * 1024
+
+
+@cache
+def _readers_stamp() -> str:
+    """Changes with the readers' code. A cache that came with a clone cannot match it."""
+    folders = [*formats.__path__, *rules.__path__]
+    newest = 0
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if entry.name.endswith(".py"):
+                newest = max(newest, entry.stat().st_ctime_ns)
+            elif entry.is_dir() and entry.name != "__pycache__":
+                folders.append(entry.path)
+    return str(newest)
+
+
+class Cache:
+    def __init__(self, path: str | None, most: int) -> None:
+        self._path = path
+        self._most = most
+        self._entries = self._load()
+        self.changed = False
+
+    def _load(self) -> dict[str, Any]:
+        try:
+            stored = json.loads((self._path and read_file(self._path, "", _MAX_BYTES)) or b"{}")
+            return dict(stored[_readers_stamp()])
+        except (ValueError, KeyError, TypeError, RecursionError, JournalError):
+            return {}
+
+    def recall(self, source: str | bytes, compute: Callable[[], Any]) -> Any:
+        """`compute` must depend on `source` alone, and return what JSON can hold."""
+        key = digest(source)
+        if key in self._entries:
+            self._entries[key] = value = self._entries.pop(key)
+            return value
+        self._entries[key] = value = compute()
+        self.changed = True
+        return value
+
+    def save(self) -> None:
+        if self._path:
+            recent = dict(list(self._entries.items())[-self._most :])
+            replace_file(self._path, json.dumps({_readers_stamp(): recent}).encode())
+        self.changed = False

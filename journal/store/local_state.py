@@ -1,0 +1,56 @@
+"""Small JSON files under `.journal/local`, which belong to this working tree alone."""
+
+import json
+from typing import Any
+
+from journal.model.errors import JournalError
+from journal.model.plan import LOCAL, Change
+from journal.store.disk import cause_of, remove_file, replace_file
+from journal.store.workspace import Workspace
+
+DISMISSED = "dismissed.json"
+LAST_CLOCK_OUT = "last-clock-out.json"
+
+
+def load(workspace: Workspace, name: str) -> dict[str, Any]:
+    """Empty if there is no such file. One that is damaged is an error."""
+    file = f"{LOCAL}/{name}"
+    try:
+        value = json.loads(workspace.read_bytes(file) or b"{}")
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, dict):
+        raise JournalError(f"{file} is damaged. Delete it to go on without it.")
+    return value
+
+
+def load_or_empty(workspace: Workspace, name: str) -> dict[str, Any]:
+    """For state that the next write replaces anyway."""
+    try:
+        return load(workspace, name)
+    except JournalError:
+        return {}
+
+
+def _encoded(value: dict[str, Any]) -> bytes:
+    return json.dumps(value, indent=1).encode() + b"\n"
+
+
+def save(workspace: Workspace, name: str, value: dict[str, Any] | None) -> None:
+    """Write at once, outside any plan. None removes the file."""
+    file = f"{LOCAL}/{name}"
+    try:
+        if value is None:
+            remove_file(workspace.path(file))
+        else:
+            workspace.make_local()
+            replace_file(workspace.path(file), _encoded(value))
+    except OSError as error:
+        raise JournalError(f"{file} cannot be written: {cause_of(error)}.") from None
+
+
+def change(workspace: Workspace, name: str, value: dict[str, Any] | bytes | None) -> Change:
+    """The same as part of a plan, so that it happens, and is undone, with the rest."""
+    file = f"{LOCAL}/{name}"
+    new = _encoded(value) if isinstance(value, dict) else value
+    return Change(file, workspace.read_bytes(file), new, lambda _: new)

@@ -1,0 +1,86 @@
+"""Sessions that are open in this working tree."""
+
+import re
+
+from journal.model.errors import JournalError
+from journal.model.listing import Listing
+from journal.model.moments import epoch, now
+from journal.model.plan import Change
+from journal.model.session import PERSON, Caller, LiveSession, OpenSession
+from journal.rules.timekeeping import time_on_clock
+from journal.store import local_state, reflog
+from journal.store.events import OPEN, read_events
+from journal.store.workspace import Workspace
+
+
+def session_key(caller: Caller) -> str:
+    if not caller.agent_session:
+        return PERSON
+    return "agent-" + re.sub(r"[^A-Za-z0-9-]", "_", caller.agent_session)[:100]
+
+
+def _read(workspace: Workspace, key: str) -> OpenSession | None:
+    stored = local_state.load(workspace, f"open/{key}.json")
+    if not stored:
+        return None
+    try:
+        session = OpenSession(**{k: v for k, v in stored.items() if k in OpenSession._fields})
+        return session._replace(
+            key=key,
+            uncommitted=tuple((path, content) for path, content in session.uncommitted),
+            done=tuple(session.done),
+            decisions=tuple(session.decisions),
+        )
+    except (TypeError, ValueError):
+        raise JournalError(
+            f"{OPEN}/{key}.json is damaged. Delete it to go on without it."
+        ) from None
+
+
+def _live(workspace: Workspace, session: OpenSession) -> LiveSession:
+    events = read_events(workspace, session.key)
+    moments = [event.at for event in events]
+    if not session.hooked:
+        moments += reflog.times_since(workspace.git, session.reflog_mark)
+    time = time_on_clock(epoch(session.started), moments, now().timestamp())
+    percent = local_state.load_or_empty(workspace, f"open/{session.key}.context").get("percent")
+    return LiveSession(
+        session,
+        events,
+        time.seconds,
+        time.last_active,
+        time.asleep if session.hooked else time.nights > 0,
+        time.asleep,
+        percent if isinstance(percent, int | float) else None,
+    )
+
+
+def read_open_sessions(workspace: Workspace) -> Listing[LiveSession]:
+    """The oldest first."""
+    sessions, problems = [], []
+    for name in workspace.names(OPEN):
+        try:
+            if name.endswith(".json") and (session := _read(workspace, name[:-5])):
+                sessions.append(_live(workspace, session))
+        except JournalError as error:
+            problems.append(str(error))
+    return Listing(tuple(sorted(sessions, key=lambda live: live.session.id)), tuple(problems))
+
+
+def saving_session(workspace: Workspace, session: OpenSession) -> Change:
+    return local_state.change(workspace, f"open/{session.key}.json", session._asdict())
+
+
+def saving_baseline(workspace: Workspace, key: str, progress_text: str) -> Change:
+    """The progress file as the session found it."""
+    return local_state.change(workspace, f"open/{key}.progress", progress_text.encode())
+
+
+def read_baseline(workspace: Workspace, key: str) -> str | None:
+    data = workspace.read_bytes(f"{OPEN}/{key}.progress")
+    return None if data is None else data.decode(errors="replace")
+
+
+def closing_session(workspace: Workspace, key: str) -> tuple[Change, ...]:
+    names = (f"open/{key}.{ending}" for ending in ("json", "progress", "context", "draft"))
+    return tuple(local_state.change(workspace, name, None) for name in names)

@@ -1,0 +1,85 @@
+"""Reads and edits the Markdown records under `.journal`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from journal.formats.front_matter import split
+from journal.formats.record import Fields, Record
+from journal.model.errors import FormatError, JournalError
+from journal.model.listing import Listing
+from journal.model.plan import Change
+from journal.store.cache import Cache
+from journal.store.edits import editing
+from journal.store.workspace import Workspace
+
+T = TypeVar("T")
+
+
+def _load_header(header: str) -> dict[str, Any]:
+    from journal.formats.yaml_header import load_header
+
+    return load_header(header)
+
+
+def conflict_line(text: str) -> int | None:
+    at = ("\n" + text).find("\n<<<<<<< ")
+    return text.count("\n", 0, at) + 1 if at >= 0 and "\n>>>>>>> " in text[at:] else None
+
+
+def parse_record(file: str, text: str, headers: Cache) -> Record:
+    parts = split(text)
+    if line := conflict_line(parts.header):
+        raise FormatError("has unresolved merge conflict markers", line + 1)
+    values = (
+        headers.recall(parts.header, lambda: _load_header(parts.header)) if parts.header else {}
+    )
+    return Record(file, Fields(values), parts.body, parts.body_line)
+
+
+def record_files(workspace: Workspace, folder: str) -> list[str]:
+    """In the order of their names."""
+    names = (name for name in workspace.names(folder) if name[-3:] == ".md" and name[0] != ".")
+    return [f"{folder}/{name}" for name in sorted(names)]
+
+
+def read_records(
+    workspace: Workspace,
+    files: Iterable[str],
+    read: Callable[[Record], T],
+    *,
+    headers: Cache | None = None,
+    skip: Callable[[str], bool] = lambda text: False,
+) -> Listing[T]:
+    """A file that cannot be read is named, and never hides the others."""
+    records, problems = [], []
+    for file in files:
+        try:
+            text = workspace.read_text(file)
+            if text is not None and not skip(text):
+                records.append(
+                    read(parse_record(file, text, headers or workspace.cache("headers")))
+                )
+        except FormatError as error:
+            problems.append(str(error.located(file)))
+        except JournalError as error:
+            problems.append(str(error))
+    return Listing(tuple(records), tuple(problems))
+
+
+def editing_record(workspace: Workspace, file: str, edit: Callable[[str, Record], str]) -> Change:
+    """`edit` gets the file's text, and the same text as read."""
+
+    def guarded(text: str) -> str:
+        if not text:
+            raise FormatError("no longer exists, or is empty")
+        if line := conflict_line(text):
+            advice = "Resolve them, then run the command again."
+            raise FormatError("has unresolved merge conflict markers", line, advice)
+        record = parse_record(file, text, workspace.cache("headers"))
+        if record.is_newer_format:
+            raise FormatError("is in a newer format", advice="Upgrade the journal to change it.")
+        edited = edit(text, record)
+        parse_record(file, edited, workspace.cache("headers"))
+        return edited
+
+    return editing(workspace, file, guarded)

@@ -1,0 +1,65 @@
+"""What git's reflogs show of this clone's own past. Where they are off, nothing is known."""
+
+import os
+from typing import NamedTuple
+
+from journal.store.git import Git
+
+_RENAMED = "Branch: renamed refs/heads/"
+_COMMITTING = ("commit", "cherry-pick", "revert")
+
+
+class _Entry(NamedTuple):
+    commit: str
+    at: float
+    message: str
+
+
+def _entries(path: str, start: int = 0) -> list[_Entry]:
+    try:
+        with open(path, "rb") as file:
+            file.seek(start)
+            rows = [os.fsdecode(row).partition("\t") for row in file.read().splitlines()]
+    except (OSError, ValueError):
+        return []
+    split = ((facts.split(), message) for facts, _, message in rows)
+    return [
+        _Entry(facts[1], float(facts[-2]), message)
+        for facts, message in split
+        if len(facts) > 4 and facts[-2].isdecimal()
+    ]
+
+
+def _head_log(git: Git) -> str:
+    return git.dir and os.path.join(git.dir, "logs", "HEAD")
+
+
+def mark(git: Git) -> int:
+    """Where HEAD's reflog ends now."""
+    try:
+        return os.path.getsize(_head_log(git))
+    except OSError:
+        return 0
+
+
+def committed_since(git: Git, start: int) -> set[str]:
+    """The commits made in this working tree after a mark, as opposed to those pulled."""
+    entries = _entries(_head_log(git), start)
+    return {entry.commit for entry in entries if entry.message.startswith(_COMMITTING)}
+
+
+def times_since(git: Git, start: int) -> list[float]:
+    return [entry.at for entry in _entries(_head_log(git), start)]
+
+
+def _branch_entries(git: Git, branch: str) -> list[_Entry]:
+    return _entries(os.path.join(git.common_dir, "logs", "refs", "heads", branch))
+
+
+def created_at(git: Git, branch: str) -> str:
+    return next((entry.commit for entry in _branch_entries(git, branch)), "")
+
+
+def former_names(git: Git, branch: str) -> set[str]:
+    renames = (e.message for e in _branch_entries(git, branch) if e.message.startswith(_RENAMED))
+    return {message[len(_RENAMED) :].partition(" to ")[0] for message in renames}

@@ -1,0 +1,66 @@
+"""Work states."""
+
+from collections.abc import Callable
+
+from journal.formats.record import Record, slug
+from journal.formats.work_record import read_work, rewrite_work, write_work
+from journal.model.listing import Listing
+from journal.model.moments import epoch
+from journal.model.plan import JOURNAL, Change
+from journal.model.work import Tasks, WorkState
+from journal.store.branches import belongs_here, current_name
+from journal.store.edits import creating
+from journal.store.records import editing_record, read_records, record_files
+from journal.store.workspace import Workspace
+
+WORK = f"{JOURNAL}/work"
+
+
+def _is_done(text: str) -> bool:
+    """Spares parsing the finished tasks, which only grow in number."""
+    return '\nstatus: "done"' in text[: text.find("\n---", 3)] and "\n<<<<<<< " not in text
+
+
+def read_works(workspace: Workspace, *, finished: bool = False) -> Listing[WorkState]:
+    """The latest to change first."""
+    files = record_files(workspace, WORK)
+    listing = read_records(workspace, files, read_work, skip=lambda t: not finished and _is_done(t))
+    works = [work for work in listing.records if finished or work.status != "done"]
+    works.sort(key=lambda work: epoch(work.updated), reverse=True)
+    return Listing(tuple(works), listing.problems)
+
+
+def place_tasks(
+    workspace: Workspace, works: tuple[WorkState, ...], *, ask_git: bool = True
+) -> Tasks:
+    """One task is active on a branch: its own, or else the latest that it inherits."""
+    git = workspace.git
+    if ask_git:
+        works = tuple(work._replace(branch=current_name(git, work.branch)) for work in works)
+    running = [work for work in works if work.status == "active"]
+    own = [work for work in running if work.branch == git.branch]
+    inherited = [
+        work
+        for work in running
+        if ask_git and work not in own and belongs_here(git, work.branch, work.commit, work.file)
+    ]
+    active = next(iter(own + inherited), None)
+    elsewhere = [work for work in running if work not in own + inherited]
+    paused = [work for work in works if work is not active and work not in elsewhere]
+    return Tasks(active, tuple(paused), tuple(elsewhere))
+
+
+def read_tasks(workspace: Workspace) -> Tasks:
+    return place_tasks(workspace, read_works(workspace).records)
+
+
+def creating_work(work: WorkState) -> Change:
+    return creating(f"{WORK}/{slug(work.task) or 'task'}-{work.id}.md", lambda: write_work(work))
+
+
+def editing_work(workspace: Workspace, file: str, edit: Callable[[WorkState], WorkState]) -> Change:
+    def rewrite(text: str, record: Record) -> str:
+        old = read_work(record)
+        return rewrite_work(text, old, edit(old))
+
+    return editing_record(workspace, file, rewrite)

@@ -1,0 +1,165 @@
+"""The repository that a command works in, and the one gate to its files."""
+
+import os
+from functools import cached_property
+
+from journal.formats.config_file import read_config
+from journal.formats.encoding import Decoded, decode
+from journal.model.config import Config
+from journal.model.errors import FormatError, JournalError, UsageError
+from journal.model.limits import MAX_FILE_BYTES
+from journal.model.plan import JOURNAL, LOCAL
+from journal.store import user_state
+from journal.store.cache import Cache
+from journal.store.disk import cause_of, names_in, read_file, replace_file
+from journal.store.git import Git
+
+CONFIG = f"{JOURNAL}/config.toml"
+
+
+def _nearest(start: str, marks: tuple[str, ...]) -> str | None:
+    folder = start
+    while not any(os.path.exists(os.path.join(folder, mark)) for mark in marks):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+class Workspace:
+    """Remembers its config and what git said, so take a `fresh` one after anything changes.
+
+    A `file` is a path relative to the root, with forward slashes.
+    """
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.git = Git(root)
+        self._caches: dict[str, Cache] = {}
+        self._real_folders: dict[str, str] = {}
+
+    @classmethod
+    def find(cls, start: str = ".") -> "Workspace":
+        if not os.path.isdir(start):
+            raise UsageError(f"{start} is not a folder.")
+        try:
+            start = os.path.realpath(start)
+        except OSError:
+            raise JournalError("The current folder no longer exists.") from None
+        return cls(_nearest(start, (".git",)) or _nearest(start, (JOURNAL, "PROGRESS.md")) or start)
+
+    def fresh(self) -> "Workspace":
+        return Workspace(self.root)
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.root)
+
+    @property
+    def clone(self) -> str:
+        """What approvals are tied to. Worktrees share it."""
+        return self.git.common_dir or self.root
+
+    @cached_property
+    def config(self) -> Config:
+        data = self.read_bytes(CONFIG)
+        try:
+            return read_config(decode(data).text) if data else Config()
+        except FormatError as error:
+            raise error.located(CONFIG) from None
+
+    def real_path(self, file: str) -> str:
+        if "\0" in file:
+            raise JournalError(f"{file!r} is not a file name.")
+        folder, name = os.path.split(file)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(os.path.join(self.root, folder))
+        path = os.path.normpath(os.path.join(self._real_folders[folder], name))
+        return os.path.realpath(path) if os.path.islink(path) else path
+
+    def is_inside(self, path: str) -> bool:
+        """Git's own folder counts as outside, since a file written there can run code."""
+        inner = path[len(self.root) :].lower().split(os.sep)
+        return is_within(path, self.root) and ".git" not in inner
+
+    def path(self, file: str) -> str:
+        """The real path, if it is in the repository or the user has approved it."""
+        path = self.real_path(file)
+        if self.is_inside(path):
+            return path
+        place = path
+        while place != os.path.dirname(place):
+            if user_state.approval(self.clone, "path", place):
+                return path
+            place = os.path.dirname(place)
+        raise JournalError(
+            f"{file} leads out of the repository, to {path}. It was neither read nor written.\n"
+            f"To allow it, run: journal trust {file}"
+        )
+
+    def relative(self, typed: str, start: str) -> str:
+        """A path typed in the folder `start`, as the journal stores it."""
+        path = os.path.normpath(os.path.join(os.path.realpath(start), typed))
+        if not is_within(path, self.root):
+            path = os.path.realpath(path)
+        if not is_within(path, self.root):
+            raise UsageError(f"{typed} is outside the repository.")
+        from_root = os.path.join(self.root, typed)
+        if not os.path.exists(path) and os.path.exists(from_root) and ".." not in typed:
+            path = from_root
+        return os.path.relpath(path, self.root).replace(os.sep, "/")
+
+    def exists(self, file: str) -> bool:
+        return os.path.lexists(os.path.join(self.root, file))
+
+    def names(self, folder: str) -> list[str]:
+        return names_in(self.path(folder))
+
+    def read_bytes(self, file: str) -> bytes | None:
+        # Undo copies hold whole files twice, and a long session has many events.
+        limit = MAX_FILE_BYTES * (64 if file.startswith(LOCAL + "/") else 1)
+        return read_file(self.path(file), file, limit)
+
+    def decode(self, data: bytes) -> Decoded:
+        return decode(data, self.config.encoding)
+
+    def read_text(self, file: str) -> str | None:
+        data = self.read_bytes(file)
+        try:
+            return None if data is None else self.decode(data).text
+        except FormatError as error:
+            raise error.located(file) from None
+
+    def make_local(self) -> str:
+        """Create the folder that git ignores, and return its path."""
+        ignore = self.path(f"{LOCAL}/.gitignore")
+        try:
+            if not os.path.exists(ignore):
+                replace_file(ignore, b"*\n")
+        except OSError as error:
+            cause = cause_of(error)
+            raise JournalError(
+                f"{LOCAL} cannot be created: {cause}. Nothing was written."
+            ) from None
+        return os.path.dirname(ignore)
+
+    def cache(self, name: str, most: int = 400) -> Cache:
+        if name not in self._caches:
+            path = self.real_path(f"{LOCAL}/cache/{name}.json")
+            self._caches[name] = Cache(path if self.is_inside(path) else None, most)
+        return self._caches[name]
+
+    def save_caches(self) -> None:
+        """Only where a journal exists: reading alone leaves no folder behind."""
+        changed = [cache for cache in self._caches.values() if cache.changed]
+        if changed and self.exists(JOURNAL):
+            try:
+                self.make_local()
+                for cache in changed:
+                    cache.save()
+            except (OSError, JournalError):
+                return

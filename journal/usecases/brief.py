@@ -1,0 +1,27 @@
+"""What the next session needs."""
+
+from journal.model.moments import now
+from journal.model.plan import Plan
+from journal.model.status import Brief, Status
+from journal.rules.brief.writing import write_brief
+from journal.store.preview import Preview
+from journal.store.workspace import Workspace
+from journal.usecases.status import read_status
+
+
+def brief_of(
+    workspace: Workspace, status: Status, *, budget: int = 0, task: str = "", session_id: str = ""
+) -> Brief:
+    """`session_id` is told to an agent, so that it can name its own session."""
+    return write_brief(status, now(), budget or workspace.config.brief_budget, task, session_id)
+
+
+def read_brief(
+    workspace: Workspace, *, budget: int = 0, task: str = "", session_id: str = ""
+) -> Brief:
+    status = read_status(workspace)
+    return brief_of(workspace, status, budget=budget, task=task, session_id=session_id)
+
+
+def brief_after(workspace: Workspace, plan: Plan) -> Brief:
+    return read_brief(Preview(workspace, plan))

@@ -1,0 +1,64 @@
+"""Opening a session."""
+
+from journal.model.moments import new_id, now, stamp
+from journal.model.plan import Plan
+from journal.model.session import PERSON, Caller, LiveSession, OpenSession
+from journal.rules.matching import required
+from journal.store import reflog
+from journal.store.events import forgetting_events
+from journal.store.open_sessions import (
+    read_open_sessions,
+    saving_baseline,
+    saving_session,
+    session_key,
+)
+from journal.store.tasks import read_tasks
+from journal.store.tree import read_tree
+from journal.store.user_files import read_progress_file
+from journal.store.workspace import Workspace
+from journal.usecases.own_session import pick_session
+from journal.usecases.work import starting, taking_up
+
+
+def actor_name(workspace: Workspace, caller: Caller) -> str:
+    return caller.agent or workspace.git.user[0] or PERSON
+
+
+def session_to_continue(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """A caller who cannot be told apart is taken for the person, never for an agent."""
+    known = caller if caller.agent_session else caller._replace(is_person=True)
+    return pick_session(read_open_sessions(workspace).records, known)
+
+
+def plan_clock_in(
+    workspace: Workspace, caller: Caller, task: str = "", *, hooked: bool = False
+) -> Plan:
+    """Without a task, this writes nothing that git would show."""
+    task = required(task, "task") if task.strip() else ""
+    work = starting(workspace, task) if task else Plan("")
+    if live := session_to_continue(workspace, caller):
+        label = f"Already clocked in, on: {task}" if task else "Already clocked in"
+        switch = taking_up(workspace, live.session, task) if task else Plan("")
+        return Plan(label).plus(work).plus(switch)
+    moment = now()
+    tree = read_tree(workspace)
+    active = None if task else read_tasks(workspace).active
+    session = OpenSession(
+        id=new_id(moment),
+        key=session_key(caller),
+        actor=actor_name(workspace, caller),
+        started=stamp(moment),
+        task=active.task if active else task,
+        branch=workspace.git.branch,
+        head=tree.head,
+        uncommitted=tree.uncommitted,
+        reflog_mark=reflog.mark(workspace.git),
+        hooked=hooked,
+    )
+    changes = (
+        forgetting_events(workspace, session.key),
+        saving_baseline(workspace, session.key, read_progress_file(workspace)[0].text),
+        saving_session(workspace, session),
+    )
+    label = f"Clocked in: {session.task}" if session.task else "Clocked in"
+    return Plan(label, changes).plus(work)

@@ -1,0 +1,203 @@
+"""Clocking out: everything that the next session gets, written at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from journal.formats.plain import clip, one_line
+from journal.formats.progress import edit
+from journal.model.checks import CheckState
+from journal.model.decision import Decision
+from journal.model.errors import JournalError
+from journal.model.plan import Change, Plan
+from journal.model.session import Caller, LiveSession, Session
+from journal.model.words import some
+from journal.model.work import WorkState
+from journal.rules.contract import outside_scope
+from journal.rules.matching import comparable, required
+from journal.store.locations import is_own, work_pathspecs
+from journal.store.open_sessions import read_baseline
+from journal.store.tasks import read_tasks
+from journal.store.tree import read_tree
+from journal.store.user_files import read_progress_file
+from journal.store.workspace import Workspace
+from journal.usecases.clock_in import actor_name
+from journal.usecases.observe import observe
+from journal.usecases.own_session import own_session
+from journal.usecases.session_ending import ending, observed_session, progress_changes
+from journal.usecases.steps import ProgressText, changing_progress
+from journal.usecases.work import WorkUpdate, changing_work
+from journal.usecases.writing import write
+
+
+class ClockOut(NamedTuple):
+    """What the user says. The app keeps it as the draft."""
+
+    summary: str = ""
+    done: tuple[str, ...] = ()
+    next: tuple[str, ...] = ()
+    blockers: tuple[str, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    work: WorkUpdate = WorkUpdate()
+    finishes_task: bool | None = None  # None: if the task is among the things done
+    commit: bool = False
+    commit_work: tuple[str, ...] = ()
+
+
+class ClockedOut(NamedTuple):
+    plan: Plan
+    session: Session
+    commits: tuple[str, ...] = ()
+    commit_error: str = ""
+
+
+def uncommitted_work(workspace: Workspace) -> tuple[str, ...]:
+    return tuple(path for path, _ in read_tree(workspace).uncommitted)
+
+
+def last_work_commit(workspace: Workspace) -> tuple[str, str] | None:
+    git = workspace.git
+    found = git.head and git.ask(
+        "log", "-1", "--no-merges", "--encoding=UTF-8", "--format=%H %s", git.head,
+        "--", *work_pathspecs(workspace),
+    )  # fmt: skip
+    return (found[:7], one_line(found.partition(" ")[2])) if found else None
+
+
+def state_after_checks(
+    draft: ProgressText, commit: tuple[str, str] | None, ran: Sequence[CheckState]
+) -> None:
+    checks = [check for check in ran if check.result != "not run"]
+    draft.text = edit.update_state(draft.text, commit, checks, headings=draft.headings)
+    for check in reversed(checks):
+        draft.text = edit.set_check_issue(draft.text, check, headings=draft.headings)
+
+
+def _changing_progress(
+    workspace: Workspace, live: LiveSession | None, request: ClockOut, ran: Sequence[CheckState]
+) -> tuple[Change, ProgressText]:
+    commit = last_work_commit(workspace)
+
+    def action(draft: ProgressText) -> None:
+        if not draft.enter(live.session if live else None, request.summary) and draft.entry:
+            draft.text = edit.retitle_entry(draft.text, request.summary, headings=draft.headings)
+        for words in request.done:
+            if not any(comparable(words) == comparable(done) for done in draft.finished):
+                draft.finish(words, or_add=True)
+        for words in reversed(request.blockers):
+            draft.add("blockers", words, first=True)
+        for words in reversed(request.next):
+            draft.add("next", words, first=True)
+        state_after_checks(draft, commit, ran)
+
+    return changing_progress(workspace, action)
+
+
+def task_is_among(work: WorkState, done: Sequence[str]) -> bool:
+    return comparable(work.task) in map(comparable, done)
+
+
+def _changing_work(
+    workspace: Workspace, work: WorkState, request: ClockOut, done: Sequence[str]
+) -> Plan:
+    finishes = task_is_among(work, done) if request.finishes_task is None else request.finishes_task
+    update = request.work
+    if work.next and comparable(work.next) in map(comparable, done):
+        update = update._replace(texts={"next": "", **update.texts})
+    if finishes:
+        change = changing_work(workspace, work, update, status="done")
+        return Plan("", (change,), (f"Finished the task: {work.task}",))
+    changes = update.applied_to(work) != work
+    return Plan("", (changing_work(workspace, work, update),) if changes else ())
+
+
+def _tidied(request: ClockOut) -> ClockOut:
+    return request._replace(
+        summary=required(request.summary, "summary"),
+        done=tuple(required(words, "done item") for words in request.done),
+        next=tuple(required(words, "next step") for words in request.next),
+        blockers=tuple(required(words, "blocker") for words in request.blockers),
+    )
+
+
+def plan_clock_out(
+    workspace: Workspace,
+    caller: Caller,
+    request: ClockOut,
+    ran: Sequence[CheckState] = (),
+    committed: str = "",
+) -> ClockedOut:
+    """`ran` are the checks that give fresh evidence for the progress file."""
+    request = _tidied(request)
+    live = own_session(workspace, caller)
+    work = read_tasks(workspace).active
+    observed = observe(workspace, live, committed)
+    session = observed_session(workspace, live, observed, work, ran)
+    change, draft = _changing_progress(workspace, live, request, ran)
+    baseline = read_baseline(workspace, live.session.key) if live else None
+    done = tuple(dict.fromkeys((*session.done, *draft.finished)))
+    session = session._replace(
+        summary=request.summary,
+        actor=session.actor or actor_name(workspace, caller),
+        done=done,
+        decisions=(*session.decisions, *(one_line(each.title) for each in request.decisions)),
+        blockers=request.blockers,
+        next=request.next,
+        progress_diff=progress_changes(
+            read_progress_file(workspace)[0].text if baseline is None else baseline, draft.text
+        ),
+    )
+    plan = Plan(f"Clocked out: {request.summary}", (change,))
+    if request.decisions:
+        from journal.usecases.decide import changing_decisions
+
+        plan = plan.plus(Plan("", changing_decisions(workspace, request.decisions)))
+    if work:
+        plan = plan.plus(_changing_work(workspace, work, request, (*done, *request.done)))
+        if strayed := outside_scope(work, observed.files):
+            plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
+    return ClockedOut(plan.plus(ending(workspace, live, session, "")), session)
+
+
+def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[str, str]:
+    """The new commit, or why there is none."""
+    from journal.store.committing import commit_files
+
+    try:
+        return commit_files(workspace.git, paths, message) if paths else "", ""
+    except JournalError as error:
+        return "", str(error)
+
+
+def _commit_journal(workspace: Workspace, summary: str) -> tuple[str, str]:
+    if workspace.config.private:
+        return "", ""
+    if workspace.git.state is None:
+        return "", f"Committing needs git, but {workspace.git.absence}."
+    own = is_own(workspace)
+    files = [path for path in workspace.git.state.uncommitted if own(path)]
+    return _commit(workspace, files, f"Journal: {clip(summary, 63)}")
+
+
+def clock_out(
+    workspace: Workspace, caller: Caller, request: ClockOut, ran: Sequence[CheckState] = ()
+) -> ClockedOut:
+    """The work is committed first, so that the journal can name its commit."""
+    committed = refusal = ""
+    if request.commit_work:
+        # Whatever would stop the clock-out must do so before anything is committed.
+        plan_clock_out(workspace, caller, request, ran)
+        committed, refusal = _commit(workspace, request.commit_work, one_line(request.summary))
+        workspace = workspace.fresh()
+    planned = []
+
+    def planner(workspace: Workspace) -> Plan:
+        planned.append(plan_clock_out(workspace, caller, request, ran, committed))
+        return planned[0].plan
+
+    plan = write(workspace, planner)
+    session = planned[0].session
+    journal_commit = ""
+    if request.commit and not refusal:
+        journal_commit, refusal = _commit_journal(workspace.fresh(), session.summary)
+    workspace.save_caches()
+    return ClockedOut(plan, session, tuple(filter(None, (committed, journal_commit))), refusal)

@@ -1,0 +1,1 @@
+"""Finding, fixing and dismissing the places where the journal and the repository disagree."""

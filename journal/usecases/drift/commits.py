@@ -1,0 +1,117 @@
+"""Commits that the journal names and git has lost, and commits that the journal has not seen."""
+
+from collections.abc import Iterator, Sequence
+
+from journal.formats.plain import clip
+from journal.model.drift import Finding, Fix
+from journal.model.evidence import Evidence
+from journal.model.repository import Commit
+from journal.model.session import Session
+from journal.model.status import Status
+from journal.model.words import counted, some
+from journal.rules.statements import Mentions, Statement
+from journal.store.git import Git, is_hash
+from journal.store.tree import TreeState
+from journal.store.workspace import Workspace
+from journal.usecases.observe import made_in, work_commits
+
+
+def _is_on_a_ref(git: Git, commit: str) -> bool:
+    if git.has_ancestor(commit):
+        return True
+    return bool(git.resolve(commit) and git.ask("for-each-ref", "--count=1", "--contains", commit))
+
+
+def _was_rewritten(git: Git, last: Session | None, tree: TreeState, named: str, text: str) -> bool:
+    """An amend, a rebase or a squash of what the clock-out saw gives it a new hash, no more."""
+    if last is None or not git.head:
+        return False
+    if last.tree == tree.fingerprint and not tree.uncommitted:
+        return True
+    subjects = (git.ask("log", "-n200", "--format=%s%n%b", git.head) or "").splitlines()
+    return any(f"{named} ({subject.strip('* ')})" in text for subject in subjects)
+
+
+def missing_commits(
+    workspace: Workspace,
+    status: Status,
+    tree: TreeState,
+    said: Sequence[tuple[Statement, Mentions]],
+) -> Iterator[Finding]:
+    git, last = workspace.git, status.last_session
+    for statement, named in said:
+        for commit in filter(is_hash, named.commits[:5]):
+            if _is_on_a_ref(git, commit) or (git.is_shallow and not git.resolve(commit)):
+                continue
+            is_ours = statement.role == "state" and last and _knew(git, last, commit)
+            if is_ours and _was_rewritten(git, last, tree, commit, statement.text):
+                continue
+            fate = (
+                "is no longer on any branch" if git.resolve(commit) else "this clone does not have"
+            )
+            fix = (
+                Fix("name the latest commit", "update-state") if statement.role == "state" else None
+            )
+            yield Finding(
+                "missing-commit",
+                Evidence.CONTRADICTED,
+                f"names commit {commit}, which {fate}",
+                commit,
+                statement.file,
+                statement.line,
+                fix,
+            )
+
+
+def _knew(git: Git, last: Session, commit: str) -> bool:
+    if last.head.startswith(commit) or commit[:7] in last.commits or commit in last.progress_diff:
+        return True
+    return (
+        is_hash(last.head) and git.ask("merge-base", "--is-ancestor", commit, last.head) is not None
+    )
+
+
+def _base(git: Git, last: Session) -> str:
+    """Where the last clock-out stood. Failing that, the commit that brought its record."""
+    if is_hash(last.head) and git.resolve(last.head):
+        return last.head
+    added = git.ask("log", "-1", "--format=%H", "--diff-filter=A", "--", f":(literal){last.file}")
+    return (added or "").strip() if last.head else ""
+
+
+def _unseen(git: Git, last: Session, commits: list[Commit]) -> list[Commit]:
+    seen = set(last.uncommitted)
+    twins = set()
+    if commits and is_hash(last.head) and not git.has_ancestor(last.head):
+        twins = {(old.authored, old.subject) for old in git.commits(f"{git.head}..{last.head}")}
+        paths = (path for commit in commits for path, _ in commit.contents)
+        seen.update(git.contents_at(last.head, paths).items())
+    return [
+        commit
+        for commit in commits
+        if not seen.issuperset(commit.contents) and (commit.authored, commit.subject) not in twins
+    ]
+
+
+def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
+    git, last = workspace.git, status.last_session
+    if last is None or not last.tree or last.head == git.head:
+        return
+    if last.tree == tree.fingerprint and not tree.uncommitted:
+        return
+    base = _base(git, last)
+    if last.head and not base:
+        return
+    commits = _unseen(git, last, work_commits(workspace, base, git.head))
+    for live in status.open_sessions:
+        since_clock_in = work_commits(workspace, live.session.head, git.head) if commits else []
+        inside = {commit.hash for commit in made_in(workspace, live.session, since_clock_in)}
+        commits = [commit for commit in commits if commit.hash not in inside]
+    if commits:
+        authors = list(dict.fromkeys(commit.author for commit in commits))
+        latest = [f"{commit.short} {clip(commit.subject, 60)}" for commit in reversed(commits)]
+        message = (
+            f"{counted(len(commits), 'commit')} since the last clock-out, "
+            f"by {some(authors)}: {some(latest)}"
+        )
+        yield Finding("commits-since", Evidence.OBSERVED, message, commits[-1].hash)

@@ -1,0 +1,127 @@
+"""Files that the journal names and the repository no longer has.
+
+A name counts only if git, or the last clock-out, knew such a file. That is what keeps `Node.js`,
+a route or a file still to be created from raising an alarm.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from journal.model.drift import Finding, Fix
+from journal.model.evidence import Evidence
+from journal.model.repository import DELETED
+from journal.model.status import Status
+from journal.rules.statements import Mentions, Statement
+from journal.store.tree import TreeState
+from journal.store.workspace import Workspace
+
+
+def _names(path: str, name: str) -> bool:
+    return f"/{path}".endswith(f"/{name}")
+
+
+def _anywhere(name: str) -> str:
+    return ":(glob)**/" + "".join("\\" * (each in "*?[\\") + each for each in name)
+
+
+def _deletions(workspace: Workspace, names: list[str]) -> dict[str, str]:
+    """Each deleted path, with the commit that last deleted it. Asked once a commit."""
+    git = workspace.git
+
+    def compute() -> dict[str, str]:
+        commits = git.commits("--diff-filter=D", git.head, paths=list(map(_anywhere, names)))
+        return {path: commit.hash for commit in commits[::-1] for path, _ in commit.contents}
+
+    return dict(workspace.cache("git").recall(repr((git.head, names)), compute)) if git.head else {}
+
+
+def _exists_anywhere(workspace: Workspace, name: str) -> bool:
+    listed = workspace.git.ask("ls-files", "-z", "-co", "--exclude-standard", "--", _anywhere(name))
+    return any(path and workspace.exists(path) for path in (listed or "").split("\0"))
+
+
+def _renamed_to(workspace: Workspace, tree: TreeState, path: str, commit: str) -> str:
+    git = workspace.git
+    for _ in range(10):
+        if commit:
+            listed = git.ask(
+                "diff-tree",
+                "-r",
+                "-z",
+                "-M",
+                "--diff-filter=R",
+                "--name-status",
+                f"{commit}^",
+                commit,
+            )
+        else:
+            listed = git.ask("diff", "-z", "-M", "--diff-filter=R", "--name-status", git.head, "--")
+        rows = (listed or "").split("\0")
+        renamed = dict(zip(rows[1::3], rows[2::3], strict=False)).get(path, "")
+        if not renamed and not commit:
+            content = git.contents_at(git.head, [path])[path]
+            twins = (each for each, now in tree.uncommitted if now == content != DELETED)
+            renamed = next(twins, "")
+        if not renamed or workspace.exists(renamed):
+            return renamed
+        path, commit = renamed, _deletions(workspace, [renamed]).get(renamed, "")
+    return ""
+
+
+def _matters(workspace: Workspace, status: Status, statement: Statement, commit: str) -> bool:
+    """What was finished before the last clock-out may well name files that have gone since."""
+    last = status.last_session
+    if statement.role != "done":
+        return True
+    if last is None or not commit:
+        return not commit or commit == workspace.git.head
+    since = (
+        workspace.git.commits(f"{last.head}..HEAD") if workspace.git.has_ancestor(last.head) else []
+    )
+    return any(each.hash == commit for each in since)
+
+
+def missing_files(
+    workspace: Workspace,
+    status: Status,
+    tree: TreeState,
+    said: Sequence[tuple[Statement, Mentions]],
+) -> Iterator[Finding]:
+    absent = [
+        (statement, name)
+        for statement, named in said
+        for name in (os.path.normpath(path).replace(os.sep, "/") for path in named.paths)
+        if not name.startswith(("/", "..", "~"))
+        and not workspace.exists(name)
+        and not (named.removes or _proposes(statement, named, name))
+    ]
+    if not absent:
+        return
+    gone = _deletions(workspace, sorted({name for _, name in absent})[:100])
+    earlier = status.last_session.uncommitted if status.last_session else ()
+    gone = {path: "" for path, content in earlier if content != DELETED} | gone
+    gone |= {path: "" for path, content in tree.uncommitted if content == DELETED}
+    for statement, name in absent:
+        path = next((path for path in gone if _names(path, name)), None)
+        if not path or not _matters(workspace, status, statement, gone[path]):
+            continue
+        if not _exists_anywhere(workspace, name):
+            yield _finding(
+                statement, name, gone[path], _renamed_to(workspace, tree, path, gone[path])
+            )
+
+
+def _proposes(statement: Statement, named: Mentions, name: str) -> bool:
+    """ "Add tests to a.py" needs the file, and "Add a.py" proposes it."""
+    before = statement.text.lower().partition(name.lower())[0].rstrip(" `'\"[(")
+    needs = before.endswith((" to", " in", " for", " of", " from", " into", " on", " with"))
+    return named.creates and not needs and statement.role in ("next", "doing", "handoff")
+
+
+def _finding(statement: Statement, name: str, commit: str, renamed: str) -> Finding:
+    fate = f"was renamed to {renamed}" if renamed else "was deleted"
+    message = f"names {name}, which {fate}" + (f" in {commit[:7]}" if commit else "")
+    fix = Fix(f"write {renamed}", "replace", name, renamed) if renamed else None
+    return Finding(
+        "missing-file", Evidence.CONTRADICTED, message, name, statement.file, statement.line, fix
+    )

@@ -1,0 +1,119 @@
+"""Gathers every kind of drift. A false alarm is a fault, so each kind speaks only when sure."""
+
+from collections.abc import Iterator
+
+from journal.model.drift import Finding, Fix
+from journal.model.evidence import Evidence
+from journal.model.moments import age, now
+from journal.model.status import Status
+from journal.model.words import some
+from journal.rules.contract import outside_scope
+from journal.rules.false_claims import false_claims
+from journal.rules.statements import Mentions, Statement, mentions, statements
+from journal.store import local_state
+from journal.store.branches import belongs_here, current_name
+from journal.store.local_state import DISMISSED, LAST_CLOCK_OUT
+from journal.store.tree import TreeState, work_filter
+from journal.store.workspace import Workspace
+from journal.usecases.drift.commits import commits_since, missing_commits
+from journal.usecases.drift.files import missing_files
+from journal.usecases.observe import observe
+
+
+def _read_statements(workspace: Workspace, status: Status) -> list[tuple[Statement, Mentions]]:
+    said = statements(status)
+    source = repr([(statement.role, statement.text) for statement in said])
+    rows = workspace.cache("mentions", 1).recall(source, lambda: list(map(mentions, said)))
+    return list(zip(said, map(Mentions._make, rows), strict=True))
+
+
+def _conflicts(status: Status) -> Iterator[Finding]:
+    lines = (
+        (status.progress_source.file, status.progress.conflict_line),
+        (status.decisions_source.file, status.decisions.conflict_line),
+    )
+    for file, line in lines:
+        if line:
+            message = "has unresolved merge conflict markers"
+            yield Finding("merge-conflict", Evidence.OBSERVED, message, str(line), file, line)
+
+
+def _unclosed(status: Status) -> Iterator[Finding]:
+    for live in status.open_sessions:
+        if live.left_open:
+            opened = live.session
+            message = (
+                f"The session that {opened.actor} opened {age(opened.started, now())} was never "
+                f"closed ({opened.id})"
+            )
+            fix = Fix("close it with what was observed", "close-session", opened.id)
+            yield Finding("unclosed-session", Evidence.OBSERVED, message, opened.id, fix=fix)
+
+
+def _other_branches(workspace: Workspace, status: Status) -> Iterator[Finding]:
+    """Said only while this branch has nothing of its own going on."""
+    if status.tasks.active:
+        return
+    for work in status.tasks.elsewhere:
+        message = f'holds the task "{work.task}", saved on {_branch_words(work.branch)}'
+        fix = Fix("take the task up on this branch", "resume-task", work.id)
+        subject = f"{work.id} {workspace.git.branch}"
+        yield Finding("other-branch", Evidence.OBSERVED, message, subject, work.file, 1, fix)
+    last = local_state.load_or_empty(workspace, LAST_CLOCK_OUT)
+    branch, head, file = (str(last.get(key, "")) for key in ("branch", "head", "file"))
+    if not file or (status.last_session and status.last_session.file >= file):
+        return
+    branch = current_name(workspace.git, branch)
+    if any(work.branch == branch for work in status.tasks.elsewhere):
+        return
+    is_here = workspace.exists(file) and belongs_here(workspace.git, branch, head, file)
+    if branch != workspace.git.branch and not is_here:
+        message = f'The last clock-out, "{last.get("summary")}", is on {_branch_words(branch)}'
+        yield Finding("other-branch", Evidence.OBSERVED, message, f"{file} {workspace.git.branch}")
+
+
+def _branch_words(branch: str) -> str:
+    return f"branch {branch}" if branch else "a detached HEAD"
+
+
+def _out_of_scope(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
+    work = status.tasks.active
+    if work is None or not work.scope:
+        return
+    if status.open_sessions:
+        files = {path for live in status.open_sessions for path in observe(workspace, live).files}
+    else:
+        # What the last clock-out saw is in its record already.
+        seen = status.last_session.uncommitted if status.last_session else ()
+        files = {path for path, content in tree.uncommitted if (path, content) not in seen}
+    if strayed := outside_scope(work, sorted(filter(work_filter(workspace), files))):
+        message = f"limits edits to {some(work.scope)}; {some(strayed)} changed outside that"
+        yield Finding("out-of-scope", Evidence.OBSERVED, message, " ".join(strayed), work.file)
+
+
+def _with_line(workspace: Workspace, finding: Finding, needles: list[str]) -> Finding:
+    """Records are read without line numbers, so the few that a finding needs are looked up."""
+    if finding.line or not finding.file:
+        return finding
+    lines = (workspace.read_text(finding.file) or "").splitlines()
+    found = (n for needle in needles for n, line in enumerate(lines, 1) if needle in line)
+    return finding._replace(line=next(found, 1))
+
+
+def find_drift(workspace: Workspace, status: Status, tree: TreeState) -> tuple[Finding, ...]:
+    """Warnings first, then news."""
+    said = _read_statements(workspace, status)
+    found = [*_conflicts(status), *false_claims(status, said), *_unclosed(status)]
+    if status.git:
+        found += missing_files(workspace, status, tree, said)
+        found += missing_commits(workspace, status, tree, said)
+        found += _other_branches(workspace, status)
+        found += _out_of_scope(workspace, status, tree)
+        found += commits_since(workspace, status, tree)
+    dismissed = local_state.load_or_empty(workspace, DISMISSED)
+    kept = {f.id: f for f in reversed(found) if f.id not in dismissed}
+    return tuple(
+        _with_line(workspace, finding, [finding.subject.partition("\0")[0], "scope:"])
+        for finding in found
+        if kept.get(finding.id) is finding
+    )

@@ -1,0 +1,89 @@
+"""Fixing a finding, or dismissing it."""
+
+import re
+
+from journal.formats.front_matter import split_lines
+from journal.model.drift import Finding, Fix
+from journal.model.errors import ConflictError, JournalError
+from journal.model.evidence import Evidence
+from journal.model.moments import now, stamp
+from journal.model.plan import Plan
+from journal.model.session import Caller
+from journal.rules.matching import matches, only
+from journal.store import local_state
+from journal.store.check_results import read_results
+from journal.store.edits import editing
+from journal.store.local_state import DISMISSED
+from journal.store.locations import PROGRESS, locate
+from journal.store.records import editing_record
+from journal.store.tree import read_tree
+from journal.store.user_files import editing_progress
+from journal.store.workspace import Workspace
+from journal.usecases.clock_out import last_work_commit, state_after_checks
+from journal.usecases.own_session import own_session
+from journal.usecases.session_ending import plan_closing
+from journal.usecases.status import read_status
+from journal.usecases.steps import changing_progress
+from journal.usecases.work import plan_resume
+
+
+def find_finding(workspace: Workspace, words: str) -> Finding:
+    found = matches(words, read_status(workspace).drift, lambda each: (each.id, each.kind))
+    return only(words, found, "finding", lambda finding: f"{finding.id}  {finding.text}")
+
+
+def _replacing(workspace: Workspace, file: str, line: int, fix: Fix) -> Plan:
+    whole_name = rf"(?<![\w.-]){re.escape(fix.old)}(?![\w-])"
+
+    def replace(text: str) -> str:
+        lines = split_lines(text)
+        for number in range(line - 1, len(lines)):
+            lines[number], count = re.subn(whole_name, lambda _: fix.new, lines[number], flags=re.A)
+            if count:
+                return "".join(lines)
+        raise ConflictError(f"{file} no longer names {fix.old}. Nothing was written.")
+
+    if file == locate(workspace, PROGRESS)[0]:
+        change = editing_progress(workspace, replace)
+    elif file.startswith(".journal/"):
+        change = editing_record(workspace, file, lambda text, _: replace(text))
+    else:
+        change = editing(workspace, file, replace)
+    return Plan(f"Changed {fix.old} to {fix.new}", (change,))
+
+
+def _updating_state(workspace: Workspace, finding: Finding) -> Plan:
+    results = read_results(workspace, read_tree(workspace).fingerprint)
+    fresh = [check for check in results if check.evidence in (Evidence.VERIFIED, Evidence.OBSERVED)]
+    commit, ran = (
+        (None, fresh) if finding.kind == "test-claim" else (last_work_commit(workspace), [])
+    )
+    change, draft = changing_progress(
+        workspace, lambda draft: state_after_checks(draft, commit, ran)
+    )
+    if any(finding.subject.partition("\0")[0] in item.text for item in draft.progress.state):
+        raise JournalError(f"{finding.file}:{finding.line} is free text, so edit it yourself.")
+    return Plan("Brought the state up to date", (change,))
+
+
+def plan_fix(workspace: Workspace, caller: Caller, finding: Finding) -> Plan:
+    fix = finding.fix
+    if fix is None:
+        raise JournalError(
+            "The journal cannot fix this one. Edit the line, or dismiss the finding."
+        )
+    if fix.action == "replace":
+        return _replacing(workspace, finding.file or "", finding.line or 1, fix)
+    if fix.action == "resume-task":
+        return plan_resume(workspace, caller, fix.old)
+    if fix.action == "close-session" and (live := own_session(workspace, Caller(fix.old))):
+        return plan_closing(workspace, live)
+    return _updating_state(workspace, finding)
+
+
+def plan_dismissal(workspace: Workspace, finding: Finding) -> Plan:
+    """For this working tree only. The same finding about something else shows again."""
+    dismissed = local_state.load_or_empty(workspace, DISMISSED) | {finding.id: stamp(now())}
+    return Plan(
+        f"Dismissed: {finding.text}", (local_state.change(workspace, DISMISSED, dismissed),)
+    )

@@ -1,0 +1,63 @@
+"""Optional set-up: the missing files, and the checks."""
+
+from collections.abc import Sequence
+
+from journal.formats.config_file import edit_config
+from journal.formats.decisions.edit import NEW_DECISIONS
+from journal.formats.progress.edit import NEW_PROGRESS
+from journal.model.checks import Check
+from journal.model.errors import JournalError
+from journal.model.plan import Change, Plan
+from journal.rules.check_suggestions import SOURCES, suggest_checks
+from journal.store import user_state
+from journal.store.edits import editing
+from journal.store.locations import DECISIONS, PROGRESS, decision_records, locate, write_target
+from journal.store.preview import Preview
+from journal.store.workspace import CONFIG, Workspace
+
+
+def suggested_checks(workspace: Workspace) -> list[Check]:
+    texts = {}
+    for file in filter(workspace.exists, SOURCES):
+        try:
+            texts[file] = workspace.read_text(file) or ""
+        except JournalError:
+            texts[file] = ""  # That a lock file exists is all that it has to say.
+    known = {check.name for check in workspace.config.checks}
+    return [check for check in suggest_checks(texts) if check.name not in known]
+
+
+def plan_checks(workspace: Workspace, checks: Sequence[Check], *, private: bool = False) -> Plan:
+    change = editing(workspace, CONFIG, lambda text: edit_config(text, checks, private=private))
+    return Plan(f"Added checks: {', '.join(check.name for check in checks)}", (change,))
+
+
+def plan_init(workspace: Workspace, typed: Sequence[Check], *, private: bool = False) -> Plan:
+    """Suggested checks are written only to a new config, and are not approved."""
+    suggested = [] if typed or workspace.exists(CONFIG) else suggested_checks(workspace)
+    plan = plan_checks(workspace, [*typed, *suggested], private=private)
+    configured = Preview(workspace, plan)
+    wanted = {PROGRESS: NEW_PROGRESS} | (
+        {} if decision_records(workspace) else {DECISIONS: NEW_DECISIONS}
+    )
+    for kind, text in wanted.items():
+        file = locate(configured, kind)[0]
+        if not workspace.exists(file):
+            change = Change(write_target(configured, kind, file), None, text.encode())
+            plan = plan.plus(Plan("", (change,)))
+    remarks = [f"Approved {check.name}: {check.command}" for check in typed]
+    remarks += [f"Suggested {check.name}: {check.command}" for check in suggested]
+    if suggested:
+        remarks.append("To approve and run these: journal check --trust")
+    files = ", ".join(change.file for change in plan.visible())
+    return Plan(f"Wrote {files}" if files else "Nothing is missing", plan.changes, tuple(remarks))
+
+
+def trust_path(workspace: Workspace, file: str, *, dry_run: bool = False) -> str:
+    """Let the journal follow a link, or a configured path, out of the repository."""
+    path = workspace.real_path(file)
+    if workspace.is_inside(path):
+        raise JournalError(f"{file} is inside the repository, so it needs no approval.")
+    if not dry_run:
+        user_state.approve(workspace.clone, "path", path)
+    return path

@@ -1,0 +1,153 @@
+"""What git and the events show of a session, as opposed to what anybody says of it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from journal.model.moments import epoch
+from journal.model.repository import Commit
+from journal.model.session import CommandOutcome, Event, LiveSession, OpenSession, Session
+from journal.store import reflog
+from journal.store.git import is_hash
+from journal.store.open_sessions import read_open_sessions
+from journal.store.sessions import last_session, sessions_after
+from journal.store.tree import TreeState, changed_since, read_tree, work_filter
+from journal.store.workspace import Workspace
+
+# A hook reports a command when it ends, which can be well after its commit.
+_COMMIT_REPORTED_WITHIN = 120
+
+
+class Observed(NamedTuple):
+    tree: TreeState
+    base: str = ""  # the commit that the session started from
+    commits: tuple[Commit, ...] = ()  # oldest first
+    files: tuple[str, ...] = ()
+    commands: tuple[CommandOutcome, ...] = ()
+    rebuild_seconds: int | None = None
+
+
+class _Others(NamedTuple):
+    """What overlapping sessions account for."""
+
+    files: set[str]
+    commits: set[str]
+
+
+def made_in(workspace: Workspace, session: OpenSession, commits: list[Commit]) -> list[Commit]:
+    """Those committed here since the clock-in, rather than pulled or switched to."""
+    git = workspace.git
+    here = reflog.committed_since(git, session.reflog_mark) if commits else set()
+    started = int(epoch(session.started))
+    return [
+        commit
+        for commit in commits
+        if commit.hash in here or (commit.authored >= started and commit.email == git.user[1])
+    ]
+
+
+def _edits(events: tuple[Event, ...]) -> set[str]:
+    return {event.text for event in events if event.kind == "edit"}
+
+
+def _others(workspace: Workspace, own: OpenSession) -> _Others:
+    others = _Others(set(), set())
+    for live in read_open_sessions(workspace).records:
+        if live.session.id != own.id:
+            others.files.update(_edits(live.events))
+    for session in sessions_after(workspace, own.id):
+        others.files.update(session.files)
+        others.commits.update(session.commits)
+    return others
+
+
+def _ran_commit(events: tuple[Event, ...], commit: Commit) -> bool:
+    return any(
+        event.kind == "command"
+        and "git" in event.text
+        and "commit" in event.text
+        and 0 <= event.at - commit.authored < _COMMIT_REPORTED_WITHIN
+        for event in events
+    )
+
+
+def work_commits(workspace: Workspace, base: str, head: str) -> list[Commit]:
+    if not head or base == head or (base and not is_hash(base)):
+        return []
+    is_work = work_filter(workspace)
+    listed = workspace.git.commits(f"{base}..{head}" if base else head)
+    trimmed = (c._replace(contents=tuple(e for e in c.contents if is_work(e[0]))) for c in listed)
+    return [commit for commit in trimmed if commit.contents][::-1]
+
+
+def _paths(commit: Commit) -> set[str]:
+    return {path for path, _ in commit.contents}
+
+
+def _touched(
+    workspace: Workspace, before: TreeState, tree: TreeState, commits: list[Commit]
+) -> set[str]:
+    """A pull or a switch changes files too, but is not this session's work."""
+    handled = {path for path, _ in (*before.uncommitted, *tree.uncommitted)}
+    handled.update(*map(_paths, commits))
+    return handled.intersection(changed_since(workspace, before, tree))
+
+
+def _without_clock_in(workspace: Workspace, tree: TreeState, last: Session | None) -> Observed:
+    if last is None or not workspace.git.has_ancestor(last.head):
+        return Observed(tree, tree.head, files=tuple(path for path, _ in tree.uncommitted))
+    email = workspace.git.user[1]
+    seen = set(last.uncommitted)
+    commits = [
+        commit
+        for commit in work_commits(workspace, last.head, tree.head)
+        if email in ("", commit.email) and not seen.issuperset(commit.contents)
+    ]
+    files = _touched(workspace, TreeState(last.head, last.uncommitted), tree, commits)
+    return Observed(tree, last.head, tuple(commits), tuple(sorted(files)))
+
+
+def observe(workspace: Workspace, live: LiveSession | None, committed: str = "") -> Observed:
+    """`committed` is a commit that the clock-out itself has just made."""
+    tree = read_tree(workspace)
+    if live is None:
+        observed = _without_clock_in(workspace, tree, last_session(workspace).session)
+        if committed and not any(commit.hash.startswith(committed) for commit in observed.commits):
+            made = workspace.git.commits(committed, most=1)
+            files = set(observed.files).union(*map(_paths, made))
+            return observed._replace(commits=(*observed.commits, *made), files=tuple(sorted(files)))
+        return observed
+    session, events = live.session, live.events
+    others = _others(workspace, session)
+    own_edits = set(filter(work_filter(workspace), _edits(events)))
+    commits = made_in(workspace, session, work_commits(workspace, session.head, tree.head))
+    commits = [commit for commit in commits if commit.short not in others.commits]
+    if session.hooked:
+        files = own_edits
+        commits = [
+            commit
+            for commit in commits
+            if commit.short == committed
+            or _paths(commit) & own_edits
+            or (_ran_commit(events, commit) and not _paths(commit) <= others.files)
+        ]
+    else:
+        before = TreeState(session.head, session.uncommitted)
+        files = (_touched(workspace, before, tree, commits) - others.files) | own_edits
+        commits = [c for c in commits if c.short == committed or not _paths(c) <= others.files]
+    runs = Counter((event.text, event.exit_code) for event in events if event.kind == "command")
+    return Observed(
+        tree,
+        session.head,
+        tuple(commits),
+        tuple(sorted(files)),
+        tuple(CommandOutcome(*run, times) for run, times in runs.items()),
+        _rebuild_seconds(live, [commit for commit in commits if commit.short != committed]),
+    )
+
+
+def _rebuild_seconds(live: LiveSession, commits: list[Commit]) -> int | None:
+    """From clock-in to the first change. Running a command is still finding one's way."""
+    started = epoch(live.session.started)
+    work = [event.at for event in live.events if event.kind in ("edit", "change")]
+    work += [commit.authored for commit in commits if commit.authored >= int(started)]
+    return max(0, round(min(work) - started)) if work else None

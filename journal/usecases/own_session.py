@@ -1,0 +1,73 @@
+"""Tells the caller's own session from the others that are open."""
+
+import os
+from collections.abc import Sequence
+
+from journal.model.errors import JournalError
+from journal.model.session import PERSON, Caller, Event, LiveSession
+from journal.store.events import append_event
+from journal.store.open_sessions import read_open_sessions, session_key
+from journal.store.workspace import Workspace
+
+_AGENT_VARIABLES = {
+    "CLAUDE_CODE_SESSION_ID": "claude",
+    "CODEX_THREAD_ID": "codex",
+    "GEMINI_SESSION_ID": "gemini",
+}
+
+
+class UnclearSessionError(JournalError):
+    """Several sessions are open, and nothing says which is the caller's."""
+
+
+def caller_from_environment(session_id: str = "", *, at_terminal: bool = False) -> Caller:
+    session_id = session_id or os.environ.get("JOURNAL_SESSION", "")
+    for variable, agent in _AGENT_VARIABLES.items():
+        if conversation := os.environ.get(variable):
+            return Caller(session_id, agent, conversation, at_terminal)
+    return Caller(session_id, is_person=at_terminal)
+
+
+def _listed(sessions: Sequence[LiveSession]) -> str:
+    rows = (live.session for live in sessions)
+    return "".join(f"\n  {row.id}  {row.actor}  {row.task}".rstrip() for row in rows)
+
+
+def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession | None:
+    """None if the caller has not clocked in."""
+    by_key = {live.session.key: live for live in sessions}
+    if named := caller.session_id:
+        key = session_key(Caller(agent_session=named))
+        found = [
+            live for live in sessions if live.session.id.endswith(named) or live.session.key == key
+        ]
+        if len(found) != 1:
+            raise JournalError(f"No one open session has the id {named}.{_listed(sessions)}")
+        return found[0]
+    own = by_key.get(session_key(caller))
+    if caller.is_person:
+        return by_key.get(PERSON) or own
+    if caller.agent_session:
+        return own
+    if len(sessions) > 1:
+        raise UnclearSessionError(
+            f"Several sessions are open. Say which is yours with --session ID:{_listed(sessions)}"
+        )
+    return next(iter(sessions), None)
+
+
+def own_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    return pick_session(read_open_sessions(workspace).records, caller)
+
+
+def own_session_if_clear(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """For edits that are right without a session too, and so need not ask."""
+    try:
+        return own_session(workspace, caller)
+    except UnclearSessionError:
+        return None
+
+
+def record_event(workspace: Workspace, caller: Caller, event: Event) -> None:
+    if live := own_session_if_clear(workspace, caller):
+        append_event(workspace, live.session.key, event)

@@ -1,0 +1,122 @@
+"""The record of a session that is ending, with or without a clock-out."""
+
+from collections.abc import Sequence
+
+from journal.formats.diffs import text_diff
+from journal.formats.plain import clip
+from journal.model.checks import CheckState
+from journal.model.evidence import Evidence
+from journal.model.moments import at_epoch, epoch, new_id, now, stamp
+from journal.model.plan import Plan
+from journal.model.session import LiveSession, Session
+from journal.model.words import counted, some
+from journal.model.work import WorkState
+from journal.rules.contract import judge
+from journal.store import local_state
+from journal.store.check_results import read_results
+from journal.store.local_state import LAST_CLOCK_OUT
+from journal.store.open_sessions import closing_session, read_baseline
+from journal.store.sessions import creating_session, session_file
+from journal.store.tasks import read_tasks
+from journal.store.user_files import read_progress_file
+from journal.store.workspace import Workspace
+from journal.usecases.failures import publishing_failures, shareable_command
+from journal.usecases.observe import Observed, observe
+
+# These keep a record's front matter well under its limit.
+_MOST_FILES = 150
+_MOST_COMMANDS = 30
+_MOST_DIFF_LINES = 80
+
+
+def progress_changes(before: str, after: str) -> str:
+    lines = [clip(line, 300) for line in text_diff(before, after, 0) if not line.startswith("@@")]
+    left_out = len(lines) - _MOST_DIFF_LINES
+    return "\n".join(lines[:_MOST_DIFF_LINES] + [f" … and {left_out} more lines"] * (left_out > 0))
+
+
+def observed_session(
+    workspace: Workspace,
+    live: LiveSession | None,
+    observed: Observed,
+    work: WorkState | None,
+    ran: Sequence[CheckState] = (),
+) -> Session:
+    """All of a record that nobody has to type."""
+    moment = now()
+    verified = read_results(workspace, observed.tree.fingerprint)
+    checks = {check.name: check for check in verified if check.evidence is Evidence.VERIFIED}
+    checks.update({check.name: check for check in ran if check.result != "not run"})
+    # Failed commands say the most, so they are the last to be left out.
+    commands = sorted(observed.commands, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:]
+    session = Session(
+        id=new_id(moment, live.session.id.rpartition("-")[2] if live else ""),
+        task=work.task if work else "",
+        started=stamp(moment),
+        ended=stamp(at_epoch(live.last_active) if live and live.asleep else moment),
+        branch=workspace.git.branch,
+        commits=tuple(commit.short for commit in observed.commits),
+        files=observed.files[:_MOST_FILES],
+        checks=tuple(checks.values()),
+        contract=judge(work, observed.files, tuple(checks.values())),
+        rebuild_seconds=observed.rebuild_seconds,
+        head=observed.tree.head,
+        tree=observed.tree.fingerprint,
+        uncommitted=observed.tree.uncommitted[:_MOST_FILES],
+        commands=tuple(
+            run._replace(command=shareable_command(workspace, run.command))
+            for run in observed.commands
+            if run in commands
+        ),
+    )
+    if live is None:
+        return session
+    return session._replace(
+        actor=live.session.actor,
+        task=live.session.task or session.task,
+        started=live.session.started,
+        seconds=round(live.seconds),
+        done=live.session.done,
+        decisions=live.session.decisions,
+    )
+
+
+def ending(workspace: Workspace, live: LiveSession | None, session: Session, label: str) -> Plan:
+    """Write the record, publish the failures, and close the session."""
+    failures, seen = publishing_failures(workspace, epoch(session.started))
+    pointer = {key: getattr(session, key) for key in ("branch", "head", "summary")}
+    changes = (
+        creating_session(session._replace(failures=seen)),
+        local_state.change(workspace, LAST_CLOCK_OUT, pointer | {"file": session_file(session.id)}),
+        *(closing_session(workspace, live.session.key) if live else ()),
+    )
+    return Plan(label, changes).plus(failures)
+
+
+def _describe(observed: Observed) -> str:
+    parts = (
+        observed.files and f"changed {some(observed.files)}",
+        observed.commits and f"made {counted(len(observed.commits), 'commit')}",
+        observed.commands and f"ran {counted(sum(r.times for r in observed.commands), 'command')}",
+    )
+    return ", ".join(part for part in parts if part) or "changed only the journal"
+
+
+def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
+    """End a session that nobody clocked out of. One that did nothing leaves no record."""
+    observed = observe(workspace, live)
+    opened = live.session
+    if not (
+        observed.files or observed.commits or observed.commands or opened.done or opened.decisions
+    ):
+        return Plan(
+            "Closed a session in which nothing happened", closing_session(workspace, opened.key)
+        )
+    text = read_progress_file(workspace)[0].text
+    baseline = read_baseline(workspace, opened.key)
+    session = observed_session(workspace, live, observed, read_tasks(workspace).active)._replace(
+        summary=f"Ended without a clock-out: {_describe(observed)}",
+        evidence=Evidence.OBSERVED,
+        progress_diff=progress_changes(text if baseline is None else baseline, text),
+    )
+    return ending(workspace, live, session, f"Closed the session of {opened.actor}")

@@ -1,0 +1,64 @@
+"""Reads the whole state: first what the files say, then what git and the checks add."""
+
+from journal.model.errors import JournalError
+from journal.model.listing import Listing
+from journal.model.status import Status
+from journal.store.check_results import read_results
+from journal.store.failures import read_failures
+from journal.store.handoffs import read_handoffs
+from journal.store.notes import read_notes
+from journal.store.open_sessions import read_open_sessions
+from journal.store.sessions import last_session
+from journal.store.tasks import place_tasks, read_works
+from journal.store.tree import read_tree
+from journal.store.user_files import read_decision_files, read_progress_file
+from journal.store.workspace import CONFIG, Workspace
+from journal.usecases.drift.finding import find_drift
+
+
+def read_files(workspace: Workspace) -> Status:
+    """Never waits for git, so that the app's first frame does not."""
+    warnings = [f"{CONFIG} {warning}." for warning in workspace.config.warnings]
+    progress_source, progress = read_progress_file(workspace)
+    decisions_source, decisions = read_decision_files(workspace)
+    works = read_works(workspace)
+    sessions = read_open_sessions(workspace)
+    errors = filter(None, (progress_source.error, decisions_source.error))
+    return Status(
+        workspace.name,
+        progress_source,
+        progress,
+        decisions_source,
+        decisions,
+        tasks=place_tasks(workspace, works.records, ask_git=False),
+        open_sessions=sessions.records,
+        problems=(*errors, *warnings, *works.problems, *sessions.problems),
+    )
+
+
+def add_repository(workspace: Workspace, status: Status) -> Status:
+    tree = read_tree(workspace)
+    last = last_session(workspace)
+    failures = read_failures(workspace)
+    try:
+        handoffs, notes = read_handoffs(workspace), read_notes(workspace)
+    except JournalError as error:
+        handoffs, notes = Listing((), (str(error),)), Listing()
+    problems = (last.problem, *failures.problems, *handoffs.problems, *notes.problems)
+    status = status._replace(
+        tasks=place_tasks(workspace, read_works(workspace).records),
+        git=workspace.git.state,
+        no_git=workspace.git.absence,
+        checks=read_results(workspace, tree.fingerprint),
+        last_session=last.session,
+        last_session_problem=last.problem,
+        failures=failures.records,
+        handoffs=handoffs.records,
+        notes=notes.records,
+        problems=(*status.problems, *filter(None, problems)),
+    )
+    return status._replace(drift=find_drift(workspace, status, tree))
+
+
+def read_status(workspace: Workspace) -> Status:
+    return add_repository(workspace, read_files(workspace))
