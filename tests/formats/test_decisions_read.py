@@ -137,9 +137,9 @@ def test_a_shape(text):
     [
         "- Why: fast\n- Rejected: TCP\n- Constraint: small\n",
         "**Why.** fast\n\n**Alternatives considered**\n- TCP\n\n**Consequences** — small\n",
-        "### Context\nslow\n### Rationale\nfast\n### Alternatives\n#### TCP\nWhy: a\n### Rules\nsmall\n",
+        "### Context\nslow\n### Why\nfast\n### Rejected\n#### TCP\nWhy: a\n### Rules\nsmall\n",
         "## Context\nfast\n## Options\n- TCP\n- UDP\n## Consequences\nsmall\n",
-        "| Field | Value |\n|-|-|\n| **Why** | fast |\n| Rejected | TCP |\n| Constraint | small |\n",
+        "| Field | Value |\n|-|-|\n| **Why** | fast |\n| Rejected | TCP |\n| Rule | small |\n",
         "理由：fast\n却下した案：TCP\n制約：small\n",
         "Почему: fast\nАльтернативы: TCP\nОграничения: small\n",
     ],
@@ -219,7 +219,7 @@ def test_a_nygard_record():
 def test_a_madr_record_rejects_the_options_that_lost():
     decision = read_decision_record(
         '---\nstatus: "proposed"\ndate: 2026-03-21\n---\n# Transport\n\n'
-        "## Context and Problem Statement\n\nTCP drops.\n\n## Considered Options\n\n* TCP\n* UDP\n\n"
+        "## Context and Problem Statement\n\nTCP drops.\n\n## Considered Options\n* TCP\n* UDP\n\n"
         '## Decision Outcome\n\nChosen option: "UDP", because it is simple.\n'
     )
     assert decision[:4] == ("Transport", "2026-03-21", "TCP drops.", ("TCP",))

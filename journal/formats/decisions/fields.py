@@ -110,7 +110,7 @@ def fields_in_prose(text: str, vocabulary: Vocabulary, labelled: bool = False) -
     fields = []
     role, label, start = "prose", "", 0
     if ":" in text or "：" in text:
-        for found in _LABEL_IN_PROSE.finditer(text):
+        for found in _LABEL_IN_PROSE.finditer(text.partition("“")[0] if labelled else text):
             meaning = vocabulary.field(found[1], loosely=False)
             if meaning and (found.start() or not labelled):
                 fields.append(Field(role, label, _kept(text[start : found.start()])))
