@@ -45,7 +45,7 @@ def _check(name: str, value: object) -> Check:
     command = _value(table, "command", "")
     if not command.strip():
         raise FormatError(f"gives the check `{name}` no command")
-    timeout = table.get("timeout", Check._field_defaults["timeout"])
+    timeout = table.get("timeout", Check(name, command).timeout)
     if type(timeout) not in (int, float) or not timeout > 0:
         raise FormatError(f"gives the check `{name}` a timeout that is not a number of seconds")
     return Check(name, command, float(timeout), _value(table, "junit", ""))

@@ -43,6 +43,11 @@ def new_id(moment: datetime, suffix: str = "") -> str:
     return f"{utc:%Y%m%dT%H%M%S}.{utc.microsecond // 1000:03}Z-{suffix or random_part()}"
 
 
+def short_id(moment: datetime) -> str:
+    """For records that people name, and that need not sort within a day."""
+    return f"{moment:%Y%m%d}-{random_part(6)}"
+
+
 def id_moment(record_id: str) -> datetime | None:
     """The time in an id, known without opening its file."""
     return parse_stamp(record_id.partition("-")[0]) if record_id[8:9] == "T" else None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from journal.formats.plain import one_line
 from journal.model.errors import JournalError
 from journal.model.listing import Listing
-from journal.model.moments import new_id, now, stamp
+from journal.model.moments import now, short_id, stamp
 from journal.model.plan import Change, Plan
 from journal.model.session import Caller, OpenSession
 from journal.model.work import WORK_TEXTS, Tasks, WorkState
@@ -79,7 +79,7 @@ def _activating(workspace: Workspace, tasks: Tasks, task: str, known: WorkState 
     else:
         moment = now()
         at = stamp(moment)
-        work = WorkState(task, new_id(moment), "active", git.branch, git.head, at, at)
+        work = WorkState(task, short_id(moment), "active", git.branch, git.head, at, at)
         plan = Plan(f"Started: {task}", (creating_work(work),))
     # A task that this branch only inherits stays active on its own branch.
     if tasks.active and tasks.active.branch == git.branch:
