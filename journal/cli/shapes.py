@@ -76,6 +76,10 @@ def status_json(status: Status) -> Json:
         "decisions": list(map(decision_json, status.decisions.decisions)),
         "work": work and work_json(work),
         "open_sessions": list(map(open_session_json, status.open_sessions)),
+        "worktree_sessions": [
+            open_session_json(live) | {"worktree": live.worktree}
+            for live in status.worktree_sessions
+        ],
         "checks": list(map(check_json, status.checks)),
         "git": git and picked(git, "branch head uncommitted") | {"dirty": bool(git.uncommitted)},
         "last_session": status.last_session and session_json(status.last_session),

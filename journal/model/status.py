@@ -42,6 +42,7 @@ class Status(NamedTuple):
     handoffs: tuple[Handoff, ...] = ()
     notes: tuple[Note, ...] = ()
     problems: tuple[str, ...] = ()  # files that could not be read
+    worktree_sessions: tuple[LiveSession, ...] = ()  # open in the other worktrees
 
     def warnings(self) -> list[str]:
         found = list(self.problems)

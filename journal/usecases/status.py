@@ -13,6 +13,7 @@ from journal.store.tasks import place_tasks, read_works
 from journal.store.tree import read_tree
 from journal.store.user_files import read_decision_files, read_progress_file
 from journal.store.workspace import CONFIG, Workspace
+from journal.store.worktrees import sessions_in_other_worktrees
 from journal.usecases.drift.finding import find_drift
 
 
@@ -32,6 +33,7 @@ def read_files(workspace: Workspace) -> Status:
         decisions,
         tasks=place_tasks(workspace, works.records, ask_git=False),
         open_sessions=sessions.records,
+        worktree_sessions=sessions_in_other_worktrees(workspace),
         problems=(*errors, *warnings, *works.problems, *sessions.problems),
     )
 

@@ -36,6 +36,10 @@ def _status_lines(status: Status) -> Iterator[str]:
     for live in status.open_sessions:
         opened = live.session
         yield f"● {opened.actor} is clocked in, {clock(live.seconds)}  {opened.task}  ({opened.id})"
+    for live in status.worktree_sessions:
+        opened = live.session
+        where = f"worktree {live.worktree} ({opened.branch or 'detached'})"
+        yield f"○ {opened.actor} is clocked in at {where}, {clock(live.seconds)}  {opened.task}"
     if last := status.last_session:
         origin = f"{last.actor}, {age(last.ended, now())}, {last.evidence}"
         yield f"Last session ({origin}): {last.summary}"
