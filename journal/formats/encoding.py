@@ -65,7 +65,9 @@ def _unmarked_utf16(data: bytes) -> str | None:
         text = data.decode(codec)
     except UnicodeDecodeError:
         return None
-    return codec if text.isascii() or any(gap in text for gap in " \r\n") else None
+    # A stray NUL in other text may happen to pair with one of them, but not with most.
+    gaps, gap_bytes = sum(map(text.count, " \r\n")), sum(map(data.count, b" \r\n"))
+    return codec if text.isascii() or gaps * 3 > gap_bytes else None
 
 
 def _decode_as(data: bytes, codec: str, bom: bytes = b"") -> Decoded:

@@ -50,7 +50,7 @@ def merge_journal(
 
 def _merge_progress(texts: Sequence[str], headings: Headings) -> Merged:
     base, older, newer = readings = [read_progress(text, headings=headings) for text in texts]
-    if any(side.conflict_line for side in readings) or "report" in (older.shape, newer.shape):
+    if any(side.conflict_line for side in readings) or older.shape == newer.shape == "report":
         raise Unmergeable
     wanted = open_after_merge(base, older, newer)
     trees = [

@@ -1,6 +1,6 @@
 """The three-way merge of two trees of pieces."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 
 from journal.formats.lines import newline_of
@@ -136,7 +136,13 @@ def _pair(
 
 def _same_pieces(base: list[Piece], side: list[Piece]) -> Pairs:
     """What each piece of the base has become on one side."""
-    return _pair(base, side, _content, _wording, _name, _first_child)
+    before, after = (Counter(map(_wording, pieces)) for pieces in (base, side))
+
+    def by_position(piece: Piece) -> str | None:
+        """Headings repeat. While their number is the same, the second is still the second."""
+        return piece.wording if before[piece.wording] == after[piece.wording] else None
+
+    return _pair(base, side, by_position, _content, _wording, _name, _first_child)
 
 
 def _wording(piece: Piece) -> str:

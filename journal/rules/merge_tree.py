@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -32,7 +33,7 @@ class Piece:
         self.meaning = meaning
         self.children: list[Piece] = []
 
-    @property
+    @cached_property
     def wording(self) -> str:
         return f"{self.block.level} {words(self.block.text or ''.join(self.lines))}"
 

@@ -23,6 +23,7 @@ VARIANTS = {
     "upper case": str.upper,
     "lower case": str.lower,
     "tabs": lambda text: re.sub(r"(?m)^([-*]|#+) ", "\\1\t", text).replace("\n  ", "\n\t"),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "blank lines": lambda text: text.replace("\n\n", "\n\n\n\n"),
     "underlined headings": underlined,
     "preamble": lambda text: "# Shop\n\nKept by the team. Read it first.\n\n" + text,

@@ -46,6 +46,7 @@ def test_the_configured_encoding_serves_only_files_that_are_not_utf8():
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "", "binary"),
         (b"notes\n\0\0\0\0", "cp1252", "binary"),
+        (b"# A log of our own\n- one\n\0- two\n!", "", "binary"),
         (b"caf\xe9", "no-such", "not a known text encoding"),
         (b"caf\xe9", "base64", "not a known text encoding"),
         (b"caf\xe9", "cp949", "not in the cp949 encoding"),

@@ -126,6 +126,13 @@ def test_what_only_a_person_can_settle_is_left_to_git(ours, theirs):
     assert merge_journal(BASE, ours, theirs, "progress") is None
 
 
+def test_two_sections_that_read_alike_are_not_confused():
+    twice = "## Ideas\n- One\n\n## Ideas\n- One{}\n\n## Next\n- Step\n"
+    base, ours = twice.format(""), twice.format("\n- Left")
+    theirs = base.replace("- One", "- One\n- Right", 1)
+    assert merged(ours, theirs, base) == ours.replace("- One", "- One\n- Right", 1)
+
+
 def test_both_sides_created_the_file():
     ours, theirs = (
         add_item(add_item(NEW_PROGRESS, "next", step), "state", f"Latest commit: {commit}")

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from journal.formats.dates import spell_like
-from journal.formats.decisions.entries import Entry, naming_column
+from journal.formats.decisions.entry import Entry
 from journal.formats.decisions.fields import column_roles
 from journal.formats.decisions.habits import STAND_INS, Habits, bullet_of, heading_like
 from journal.formats.decisions.numbering import next_id
 from journal.formats.decisions.read import Reading, own_id
 from journal.formats.decisions.titles import Title
+from journal.formats.decisions.unheaded import naming_column
 from journal.formats.decisions.vocabulary import label_for, language_of, status_word
 from journal.formats.lines import Change, escape_cell, escape_text, insert_after
 from journal.formats.outline import Block

@@ -1,54 +1,21 @@
 """Which blocks of an outline are decisions."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
-from typing import Literal, NamedTuple
 
+from journal.formats.decisions.entry import TELLING, Entry, Group, Shape, titled_by_field
 from journal.formats.decisions.fields import (
-    Field,
-    column_roles,
     fields_in_prose,
-    fields_in_row,
     read_fields,
     role_of,
 )
 from journal.formats.decisions.stamps import STAMP_LEVEL
 from journal.formats.decisions.titles import Title, read_title
-from journal.formats.decisions.vocabulary import Vocabulary, says_nothing, status_in
+from journal.formats.decisions.unheaded import entries_in_text, repeated_fields
+from journal.formats.decisions.vocabulary import Vocabulary, status_in
 from journal.formats.lines import unescape_text
 from journal.formats.outline import Block
 from journal.formats.wordings.matcher import words_of
-
-Shape = Literal["headings", "table", "list", "fields"]
-
-_TELLING = frozenset(("decision", "why", "context", "rejected", "options", "constraints"))
-
-
-class Group(NamedTuple):
-    """What the headings above a decision say of it."""
-
-    dated: Block | None = None
-    title: Title = Title()
-    status: str = ""
-
-
-class Entry(NamedTuple):
-    shape: Shape
-    head: Block
-    end_line: int
-    title: Title
-    fields: list[Field]
-    group: Group
-    is_sure: bool  # False for a title or bullet that bears no sign of being a decision
-
-    def field(self, *roles: str) -> Field | None:
-        """The first field with a value, of the first of these roles that has one."""
-        for role in roles:
-            for field in self.fields:
-                if field.role == role and field.values:
-                    return field
-        return None
 
 
 def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
@@ -107,12 +74,12 @@ class _Search:
             else:
                 loose.append([])
                 found += self._section(section, group, self._fields_after(sections, index))
-        direct = self._runs(text, group) or self._items(text, group)
-        for table in (table for block in text for table in _tables(block)):
-            direct += self._rows(table, group)
+        direct = entries_in_text(text, group, self.vocabulary)
         if found and not group.dated:
             direct = [entry for entry in direct if entry.is_sure]  # the rest is an introduction
-        return direct + found + [entry for run in loose for entry in self._runs(run, group)]
+        for run in loose:
+            found += repeated_fields(run, group, self.vocabulary)
+        return direct + found
 
     def _unnested(self, section: Block) -> list[Block]:
         """A field's section, cut short where later entries were added below its heading."""
@@ -163,7 +130,7 @@ class _Search:
         roles = self._roles(section)
         is_marked = bool(title.date or title.id or title.is_literal)
         is_log = self._names_a_log(section, title)
-        tells = bool(roles & _TELLING) or ({"date", "status"} & roles and not _is_top(section))
+        tells = bool(roles & TELLING) or ({"date", "status"} & roles and not _is_top(section))
         has_one = sum(self.role(child) == "decision" for child in section.children) < 2
         if tells and has_one and title.text and not is_log and not _is_top(section):
             return self._decision(section, group, beside)
@@ -173,7 +140,7 @@ class _Search:
         if any(entry.is_sure for entry in inner) and not self._outweighs(title, inner):
             return inner
         if _is_top(section) and not is_marked and (inner or not tells):
-            return inner or self._decision(section, group, beside, is_sure=False)[1:]
+            return inner
         if is_marked and not (title.id and any(entry.title.id for entry in inner)):
             return self._decision(section, group, beside)
         is_topic = len(inner) > 1 or any(entry.head.kind != "paragraph" for entry in inner)
@@ -208,7 +175,7 @@ class _Search:
         if title.is_literal:
             return False
         leading = self.vocabulary.leading(title.text)
-        if leading and leading.meaning == "log" and not self._roles(section) & _TELLING:
+        if leading and leading.meaning == "log" and not self._roles(section) & TELLING:
             # `Session 4: storage` and `Phase 2`, but not `Session cookies`
             words = words_of(title.text)[leading.stop :]
             if words and words[0].isdigit() and section.children:
@@ -235,7 +202,7 @@ class _Search:
             for child in section.children
             if child.kind == "section" and (self.title(child).is_declared or self.title(child).date)
             for entry in self._section(child, group._replace(status=status), [])
-            if entry.title.is_declared or entry.field(*_TELLING)
+            if entry.title.is_declared or entry.field(*TELLING)
         ]
 
     def _decision(
@@ -257,7 +224,7 @@ class _Search:
         if not title.text and body and body[0].kind == "section" and not self.role(body[0]):
             entry = entry._replace(title=title._replace(text=self.title(body[0]).text))
         elif not title.text:
-            entry = _titled_by_field(entry, "title", "decision", "prose")
+            entry = titled_by_field(entry, "title", "decision", "prose")
         return [entry, *below] if body or not below else below
 
     def _is_stray(self, block: Block, outer: Title) -> bool:
@@ -267,119 +234,7 @@ class _Search:
         if title.is_declared and title.id:
             return title.id != outer.id
         is_like_outer = (title.date and outer.date) or (title.is_declared and not outer.id)
-        return bool(is_like_outer and not outer.is_declared and self._roles(block) & _TELLING)
-
-    def _runs(self, blocks: Sequence[Block], group: Group) -> list[Entry]:
-        """Decisions without a heading: `Decision`, `Rationale`, `Decision`, `Rationale`."""
-        roles = [self.role(block) for block in blocks]
-        counts = Counter(roles)
-        naming = "title" if counts["title"] >= max(counts["decision"], 1) else "decision"
-        if not counts[naming]:
-            return []
-        opening = next(role for role in roles if role and counts[role] == counts[naming])
-        starts = [index for index, role in enumerate(roles) if role == opening]
-        entries = []
-        for start, stop in zip(starts, [*starts[1:], len(blocks)], strict=True):
-            run = blocks[start:stop]
-            fields = read_fields(run, self.vocabulary)
-            entry = Entry("fields", run[0], run[-1].end_line, Title(), fields, group, True)
-            entries += self._listed(entry) or [_titled_by_field(entry, naming)]
-        return entries
-
-    def _listed(self, run: Entry) -> list[Entry]:
-        """Several dated bullets under one `Decision`, whose reasons are listed in their order."""
-        decision, why = run.field("decision"), run.field("why")
-        entries = (
-            self._items(decision.block.children, run.group) if decision and decision.block else []
-        )
-        if len(entries) < 2 or not all(entry.title.date for entry in entries):
-            return []
-        if why and len(why.values) == len(entries):
-            for entry, reason in zip(entries, why.values, strict=False):
-                entry.fields.append(Field("why", why.label, (reason,)))
-        return entries
-
-    def _items(self, blocks: Sequence[Block], group: Group) -> list[Entry]:
-        """Bullets, and paragraphs that open with an id, a date or bold words."""
-        starts = [
-            (index, title) for index, block in enumerate(blocks) if (title := self._opens(block))
-        ]
-        if sum(title.is_declared for _, title in starts) * 3 >= len(starts):
-            starts = [(at, title) for at, title in starts if title.id or blocks[at].kind == "item"]
-        entries = []
-        stops = [index for index, _ in starts[1:]] + [len(blocks)]
-        for (index, title), stop in zip(starts, stops, strict=False):
-            head = blocks[index]
-            beside = [b for b in blocks[index + 1 : stop] if head.kind != "item" or self.role(b)]
-            fields = fields_in_prose(title.rest, self.vocabulary)
-            fields += read_fields(head.children + beside, self.vocabulary)
-            is_sure = bool(title.is_declared or title.date or title.is_literal) or any(
-                field.role in _TELLING or field.role == "date" for field in fields
-            )
-            end_line = (beside or [head])[-1].end_line
-            entry = Entry("list", head, end_line, title, fields, group, is_sure)
-            if not title.text and title.date and head.children and not entry.field("decision"):
-                entries += self._dated_list(head, group._replace(dated=head, title=title))
-            else:
-                entries.append(
-                    entry if title.text else _titled_by_field(entry, "decision", "prose")
-                )
-        return entries
-
-    def _dated_list(self, head: Block, group: Group) -> list[Entry]:
-        return [entry._replace(is_sure=True) for entry in self._items(head.children, group)]
-
-    def _opens(self, block: Block) -> Title | None:
-        if block.kind not in ("item", "label", "paragraph") or ">" in block.prefix:
-            return None
-        if block.box == " " or says_nothing(block.text) or "](#" in block.text[:200]:
-            return None
-        if self.role(block):
-            return None
-        title = read_title(block.text, is_sentence=True)
-        is_marked = title.is_declared or (title.date and title.date.start < title.start)
-        return title if block.kind == "item" or is_marked or block.text[:2] == "**" else None
-
-    def _rows(self, table: Block, group: Group) -> list[Entry]:
-        roles = column_roles(table, self.vocabulary)
-        naming = naming_column(roles)
-        if naming is None:
-            return []
-        is_sure = "decision" in roles or len({"id", "date", "status", "why"} & set(roles)) > 1
-        roles[naming] = "title"
-        entries = []
-        for row in table.children:
-            fields = fields_in_row(row, roles, self.vocabulary)
-            entry = Entry("table", row, row.line, Title(), fields, group, is_sure)
-            if name := entry.field("title"):
-                entries.append(entry._replace(title=read_title(name.text)))
-        return entries
-
-
-def naming_column(roles: list[str]) -> int | None:
-    """The column of a table that holds the titles, or None if it is no table of decisions."""
-    for role in ("decision", "title"):
-        if role in roles:
-            return roles.index(role)
-    unknown = [index for index, role in enumerate(roles) if role in ("", "detail")]
-    return unknown[0] if unknown and ("why" in roles or {"id", "date"} <= set(roles)) else None
-
-
-def _titled_by_field(entry: Entry, *roles: str) -> Entry:
-    field = entry.field(*roles)
-    if not field:
-        return entry
-    named = read_title(field.values[0], is_sentence=True)
-    if entry.shape == "fields":
-        return entry._replace(title=named)
-    return entry._replace(
-        title=entry.title._replace(text=named.text, is_placeholder=named.is_placeholder)
-    )
-
-
-def _tables(block: Block) -> list[Block]:
-    inner = block.children if block.kind == "label" else [block]
-    return [table for table in inner if table.kind == "table"]
+        return bool(is_like_outer and not outer.is_declared and self._roles(block) & TELLING)
 
 
 def _title_of(section: Block) -> Title:

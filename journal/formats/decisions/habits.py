@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from journal.formats.decisions.entries import Entry
+from journal.formats.decisions.entry import Entry
 from journal.formats.decisions.fields import Field, label_of
 from journal.formats.decisions.read import Reading
 from journal.formats.decisions.vocabulary import label_for, language_of

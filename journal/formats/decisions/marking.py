@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from journal.formats.decisions.compose import cell_text
-from journal.formats.decisions.entries import Entry, naming_column
+from journal.formats.decisions.entry import Entry
 from journal.formats.decisions.fields import Field, column_roles
 from journal.formats.decisions.habits import FieldStyle, Habits
 from journal.formats.decisions.read import Reading, made_id
 from journal.formats.decisions.titles import quoted
+from journal.formats.decisions.unheaded import naming_column
 from journal.formats.decisions.vocabulary import is_only_status, label_for, status_word
 from journal.formats.lines import Change, escape_text, insert_after, one_line
 from journal.formats.outline_syntax import cell_spans

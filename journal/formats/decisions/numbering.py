@@ -3,7 +3,7 @@
 import re
 
 from journal.formats.dates import find_date
-from journal.formats.decisions.entries import Entry
+from journal.formats.decisions.entry import Entry
 from journal.formats.decisions.read import Reading, own_id
 
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)\D*")

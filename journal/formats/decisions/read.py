@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from journal.formats.dates import FoundDate, find_date, is_day_first
-from journal.formats.decisions.entries import Entry, Group, find_entries
+from journal.formats.decisions.entries import find_entries
+from journal.formats.decisions.entry import Entry, Group
 from journal.formats.decisions.fields import Field, read_fields
 from journal.formats.decisions.stamps import read_stamped_outline
 from journal.formats.decisions.titles import plain, read_title, unquoted

@@ -18,22 +18,21 @@ _STAMPED = re.compile(
 def read_stamped_outline(text: str, vocabulary: Vocabulary) -> Outline:
     """The outline, with each such line as a heading of the lowest level and without a prefix."""
     lines = split_lines(text)
-    marked = lines.copy()
+    marked = [line.replace("\u00a0", " ") for line in lines]
     stamped = set()
     above = ""
-    for index, line in enumerate(lines):
+    for index, line in enumerate(marked):
         if line[:1] in "[12" and _OPENS_WITH_DATE.match(line):
             # Directly below `## Date` or `**Decision:**`, it is that field's value and no heading.
             if vocabulary.field(above, loosely=False) and not find_date(above[:100]):
                 marked[index] = " " + line
+                stamped.add(index + 1)
             elif _STAMPED.match(line):
                 marked[index] = f"{'#' * STAMP_LEVEL} {line}"
-            stamped.add(index + 1)
+                stamped.add(index + 1)
         above = line if line.strip() else above
-    if not stamped:
-        return read_outline(text)
     outline = read_outline("\n".join(marked))
     for block in outline.root.walk():
-        if block.line in stamped and marked[block.line - 1] != lines[block.line - 1]:
+        if block.line in stamped:
             block.prefix = ""
     return outline._replace(lines=lines)
