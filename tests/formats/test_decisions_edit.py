@@ -20,6 +20,7 @@ LOGS = SAMPLES | {
     "new": NEW_DECISIONS,
     "bare titles": "# Decisions\n\n## One\nProse.\n\n## Two\nMore prose.\n",
     "topics": "# Decisions\n\n## Storage\n- One\n\n## Network\n1. **Two.** Prose.\n",
+    "bold openings": "# Log\n\n## Storage\n\n**One.** Prose.\n\n**Two.** More prose.\n",
     "stamped lines": "# Log\n[2026-03-21 10:00] - One\nRationale: a\n[2026-03-22 11:00] - Two\n",
     "narrow table": "| # | Decision |\n|---|---|\n| 1 | One |\n",
     "empty table": "# Decisions\n\n| Date | Decision | Why |\n|---|---|---|\n",
@@ -142,6 +143,12 @@ def test_a_record_can_be_superseded(record):
     old = read_decision_record(record)
     edited = supersede_decision(record, old, QUEUE._replace(title="It's: a queue"), record=True)
     assert read_decision_record(edited)[:7] == old._replace(status="superseded")[:7]
+
+
+def test_a_successors_title_is_only_text():
+    text = LOGS["stamped lines"]
+    edited = supersede_decision(text, find(text, "One"), Decision("R&D. Why: partly rejected"))
+    assert (find(edited, "One").status, find(edited, "One").why) == ("superseded", "a")
 
 
 def test_refusals_name_their_cause():

@@ -97,6 +97,10 @@ def test_a_title_that_only_looks_like_an_id_or_a_label_stays_whole(title):
     "text",
     [
         pytest.param("## One\nProse.\n\n## Two\nMore prose.\n", id="bare titles"),
+        pytest.param("## One\nProse.\n\n## Two\n- fast\n- cheap\n", id="a title with details"),
+        pytest.param(
+            "## 1. One\nA.\n### Speed\nB.\n### Risk\nWhy: c\n## 2. Two\nD.\n", id="essays"
+        ),
         pytest.param("## Storage\n- One\n\n## Network\n- Two\n", id="bullets under topics"),
         pytest.param("## M1\n**One.** Prose.\n\n**Two.** More prose.\n", id="bold openings"),
         pytest.param("## 2026-03-21\n- One\n- Two\n", id="bullets under a date"),
@@ -153,6 +157,12 @@ def test_fields_however_they_are_written(body):
 def test_fields_within_the_prose_of_a_bullet():
     decision = only("- **D1: Use UDP.** Why: it is fast. Rejected: TCP\n")
     assert (decision.title, decision.why, decision.rejected) == ("Use UDP", "it is fast.", ("TCP",))
+
+
+def test_a_byline_gives_the_date_and_the_status():
+    decision = only("## D-1: Use UDP\n*2026-03-21 · superseded by D-3*\n\nIt is fast.\n")
+    assert (decision.date, decision.why) == ("2026-03-21", "It is fast.")
+    assert decision.status == "superseded"
 
 
 def test_a_date_alone_below_its_heading_is_a_value():

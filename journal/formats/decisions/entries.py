@@ -8,6 +8,7 @@ from journal.formats.decisions.fields import (
     fields_in_prose,
     read_fields,
     role_of,
+    with_byline,
 )
 from journal.formats.decisions.stamps import STAMP_LEVEL
 from journal.formats.decisions.titles import Title, read_title
@@ -16,6 +17,8 @@ from journal.formats.decisions.vocabulary import Vocabulary, status_in
 from journal.formats.lines import unescape_text
 from journal.formats.outline import Block
 from journal.formats.wordings.matcher import words_of
+
+_WORDS_OF_A_TOPIC = 4
 
 
 def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
@@ -49,6 +52,7 @@ class _Search:
         self.title = cache(_title_of)
         self.role = cache(self._role)
         self._roles = cache(self._roles_within)
+        self._are_decisions = cache(self._are_mostly_decisions)
 
     def _role(self, block: Block) -> str:
         """The field that a block is. `## Decision: use UDP` is a decision, not a part of one."""
@@ -135,26 +139,43 @@ class _Search:
         if tells and has_one and title.text and not is_log and not _is_top(section):
             return self._decision(section, group, beside)
         inner = self.within(section, inside)
-        if (is_log and (inner or not title.date)) or (not title.text and inner):
+        if (inner and (is_log or not title.text)) or (is_log and ":" not in title.text):
             return [entry._replace(is_sure=True) for entry in inner] if title.date else inner
-        if any(entry.is_sure for entry in inner) and not self._outweighs(title, inner):
+        if any(entry.is_sure for entry in inner) and not self._outweighs(section, inner):
             return inner
         if _is_top(section) and not is_marked and (inner or not tells):
             return inner
         if is_marked and not (title.id and any(entry.title.id for entry in inner)):
             return self._decision(section, group, beside)
-        is_topic = len(inner) > 1 or any(entry.head.kind != "paragraph" for entry in inner)
-        if is_topic and not tells and not _opens_with_prose(section):
+        if inner and not tells and self._is_topic(section, inner):
             return inner
         return self._decision(section, group, beside, bool(tells)) if section.children else []
 
-    def _outweighs(self, title: Title, inner: list[Entry]) -> bool:
+    def _is_topic(self, section: Block, inner: list[Entry]) -> bool:
+        """Whether a bare title names a topic of decisions, rather than one with its details."""
+        if _opens_with_prose(section):
+            return False
+        if section.children[-1].kind == "section" or sum(_is_bold(e.head) for e in inner) > 1:
+            return True
+        is_statement = len(self.title(section).text.split()) > _WORDS_OF_A_TOPIC
+        is_remark = len(inner) == 1 and inner[0].head.kind == "paragraph"
+        return not (is_statement or is_remark or self._are_decisions(section.parent))
+
+    def _are_mostly_decisions(self, holder: Block | None) -> bool:
+        sections = [b for b in holder.children if b.kind == "section"] if holder else []
+        told = [s for s in sections if self._roles(s) & TELLING or _opens_with_prose(s)]
+        return len(told) * 2 >= len(sections)
+
+    def _outweighs(self, section: Block, inner: list[Entry]) -> bool:
         """Whether a dated or numbered title is the decision, and what it holds only details."""
+        title = self.title(section)
         sure = [entry for entry in inner if entry.is_sure]
+        is_essay = section.children[0].kind == "paragraph" and len(sure) < len(inner)
         return bool(title.date or title.id) and not any(
             entry.title.is_declared
             or entry.shape == "table"
-            or (entry.shape != "list" and entry.field("why", "decision", "context"))
+            or (entry.shape != "list" and entry.field("decision"))
+            or (entry.shape != "list" and entry.field("why", "context") and not is_essay)
             or (entry.title.id and entry.shape == "headings")
             or entry.title.date
             for entry in sure
@@ -218,7 +239,8 @@ class _Search:
             inside = self._group_of(section, title, group)
             below = [entry for child in strays for entry in self._section(child, inside, [])]
         body = body + beside
-        fields = fields_in_prose(title.rest, self.vocabulary) + read_fields(body, self.vocabulary)
+        fields = fields_in_prose(title.rest, self.vocabulary)
+        fields += with_byline(read_fields(body, self.vocabulary))
         end_line = body[-1].end_line if body else section.text_end
         entry = Entry("headings", section, end_line, title, fields, group, is_sure)
         if not title.text and body and body[0].kind == "section" and not self.role(body[0]):
@@ -254,6 +276,10 @@ def _is_top(section: Block) -> bool:
 
 
 def _opens_with_prose(section: Block) -> bool:
-    first = section.children[0]
-    is_prose = first.kind == "paragraph" and not first.text.startswith("**")
-    return is_prose and section.children[-1].kind != "section"
+    blocks = section.children
+    is_prose = bool(blocks) and blocks[0].kind == "paragraph" and not _is_bold(blocks[0])
+    return is_prose and blocks[-1].kind != "section"
+
+
+def _is_bold(block: Block) -> bool:
+    return block.text.startswith("**")

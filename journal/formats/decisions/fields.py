@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from journal.formats.dates import find_date
 from journal.formats.decisions.titles import plain
-from journal.formats.decisions.vocabulary import Vocabulary, says_nothing
+from journal.formats.decisions.vocabulary import Vocabulary, says_nothing, status_in
 from journal.formats.lines import unescape_text
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import split_label
@@ -71,6 +72,19 @@ def read_fields(blocks: Iterable[Block], vocabulary: Vocabulary) -> list[Field]:
         if block.children:
             fields += read_fields(block.children, vocabulary)
     return fields
+
+
+def with_byline(fields: list[Field]) -> list[Field]:
+    """An opening line such as `*2026-03-21 · accepted*` is a date and a status without labels."""
+    line = fields[0].text.strip("*_ ") if fields and fields[0].role == "prose" else ""
+    date = find_date(line) if len(line) < 80 else None
+    if not date:
+        return fields
+    rest = (line[: date.start] or line[date.end :]).strip(" ·|,.—–-()")
+    if rest and not status_in(rest, leading=True):
+        return fields
+    status = [Field("status", "", (rest,))] if rest else []
+    return [Field("date", "", (line,)), *status, *fields[1:]]
 
 
 def _read_field(field: Field, value: str, vocabulary: Vocabulary) -> list[Field]:

@@ -38,7 +38,13 @@ def status_changes(
         is_tight = first is None or head.kind == "item" or (is_field and first.kind != "section")
         below = first.line - 1 if first else head.text_end
         yield insert_after(below, lines if is_tight else [*lines, ""])
-    plainest = FieldStyle(label_for("status", habits.language)).lines([mark], habits.lines)
+    label = label_for("status", habits.language)
+    if entry.shape == "list":
+        # Below a paragraph, a field would be taken for one of the whole section.
+        last = habits.lines[head.text_end - 1].rstrip()
+        remark = f"{last} — {label}: {escape_text(mark)}"
+        yield Change(head.text_end, head.text_end, [remark])
+    plainest = FieldStyle(label).lines([mark], habits.lines)
     yield insert_after(head.text_end, [*plainest, ""])
     yield insert_after(entry.end_line, ["", *plainest])
 

@@ -54,7 +54,8 @@ class Vocabulary:
         return any(hit.meaning == meaning for hit in self._read(title)[0])
 
     def _hits(self, label: str) -> tuple[list[Hit], bool]:
-        words = words_of(_ASIDE.split(label[:100], 1)[0])
+        label = _ASIDE.split(label[:100], 1)[0]
+        words = words_of(label)
         while words and words[0].isdigit():
             del words[0]
         hits = self._wordings.find(words)
