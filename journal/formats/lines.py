@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFEFF], " ")
-_BLOCK_OPENERS = ("#", ">", "```", "~~~", "- ", "* ", "+ ", "|", "\\", "---", "===", "***", "___")
+_BLOCK_OPENERS = (">", "```", "~~~", "- ", "* ", "+ ", "|", "\\", "---", "===", "***", "___")
 _ESCAPABLE = frozenset("#>`~-*+|\\=_[")
 
 
@@ -86,7 +86,8 @@ def escape_text(typed: str) -> str:
     """Typed text as one line that opens no heading, fence, comment, list or checkbox."""
     text = one_line(typed).replace("<\\", "<\\\\").replace("<!--", "<\\!--")
     is_box = text[:1] == "[" and "]" in text[1:3]
-    return "\\" + text if is_box or text.startswith(_BLOCK_OPENERS) else text
+    is_heading = text[:1] == "#" and not (text[1:2].isascii() and text[1:2].isalnum())
+    return "\\" + text if is_box or is_heading or text.startswith(_BLOCK_OPENERS) else text
 
 
 def unescape_text(text: str) -> str:

@@ -133,7 +133,8 @@ class _Scan:
                 self.after_gap = True
             index += 1
         self._end_text()
-        self._close_to(1)
+        while len(self.open) > 1:
+            self._close()
         return self.open[0]
 
     def _read_line(self, index: int, margin: str, content: str) -> int:
@@ -143,14 +144,18 @@ class _Scan:
             self._end_text()
             self.after_gap = True
             return last
-        content = syntax.without_comments(content)
-        if not content:
+        if "<!--" in content and not (content := syntax.without_comments(content)):
             return index
         below = self.lines[index + 1].strip() if index + 1 < len(self.lines) else ""
         if "|" in content and (last := self._read_table(index, indent, content, below)) is not None:
             self.after_gap = False
             return last
-        if indent < 4 and (section := self._heading(index + 1, margin, content, below)):
+        is_bullet = content[:2] in ("- ", "* ", "+ ")
+        if (
+            indent < 4
+            and not is_bullet
+            and (section := self._heading(index + 1, margin, content, below))
+        ):
             self._open_section(section)
             self.after_gap = True
             return section.text_end - 1
@@ -171,7 +176,7 @@ class _Scan:
         if content.startswith("<!--") and "-->" not in content:
             return self._comment_end(index)
         if syntax.is_rule(content):
-            self._close_while_not("section")
+            self._close_to_section()
             return index
         is_tag = content.startswith(("<details", "</details", "<br", "<div", "</div"))
         return index if is_tag else None
@@ -204,7 +209,7 @@ class _Scan:
         elif continues:
             block = Block("row", index + 1, content)
             self._adopt(block)
-            self._close_to(len(self.open) - 1)
+            self._close()
         else:
             return None
         block.cells = syntax.split_cells(content)
@@ -230,7 +235,7 @@ class _Scan:
     def _is_underline(self, margin: str, content: str, below: str) -> bool:
         if below[0] not in "=-═─━" or len(below) < 3 or below.strip(below[0]):
             return False
-        if content.startswith(("- ", "* ", "+ ")) or len(content) > 200:
+        if len(content) > 200:
             return False
         if len(below) == len(content):
             return True
@@ -272,7 +277,8 @@ class _Scan:
             return is_prose and is_full
         if indent > running.indent or content[0].islower():
             return True
-        return is_full and running.kind != "item" and indent == running.indent
+        is_stamped = content.lstrip("[")[:4].isdigit()
+        return is_full and running.kind != "item" and indent == running.indent and not is_stamped
 
     def _end_text(self) -> None:
         if self.wrapped and self.running:
@@ -285,15 +291,15 @@ class _Scan:
 
     def _open_section(self, section: Block) -> None:
         self._end_text()
-        self._close_while_not("section")
+        self._close_to_section()
         while self.open[-1].level >= section.level:
-            self._close_to(len(self.open) - 1)
+            self._close()
         self._adopt(section)
 
     def _place(self, block: Block) -> None:
         self._end_text()
         while not self._holds(self.open[-1], block):
-            self._close_to(len(self.open) - 1)
+            self._close()
         self._adopt(block)
 
     def _holds(self, outer: Block, block: Block) -> bool:
@@ -323,15 +329,14 @@ class _Scan:
         block.parent.children.append(block)
         self.open.append(block)
 
-    def _close_while_not(self, kind: Kind) -> None:
+    def _close_to_section(self) -> None:
         self._end_text()
-        while self.open[-1].kind not in (kind, "document"):
-            self._close_to(len(self.open) - 1)
+        while self.open[-1].kind not in ("section", "document"):
+            self._close()
 
-    def _close_to(self, depth: int) -> None:
-        while len(self.open) > depth:
-            closed = self.open.pop()
-            self.open[-1].end_line = closed.end_line
+    def _close(self) -> None:
+        closed = self.open.pop()
+        self.open[-1].end_line = closed.end_line
 
 
 def _label_style(label: Block) -> tuple[bool, bool]:

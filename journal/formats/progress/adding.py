@@ -47,7 +47,9 @@ def _ways(reading: Reading, role: Role, body: Body, first: bool) -> Iterator[Way
 
 def _takes_items(home: Home) -> bool:
     if home.role == "done":
-        return home.title.exact and not home.outer
+        return home.title.exact and not (home.outer or home.is_buried)
+    if home.role == "state":
+        return not home.block.value
     return not home.is_buried and home.title.meaning not in ("later", "questions")
 
 
@@ -60,6 +62,7 @@ def _into(reading: Reading, home: Home, body: Body, first: bool) -> Iterator[Way
         # Groups below these are about other work.
         own = [found for found in own if _is_direct(found, home)]
     if own:
+        own = [found for found in own if (found.form == "row") == (own[0].form == "row")]
         yield from beside(reading, own[0 if first else -1], home.role, body, above=first)
     yield _under(reading, home, body, first)
 

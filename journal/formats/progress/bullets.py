@@ -38,7 +38,10 @@ def is_blank(lines: list[str], line: int) -> bool:
 def details_of(lines: list[str], block: Block, end_line: int) -> tuple[str, ...]:
     below = lines[block.text_end : end_line]
     depth = min((len(margin_of(line)) for line in below if line.strip()), default=0)
-    return tuple(line[depth:] for line in below)
+    # Prose right below an item would read as the rest of its text.
+    first = block.children[0] if block.children else None
+    is_prose = first and first.kind == "paragraph" and first.line == block.text_end + 1
+    return ("",) * bool(below and is_prose) + tuple(line[depth:] for line in below)
 
 
 def with_box(prefix: str, tick: str) -> str:

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from journal.formats.outline import Block, Outline
 from journal.formats.outline_syntax import is_symbol, split_item, split_label
+from journal.formats.progress import grouping
 from journal.formats.progress.tables import cell, read_columns
-from journal.formats.progress.vocabulary import ROLE_OF, SIGNS, Title, Vocabulary
+from journal.formats.progress.vocabulary import ROLE_OF, SIGNS, STATE_FIELDS, Title, Vocabulary
 from journal.model.progress import Role
 
 # Ends a line whose words would otherwise read as a status, a label or a placeholder.
@@ -21,6 +22,10 @@ _ROLE_OF_STATUS: dict[str, Role] = {
     "blocked": "blockers",
     "todo": "next",
 }
+_LISTED = ("done", "doing", "blockers", "next")
+# Meanings whose everyday words count only near the top: for a label, and for a heading.
+_WEAK = (("issues", "questions", "doing", "remaining", "later"), ("issues", "questions"))
+_PROSE = ("label", "paragraph")
 _SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
 
 
@@ -95,10 +100,13 @@ class Collector:
         return self
 
     def _visit_all(self, blocks: list[Block], within: _Within) -> None:
-        has_list = bool(within.home) and any(self._is_list(block) for block in blocks)
+        lists = (block.line for block in blocks if self._is_list(block))
+        list_line = next(lists, 0) if within.role in _LISTED else 0
         for block in blocks:
             if block in self.skipped or block.kind == "code":
                 continue
+            if within.home and block.kind in _PROSE and grouping.is_footer(block, self.lines):
+                within = within._replace(home=None)
             if block.kind == "table":
                 self._visit_table(block, within)
             elif (title := self._title(block, within, blocks)).meaning == "aside":
@@ -107,15 +115,20 @@ class Collector:
                 self._visit_home(block, title, within)
             elif block.kind == "section":
                 self._visit_section(block, _Within() if title.meaning == "log" else within)
+            elif within.role in _LISTED:
+                self._visit_listed(block, within, list_line)
             elif block.kind == "item":
                 self._visit_item(block, within)
             else:
-                self._visit_prose(block, within, has_list)
+                self._visit_prose(block, within)
 
     def _is_list(self, block: Block) -> bool:
-        if block.kind == "item":
-            return not (block.label and self.words.title(block.label, 0).meaning in ROLE_OF)
-        return block.kind == "table" or (block.kind == "label" and _only_introduces(block))
+        title = block.text if block.kind == "section" else block.label
+        if title and self.words.title(title, 0).meaning in (*ROLE_OF, "aside"):
+            return False
+        if block.kind == "label":
+            return grouping.is_group(block, self.words)
+        return block.kind in ("item", "table", "section")
 
     def _is_as_typed(self, block: Block) -> bool:
         return AS_TYPED in self.lines[block.line - 1]
@@ -130,7 +143,7 @@ class Collector:
             return Title()
         elif block.value:
             title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
-            if title.meaning and self._is_as_typed(block) and within.role not in (None, "state"):
+            if title.meaning and self._is_as_typed(block) and within.role in _LISTED:
                 return title if block.kind == "label" and block.text[0] == "*" else Title()
         elif block.label:
             title = self.words.title(block.label, _SPARE_IN_LABEL)
@@ -145,6 +158,14 @@ class Collector:
         role = ROLE_OF.get(title.meaning)
         if role == "state":
             return within.role is None and not within.status
+        if block.value and _is_count(block.value) and not self._is_as_typed(block):
+            return False
+        if title.is_weak and title.meaning in _WEAK[block.kind == "section"]:
+            # Deep in a write-up, "Problems" are those that it solved.
+            parent = block.parent
+            is_on_top = not parent or (parent.kind != "item" and 0 <= parent.level < 2)
+            if not (is_on_top or within.is_entry or within.role in ("state", role)):
+                return False
         if within.role in (None, "state") or not role:
             return not (block.value and title.meaning in ("aside", "plan", "later"))
         if block.value and block.kind == "item":
@@ -184,7 +205,7 @@ class Collector:
     def _visit_section(self, section: Block, within: _Within) -> None:
         status = self._section_status(section)
         if within.role in ("next", "doing", "blockers"):
-            if self._is_step(section, within):
+            if not grouping.is_group(section, self.words):
                 self._add(section, _without_number(section.text), "heading", within, status)
             elif status not in ("done", "dropped"):
                 self._visit_all(section.children, within)
@@ -203,75 +224,75 @@ class Collector:
         field = status_field(section, self.words)
         return status or (self.words.cell_status(field.value) if field else "")
 
-    def _is_step(self, block: Block, within: _Within) -> bool:
-        """Whether a heading or label within a list is itself an item, or groups some."""
-        if self.words.is_grouping(block.text):
-            return False
-        items = [child for child in block.children if child.kind in ("item", "table", "section")]
-        if not items:
-            return True
-        if any(item.box is not None or item.kind != "item" for item in items):
-            return False
-        if items[0].marker[:1].isdigit() and not split_item(block.text.lstrip("*"))[0]:
-            return False
-        is_numbered = any(map(str.isdigit, block.text[:12]))
-        return is_numbered or bool(items[0].label) or block.children[0] is not items[0]
+    def _visit_listed(self, block: Block, within: _Within, list_line: int) -> None:
+        """An item, label or paragraph below a title that names its role."""
+        if self._is_as_typed(block):
+            self._add(block, block.text, "block", within)
+        elif block.kind != "paragraph" and grouping.is_group(block, self.words):
+            if within.role == "done" or self.words.status(block.text) not in ("done", "dropped"):
+                self._visit_all(block.children, within)
+        elif self._is_left_blank(block):
+            return
+        elif (
+            block.kind == "item"
+            or not (list_line or (within.home and within.home.placeholder))
+            or self.words.says_nothing(block.text)
+            or (block.line < list_line and grouping.states_a_step(block, self.words))
+        ):
+            self._add(block, block.text, "block", within)
+
+    def _is_left_blank(self, block: Block) -> bool:
+        """Whether this is a field of a form, such as "Known defect:" or "Known defect: none"."""
+        if block.value:
+            return len(block.value) < 24 and self.words.says_nothing(block.value)
+        return not block.children and grouping.ends_in_colon(block.text)
 
     def _visit_item(self, item: Block, within: _Within) -> None:
-        is_group = item.box is None and bool(item.children) and not item.value
-        if within.role not in (None, "state"):
-            if is_group and self.words.is_grouping(item.text):
-                self._visit_all(item.children, within)
-            else:
-                self._add(item, item.text, "block", within)
-            return
         status = self._status(item, item.text, within)
         is_state = within.role == "state" and item.box is None and status in ("", "done")
         if is_state or (not status and self._is_state_line(item)):
             self._keep(Found(item.text, "state", item, "block", within.home))
-        elif status:
-            self._add(item, item.text, "block", within._replace(home=None), status)
+        elif status or self._is_planned(item, within):
+            self._add(item, item.text, "block", within._replace(home=None), status or "todo")
             return
         elif within.is_entry and not item.label and item.text:
             self._keep(Found(item.text, "done", item, "block", None))
         if item.children:
             self._visit_all(item.children, _Within(None, within.status))
 
-    def _visit_prose(self, block: Block, within: _Within, has_list: bool) -> None:
-        if within.role is None:
-            if self._is_state_line(block):
-                self._keep(Found(block.text, "state", block, "block", None))
-            if block.children:
-                status = self.words.status(block.text) if not block.value else ""
-                self._visit_all(block.children, _Within(None, status or within.status))
-        elif within.role == "state":
-            if not _only_introduces(block):
+    def _is_planned(self, item: Block, within: _Within) -> bool:
+        """Whether this is a plain item right below a heading such as `Phase 5 ⏳ PLANNED`."""
+        if within.status != "todo" or not item.parent or item.parent.kind != "section":
+            return False
+        return not item.label or not self.words.field(item.label)
+
+    def _visit_prose(self, block: Block, within: _Within) -> None:
+        if within.role == "state":
+            if not grouping.only_introduces(block):
                 self._keep(Found(block.text, "state", block, "block", within.home))
             self._visit_all(block.children, within)
-        elif _only_introduces(block) and not (
-            block.text[0] == "*" and self._is_step(block, within)
-        ):
-            self._visit_all(block.children, within)
-        elif block.text.rstrip("*")[-1:] in (":", "：") and not self._is_as_typed(block):
             return
-        elif not has_list or block.text[0] == "*" or self.words.says_nothing(block.text):
-            self._add(block, block.text, "block", within)
+        if self._is_state_line(block):
+            self._keep(Found(block.text, "state", block, "block", None))
+        if block.children:
+            status = "" if block.value else self.words.status(block.text)
+            self._visit_all(block.children, _Within(None, status or within.status))
 
     def _is_state_line(self, block: Block) -> bool:
         """A line such as `Tests: 31/33` at the top of a file needs no heading."""
         parent = block.parent
         is_on_top = bool(parent and parent.level <= 1 and parent.kind in ("document", "section"))
-        return is_on_top and bool(block.value) and self.words.field(block.label) not in ("", "date")
+        return is_on_top and bool(block.value) and self.words.field(block.label) in STATE_FIELDS
 
     def _visit_table(self, table: Block, within: _Within) -> None:
         columns = read_columns(table, self.words)
         if columns.status is not None:
             self.tables.append(table)
-        is_listed = within.role not in (None, "state")
+        is_listed = within.role in _LISTED
         for row in table.children:
             text = cell(row, columns.task)
             status = self.words.cell_status(cell(row, columns.status))
-            if within.role == "state" and (not status or self.words.field(text)):
+            if within.role == "state" and (not status or self.words.field(text) in STATE_FIELDS):
                 line = ": ".join(filter(None, row.cells[:2]))
                 self._keep(Found(line, "state", row, "row", within.home))
             elif is_listed:
@@ -284,7 +305,7 @@ class Collector:
         boxed = "" if block.box is None else _BOXES.get(block.box, "done")
         if boxed not in ("", "todo") or within.role == "done" or self._is_as_typed(block):
             return boxed
-        is_listed = within.role not in (None, "state")
+        is_listed = within.role in _LISTED
         if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
             return ""
         status = self.words.status(text)
@@ -339,12 +360,13 @@ def _role(status: str, listed: Role | None) -> Role | None:
     return _ROLE_OF_STATUS.get(status)
 
 
+def _is_count(value: str) -> bool:
+    """Whether a value is a figure or a date, as in "Remaining: 12 features"."""
+    return value.lstrip("*~")[:1].isdigit() and sum(map(str.isalpha, value[:80])) < 10
+
+
 def _struck(row: Block) -> str:
     return "done" if any(text.startswith(("~~", "✅")) for text in row.cells[:2]) else ""
-
-
-def _only_introduces(block: Block) -> bool:
-    return bool(block.children) and (not block.value or block.value[-1] in ":：")
 
 
 def _without_number(title: str) -> str:

@@ -6,6 +6,7 @@ from journal.formats.progress.collect import Found, Home
 from journal.formats.progress.reading import Reading
 
 _LINES_NAMED = 6
+_LISTS_PASSED = 2  # later checklists that have ticks, before an open box may be a forgotten one
 
 
 def doubt_about_next(reading: Reading) -> str:
@@ -18,18 +19,33 @@ def doubt_about_next(reading: Reading) -> str:
         return _doubt_about_marked(reading, steps)
     if first.is_buried:
         return _unclear("the only list of steps is in a finished part", steps[:1])
+    if first.placeholder and first.placeholder.block.line < steps[0].block.line:
+        return _unclear("the list says that nothing is next, yet has items", steps[:3])
     if first.title.meaning == "later":
         return _unclear("the only open steps are put off until later", steps[:3])
     rivals = [home for home in reading.homes["next"] if _are_rivals(first, home)]
+    if reading.newest and not reading.is_in_log(first.block):
+        rivals += [home for home in reading.newest.homes if home.role == "next"][:1]
     firsts = [step for home in rivals for step in _open_steps(home)[:1]]
     if len({step.text for step in firsts}) > 1:
         return _unclear("several lists name next steps", firsts)
+    if first.title.meaning != "next" and not first.title.exact and first.block.level != 2:
+        return _unclear("the open steps are named only in passing", steps[:3])
     return ""
 
 
 def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
     if any(home.placeholder for home in reading.homes["next"]):
         return _unclear("the file says that nothing is next, yet has open items", steps[:3])
+    line = steps[0].block.line
+    passed = {
+        found.block.parent
+        for found in reading.items["done"]
+        if found.block.line > line and found.block.box and not found.home
+    }
+    if len(passed - {steps[0].block.parent}) > _LISTS_PASSED:
+        firsts = {step.block.parent: step for step in reversed(steps)}
+        return _unclear("open items are scattered among finished ones", [*firsts.values()])
     return ""
 
 
@@ -39,13 +55,14 @@ def _open_steps(home: Home) -> list[Found]:
 
 def _are_rivals(first: Home, other: Home) -> bool:
     is_alike = (other.title.meaning, other.block.kind) == (first.title.meaning, first.block.kind)
+    is_alike &= other.title.exact == first.title.exact
     if other is first or not is_alike or other.outer is first:
         return is_alike and other is first
     return other.block.parent is not first.block.parent or other.block.text == first.block.text
 
 
 def _unclear(cause: str, candidates: list[Found]) -> str:
-    lines = _named(found.block.line for found in candidates)
+    lines = _named(sorted(found.block.line for found in candidates))
     return f"No single next step is clear: {cause}. The candidates are on {lines}."
 
 
@@ -57,7 +74,8 @@ def _named(lines: Iterable[int]) -> str:
 
 def remarks(reading: Reading, older_homes: list[Home]) -> list[str]:
     """What a reader should know when no step is open."""
-    if reading.items["next"] or reading.homes["next"] or not reading.outline.root.children:
+    is_said = any(home.placeholder or not home.found for home in reading.homes["next"])
+    if reading.items["next"] or is_said or not reading.outline.root.children:
         return []
     if older := next((home for home in older_homes if _open_steps(home)), None):
         return [
@@ -67,6 +85,7 @@ def remarks(reading: Reading, older_homes: list[Home]) -> list[str]:
     if stray := reading.standing.stray:
         lines = _named(block.line for block in stray)
         return [f"Unticked items under a heading that says they are done were left out: {lines}."]
-    if not reading.items["doing"] and not reading.items["done"] and not reading.log.entries:
+    is_marked = any(found.block.box or found.form == "row" for found in reading.standing.found)
+    if not is_marked and not reading.homes["next"]:
         return ["No heading, label or checklist names a next step."]
     return []

@@ -47,13 +47,15 @@ class Log(NamedTuple):
 
 def read_stamp(title: str, words: Vocabulary) -> Stamp:
     title = title[:_LONGEST_HEAD]
+    if not any(map(str.isdigit, title)):
+        return Stamp(None, None, None)
     date = find_date(title)
     if date:
         title = title[: date.start] + "\0" * (date.end - date.start) + title[date.end :]
     numbers = (
         found
         for found in _NUMBERED.finditer(title)
-        if words.entry_words.whole(found[1] or "")
+        if (found[1] and words.entry_words.whole(found[1]))
         or (not found[3].isascii() and words.entry_words.find(words_of(found[3])))
     )
     return Stamp(date, _TIME.search(title) if date else None, next(numbers, None))
@@ -82,15 +84,26 @@ def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
     for index, block in enumerate(parent.children):
         entry = _as_entry(block, words)
         inner = _entries_in(block, words) if _may_hold_entries(block, words) else []
-        if entry and not _is_group(entry, inner):
-            own.append((index, entry))
-        else:
+        if not entry or _is_group(entry, inner):
             entries += inner
-    if sum(entry.head.kind != "section" for _, entry in own) == 1:
+        elif own and own[-1][0] == index - 1 and _is_date_of(own[-1][1], entry, words):
+            own[-1] = (index, own[-1][1]._replace(blocks=[block], date=entry.date))
+        else:
+            own.append((index, entry))
+    _adopt_neighbours(parent.children, own, words)
+    # A dated line heads an entry only among others, and if such lines have something below them.
+    plain = [entry for _, entry in own if entry.head.kind != "section"]
+    is_listed = parent.level > 1 and words.title(parent.text).meaning in ROLE_OF
+    if len(own) < 2 or is_listed or sum(bool(e.blocks) for e in plain) * 2 <= len(plain):
         own = [(index, entry) for index, entry in own if entry.head.kind == "section"]
-    if own:
-        _adopt_neighbours(parent.children, own, words)
     return sorted(entries + [entry for _, entry in own], key=lambda entry: entry.head.line)
+
+
+def _is_date_of(above: Entry, entry: Entry, words: Vocabulary) -> bool:
+    """Whether this is only the second line of a heading: `## Date: 2026-03-21`."""
+    date = entry.stamp.date
+    is_bare = not above.blocks and not above.date
+    return is_bare and date is not None and words.field(entry.head.text[: date.start]) == "date"
 
 
 def _may_hold_entries(block: Block, words: Vocabulary) -> bool:
@@ -125,8 +138,8 @@ def _as_entry(block: Block, words: Vocabulary) -> Entry | None:
     if words_of(opening):
         if not is_section or words.title(opening).meaning not in ("", "log"):
             return None
-    elif not is_section and not stamp.date and block.kind == "paragraph":
-        return None
+    elif block.kind == "paragraph" and not stamp.date and title.count(" ") > 1:
+        return None  # a sentence such as "Session 3 fixed the importer"
     if "YYYY" in title:
         return None
     return Entry(block, list(block.children), stamp, date.iso if date else None)
@@ -142,19 +155,19 @@ def date_field(section: Block, words: Vocabulary) -> Block | None:
 
 def _adopt_neighbours(blocks: list[Block], own: list[tuple[int, Entry]], words: Vocabulary) -> None:
     """In a flat log, an entry's lists stand beside its heading rather than below it."""
-    stops = [index for index, _ in own[1:]] + [len(blocks)]
-    gaps = [
-        (entry, blocks[index + 1 : stop]) for (index, entry), stop in zip(own, stops, strict=True)
-    ]
+    starts = [*(index for index, _ in own), len(blocks)]
+    gaps = [blocks[start + 1 : stop] for start, stop in pairwise(starts)]
+    heads = {entry.head for _, entry in own}
     with_lists = sum(
         any(block.kind == "section" and words.title(block.text).meaning in ROLE_OF for block in gap)
-        for _, gap in gaps
+        for gap in gaps
     )
-    for entry, gap in gaps:
-        if entry.head.kind != "section":
-            entry.blocks.extend(block for block in gap if block.kind != "section")
-        elif with_lists > 1 and with_lists * 3 >= len(gaps):
-            entry.blocks.extend(gap)
+    is_flat = with_lists > 1 and with_lists * 3 >= len(gaps)
+    for (_, entry), gap in zip(own, gaps, strict=True):
+        takes_all = is_flat or (entry.head.kind != "section" and gap is not gaps[-1])
+        entry.blocks.extend(
+            block for block in gap if block not in heads and (takes_all or block.kind != "section")
+        )
 
 
 def _stands_alone(entry: Entry, words: Vocabulary) -> bool:
@@ -229,6 +242,8 @@ def _newest_first(entries: list[Entry], grows_down: bool) -> list[Entry]:
     ordered = entries[::-1] if grows_down else entries[:]
     if ordered[0].date:
         latest = max(ordered, key=lambda entry: entry.date or "")
+        if (_number(latest) or 0) < (_number(ordered[0]) or 0) and latest.stamp.number:
+            return ordered  # a mistyped date
     elif _compare(ordered[0], ordered[-1]) > 0:
         latest = ordered[-1]
     else:

@@ -11,8 +11,6 @@ from journal.formats.progress.outcome import Way
 from journal.formats.progress.reading import Reading
 from journal.model.progress import OPEN_ROLES, ROLES, Role
 
-_ENTRIES_SEARCHED = 8  # for an example of how this log words a list
-
 
 def first_prefix(reading: Reading, title: Block | None, role: Role, numbered: bool = True) -> str:
     """What opens the first item below a heading or label."""
@@ -38,7 +36,7 @@ def new_list(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
         yield from _among_sections(reading, role, body)
 
 
-def _title(reading: Reading, role: Role) -> str:
+def title_of(reading: Reading, role: Role) -> str:
     return reading.phrases.titles.split("|")[ROLES.index(role)]
 
 
@@ -66,7 +64,7 @@ def _heading_like(reading: Reading, example: Block | None, title: str) -> list[s
 
 
 def _list_like(reading: Reading, example: Block | None, role: Role, body: Body) -> list[str]:
-    title = _title(reading, role)
+    title = title_of(reading, role)
     if example is None or example.kind == "section":
         gap = [""] if reading.spaces_headings else []
         items = body.lines(first_prefix(reading, example, role))
@@ -87,13 +85,19 @@ def _apart(reading: Reading, line: int, new: list[str]) -> Way:
     return [insert_after(line, above + new + below)]
 
 
+def _is_peer(home: Home) -> bool:
+    """Whether a new list belongs beside this one, which is not a detail of some other part."""
+    parent = home.block.parent
+    is_on_top = parent is not None and parent.level < 2
+    is_placed = is_on_top or (home.role in OPEN_ROLES and home.title.exact)
+    return is_placed and not home.outer and not home.is_buried and home.block.kind != "item"
+
+
 def _among_sections(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
-    homes = [
-        home for home in reading.standing.homes if not home.outer and home.block.kind != "item"
-    ]
+    homes = [home for home in reading.standing.homes if _is_peer(home)]
     headed = [home for home in homes if home.block.kind == "section" and home.block.level > 1]
     if peers := headed or [home for home in homes if home.block.kind == "label"]:
-        top = min(peers, key=lambda home: (home.is_buried, len(list(home.block.ancestors()))))
+        top = min(peers, key=lambda home: len(list(home.block.ancestors())))
         peers = [home for home in peers if home.block.parent is top.block.parent]
         earlier = [home for home in peers if ROLES.index(home.role) < ROLES.index(role)]
         example = earlier[-1].block if earlier else peers[0].block
@@ -121,41 +125,39 @@ def _line_above(reading: Reading, block: Block) -> int:
 
 def _in_entry(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
     entry = reading.log.entries[0]
-    scopes = [reading.read_entry(other) for other in reading.log.entries[:_ENTRIES_SEARCHED]]
-    homes = [home for scope in scopes for home in scope.homes if _is_example(home)]
-    same = next((home.block for home in homes if home.role == role), None)
+    example, new = _list_for_entry(reading, role, body)
     opening = _end_of_opening(reading)
     line = opening if role == "done" else entry.end_line
-    if same and (same.kind != "section" or same.level > entry.head.level):
-        new = _copied(reading, same, role, body)
-    elif role == "done":
-        same, new = (
-            None,
-            body.lines(f"{first_prefix(reading, entry.head, role)}{reading.phrases.done}: "),
-        )
-    else:
-        labels = [home for home in homes if home.block.kind != "section"]
-        labels.sort(key=lambda home: home.role not in OPEN_ROLES)
-        same = labels[0].block if labels else None
-        label = label_like(same, _title(reading, role))
-        new = _labelled(reading, same or entry.head, label, role, body)
-    is_tight = (
-        same.kind != "section" and not is_blank(reading.lines, same.line - 1)
-        if same
-        else role == "done"
-    )
+    is_tight = not is_blank(reading.lines, example.line - 1) if example else role == "done"
     yield [insert_after(line, new)] if is_tight else _apart(reading, line, new)
-    label = reading.phrases.done if role == "done" else _title(reading, role)
+    label = reading.phrases.done if role == "done" else title_of(reading, role)
     new = [label_like(None, label), *body.lines("- ")]
     yield _apart(reading, opening, new)
     yield _apart(reading, entry.head.text_end, new)
 
 
-def _is_example(home: Home) -> bool:
-    is_general = not any(map(str.isdigit, home.block.label or home.block.text))
-    return (
-        home.title.exact and is_general and home.title.meaning not in ("later", "questions", "plan")
-    )
+def _list_for_entry(reading: Reading, role: Role, body: Body) -> tuple[Block | None, list[str]]:
+    """The list as recent entries would write it, and the title that it takes after."""
+    head = reading.log.entries[0].head
+    scopes = reading.recent_entries
+    homes = [home for scope in scopes for home in scope.homes if _is_example(home, head)]
+    if same := next((home.block for home in homes if home.role == role), None):
+        return same, _copied(reading, same, role, body)
+    if role == "done":
+        bullet = first_prefix(reading, head, role)
+        return None, Body(f"{reading.phrases.done}: {body.text}", body.details).lines(bullet)
+    example = min(homes, key=lambda home: home.role not in OPEN_ROLES).block if homes else None
+    if example:
+        return example, _list_like(reading, example, role, body)
+    return None, _labelled(reading, head, label_like(None, title_of(reading, role)), role, body)
+
+
+def _is_example(home: Home, head: Block) -> bool:
+    block = home.block
+    is_general = not any(map(str.isdigit, block.label or block.text))
+    is_below = block.kind != "section" or block.level > head.level
+    is_plain = home.title.exact and home.title.meaning not in ("later", "questions", "plan")
+    return is_general and is_below and is_plain
 
 
 def _copied(reading: Reading, example: Block, role: Role, body: Body) -> list[str]:

@@ -1,6 +1,7 @@
 """Which of a file's lists are open now, and in what order. Edits start from this reading too."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import cached_property
 from typing import Literal
 
@@ -9,7 +10,6 @@ from journal.formats.outline import Block, read_outline
 from journal.formats.progress.collect import Collector, Found, Home
 from journal.formats.progress.log import Entry, find_log
 from journal.formats.progress.vocabulary import (
-    ROLE_OF,
     Headings,
     language_of_script,
     load_language,
@@ -20,11 +20,20 @@ from journal.model.progress import OPEN_ROLES, ROLES, Role
 
 FileKind = Literal["progress", "handoff"]
 
+_RECENT_ENTRIES = 8
 _MARKED = "marked"  # items outside any list, which have a checkbox or a status of their own
-_RANKS = {
-    "progress": ("next", "remaining", _MARKED, "later", "blockers", "issues", "questions"),
-    "handoff": ("next", "remaining", "plan", _MARKED, "later", "blockers", "issues", "questions"),
-}
+_RANKS = (
+    "next",
+    "resume",
+    "remaining",
+    "plan",
+    _MARKED,
+    "later",
+    "blockers",
+    "issues",
+    "questions",
+)
+_MARKED_RANK = (False, _RANKS.index(_MARKED), False)
 
 
 class Reading:
@@ -36,10 +45,8 @@ class Reading:
         self.lines = self.outline.lines
         self.words = vocabulary_for(text, headings)
         self.log = find_log(self.outline, self.words)
-        logged = [block for entry in self.log.entries for block in (entry.head, *entry.blocks)]
-        self.standing = Collector(self.outline, self.words, logged)
-        self.standing.collect(self.outline.root.children)
         self.newest = self.read_entry(self.log.entries[0]) if self.log.entries else None
+        self.standing = self._read_standing()
         self.homes: dict[Role, list[Home]] = {}
         self.items: dict[Role, list[Found]] = {}
         for role in ROLES:
@@ -63,43 +70,62 @@ class Reading:
                 scope.found = [found for found in scope.found if found.home is not home]
         return scope
 
+    def _read_standing(self) -> Collector:
+        """All that is outside the log, less any lists that its older entries left behind."""
+        root, entries = self.outline.root, self.log.entries
+        logged = [block for entry in entries for block in (entry.head, *entry.blocks)]
+        scope = Collector(self.outline, self.words, logged).collect(root.children)
+        if not self.newest:
+            return scope
+        heads = [entry.head.line for entry in entries]
+        stop = max(heads) if self.log.grows_down or len(heads) < 2 else len(self.lines) + 1
+        behind = [home for home in scope.homes if min(heads) < home.block.line < stop]
+        roles = {home.role for home in behind}
+        recent = (
+            {home.role for entry in self.recent_entries for home in entry.homes} if roles else ()
+        )
+        if len(roles.intersection(recent)) * 2 <= len(roles):
+            return scope
+        logged += [home.block for home in behind]
+        return Collector(self.outline, self.words, logged).collect(root.children)
+
     def _choose(self, role: Role) -> None:
-        """Standing lists are the current truth; the newest entry speaks where they are silent."""
-        homes = self._live(self.standing, role)
-        scopes = [self.standing]
+        """Standing lists are the current truth; the newest entry speaks where they do not."""
+        homes, scopes = self._live(self.standing, role), [self.standing]
         if self.newest:
             logged = self._live(self.newest, role)
-            if (
-                role == "done"
-                or not homes
-                or (logged and self._rank(logged[0]) < self._rank(homes[0]) and role == "next")
-            ):
-                homes = homes + logged if role == "done" else logged + homes
-                scopes.append(self.newest)
-        places = {home: (self._rank(home), index) for index, home in enumerate(homes)}
-        marked = (False, self._order(_MARKED) if role == "next" else len(ROLE_OF))
-        ranked = []
-        for scope in scopes:
-            for found in scope.found:
-                if found.role == role and (
-                    not found.home or self._is_current(found.home, places, role)
-                ):
-                    place = places.get(found.home, (marked, 0)) if found.home else (marked, 0)
-                    ranked.append((place if role in OPEN_ROLES else (marked, 0), found))
+            if role == "done":
+                homes, scopes = homes + logged, [self.standing, self.newest]
+            elif not homes or (logged and _is_vague(homes[0])):
+                homes, scopes = logged + homes, [self.newest, self.standing]
         self.homes[role] = homes
-        self.items[role] = [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
+        places = {home: index for index, home in enumerate(homes)}
+        # Items that only their own marks put here come before what is put off or long past.
+        sooner = [home for home in homes if role != "next" or _rank(home) < _MARKED_RANK]
+        marked = places[sooner[-1]] + 0.5 if sooner else -1
+        items = [
+            found
+            for scope in scopes
+            for found in scope.found
+            if found.role == role and self._is_current(found, places)
+        ]
+        if role in OPEN_ROLES:
+            items.sort(key=lambda found: places.get(found.home, marked) if found.home else marked)
+        self.items[role] = items
 
-    def _is_current(
-        self, home: Home, chosen: dict[Home, tuple[tuple[bool, int], int]], role: Role
-    ) -> bool:
-        return home in chosen if home.role == role else not home.is_buried and self._counts(home)
+    def _is_current(self, found: Found, chosen: Container[Home]) -> bool:
+        home = found.home
+        if home is None:
+            return True
+        return (
+            home in chosen if home.role == found.role else not home.is_buried and self._counts(home)
+        )
 
     def _counts(self, home: Home) -> bool:
-        return (
-            home.title.meaning != "plan"
-            or self.kind == "handoff"
-            or any(found.block.box is not None for found in home.found)
-        )
+        """Outside a handoff, a plan without checkboxes may be long carried out."""
+        if home.title.meaning != "plan" or self.kind == "handoff":
+            return True
+        return any(found.block.box is not None for found in home.found)
 
     def _live(self, scope: Collector, role: Role) -> list[Home]:
         homes = [home for home in scope.homes if home.role == role and self._counts(home)]
@@ -107,23 +133,22 @@ class Reading:
             return homes
         homes = [home for home in homes if not home.is_buried] or homes[-1:]
         dates = {home: date.iso for home in homes if (date := _date_of(home.block))}
-        if len(dates) > 1:
-            homes = [home for home in homes if dates.get(home, "9") >= max(dates.values())]
-        return sorted(homes, key=self._rank)
-
-    def _order(self, meaning: str) -> int:
-        ranks = _RANKS[self.kind]
-        return ranks.index(meaning if meaning in ranks else _MARKED)
-
-    def _rank(self, home: Home) -> tuple[bool, int]:
-        # "Later" within "Next steps" is later, but "Remaining" within "Backlog" is not sooner.
-        outer = home.outer
-        meaning = "later" if outer and outer.title.meaning == "later" else home.title.meaning
-        return home.is_buried, self._order(meaning)
+        latest = max(dates.values(), default="")
+        homes = [home for home in homes if dates.get(home, latest) == latest]
+        # Where parts of a file each end in "Next", the last part was written last.
+        repeats = Counter(_name(home) for home in homes)
+        if repeats and min(repeats.values()) > 2:
+            homes.reverse()
+        return sorted(homes, key=_rank)
 
     def is_in_log(self, block: Block) -> bool:
         newest = self.log.entries[0] if self.log.entries else None
         return bool(newest and newest.head.line <= block.line <= newest.end_line)
+
+    @cached_property
+    def recent_entries(self) -> list[Collector]:
+        """Enough of the log to show its habits."""
+        return [self.read_entry(entry) for entry in self.log.entries[:_RECENT_ENTRIES]]
 
     @cached_property
     def first_bullet(self) -> Block | None:
@@ -153,3 +178,19 @@ class Reading:
 
 def _date_of(block: Block) -> FoundDate | None:
     return find_date(block.text[:200] if block.kind == "section" else block.label)
+
+
+def _is_vague(home: Home) -> bool:
+    return home.is_buried or home.title.meaning in ("later", "questions")
+
+
+def _name(home: Home) -> tuple[str, str]:
+    return home.title.meaning, home.block.kind
+
+
+def _rank(home: Home) -> tuple[bool, int, bool]:
+    # "Later" within "Next steps" is later, but "Remaining" within "Backlog" is no sooner.
+    outer = home.outer
+    meaning = "later" if outer and outer.title.meaning == "later" else home.title.meaning
+    order = _RANKS.index(meaning) if meaning in _RANKS else 0
+    return home.is_buried, order, not home.title.exact

@@ -24,7 +24,12 @@ def row_for(reading: Reading, neighbour: Block, role: Role, text: str) -> str:
     cells = [_next_id(table, column) for column in range(len(table.cells))]
     if columns.status is not None and role in STATUS_OF:
         cells[columns.status] = status_cell(reading, table, columns.status, STATUS_OF[role])
-    cells[columns.task] = text.replace("|", "\\|")
+    text = text.replace("|", "\\|")
+    label, colon, value = text.partition(": ")
+    if role == "state" and colon and len(cells) > 1:
+        cells[:2] = label, value
+    else:
+        cells[columns.task] = text
     return margin_of(reading.lines[neighbour.line - 1]) + "| " + " | ".join(cells) + " |"
 
 

@@ -7,12 +7,11 @@ from journal.formats.progress.collect import Found
 from journal.formats.progress.items import add_words, remove, reword
 from journal.formats.progress.outcome import read_for_edit
 from journal.formats.progress.reading import Reading
-from journal.formats.progress.vocabulary import NO_HEADINGS, Headings, vocabulary_for
+from journal.formats.progress.vocabulary import NO_HEADINGS, STATE_FIELDS, Headings, vocabulary_for
 from journal.formats.wordings.language import Phrases
 from journal.formats.wordings.matcher import words_of
 from journal.model.checks import CheckState
 
-_FIELDS = ("commit", "tests", "lint", "types", "build")
 _FAILURES_NAMED = 3
 
 
@@ -28,7 +27,7 @@ def check_line_kind(item_text: str) -> str | None:
 def check_kind(name: str) -> str | None:
     """Which of tests, lint, types and build a check of this name is."""
     field = _field(name)
-    return field if field in _FIELDS[1:] else None
+    return field if field in STATE_FIELDS[1:] else None
 
 
 def check_issue_name(item_text: str) -> str | None:
@@ -53,7 +52,7 @@ def update_state(
     """Rewrite the line of the commit, given as its hash and subject, and of each check that ran."""
     reading = read_for_edit(text, headings)
     phrases = reading.phrases
-    labels = dict(zip(_FIELDS, phrases.fields.split("|"), strict=True))
+    labels = dict(zip(STATE_FIELDS, phrases.fields.split("|"), strict=True))
     if commit:
         short_hash, subject = commit
         line = next((found for found in reading.items["state"] if is_commit_line(found.text)), None)

@@ -1,7 +1,7 @@
 """What a title, a status mark or a placeholder means, in any language that has a table."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from importlib import import_module
 from types import MappingProxyType
@@ -17,6 +17,7 @@ NO_HEADINGS: Headings = MappingProxyType({})
 # Where a title has several meanings, the first here wins. So does the first list of a role.
 ROLE_OF: dict[str, Role] = {
     "next": "next",
+    "resume": "next",
     "blockers": "blockers",
     "issues": "blockers",
     "questions": "blockers",
@@ -28,6 +29,8 @@ ROLE_OF: dict[str, Role] = {
     "state": "state",
 }
 _PRECEDENCE = ("aside", *ROLE_OF, "log")
+
+STATE_FIELDS = ("commit", "tests", "lint", "types", "build")
 
 SIGNS = {
     **dict.fromkeys("✅✔✓☑☒", "done"),
@@ -49,13 +52,18 @@ _SCRIPTS = (
 _PARTS = re.compile(r"[:：—–()（）\[\]【】|]| --? |\*\*")
 _JOINTS = re.compile(r"[/&+,、·・]| and ", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.;,:(—–。；，（、!]| - ")
+_NO_DIGITS = dict.fromkeys(b"0123456789")
 _LONGEST_STATUS = 28
+_LONGEST_DENIAL = 80
+_NAMED_LATE = ("next", "resume", "blockers", "issues", "aside")  # plain wherever they stand
+_SPARE_OUTSIDE_NEXT = 3
 
 
 class Title(NamedTuple):
     meaning: str = ""
     language: str = ""
     exact: bool = False  # it opens with the wording, and with no other words
+    is_weak: bool = False  # an everyday word such as "Issues"
 
 
 _UNKNOWN = Title()
@@ -91,8 +99,9 @@ def _vocabulary(codes: tuple[str, ...], extra: tuple[tuple[str, str], ...]) -> "
 
 
 class Vocabulary:
-    def __init__(self, languages: list[Language], extra: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, languages: list[Language], extra: Sequence[tuple[str, str]]) -> None:
         self.languages = languages
+        self._has_extra = bool(extra)
         self._extra = Wordings((role, "", wordings) for role, wordings in extra)
         self._titles = Wordings(
             (mark + meaning, language.code, wordings)
@@ -100,7 +109,13 @@ class Vocabulary:
             for mark, table in (("", language.anywhere), ("=", language.alone))
             for meaning, wordings in table.items()
         )
+        self._denying = self._titles.first_words(("=nothing", "=no").__contains__)
+        self._openings = self._table("opening")
+        self._telling = self._titles.first_words("=filler".__ne__) | self._openings.first_words(
+            bool
+        )
         self.title = lru_cache(maxsize=2048)(self._title)
+        self.says_nothing = lru_cache(maxsize=256)(self._says_nothing)
         self._status_word = lru_cache(maxsize=2048)(self._whole_status)
 
     def _table(self, name: str) -> Wordings:
@@ -128,6 +143,8 @@ class Vocabulary:
 
     def _title(self, text: str, spare_words: int = 6) -> Title:
         """The meaning of a heading or label that has at most `spare_words` other words."""
+        if not self._has_extra and self._telling.isdisjoint(words_of(text)):
+            return _UNKNOWN
         parts = [part for part in _PARTS.split(text[:200]) if any(map(str.isalpha, part))]
         if parts and (own := self._extra.whole(text) or self._extra.find(words_of(parts[0]))):
             return Title(own.meaning if isinstance(own, Hit) else own[0].meaning, "", True)
@@ -139,9 +156,19 @@ class Vocabulary:
             if title and index == 0:
                 return title
             # Further on, "done" and "pending" give the status of a topic and name no list.
-            if title and title.meaning in ("next", "blockers", "issues", "aside") and title.exact:
+            if title and (
+                title.meaning == "next" or (title.meaning in _NAMED_LATE and title.exact)
+            ):
                 return title._replace(exact=False)
+        words = [word for word in words_of(parts[0]) if not word.isdigit()] if parts else []
+        if spare_words > _SPARE_OUTSIDE_NEXT and len(words) < 9:
+            hits = self._openings.find(words)
+            if hits and hits[0].start == 0 and not self._is_cancelled(words):
+                return Title(hits[0].meaning, hits[0].language)
         return _UNKNOWN
+
+    def _is_cancelled(self, words: list[str]) -> bool:
+        return any(hit.meaning == "other" for hit in self._titles.find(words))
 
     def _meanings(self, part: str, spare_words: int) -> dict[str, Title]:
         found: dict[str, Title] = {}
@@ -149,9 +176,11 @@ class Vocabulary:
         if sum(spare for _, spare in pieces) <= spare_words:
             for hits, spare in pieces:
                 for hit in hits:
-                    if hit.meaning[0] != "=" or not spare:
-                        meaning = hit.meaning.lstrip("=")
-                        found.setdefault(meaning, Title(meaning, hit.language, not spare))
+                    meaning = hit.meaning.lstrip("=")
+                    is_alone = hit.meaning != meaning
+                    room = spare_words if meaning in _NAMED_LATE else _SPARE_OUTSIDE_NEXT
+                    if spare <= (0 if is_alone else room):
+                        found.setdefault(meaning, Title(meaning, hit.language, not spare, is_alone))
         return found
 
     def _hits(self, text: str) -> tuple[list[Hit], int]:
@@ -171,17 +200,23 @@ class Vocabulary:
         rest = title.partition(first)[2].partition("(")[0].partition("（")[0] if first else ""
         return not self._hits(first)[1] and not self._hits(rest)[1]
 
-    def says_nothing(self, text: str) -> bool:
+    def _says_nothing(self, text: str) -> bool:
         """Whether this is "None", "No known issues", a dash or a blank of a template."""
         text = text[:200].strip("*_()（） ")
         if text[:1] + text[-1:] in ("[]", "<>", "{}") and text[-1] not in text[:-1]:
             return True
-        hits, spare = self._hits(_CLAUSE_END.split(text, maxsplit=1)[0])
-        if not hits:
+        clause = _CLAUSE_END.split(text, maxsplit=1)[0][:_LONGEST_DENIAL]
+        if self._denying.isdisjoint(words_of(clause)):
             return not any(map(str.isalnum, text))
-        if hits[0].meaning == "=nothing" and hits[0].start == 0:
+        hits, spare = self._hits(clause)
+        if hits and hits[0].meaning == "=nothing" and hits[0].start == 0:
             return True
-        return not spare and any(hit.meaning in ("=nothing", "=no") for hit in hits)
+        denials = [hit for hit in hits if hit.meaning in ("=nothing", "=no")]
+        if not denials or not spare:
+            return bool(denials)
+        # "No functional blockers" denies a list, and "No test suite" reports a lack.
+        names_list = any(hit.meaning in (*ROLE_OF, "=issues", "=blockers") for hit in hits)
+        return names_list and spare < 4 and (denials[0].start == 0 or denials[-1] is hits[-1])
 
     def status(self, text: str) -> str:
         """What a line's own marks say: done, doing, blocked, todo, dropped or nothing."""
@@ -214,8 +249,7 @@ class Vocabulary:
     def _whole_status(self, text: str) -> str:
         if text.count("/") == 1 and text[:1].isdigit():  # "57/58 passing" is a count
             return ""
-        words = [word for word in words_of(text) if not word.isdigit()]
-        hit = self.statuses.whole(" ".join(words))
+        hit = self.statuses.whole(text.translate(_NO_DIGITS))
         return hit.meaning if hit else ""
 
     def is_bare_status(self, cell: str) -> bool:
@@ -255,10 +289,15 @@ class Vocabulary:
             return {"0": "todo", "100": "done"}.get(percent, "doing")
         return _SIGNS_IN_CELLS.get(cell[:1], "")
 
+    def names_stage(self, title: str) -> bool:
+        """Whether a title is that of a phase, a milestone or a week."""
+        first = next((part for part in _PARTS.split(title[:200]) if words_of(part)), "")
+        return any(hit.meaning == "stage" for hit in self.fields.find(words_of(first)))
+
     def field(self, label: str) -> str:
-        """What a label such as "Test status" is about: commit, tests, lint, types, build, date."""
+        """What a label such as "Test status" is about: a key of `Language.fields`."""
         words = words_of(label)
         hits = self.fields.find(words)
-        meanings = {hit.meaning for hit in hits} - {"filler"}
+        meanings = {hit.meaning for hit in hits} - {"filler"} or {"detail" for _ in hits}
         is_all = sum(hit.stop - hit.start for hit in hits) == len(words)
         return meanings.pop() if is_all and len(meanings) == 1 else ""

@@ -6,8 +6,8 @@ LANGUAGE = Language(
     code="de",
     anywhere={
         "next": "nächste schritte|nächster schritt|nächsten schritte|naechste schritte|"
-        "naechster schritt|nächste aufgabe|nächste aufgaben|nächste aktion|nächste session|"
-        "nächste sitzung|als nächstes",
+        "naechster schritt|nächste aufgabe|nächste aufgaben|nächste aktion|als nächstes",
+        "resume": "nächste session|nächste sitzung",
         "remaining": "offene aufgaben|offene punkte|noch zu tun|noch offen|was fehlt|"
         "was noch fehlt|ausstehend",
         "plan": "umsetzungsplan",
@@ -19,6 +19,9 @@ LANGUAGE = Language(
         "state": "aktueller stand|aktueller status|aktueller zustand|aktueller fokus|projektstand",
         "log": "verlauf|protokoll",
         "aside": "vorlage|akzeptanzkriterien",
+    },
+    opening={
+        "resume": "nächste|nächster|nächstes",
     },
     alone={
         "remaining": "offen|zu tun|geplant",
@@ -32,6 +35,7 @@ LANGUAGE = Language(
         "sofort|kurzfristig|bekannt|bekannten",
         "nothing": "alles erledigt",
         "no": "keine|keiner|nichts",
+        "resume": "morgen|morgen zuerst",
     },
     statuses={
         "done": "erledigt|fertig|abgeschlossen|behoben|umgesetzt",
@@ -48,6 +52,8 @@ LANGUAGE = Language(
         "types": "typen|typprüfung",
         "date": "datum",
         "filler": "letzter|aktueller|ergebnis",
+        "stage": "meilenstein|woche",
+        "goal": "ziel|aufgabe",
     },
     entry="sitzung|tag",
     newest_first="neueste zuerst|neueste oben",

@@ -8,25 +8,36 @@ LANGUAGE = Language(
         "next": "next step|next steps|next action|next actions|next task|next tasks|"
         "next best step|next best action|next up|up next|whats next|what is next|what next|"
         "what comes next|what to do next|next tries|next try|next priority|next priorities|"
-        "next session|next work|next move|next moves|next goal|next goals|next objective|"
-        "next milestone|next phase|next sprint|next slice|next iteration|next focus|next target|"
-        "next concrete step|next recommended step|next recommended task|next immediate step|"
-        "next immediate action|next logical step|next implementation step|next development step|"
-        "do next|try next|resume here|resume point|resume from|pick up here|where to pick up|"
-        "where to resume|where to continue|continue from|immediate action|immediate actions|"
-        "immediate priorities|immediate priority|immediate tasks|action items|next agent should",
+        "next work|next move|next moves|next goal|next goals|next objective|next slice|"
+        "next focus|next target|next concrete step|next recommended step|next recommended task|"
+        "next immediate step|next immediate action|next logical step|next implementation step|"
+        "next development step|do next|try next|immediate action|immediate actions|"
+        "immediate priorities|immediate priority|immediate tasks|next thing|next things|"
+        "next feature|next features|next story|next item|next items|next objectives|"
+        "things to try|what to try|what to build next|what to work on|what you need to do|"
+        "do this first|do first",
+        "resume": "next session|next milestone|next phase|next sprint|next iteration|resume here|"
+        "resume point|resume from|pick up here|where to pick up|where to resume|"
+        "where to continue|continue from|action items|next agent should|next milestones|"
+        "next phases|next agent|next developer|next time|for tomorrow|future sessions",
         "remaining": "whats left|what is left|what remains|whats remaining|left to do|"
         "left to build|still to do|remaining work|remaining tasks|remaining steps|"
         "remaining items|work remaining|pending tasks|pending work|pending items|open tasks|"
         "open items|open work|outstanding work|outstanding tasks|outstanding items|todo|todos|"
         "to do list|not yet implemented|not yet done|not yet built|not yet started|not done|"
         "not started|not implemented|not completed|not complete|not finished|unfinished|"
-        "needs to be done|still needed|whats missing|to be done|upcoming|loose ends",
+        "needs to be done|still needed|whats missing|to be done|upcoming|loose ends|"
+        "whats pending|what is pending|not built|not yet completed|not yet complete|still open|"
+        "still missing|still pending|yet to be|to be implemented|to be completed|to implement|"
+        "to build|follow up work|follow up tasks|follow up items|needs to happen|"
+        "what needs doing",
         "plan": "implementation plan|action plan|plan of action|fix plan|execution plan|"
         "proposed fix|proposed plan|recommended fix",
         "later": "backlog|future work|future enhancements|future improvements|future features|"
         "future ideas|future plans|future considerations|future tasks|future phases|nice to have|"
-        "wishlist|wish list|someday|parking lot|icebox|long term|longer term|stretch goals",
+        "wishlist|wish list|someday|parking lot|icebox|long term|longer term|stretch goals|"
+        "potential improvements|possible improvements|potential enhancements|"
+        "optional enhancements|optional improvements|post mvp",
         "blockers": "blocker|blockers|blocked on|blocked by|blocking issues|blocking issue|"
         "impediments|roadblocks",
         "issues": "known issue|known issues|known bugs|known bug|known problems|known problem|"
@@ -34,10 +45,13 @@ LANGUAGE = Language(
         "current issues|current issue|current problems|active issues|active bugs|"
         "outstanding issues|remaining issues|remaining bugs|remaining problems|pending issues|"
         "unresolved|whats broken|what is broken|still broken|whats not working|"
-        "what is not working|what doesnt work|what does not work|issues to fix|bugs to fix",
+        "what is not working|what doesnt work|what does not work|issues to fix|bugs to fix|"
+        "known defect|known errors|currently broken|currently failing|failing tests|"
+        "issues to address|issues to resolve|issues remaining|current bugs|current bug|"
+        "current problem|critical issues|active issue",
         "questions": "open questions|open question|known limitations|known gaps|known risks|"
         "known risk|open risks|pending decisions|open decisions|decisions needed|"
-        "outstanding questions",
+        "outstanding questions|technical debt|tech debt|known limitation|unresolved questions",
         "doing": "in progress|working on|in flight|work in progress|currently doing|active work|"
         "active task|active tasks|current task|current tasks|current work|under way|underway|"
         "in development|partially done|partially complete|partially completed|"
@@ -60,21 +74,27 @@ LANGUAGE = Language(
         "out of scope|non goals|wrong turns|issues encountered|problems encountered|"
         "blockers encountered|errors encountered|lessons learned|archive|archived|superseded|"
         "obsolete|table of contents|previous next steps|old next steps|end of session checklist|"
-        "session end checklist|entry format|done when",
+        "session end checklist|entry format|testing checklist|test checklist|"
+        "verification checklist|review checklist|done when",
         "other": "next js|nextjs|next auth|non blocking|non blocker|non blockers|not a blocker|"
         "ad blocker|todo app|none of|state management|state machine",
     },
+    opening={
+        "resume": "next",
+        "remaining": "remaining|pending|outstanding|planned|still to",
+        "blockers": "blocked|waiting on|waiting for",
+    },
     alone={
-        "next": "next|first action|first step|first task|start here|coming next|priorities|"
-        "current priorities|current priority",
-        "remaining": "remaining|pending|to do|to dos|outstanding|left|incomplete|follow up|"
-        "follow ups|followup|followups|queue|queued|missing|planned|open|needs work",
+        "next": "next|first action|first step|first task|coming next",
+        "resume": "start here|priorities|current priorities|current priority|tomorrow",
+        "remaining": "remaining|pending|to do|to dos|outstanding|incomplete|follow up|follow ups|"
+        "followup|followups|task queue|work queue|queued|missing|planned|open|needs work",
         "plan": "plan|the plan|steps|implementation steps|recommendations|recommendation",
         "later": "later|future|ideas|deferred|roadmap|optional|postponed|parked|enhancements",
         "blockers": "blocked|blocking|stuck|stuck on|waiting on|waiting for|obstacles",
         "issues": "issues|bugs|problems|broken|not working|defects",
-        "questions": "risks|questions|concerns|unknowns",
-        "doing": "doing|wip|ongoing|now|active|started",
+        "questions": "risks|questions|concerns|unknowns|risk|limitations|current challenges",
+        "doing": "doing|wip|ongoing|now|active",
         "done": "done|complete|finished|implemented|delivered|fixed|solved|closed|fixes|changes|"
         "built",
         "state": "state|status|snapshot|current|current phase|current stage|current milestone|"
@@ -91,12 +111,14 @@ LANGUAGE = Language(
         "specific|best|known|identified|reported|found|technical|development|implementation|"
         "actions|milestones|week|sprint|time|p|tier|must|should|required|needed|hard|external|"
         "user|agent",
-        "nothing": "none|n a|nil|tbd|all done|all complete|all completed|all tasks complete|"
-        "all tasks completed|all tasks are complete|all tasks done|all features complete|"
-        "project complete|project is complete|nothing is left|nothing left|nothing blocking|"
-        "nothing in progress|no blockers|no known issues|no known blockers|no known bugs|"
-        "no open issues|no active blockers|no current blockers|no outstanding issues|"
-        "not applicable",
+        "nothing": "none|all stories complete|all stories completed|all phases complete|"
+        "all phases completed|all features implemented|all features completed|all work complete|"
+        "all items complete|nothing to do|nothing planned|n a|nil|tbd|all done|all complete|"
+        "all completed|all tasks complete|all tasks completed|all tasks are complete|"
+        "all tasks done|all features complete|project complete|project is complete|"
+        "nothing is left|nothing left|nothing blocking|nothing in progress|no blockers|"
+        "no known issues|no known blockers|no known bugs|no open issues|no active blockers|"
+        "no current blockers|no outstanding issues|not applicable",
         "no": "no|nothing|empty|zero|na",
     },
     statuses={
@@ -126,6 +148,12 @@ LANGUAGE = Language(
         "build": "build|compile|compilation",
         "date": "date|when|timestamp",
         "filler": "status|state|result|results|latest|last|current|run|check|most recent",
+        "stage": "phase|phases|milestone|stage|sprint|week|weeks|day|days|epic|track|wave|tier|"
+        "release",
+        "goal": "goal|objective|task|action|focus|feature|step",
+        "detail": "problem|issue|symptom|symptoms|cause|root cause|impact|file|files|location|"
+        "fix|solution|workaround|description|why|what|how|priority|severity|effort|estimate|"
+        "error|note|notes",
     },
     entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint|week",
     newest_first="newest first|newest on top|newest at the top|newest at top|newest entry first|"

@@ -7,8 +7,8 @@ LANGUAGE = Language(
     anywhere={
         "next": "próximo paso|próximos pasos|siguiente paso|siguientes pasos|pasos siguientes|"
         "próxima acción|siguiente acción|próximas acciones|próxima tarea|siguiente tarea|"
-        "próximas tareas|siguientes tareas|próxima sesión|siguiente sesión|siguiente fase|"
-        "qué sigue|lo que sigue|dónde retomar|para retomar|pasos a seguir",
+        "próximas tareas|siguientes tareas|qué sigue|lo que sigue|pasos a seguir",
+        "resume": "próxima sesión|siguiente sesión|siguiente fase|dónde retomar|para retomar",
         "remaining": "pendientes|por hacer|qué falta|lo que falta|qué queda|trabajo pendiente|"
         "trabajo restante|por implementar|sin empezar|no iniciado|no implementado",
         "plan": "plan de acción|plan de implementación|plan de trabajo",
@@ -26,6 +26,10 @@ LANGUAGE = Language(
         "estado general|estado del proyecto",
         "log": "historial|bitácora|registro de sesiones|registro de cambios",
         "aside": "plantilla|criterios de aceptación|fuera de alcance|lecciones aprendidas",
+    },
+    opening={
+        "resume": "siguiente|siguientes",
+        "remaining": "pendiente",
     },
     alone={
         "next": "siguiente|siguientes|a continuación",
@@ -63,6 +67,9 @@ LANGUAGE = Language(
         "build": "compilación",
         "date": "fecha",
         "filler": "estado|las|los|del|actual",
+        "stage": "hito",
+        "goal": "tarea|meta",
+        "detail": "síntoma|archivo|archivos|solución|descripción|prioridad",
     },
     entry="sesión|iteración|ronda",
     newest_first="más reciente primero|más recientes primero|más reciente arriba",

@@ -6,8 +6,9 @@ LANGUAGE = Language(
     code="fr",
     anywhere={
         "next": "prochaine étape|prochaines étapes|étape suivante|étapes suivantes|"
-        "prochaine action|prochaines actions|prochaine tâche|prochaines tâches|prochaine session|"
-        "prochains pas|à suivre|point de reprise",
+        "prochaine action|prochaines actions|prochaine tâche|prochaines tâches|prochains pas|"
+        "à suivre",
+        "resume": "prochaine session|point de reprise",
         "remaining": "à faire|reste à faire|ce qui reste|tâches restantes|travail restant|"
         "à venir|non commencé",
         "plan": "plan daction|plan dimplémentation",
@@ -23,8 +24,11 @@ LANGUAGE = Language(
         "aside": "critères dacceptation|hors périmètre",
         "other": "non bloquants",
     },
+    opening={
+        "resume": "prochain|prochaine|prochains|prochaines",
+    },
     alone={
-        "next": "suite|ensuite|suivant|prochain",
+        "next": "la suite|ensuite|suivant|prochain",
         "remaining": "restant|reste|en attente|prévu",
         "later": "plus tard|idées",
         "blockers": "bloqué|bloquant",
@@ -52,6 +56,8 @@ LANGUAGE = Language(
     fields={
         "types": "typage",
         "filler": "état|statut|des|dernier|résultat",
+        "stage": "jalon|semaine",
+        "goal": "objectif|tâche",
     },
     entry="séance|jour",
     newest_first="plus récent en premier|plus récent en haut",

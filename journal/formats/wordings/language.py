@@ -24,7 +24,8 @@ class Phrases(NamedTuple):
 class Language(NamedTuple):
     """The meanings of titles, from the most pressing:
 
-    next, remaining, plan, later   steps: named as next, still open, planned, put off
+    next, resume                   named as the next step, or as for the next session or phase
+    remaining, plan, later         steps that are still open, planned, put off
     blockers, issues, questions    what stands in the way
     doing, done, state, log
     aside                          false friends, templates and routines; nothing in them is read
@@ -35,10 +36,13 @@ class Language(NamedTuple):
 
     code: str
     anywhere: dict[str, str]  # wordings that count anywhere in a title
+    opening: dict[str, str]  # wordings that count at the start of a heading
     alone: dict[str, str]  # wordings that count only with nothing but filler beside them
     statuses: dict[str, str]  # done, doing, blocked, todo, dropped
     columns: dict[str, str]  # headers of a table: task, status
-    fields: dict[str, str]  # labels: commit, tests, lint, types, build, date, filler
+    # Labels of state lines (commit, tests, lint, types, build, filler), of an entry's date, of
+    # a stage that groups steps, and of a step's goal or detail.
+    fields: dict[str, str]
     entry: str  # what numbers an entry of a log, as in "Session 5"
     newest_first: str
     phrases: Phrases

@@ -1,7 +1,7 @@
 """Finding known wordings in a title, whatever its case, accents, emoji and punctuation."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -49,13 +49,22 @@ class Wordings:
         known = self._known.get(" ".join(words))
         return Hit(*known, 0, len(words)) if known else None
 
+    def first_words(self, is_wanted: Callable[[str], bool]) -> frozenset[str]:
+        """The words that open a wording of these meanings; most titles have none of them."""
+        return frozenset(
+            wording.partition(" ")[0]
+            for wording, (meaning, _) in self._known.items()
+            if is_wanted(meaning)
+        )
+
     def find(self, words: list[str]) -> list[Hit]:
         """Every wording among `words_of` a title, from the left, the longest at each place."""
         hits: list[Hit] = []
+        longest = self._longest
         for start, word in enumerate(words):
-            if word not in self._longest or (hits and start < hits[-1].stop):
+            if word not in longest or (hits and start < hits[-1].stop):
                 continue
-            for stop in range(min(start + self._longest[word], len(words)), start, -1):
+            for stop in range(min(start + longest[word], len(words)), start, -1):
                 if known := self._known.get(" ".join(words[start:stop])):
                     hits.append(Hit(*known, start, stop))
                     break

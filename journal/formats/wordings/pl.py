@@ -6,7 +6,8 @@ LANGUAGE = Language(
     code="pl",
     anywhere={
         "next": "następny krok|następne kroki|kolejny krok|kolejne kroki|następne zadanie|"
-        "następne zadania|następna sesja|co dalej|dalsze kroki|najbliższe kroki",
+        "następne zadania|co dalej|dalsze kroki|najbliższe kroki",
+        "resume": "następna sesja",
         "remaining": "do zrobienia|co zostało do zrobienia|pozostałe zadania|otwarte zadania|"
         "nierozpoczęte",
         "plan": "plan działania|plan wdrożenia",
@@ -18,6 +19,9 @@ LANGUAGE = Language(
         "state": "aktualny stan|obecny stan|bieżący stan|aktualny status|stan projektu|stan obecny",
         "log": "dziennik|historia zmian|historia sesji",
         "aside": "szablon|kryteria akceptacji",
+    },
+    opening={
+        "resume": "następny|następna|następne|kolejne",
     },
     alone={
         "next": "następne|dalej",
@@ -48,6 +52,8 @@ LANGUAGE = Language(
         "types": "typy",
         "build": "kompilacja",
         "filler": "stan|ostatni|wynik",
+        "stage": "faza|etap|tydzień",
+        "goal": "cel|zadanie",
     },
     entry="sesja|iteracja|dzień",
     newest_first="najnowsze na górze|od najnowszych",

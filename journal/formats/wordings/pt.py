@@ -6,9 +6,9 @@ LANGUAGE = Language(
     code="pt",
     anywhere={
         "next": "próximo passo|próximos passos|próxima ação|próximas ações|próxima tarefa|"
-        "próximas tarefas|próxima etapa|próximas etapas|próxima sessão|próxima fase|"
-        "próximas prioridades|próximas tentativas|a seguir|o que vem a seguir|onde retomar|"
-        "ponto de retomada|passos seguintes",
+        "próximas tarefas|próxima etapa|próximas etapas|próximas prioridades|próximas tentativas|"
+        "a seguir|o que vem a seguir|passos seguintes",
+        "resume": "próxima sessão|próxima fase|onde retomar|ponto de retomada",
         "remaining": "o que falta|a fazer|por fazer|pendências|tarefas pendentes|itens pendentes|"
         "trabalho restante|não iniciado|não implementado|não concluído",
         "plan": "plano de ação|plano de implementação",
@@ -27,6 +27,10 @@ LANGUAGE = Language(
         "log": "histórico|registro de sessões|diário",
         "aside": "critérios de aceite|critérios de aceitação|fora de escopo|fora do escopo|"
         "lições aprendidas",
+    },
+    opening={
+        "resume": "próximo|próxima|próximos|próximas",
+        "remaining": "pendente|pendentes|falta",
     },
     alone={
         "next": "próximo|próxima|próximos|próximas|prioridades",
@@ -66,6 +70,9 @@ LANGUAGE = Language(
         "build": "compilação",
         "date": "data",
         "filler": "dos|do|de|último|resultado|atual",
+        "stage": "fase|etapa|semana|marco",
+        "goal": "objetivo|tarefa",
+        "detail": "problema|sintoma|causa|impacto|arquivo|arquivos|solução|descrição|prioridade",
     },
     entry="sessão|iteração|dia|rodada",
     newest_first="mais recente primeiro|mais recentes primeiro|no topo",
