@@ -159,7 +159,7 @@ class _Scan:
             self._open_section(section)
             self.after_gap = True
             return section.text_end - 1
-        self._read_text(index + 1, margin, indent, content)
+        self._read_text(index + 1, margin, indent, content, below)
         self.after_gap = False
         return index
 
@@ -245,7 +245,7 @@ class _Scan:
         is_sentence = ": " in content or content[-1] in ".。" or len(content) > _WRAPPED_WIDTH
         return self.after_gap and not (margin or is_sentence or syntax.split_item(content)[2])
 
-    def _read_text(self, line: int, margin: str, indent: int, content: str) -> None:
+    def _read_text(self, line: int, margin: str, indent: int, content: str, below: str) -> None:
         marker, box, start = ("", None, 0) if content[0].isalpha() else syntax.split_item(content)
         text = content[start:]
         label, value_start = syntax.split_label(text) if text else ("", 0)
@@ -258,6 +258,8 @@ class _Scan:
             self.wrapped.append(content)
             self.running.text_end = self.running.end_line = line
             return
+        elif not label and not indent and self.after_gap and syntax.is_bare_title(content, below):
+            kind, label = "label", content
         block = Block(kind, line, unescape_text(text), margin + content[:start])
         block.indent, block.marker, block.box = indent, marker, box
         block.label, block.value = label, unescape_text(value)

@@ -5,6 +5,7 @@ import re
 from journal.formats.lines import unescape_text
 
 MAX_LABEL = 60
+_MAX_BARE_TITLE = 30
 RULE_CHARACTERS = "-=*_─━═—"
 
 # Every repeat is bounded or possessive, so a match takes linear time.
@@ -81,6 +82,13 @@ def split_label(text: str) -> tuple[str, int]:
     return label.replace("**", "").strip(), _past_spaces(text, colon + 1)
 
 
+def is_bare_title(content: str, below: str) -> bool:
+    """Whether a line without a colon titles the next: it is in capitals, or a list follows."""
+    if len(content) > _MAX_BARE_TITLE or not content[-1].isalpha() or not below:
+        return False
+    return (content.isupper() and content.isascii()) or bool(split_item(below)[0])
+
+
 def _first_colon(head: str) -> int:
     colon = (head + " ").find(": ")
     if colon < 0:
@@ -121,8 +129,9 @@ def without_comments(text: str) -> str:
         return text
     kept = []
     start = ticks = 0
+    last_tick = text.rfind("`")
     while (opens := text.find("<!--", start)) >= 0 and (closes := text.find("-->", opens)) >= 0:
         ticks += text.count("`", start, opens)
-        kept.append(text[start : closes + 3 if ticks % 2 else opens])
+        kept.append(text[start : closes + 3 if ticks % 2 and last_tick > opens else opens])
         start = closes + 3
     return ("".join(kept) + text[start:]).strip()

@@ -7,7 +7,7 @@ from journal.formats.outline import Block
 from journal.formats.outline_syntax import split_item
 from journal.formats.progress import bullets
 from journal.formats.progress.bullets import Body
-from journal.formats.progress.collect import Found, Home
+from journal.formats.progress.found import Found, Home
 from journal.formats.progress.new_lists import first_prefix, new_list
 from journal.formats.progress.outcome import Way, settle
 from journal.formats.progress.reading import Reading
@@ -135,6 +135,9 @@ def _beside_value(reading: Reading, peer: Found, body: Body, above: bool) -> Ite
     items = body.lines(prefix) + old if above else old + body.lines(prefix)
     underline = reading.lines[block.line : block.text_end] if block.kind == "section" else []
     yield [Change(block.line, end + len(underline), [label, *underline, *items])]
+    if block.kind != "section":
+        again = [bullets.with_value(label, body.text), *body.lines(block.prefix)[1:]]
+        yield [insert_after(block.line - 1 if above else block.end_line, again)]
 
 
 def _under(reading: Reading, home: Home, body: Body, first: bool) -> Way:

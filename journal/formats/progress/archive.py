@@ -4,7 +4,7 @@ from journal.formats.lines import Change, apply_changes, newline_of
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import is_rule
 from journal.formats.progress.bullets import delete_lines
-from journal.formats.progress.collect import Found
+from journal.formats.progress.found import Found
 from journal.formats.progress.log import Entry
 from journal.formats.progress.outcome import read_for_edit
 from journal.formats.progress.reading import Reading

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from journal.formats.lines import Change, insert_after
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import split_item, split_label
-from journal.formats.progress.collect import AS_TYPED, sign_of
+from journal.formats.progress.found import AS_TYPED, sign_of
 from journal.model.progress import Role
 
 

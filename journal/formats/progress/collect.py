@@ -1,19 +1,15 @@
 """Reading roles off the outline: which blocks name a list, and which are its items."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from journal.formats.outline import Block, Outline
-from journal.formats.outline_syntax import is_symbol, split_item, split_label
+from journal.formats.outline_syntax import split_item, split_label
 from journal.formats.progress import grouping
+from journal.formats.progress.found import AS_TYPED, Form, Found, Home, has_sign_for_bullet, sign_of
 from journal.formats.progress.tables import cell, read_columns
 from journal.formats.progress.vocabulary import ROLE_OF, SIGNS, STATE_FIELDS, Title, Vocabulary
 from journal.model.progress import Role
-
-# Ends a line whose words would otherwise read as a status, a label or a placeholder.
-AS_TYPED = "<!-- as typed -->"
-
-Form = Literal["block", "value", "row", "heading"]
 
 _BOXES = {" ": "todo", "!": "blocked", "?": "todo", **dict.fromkeys("~/>-", "doing")}
 _ROLE_OF_STATUS: dict[str, Role] = {
@@ -25,36 +21,10 @@ _ROLE_OF_STATUS: dict[str, Role] = {
 _LISTED = ("done", "doing", "blockers", "next")
 # Meanings whose everyday words count only near the top: for a label, and for a heading.
 _WEAK = (("issues", "questions", "doing", "remaining", "later"), ("issues", "questions"))
+_LONGEST_LABEL = 5  # spaces; more make a sentence that happens to have a colon
+_LONGEST_NOTHING_DONE = 40
 _PROSE = ("label", "paragraph")
 _SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
-
-
-class Home:
-    """A heading or label that names a role, with the items that it holds."""
-
-    def __init__(self, block: Block, title: Title, outer: "Home | None", is_buried: bool) -> None:
-        self.block = block
-        self.title = title
-        self.role = ROLE_OF[title.meaning]
-        self.outer = outer
-        self.is_buried = is_buried  # within something that is finished
-        self.found: list[Found] = []
-        self.placeholder: Found | None = None
-
-
-class Found(NamedTuple):
-    """An item and where it stands. Without a home, only its own marks gave it a role."""
-
-    text: str
-    role: Role
-    block: Block
-    form: Form
-    home: Home | None
-
-    @property
-    def end_line(self) -> int:
-        is_only_value = self.form == "value" and self.block.value[-1:] not in (":", "：")
-        return self.block.text_end if is_only_value else self.block.end_line
 
 
 class _Within(NamedTuple):
@@ -74,19 +44,18 @@ def _value_in_title(block: Block) -> str:
     return title[start:] if label else ""
 
 
-def sign_of(block: Block, text: str) -> str:
-    """The emoji that opens a text as its status, or as the bullet of an item that has none."""
-    is_bullet = block.kind == "item" and not block.marker and block.box is None
-    if text[:1] in SIGNS or (is_bullet and text and is_symbol(text[0])):
-        return text[: len(text) - len(text[1:].lstrip("\ufe0f "))]
-    return ""
-
-
 class Collector:
     """Walks one scope: the standing sections of a file, or one entry of its log."""
 
-    def __init__(self, outline: Outline, words: Vocabulary, skipped: Iterable[Block] = ()) -> None:
+    def __init__(
+        self,
+        outline: Outline,
+        words: Vocabulary,
+        title: Block | None = None,
+        skipped: Iterable[Block] = (),
+    ) -> None:
         self.lines = outline.lines
+        self.title = title  # of the file; its words say little about what is below it
         self.words = words
         self.skipped = set(skipped)
         self.homes: list[Home] = []
@@ -109,7 +78,7 @@ class Collector:
                 within = within._replace(home=None)
             if block.kind == "table":
                 self._visit_table(block, within)
-            elif (title := self._title(block, within, blocks)).meaning == "aside":
+            elif (title := self._title(block, within)).meaning == "aside":
                 self.asides.append(block)
             elif title.meaning in ROLE_OF:
                 self._visit_home(block, title, within)
@@ -133,13 +102,13 @@ class Collector:
     def _is_as_typed(self, block: Block) -> bool:
         return AS_TYPED in self.lines[block.line - 1]
 
-    def _title(self, block: Block, within: _Within, siblings: list[Block]) -> Title:
+    def _title(self, block: Block, within: _Within) -> Title:
         if block.kind == "section":
             title = self.words.title(block.text, _SPARE_IN_HEADING)
             is_list = title.exact and title.meaning in ("next", "remaining", "blockers", "issues")
-            if _is_document_title(block, siblings) and not is_list:
+            if block is self.title and not is_list:
                 return Title()
-        elif block.box is not None:
+        elif block.box is not None or (block.value and block.label.count(" ") > _LONGEST_LABEL):
             return Title()
         elif block.value:
             title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
@@ -218,7 +187,7 @@ class Collector:
             self._add(section, _without_number(section.text), "heading", _Within(home), status)
 
     def _section_status(self, section: Block) -> str:
-        if _is_document_title(section, section.parent.children if section.parent else []):
+        if section is self.title:
             return ""
         status = "" if self._is_as_typed(section) else self.words.status(section.text)
         field = status_field(section, self.words)
@@ -304,7 +273,7 @@ class Collector:
     def _status(self, block: Block, text: str, within: _Within) -> str:
         boxed = "" if block.box is None else _BOXES.get(block.box, "done")
         if boxed not in ("", "todo") or within.role == "done" or self._is_as_typed(block):
-            return boxed
+            return SIGNS.get(text[:1], "") if has_sign_for_bullet(block) else boxed
         is_listed = within.role in _LISTED
         if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
             return ""
@@ -321,14 +290,16 @@ class Collector:
         self, block: Block, text: str, form: Form, within: _Within, status: str | None = None
     ) -> None:
         home = within.home
-        if not self._is_as_typed(block):
-            if self.words.says_nothing(text):
-                if home and not home.placeholder:
-                    home.placeholder = Found(text, home.role, block, form, home)
-                return
-            shown = text.removeprefix(sign_of(block, text))
-        else:
-            shown = text
+        is_as_typed = self._is_as_typed(block)
+        is_told = status == "done" or (within.role == "done" and len(text) > _LONGEST_NOTHING_DONE)
+        if not (is_as_typed or is_told) and self.words.says_nothing(text):
+            if home and not home.placeholder:
+                home.placeholder = Found(text, home.role, block, form, home)
+            return
+        if not (is_as_typed or home) and form == "block" and self.words.is_legend(text):
+            return
+        is_text = is_as_typed and not has_sign_for_bullet(block)
+        shown = text if is_text else text.removeprefix(sign_of(block, text))
         if status is None:
             status = "" if within.role == "state" else self._status(block, text, within)
         is_finished = within.role == "done" or (not home and within.status in ("done", "dropped"))
@@ -373,9 +344,9 @@ def _without_number(title: str) -> str:
     return title[split_item(title)[2] :]
 
 
-def _is_document_title(section: Block, siblings: list[Block]) -> bool:
-    if section.level != 1:
-        return False
-    first = next(block for block in siblings if block.level == 1)
-    is_alone = first is siblings[-1]
-    return section is first and (is_alone or any(c.kind == "section" for c in section.children))
+def document_title(outline: Outline) -> Block | None:
+    """The first top-level heading, unless it is only one of several plain sections."""
+    blocks = outline.root.children
+    first = next((block for block in blocks if block.level == 1), None)
+    has_parts = first and any(child.kind == "section" for child in first.children)
+    return first if has_parts or (first and first is blocks[-1]) else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from journal.formats.progress.collect import Found, Home
+from journal.formats.progress.found import Found, Home
 from journal.formats.progress.reading import Reading
 
 _LINES_NAMED = 6
@@ -53,6 +53,10 @@ def _open_steps(home: Home) -> list[Found]:
     return [found for found in home.found if found.role == "next"]
 
 
+def _is_unread(home: Home) -> bool:
+    return bool(home.block.children) and not home.found and not home.placeholder
+
+
 def _are_rivals(first: Home, other: Home) -> bool:
     is_alike = (other.title.meaning, other.block.kind) == (first.title.meaning, first.block.kind)
     is_alike &= other.title.exact == first.title.exact
@@ -74,6 +78,8 @@ def _named(lines: Iterable[int]) -> str:
 
 def remarks(reading: Reading, older_homes: list[Home]) -> list[str]:
     """What a reader should know when no step is open."""
+    if not reading.items["next"] and (unread := list(filter(_is_unread, reading.homes["next"]))):
+        return [f"No step could be told from the text below line {unread[0].block.line}."]
     is_said = any(home.placeholder or not home.found for home in reading.homes["next"])
     if reading.items["next"] or is_said or not reading.outline.root.children:
         return []

@@ -10,7 +10,6 @@ from journal.formats.outline import Block
 from journal.formats.outline_syntax import is_rule
 from journal.formats.progress import bullets
 from journal.formats.progress.bullets import is_blank
-from journal.formats.progress.collect import Home
 from journal.formats.progress.entry_headings import (
     DATE,
     TITLE,
@@ -18,6 +17,7 @@ from journal.formats.progress.entry_headings import (
     heading_pattern,
     stamp_for,
 )
+from journal.formats.progress.found import Home
 from journal.formats.progress.log import Entry, date_field
 from journal.formats.progress.new_lists import label_like, title_of
 from journal.formats.progress.outcome import Way, read_for_edit, settle

@@ -8,7 +8,7 @@ from journal.formats.outline import Block
 from journal.formats.progress import bullets, marks
 from journal.formats.progress.adding import add, beside, in_both_spellings
 from journal.formats.progress.bullets import Body
-from journal.formats.progress.collect import Found
+from journal.formats.progress.found import Found
 from journal.formats.progress.outcome import Way, read_for_edit, settle
 from journal.formats.progress.reading import Reading
 from journal.formats.progress.rows import with_cell

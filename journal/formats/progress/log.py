@@ -65,7 +65,7 @@ def find_log(outline: Outline, words: Vocabulary) -> Log:
     entries = _entries_in(outline.root, words)
     if len(entries) == 1 and not _stands_alone(entries[0], words):
         entries = []
-    if not entries:
+    if not entries or _is_schedule(entries, words):
         return Log([])
     day_first, warnings = _date_order(entries)
     if day_first is False:
@@ -179,6 +179,14 @@ def _stands_alone(entry: Entry, words: Vocabulary) -> bool:
     return is_stamped and head.level != 1 and not words_of(head.text[: entry.stamp.start])
 
 
+def _is_schedule(entries: list[Entry], words: Vocabulary) -> bool:
+    """Whether "Day 1", "Day 2" plan the work rather than record it."""
+    if not all(entry.stamp.number and words.names_stage(entry.head.text) for entry in entries):
+        return False
+    boxes = [{block.box for block in entry.head.walk()} - {None} for entry in entries]
+    return {" "} in boxes and not all(entry.date for entry in entries)
+
+
 def _date_order(entries: list[Entry]) -> tuple[bool | None, tuple[str, ...]]:
     """Whether the day comes first in dates such as 03/05/2026."""
     dated = [(entry.head, entry.stamp.date) for entry in entries if entry.stamp.date]
@@ -221,7 +229,8 @@ def _compare(above: Entry, below: Entry) -> int:
         return 1 if below.date > above.date else -1
     for measure in (_minutes, _number):
         first, second = measure(above), measure(below)
-        if first is not None and second is not None and first != second:
+        is_restart = measure is _number and second == 1 and first != 2
+        if first is not None and second is not None and first != second and not is_restart:
             return 1 if second > first else -1
     return 0
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from journal.formats.lines import Change
 from journal.formats.outline import Block
 from journal.formats.progress import bullets
-from journal.formats.progress.collect import Found, status_field
+from journal.formats.progress.collect import status_field
+from journal.formats.progress.found import Found
 from journal.formats.progress.outcome import Way, settle
 from journal.formats.progress.reading import Reading
 from journal.formats.progress.rows import SIGN_OF, STATUS_OF, status_cell, with_cell

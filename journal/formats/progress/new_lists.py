@@ -6,7 +6,7 @@ from journal.formats.lines import insert_after
 from journal.formats.outline import Block
 from journal.formats.progress import bullets
 from journal.formats.progress.bullets import Body, is_blank, margin_of
-from journal.formats.progress.collect import Home
+from journal.formats.progress.found import Home
 from journal.formats.progress.outcome import Way
 from journal.formats.progress.reading import Reading
 from journal.model.progress import OPEN_ROLES, ROLES, Role
@@ -95,7 +95,9 @@ def _is_peer(home: Home) -> bool:
 
 def _among_sections(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
     homes = [home for home in reading.standing.homes if _is_peer(home)]
-    headed = [home for home in homes if home.block.kind == "section" and home.block.level > 1]
+    headed = [home for home in homes if home.block.kind == "section"]
+    if len(headed) == 1 and headed[0].block.level == 1:
+        headed = []  # the title of the file
     if peers := headed or [home for home in homes if home.block.kind == "label"]:
         top = min(peers, key=lambda home: len(list(home.block.ancestors())))
         peers = [home for home in peers if home.block.parent is top.block.parent]

@@ -1,8 +1,9 @@
 """What a progress or handoff file says."""
 
 from journal.formats.outline import Block
-from journal.formats.progress.collect import Collector, Found
+from journal.formats.progress.collect import Collector
 from journal.formats.progress.doubts import doubt_about_next, remarks
+from journal.formats.progress.found import Found
 from journal.formats.progress.reading import FileKind, Reading
 from journal.formats.progress.vocabulary import NO_HEADINGS, Headings
 from journal.model.progress import Item, LogEntry, Part, Progress

@@ -7,7 +7,8 @@ from typing import Literal
 
 from journal.formats.dates import FoundDate, find_date
 from journal.formats.outline import Block, read_outline
-from journal.formats.progress.collect import Collector, Found, Home
+from journal.formats.progress.collect import Collector, document_title
+from journal.formats.progress.found import Found, Home
 from journal.formats.progress.log import Entry, find_log
 from journal.formats.progress.vocabulary import (
     Headings,
@@ -21,6 +22,7 @@ from journal.model.progress import OPEN_ROLES, ROLES, Role
 FileKind = Literal["progress", "handoff"]
 
 _RECENT_ENTRIES = 8
+_SAMPLED_STEPS = 10
 _MARKED = "marked"  # items outside any list, which have a checkbox or a status of their own
 _RANKS = (
     "next",
@@ -58,28 +60,25 @@ class Reading:
     def read_entry(self, entry: Entry) -> Collector:
         scope = Collector(self.outline, self.words).collect(entry.blocks, is_entry=True)
         # A "Todo" line above the entry's "Done" line is the task that the entry finished.
-        done = [home.block.line for home in scope.homes if home.role == "done" and home.block.value]
-        for home in scope.homes[:]:
-            if (
-                home.title.meaning == "remaining"
-                and home.block.value
-                and done
-                and done[0] > home.block.line
-            ):
-                scope.homes.remove(home)
-                scope.found = [found for found in scope.found if found.home is not home]
+        told = [home for home in scope.homes if home.block.value]
+        done = next((home.block.line for home in told if home.role == "done"), 0)
+        if past := {h for h in told if h.title.meaning == "remaining" and h.block.line < done}:
+            scope.homes = [home for home in scope.homes if home not in past]
+            scope.found = [found for found in scope.found if found.home not in past]
         return scope
 
     def _read_standing(self) -> Collector:
         """All that is outside the log, less any lists that its older entries left behind."""
         root, entries = self.outline.root, self.log.entries
+        title = document_title(self.outline)
         logged = [block for entry in entries for block in (entry.head, *entry.blocks)]
-        scope = Collector(self.outline, self.words, logged).collect(root.children)
+        scope = Collector(self.outline, self.words, title, logged).collect(root.children)
         if not self.newest:
             return scope
         heads = [entry.head.line for entry in entries]
         stop = max(heads) if self.log.grows_down or len(heads) < 2 else len(self.lines) + 1
-        behind = [home for home in scope.homes if min(heads) < home.block.line < stop]
+        start = min(heads)
+        behind = [home for home in scope.homes if start < home.block.line < stop]
         roles = {home.role for home in behind}
         recent = (
             {home.role for entry in self.recent_entries for home in entry.homes} if roles else ()
@@ -87,7 +86,7 @@ class Reading:
         if len(roles.intersection(recent)) * 2 <= len(roles):
             return scope
         logged += [home.block for home in behind]
-        return Collector(self.outline, self.words, logged).collect(root.children)
+        return Collector(self.outline, self.words, title, logged).collect(root.children)
 
     def _choose(self, role: Role) -> None:
         """Standing lists are the current truth; the newest entry speaks where they do not."""
@@ -125,7 +124,7 @@ class Reading:
         """Outside a handoff, a plan without checkboxes may be long carried out."""
         if home.title.meaning != "plan" or self.kind == "handoff":
             return True
-        return any(found.block.box is not None for found in home.found)
+        return any(found.block.box is not None for found in home.found[:_SAMPLED_STEPS])
 
     def _live(self, scope: Collector, role: Role) -> list[Home]:
         homes = [home for home in scope.homes if home.role == role and self._counts(home)]

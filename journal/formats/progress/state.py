@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from journal.formats.outline_syntax import split_label
-from journal.formats.progress.collect import Found
+from journal.formats.progress.found import Found
 from journal.formats.progress.items import add_words, remove, reword
 from journal.formats.progress.outcome import read_for_edit
 from journal.formats.progress.reading import Reading

@@ -257,6 +257,10 @@ class Vocabulary:
         is_dated = any(map(str.isdigit, cell)) and not cell.endswith("%")
         return not is_dated and (not any(map(str.isalpha, cell)) or bool(self._status_word(cell)))
 
+    def is_legend(self, text: str) -> bool:
+        """Whether a line only explains marks, as `✅ Done | ⏳ Pending` does."""
+        return len(text) < 120 and all(map(self._status_word, text.split("|")))
+
     def without_status(self, text: str) -> str:
         """A line without its strike-through, and without a status at either end."""
         text = text.replace("~~", "").strip()

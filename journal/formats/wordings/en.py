@@ -125,7 +125,7 @@ LANGUAGE = Language(
         "done": "done|complete|completed|finished|shipped|merged|fixed|resolved|closed|"
         "implemented|delivered|passed|pass|passing|verified|released|deployed|solved|ok",
         "doing": "in progress|wip|doing|ongoing|active|started|underway|partial|partially|"
-        "in review|current|in development",
+        "in review|in development",
         "blocked": "blocked|stuck|waiting|on hold",
         "todo": "todo|to do|not started|not yet|not done|not implemented|not complete|pending|"
         "planned|open|next|up next|queued|upcoming|backlog|ready|incomplete|unstarted",
@@ -155,7 +155,7 @@ LANGUAGE = Language(
         "fix|solution|workaround|description|why|what|how|priority|severity|effort|estimate|"
         "error|note|notes",
     },
-    entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint|week",
+    entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint",
     newest_first="newest first|newest on top|newest at the top|newest at top|newest entry first|"
     "newest entries first|most recent first|latest first|on top|at the top|reverse chronological",
     phrases=Phrases(

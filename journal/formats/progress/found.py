@@ -1,0 +1,52 @@
+"""Lists and items as the reader finds them, each with its place in the outline."""
+
+from typing import Literal, NamedTuple
+
+from journal.formats.outline import Block
+from journal.formats.outline_syntax import is_symbol
+from journal.formats.progress.vocabulary import ROLE_OF, SIGNS, Title
+from journal.model.progress import Role
+
+# Ends a line whose words would otherwise read as a status, a label or a placeholder.
+AS_TYPED = "<!-- as typed -->"
+
+Form = Literal["block", "value", "row", "heading"]
+
+
+class Home:
+    """A heading or label that names a role, with the items that it holds."""
+
+    def __init__(self, block: Block, title: Title, outer: "Home | None", is_buried: bool) -> None:
+        self.block = block
+        self.title = title
+        self.role = ROLE_OF[title.meaning]
+        self.outer = outer
+        self.is_buried = is_buried  # within something that is finished
+        self.found: list[Found] = []
+        self.placeholder: Found | None = None
+
+
+class Found(NamedTuple):
+    """An item and where it stands. Without a home, only its own marks gave it a role."""
+
+    text: str
+    role: Role
+    block: Block
+    form: Form
+    home: Home | None
+
+    @property
+    def end_line(self) -> int:
+        is_only_value = self.form == "value" and self.block.value[-1:] not in (":", "：")
+        return self.block.text_end if is_only_value else self.block.end_line
+
+
+def has_sign_for_bullet(block: Block) -> bool:
+    return block.kind == "item" and not block.marker and block.box is None
+
+
+def sign_of(block: Block, text: str) -> str:
+    """The emoji that opens a text as its status, or as the bullet of an item that has none."""
+    if text[:1] in SIGNS or (has_sign_for_bullet(block) and text and is_symbol(text[0])):
+        return text[: len(text) - len(text[1:].lstrip("\ufe0f "))]
+    return ""

@@ -1,0 +1,236 @@
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from journal.formats.progress import edit
+from journal.formats.progress.read import read_progress
+from journal.model.checks import CheckState
+from journal.model.errors import FormatError, UsageError
+from journal.model.progress import OPEN_ROLES
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+FILES = {
+    path.name: path.read_text("utf-8")
+    for folder in ("progress", "handoffs")
+    for path in sorted((SAMPLES / folder).iterdir())
+}
+CONFLICTED = FILES.pop("conflicted.md")
+FILES |= {"empty": "", "new": edit.NEW_PROGRESS, "report": "# Report\n\nIt went well."}
+WHEN = datetime(2026, 4, 20, 18, 42, 5, tzinfo=UTC)
+PASSED = CheckState("tests", result="passed", passed=58, total=58)
+FAILED = CheckState("tests", result="failed", passed=57, total=58, failing=("test_x",))
+
+every_file = pytest.mark.parametrize("text", FILES.values(), ids=FILES)
+
+
+def texts(text, role):
+    return [item.text for item in read_progress(text).items(role)]
+
+
+def what_is_open(text):
+    return [texts(text, role) for role in OPEN_ROLES]
+
+
+def tick(text, role="next"):
+    return edit.tick_item(text, read_progress(text).items(role)[0])
+
+
+def test_a_clock_out_in_a_file_of_sections():
+    text = tick(tick(FILES["sections-en.md"]), "blockers")
+    text = edit.add_item(text, "next", "Stream large exports", first=True)
+    text = edit.update_state(text, ("8c07d2e", "fix: export empty months"), [PASSED])
+    assert text == (
+        FILES["sections-en.md"]
+        .replace("4f2a91c (feat: add invoice export)", "8c07d2e (fix: export empty months)")
+        .replace("57/58 passing (test_export_empty_month fails)", "58/58 passing")
+        .replace("- Export returns 500 for a month without invoices\n", "")
+        .replace("1. Return an empty file for an empty month", "1. Stream large exports")
+        .replace(
+            "rendering\n",
+            "rendering\n- [x] Return an empty file for an empty month\n"
+            "- [x] Fixed: Export returns 500 for a month without invoices\n",
+        )
+    )
+
+
+def test_a_clock_out_in_a_log():
+    text = tick(edit.open_entry(FILES["log-newest-first.md"], WHEN, "Split large uploads"))
+    text = edit.add_item(text, "next", "Resume an interrupted upload.", first=True)
+    assert edit.retitle_entry(text, "uploads go in parts") == FILES["log-newest-first.md"].replace(
+        "## 2026-04-18",
+        "## 2026-04-20: uploads go in parts\n- Done: Split large uploads into parts.\n\n"
+        "**Blockers:** the staging bucket rejects files over 2 GB.\n"
+        "**Next:** Resume an interrupted upload.\n\n## 2026-04-18",
+    )
+
+
+@every_file
+@pytest.mark.parametrize("role", OPEN_ROLES)
+def test_an_item_is_added_at_either_end_then_reworded_moved_and_removed(text, role):
+    before = texts(text, role)
+    text = edit.add_item(edit.add_item(text, role, "Omega"), role, "Alpha", first=True)
+    assert texts(text, role) == ["Alpha", *before, "Omega"]
+    text = edit.reword_item(text, read_progress(text).items(role)[0], "Beta")
+    text = edit.move_item(text, read_progress(text).items(role)[0], 1)
+    assert texts(text, role)[1] == "Beta"
+    text = edit.remove_item(text, read_progress(text).items(role)[1])
+    assert texts(text, role) == [*before, "Omega"]
+
+
+@every_file
+def test_a_step_is_ticked_and_reopened(text):
+    before = texts(text, "next")
+    text = tick(edit.add_item(text, "next", "Alpha", first=True))
+    assert texts(text, "next") == before
+    (done,) = [item for item in read_progress(text).done if item.text == "Alpha"]
+    text = edit.reopen_item(text, done)
+    assert "Alpha" in texts(text, "next") and "Alpha" not in texts(text, "done")
+
+
+@every_file
+def test_a_failing_check_keeps_one_issue_until_it_passes(text):
+    before = texts(text, "blockers")
+    text = edit.set_check_issue(edit.set_check_issue(text, FAILED), FAILED._replace(passed=50))
+    issue, *others = texts(text, "blockers")
+    assert (edit.check_issue_name(issue), others) == ("tests", before)
+    assert "50/58" in issue and "<!-- as typed" not in text
+    assert texts(edit.set_check_issue(text, PASSED), "blockers") == before
+
+
+@every_file
+def test_a_new_entry_leaves_the_old_text_and_what_is_open(text):
+    opened = edit.open_entry(text, WHEN, "Alpha")
+    count = len(read_progress(text).entries)
+    assert len(read_progress(opened).entries) == count + bool(count)
+    assert what_is_open(opened) == what_is_open(text)
+    remaining = iter(opened.splitlines())
+    assert all(line in remaining for line in text.splitlines())
+
+
+@every_file
+def test_archiving_loses_no_line_and_nothing_open(text):
+    kept, archived = edit.archive_old(text, keep_done=1, keep_entries=1)
+    assert what_is_open(kept) == what_is_open(text)
+    assert set(text.split()) == set(kept.split()) | set(archived.split())
+
+
+def test_the_archive_has_the_old_items_under_their_headings():
+    kept, archived = edit.archive_old(FILES["sections-en.md"], keep_done=1, keep_entries=1)
+    assert texts(kept, "done") == ["PDF rendering"]
+    assert archived == "# Project Progress\n\n## Completed\n- [x] Invoice model and migration\n"
+    kept, archived = edit.archive_old(FILES["log-oldest-first.txt"], keep_done=1, keep_entries=2)
+    assert "Session 11" in archived and "Session 11" not in kept and "Session 12" in kept
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "written"),
+    [
+        ("status-table.md", "next", "| 5 | a\\|b |  | ⬜ Not started |\n"),
+        ("phases.md", "next", "- [ ] Renewals\n- [ ] a|b\n"),
+        ("memory-bank-zh.md", "next", "3、a|b\n"),
+        ("memory-bank-zh.md", "doing", "## 进行中\n* [ ] a|b\n\n## 已知问题"),
+        ("emoji-pt.md", "done", "✅ a|b\n"),
+        ("emoji-pt.md", "blockers", "conhecidos\n- a|b\n"),
+        ("bold-labels.md", "blockers", "**Current blocker:** a|b\n"),
+        ("log-oldest-first.txt", "next", "SD card\n  - a|b\n"),
+    ],
+)
+def test_an_item_is_written_in_the_style_of_the_file(name, role, written):
+    assert written in edit.add_item(FILES[name], role, "a|b")
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("status-table.md", "| 3 | Merge overlapping tracks | medium | ✅ Done |"),
+        ("phases.md", "- [x] Overdue reminders by email,\n      sent once a day\n"),
+    ],
+)
+def test_a_checklist_or_table_is_ticked_where_it_stands(name, written):
+    assert written in tick(FILES[name])
+
+
+def test_details_move_with_their_item():
+    text = "## Done\n- Old\n\n## Next\n1. One\n   - detail\n2. Two\n"
+    assert tick(text) == "## Done\n- Old\n- One\n  - detail\n\n## Next\n1. Two\n"
+
+
+def test_a_fixed_issue_says_so_in_the_language_of_the_file_and_reopens_as_an_issue():
+    text = tick(FILES["sections-ko.md"], "blockers")
+    assert "- [x] 해결: 자정 직전" in text
+    assert edit.reopen_item(text, read_progress(text).done[-1]) == FILES["sections-ko.md"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [
+        ("[Session 12 — boards — 2026-02-05]", "[Session 13 — Alpha — 2026-04-20]\n"),
+        ("### Session 009 (2026-01-13)", "### Session 010 (2026-04-20)\nSummary: Alpha\n"),
+        ("=== March 9, 2026 ===", "=== April 20, 2026 ===\n"),
+        ("2026-01-02 09:14:07 CEST", "2026-04-20 18:42:05 UTC\n"),
+        ("## 2026년 3월 21일 - 배포", "## 2026년 4월 20일 - Alpha\n"),
+    ],
+)
+def test_a_new_entry_is_headed_like_the_last(heading, expected):
+    assert expected in edit.open_entry(f"{heading}\nNext: Beta\n", WHEN, "Alpha")
+
+
+def test_a_summary_replaces_the_first_title_and_cannot_redate_the_entry():
+    text = edit.open_entry(FILES["todo-done-log.txt"], WHEN, "Alpha")
+    assert edit.retitle_entry(text, "Beta") == text.replace("Alpha", "Beta")
+    text = edit.open_entry(FILES["log-oldest-first.txt"], WHEN, "undo 2020-01-01")
+    assert read_progress(text).entries[0].date == "2026-04-20"
+
+
+def test_state_lines_follow_the_language_and_only_fresh_evidence():
+    checks = [FAILED, CheckState("ruff"), CheckState("mypy", result="passed")]
+    assert texts(edit.update_state(FILES["sections-ko.md"], None, checks), "state") == [
+        "최신 커밋: 9b1d3e0 (feat: 예약 알림 추가)",
+        "테스트 상태: 57/58 통과 (test_x 실패)",
+        "린트: 통과",
+        "mypy: 통과",
+    ]
+
+
+def test_a_state_section_is_filled_but_never_created():
+    assert "State\n- Latest commit: abc1234 (x)\n- Tests: 58/58 passing\n\n" in edit.update_state(
+        edit.NEW_PROGRESS, ("abc1234", "x"), [PASSED]
+    )
+    assert edit.update_state(FILES["phases.md"], ("abc1234", "x"), [PASSED]) == FILES["phases.md"]
+
+
+def test_state_lines_and_checks_have_kinds():
+    assert edit.is_commit_line("**Último commit:** abc1234")
+    assert edit.check_line_kind("Test status: 57/58") == edit.check_kind("pytest") == "tests"
+    assert edit.check_line_kind("Test plan: later") is edit.check_kind("e2e") is None
+
+
+def test_other_line_ends_and_a_missing_last_one_stay():
+    assert edit.add_item("# A\n## Next\r\n-\tOne\r\n-\tTwo", "next", "Three") == (
+        "# A\n## Next\r\n-\tOne\r\n-\tTwo\r\n-\tThree"
+    )
+
+
+@every_file
+def test_typed_text_reads_back_as_typed(text):
+    for typed in ("# Done", "```", "<!-- x", "[x] y", "None", "Ship ✅", "Blockers: x", "Fix:"):
+        assert texts(edit.add_item(text, "next", typed), "next") == [*texts(text, "next"), typed]
+
+
+def test_a_conflicted_file_is_not_edited():
+    with pytest.raises(FormatError, match="conflict") as refusal:
+        edit.add_item(CONFLICTED, "next", "Alpha")
+    assert refusal.value.line == 4
+
+
+def test_an_item_is_found_after_lines_moved_and_refused_once_gone():
+    step = read_progress("## Next\n- One\n").next[0]
+    assert edit.remove_item("## Next\n- Zero\n- One\n", step) == "## Next\n- Zero\n"
+    with pytest.raises(FormatError, match="no longer has"):
+        edit.remove_item("## Next\n- Zero\n", step)
+
+
+def test_empty_text_is_refused():
+    with pytest.raises(UsageError):
+        edit.add_item("", "next", " \n")

@@ -1,0 +1,205 @@
+import json
+import re
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from journal.formats.progress.read import read_progress
+from journal.model.progress import OPEN_ROLES
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+EXPECTED = {
+    name: expected
+    for name, expected in json.loads((SAMPLES / "expected.json").read_text("utf-8")).items()
+    if name.startswith(("progress/", "handoffs/"))
+}
+
+
+def read(name, change=str):
+    kind = "handoff" if name.startswith("handoffs/") else "progress"
+    return read_progress(change((SAMPLES / name).read_text("utf-8")), kind=kind)
+
+
+def texts(progress, role):
+    return [item.text for item in progress.items(role)]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_reads_as_expected(name):
+    progress = read(name)
+    for key, words in EXPECTED[name].items():
+        if key == "warning":
+            assert words in progress.warnings[0].lower()
+        elif words is None:
+            assert not texts(progress, key.replace("blocker", "blockers"))
+        else:
+            assert words in texts(progress, key.replace("blocker", "blockers"))[0]
+            assert progress.next_is_clear
+
+
+def underlined(text):
+    def underline(heading):
+        return f"{heading[2]}\n{'=-'[len(heading[1]) - 1] * len(heading[2])}"
+
+    return re.sub(r"(?m)^(##?) (.+)$", underline, text)
+
+
+VARIANTS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "mixed ends": lambda text: text.replace("\n", "\r\n", 4),
+    "no final newline": str.rstrip,
+    "nfd": lambda text: unicodedata.normalize("NFD", text),
+    "upper case": str.upper,
+    "lower case": lambda text: re.sub(r"(?m)^#.*", lambda line: line[0].lower(), text),
+    "tabs": lambda text: re.sub(r"(?m)^( *(?:-|\d\.|#+)) ", "\\1\t", text).replace("\n  ", "\n\t"),
+    "blank lines": lambda text: re.sub(r"\n(?=[-*#\d]|  -)(?!--)", "\n\n\n", text),
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "underlined": underlined,
+    "preamble": lambda text: text if text[0] == "-" else f"# Notes\n\nKept by hand.\n\n{text}",
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_way_a_file_is_saved_changes_nothing(variant):
+    for name in EXPECTED:
+        plain, varied = read(name), read(name, VARIANTS[variant])
+        for role in ("done", *OPEN_ROLES):
+            assert str(texts(varied, role)).lower() == str(texts(plain, role)).lower(), name
+
+
+FIRST_STEPS = {
+    "## Remaining before launch\n- Right\n": "a heading that only opens with the wording",
+    "## Backlog\n- Later\n## TODO\n- Soon\n## Next steps\n- Right\n": "the most pressing list",
+    "## Notes for next session\n- Hint\n## What's next\n- Right\n": "steps before hints",
+    "## Next steps\nIn this order:\n### High priority\n- Right\n": "a group",
+    "## Next steps\n### 1. Right\n- a detail\n### 2. Other\n": "a heading as a step",
+    "## Next steps\n### Phase 2: Loans\n- Right\n": "a phase as a group",
+    "## Next steps\n- **Back end:**\n  - Right\n": "an item as a group",
+    "## Next steps\n**Days 4-5: speed** (6 hours)\n- Right\n": "a label as a group",
+    "## Next\nGoal: Right\n\n1. a detail\n": "a goal above its details",
+    "## Next: Right\n": "a step in a heading",
+    "**Next: Right**\n": "a step within the bold",
+    "## Next steps\n1. Old (done)\n2. Older - DONE\n3. **Oldest** ✅\n4. Right\n": "marks",
+    "## Next steps\n| # | Action |\n|-|-|\n| 1 | Right |\n": "a table",
+    "## Phase 5 ⏳ PLANNED\n- Right\n": "plain items of a planned phase",
+    "## Phase 1 ✅\n### Next steps\n- Old\n## Phase 2\n### Next steps\n- Right\n": "a past phase",
+    "## Status\n- Remaining: 12 features\n- Next: Right\n": "a count",
+    "## Next steps (2026-01-02)\n- Old\n## Next steps (2026-02-01)\n- Right\n": "dated lists",
+    "## Day 1\n## Next\n- Old\n## Day 2\n## Next\n- Right\n": "a flat log",
+    "2026-01-02\nNext: Old\n\n2026-01-03\nNext: Right\n": "bare dates",
+    "## 01/02/2026\nNext: Right\n## 25/01/2026\nNext: Old\n": "the day first",
+    "## 2026-01-02 9:00\nNext: Old\n## 2026-01-02 14:00\nNext: Right\n": "times",
+    "## Session 2\n## Date: 2026-01-03\n### Remaining\n- Right\n"
+    "## Session 1\n## Next steps\n- Old\n": "lists at the old end of a log",
+    "## 2026-01-05\nNext: Old\n## 2026-01-06\nNext: Old\n## 2026-01-09\nNext: Right\n"
+    "## 2026-01-07\nNext: Old\n": "an entry out of place",
+    "NEXT STEPS\nRight\n": "a title in capitals",
+    "Next steps\n- Right\n": "a bare title",
+    "- ⏳ Pending\n- ✅ Done\n\n## Import\n- ⏳ Right\n": "a legend",
+    "## Day 1\n- [x] Old\n- [ ] Right\n## Day 2\n- [ ] Later\n": "a schedule",
+    "## 次にやること\n・Right\n": "Japanese",
+    "## Prochaines étapes\n- Right\n": "French",
+    "## Nächste Schritte\n- Right\n": "German",
+    "## Следующие шаги\n- Right\n": "Russian",
+    "## Następne kroki\n- Right\n": "Polish",
+}
+
+
+@pytest.mark.parametrize("text", FIRST_STEPS, ids=FIRST_STEPS.values())
+def test_the_first_step_is_found(text):
+    progress = read_progress(text)
+    assert progress.next[0].text.removeprefix("Goal: ") == "Right"
+    assert progress.next_is_clear
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Known issues\nNo critical issues found so far.\n",
+        "## Known issues\n- Нет известных проблем на данный момент\n",
+        "## Blockers\n- Known defect: none\n- Risk for the release:\n",
+        "## Known issues\nNone.\n\n---\n**Last updated:** today\n",
+        "## Resolved issues\n- Crash on start\n",
+        "## Known issues\n### Crash on start\n**Status:** fixed\n",
+        "## Importer\n### Problems\n- It was slow\n",
+        "## Non-blocking I/O\n- Sockets\n",
+        "## Next.js\n- Routing\n",
+        "## Next steps\n- [what comes next]\n",
+        "Next story: All stories complete\n",
+        "## Phase 1 ✅ COMPLETE\n- [ ] Forgotten\n",
+        "## Acceptance criteria\n- [ ] It loads\n",
+        "## Implementation plan\n1. Long carried out\n",
+    ],
+)
+def test_nothing_is_open(text):
+    assert read_progress(text).open_items() == ()
+
+
+@pytest.mark.parametrize("issue", ["No test suite", "None of the links work", "Nothing renders"])
+def test_a_lack_is_an_issue(issue):
+    assert texts(read_progress(f"## Known issues\n- {issue}\n"), "blockers") == [issue]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("## App\n### Next steps\n- One\n## Site\n### Next steps\n- Two\n", "lines 3, 6"),
+        ("## Future ideas\n- One\n", "line 2"),
+        ("## Next steps\n- One\n## Log\n### 2026-01-02\nNext: Two\n", "lines 2, 5"),
+    ],
+)
+def test_candidates_come_with_a_warning_that_names_their_lines(text, lines):
+    progress = read_progress(text)
+    assert progress.next and not progress.next_is_clear
+    assert lines in progress.warnings[0]
+
+
+def test_steps_of_an_older_entry_are_history_and_the_warning_says_where():
+    progress = read_progress("## 2026-01-02\nNext: Old\n## 2026-01-03\n- Tidied\n")
+    assert not progress.next
+    assert "line 2" in progress.warnings[0]
+
+
+def test_a_list_that_cannot_be_read_is_named():
+    progress = read_progress("## Next steps\n```\nmake release\n```\n")
+    assert not progress.next
+    assert "line 1" in progress.warnings[0]
+
+
+def test_an_ambiguous_date_is_named():
+    progress = read_progress("## 03/05/2026\nNext: a\n## 04/05/2026\nNext: b\n")
+    assert "03/05/2026 on line 1 is ambiguous" in progress.warnings[0]
+
+
+def test_a_conflict_shows_both_sides():
+    progress = read("progress/conflicted.md")
+    assert progress.conflict_line == 4
+    assert texts(progress, "next") == ["Add rate limits", "Add audit logging"]
+
+
+def test_the_configuration_adds_wordings():
+    progress = read_progress("## Op de rol\n- Right\n", headings={"next": ["op de rol"]})
+    assert texts(progress, "next") == ["Right"]
+
+
+def test_entries_and_parts_say_how_a_log_was_read():
+    progress = read("progress/log-oldest-first.txt")
+    assert progress.shape == "log, oldest first"
+    assert [(entry.line, entry.date, entry.done) for entry in progress.entries[:2]] == [
+        (17, "2026-02-05", ("Frost alarm, on the new relay board",)),
+        (9, "2026-02-05", ("Drive the vent motor",)),
+    ]
+    readings = {part.line: part.reading for part in progress.parts}
+    assert [readings[line] for line in (14, 17, 21)] == [
+        "next, not current",
+        "newest entry",
+        "next",
+    ]
+
+
+@pytest.mark.parametrize("filler", ["a", "*", "| ", "<!--", "(", "2026-", "\u0301", ": "])
+def test_one_very_long_line_is_read(filler):
+    progress = read_progress(f"## Next steps\n- Go {filler * 200_000}\n")
+    assert progress.next[0].text.startswith("Go ")
