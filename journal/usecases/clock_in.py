@@ -16,7 +16,7 @@ from journal.store.tasks import read_tasks
 from journal.store.tree import read_tree
 from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
-from journal.usecases.own_session import pick_session
+from journal.usecases.own_session import pick_session, stand_in
 from journal.usecases.work import starting, taking_up
 
 
@@ -26,7 +26,7 @@ def actor_name(workspace: Workspace, caller: Caller) -> str:
 
 def session_to_continue(workspace: Workspace, caller: Caller) -> LiveSession | None:
     """A caller who cannot be told apart is taken for the person, never for an agent."""
-    known = caller if caller.agent_session else caller._replace(is_person=True)
+    known = caller if caller.agent or caller.agent_session else caller._replace(is_person=True)
     return pick_session(read_open_sessions(workspace).records, known)
 
 
@@ -45,7 +45,7 @@ def plan_clock_in(
     active = None if task else read_tasks(workspace).active
     session = OpenSession(
         id=new_id(moment),
-        key=session_key(caller),
+        key=session_key(caller if caller.agent_session else stand_in(caller)),
         actor=actor_name(workspace, caller),
         started=stamp(moment),
         task=active.task if active else task,

@@ -15,6 +15,8 @@ from journal.store.records import read_records, record_files
 from journal.store.sessions import SESSIONS
 from journal.store.tasks import WORK
 from journal.store.workspace import CONFIG, Workspace
+from journal.usecases.hook_errors import swallowed_errors
+from journal.usecases.merge_setup import lacks_driver
 from journal.usecases.status import read_status
 
 # Agents load these whole, at the start of every session.
@@ -42,6 +44,9 @@ def _git(workspace: Workspace) -> Iterator[Diagnosis]:
     yield Diagnosis("ok", "Git answers.")
     if workspace.git.is_tracked(LOCAL):
         yield Diagnosis("error", f"{LOCAL} is in git. Run: git rm -r --cached {LOCAL}")
+    if lacks_driver(workspace):
+        words = ".gitattributes names the merge driver, but this clone has not set it up"
+        yield Diagnosis("warning", f"{words}. Run: journal setup git")
 
 
 def _cost(workspace: Workspace, file: str, advice: str) -> Iterator[Diagnosis]:
@@ -110,7 +115,11 @@ def _records(workspace: Workspace) -> Iterator[Diagnosis]:
     yield Diagnosis("ok", f"{counted(total, 'record')} can be read.")
 
 
-_EXAMINATIONS = (_git, _state, _records, _instructions)
+def _hooks(workspace: Workspace) -> Iterator[Diagnosis]:
+    return (Diagnosis("warning", message) for message in swallowed_errors(workspace))
+
+
+_EXAMINATIONS = (_git, _state, _records, _hooks, _instructions)
 
 
 def examine(workspace: Workspace) -> list[Diagnosis]:

@@ -106,11 +106,22 @@ def _without_clock_in(workspace: Workspace, tree: TreeState, last: Session | Non
     return Observed(tree, last.head, tuple(commits), tuple(sorted(files)))
 
 
+def _less_open_sessions(workspace: Workspace, observed: Observed) -> Observed:
+    """Someone who never clocked in is not credited with the edits of those who did."""
+    sessions = read_open_sessions(workspace).records
+    theirs = set[str]().union(*(_edits(live.events) for live in sessions))
+    return observed._replace(
+        commits=tuple(commit for commit in observed.commits if not _paths(commit) <= theirs),
+        files=tuple(path for path in observed.files if path not in theirs),
+    )
+
+
 def observe(workspace: Workspace, live: LiveSession | None, committed: str = "") -> Observed:
     """`committed` is a commit that the clock-out itself has just made."""
     tree = read_tree(workspace)
     if live is None:
         observed = _without_clock_in(workspace, tree, last_session(workspace).session)
+        observed = _less_open_sessions(workspace, observed)
         if committed and not any(commit.hash.startswith(committed) for commit in observed.commits):
             made = workspace.git.commits(committed, most=1)
             files = set(observed.files).union(*map(_paths, made))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from journal.model.agent_event import AGENTS
 from journal.model.errors import JournalError
 from journal.model.session import PERSON, Caller, Event, LiveSession
 from journal.store.events import append_event
@@ -14,6 +15,9 @@ _AGENT_VARIABLES = {
     "CODEX_THREAD_ID": "codex",
     "GEMINI_SESSION_ID": "gemini",
 }
+# These name no conversation. Their agents run commands in a terminal, so that proves no person.
+_AGENT_MARKS = {"GEMINI_CLI": "gemini", "CURSOR_AGENT": "cursor"}
+_SERVER = "mcp-"
 
 
 class UnclearSessionError(JournalError):
@@ -25,12 +29,36 @@ def caller_from_environment(session_id: str = "", *, at_terminal: bool = False) 
     for variable, agent in _AGENT_VARIABLES.items():
         if conversation := os.environ.get(variable):
             return Caller(session_id, agent, conversation, at_terminal)
-    return Caller(session_id, is_person=at_terminal)
+    agent = next((agent for mark, agent in _AGENT_MARKS.items() if os.environ.get(mark)), "")
+    return Caller(session_id, agent, is_person=at_terminal and not agent)
+
+
+def stand_in(caller: Caller) -> Caller:
+    """Who an agent clocks in as when it does not know the id of its conversation."""
+    return caller._replace(agent_session=caller.agent)
 
 
 def _listed(sessions: Sequence[LiveSession]) -> str:
     rows = (live.session for live in sessions)
     return "".join(f"\n  {row.id}  {row.actor}  {row.task}".rstrip() for row in rows)
+
+
+def _unclear(sessions: Sequence[LiveSession], how: str) -> UnclearSessionError:
+    return UnclearSessionError(
+        f"Several sessions are open. Say which is yours with {how}:{_listed(sessions)}"
+    )
+
+
+def _of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveSession]:
+    """With no name, those of every agent. One that an MCP server opened is that server's."""
+    servers = session_key(Caller(agent_session=_SERVER))
+    return [
+        live
+        for live in sessions
+        if live.session.key != PERSON
+        and not live.session.key.startswith(servers)
+        and agent in ("", live.session.actor)
+    ]
 
 
 def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession | None:
@@ -49,15 +77,41 @@ def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession
         return by_key.get(PERSON) or own
     if caller.agent_session:
         return own
+    sessions = _of_agent(sessions, caller.agent) if caller.agent else sessions
     if len(sessions) > 1:
-        raise UnclearSessionError(
-            f"Several sessions are open. Say which is yours with --session ID:{_listed(sessions)}"
-        )
+        raise _unclear(sessions, "--session ID")
     return next(iter(sessions), None)
 
 
 def own_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
     return pick_session(read_open_sessions(workspace).records, caller)
+
+
+def server_caller(client_name: str) -> Caller:
+    """Who an MCP server is by itself. The id that it was started with may have gone stale."""
+    started_as = caller_from_environment()._replace(session_id="")
+    named = (agent for agent in AGENTS if agent in client_name.lower())
+    agent = next(named, started_as.agent or "agent")
+    conversation = started_as.agent_session if agent == started_as.agent else ""
+    return Caller("", agent, conversation or f"{_SERVER}{os.getpid()}")
+
+
+def is_servers_own(caller: Caller) -> bool:
+    return caller.agent_session.startswith(_SERVER)
+
+
+def caller_behind(workspace: Workspace, server: Caller) -> Caller:
+    """The agent that is calling an MCP server. It is never taken for the person."""
+    from journal.store.conversations import is_running
+
+    sessions = read_open_sessions(workspace).records
+    if pick_session(sessions, server) or is_running(workspace, session_key(server)):
+        return server
+    is_known = server.agent in AGENTS
+    likely = _of_agent(sessions, server.agent if is_known else "")
+    if len(likely) > 1 or (likely and not is_known and len(sessions) > 1):
+        raise _unclear(sessions, "the `session` argument")
+    return Caller(likely[0].session.id) if likely else server
 
 
 def own_session_if_clear(workspace: Workspace, caller: Caller) -> LiveSession | None:

@@ -12,6 +12,7 @@ from journal.model.session import LiveSession, Session
 from journal.model.words import counted, some
 from journal.model.work import WorkState
 from journal.rules.contract import judge
+from journal.rules.shell_commands import only_looks
 from journal.store import local_state
 from journal.store.check_results import read_results
 from journal.store.local_state import LAST_CLOCK_OUT
@@ -106,9 +107,8 @@ def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
     """End a session that nobody clocked out of. One that did nothing leaves no record."""
     observed = observe(workspace, live)
     opened = live.session
-    if not (
-        observed.files or observed.commits or observed.commands or opened.done or opened.decisions
-    ):
+    ran = any(not only_looks(run.command) for run in observed.commands)
+    if not (observed.files or observed.commits or ran or opened.done or opened.decisions):
         return Plan(
             "Closed a session in which nothing happened", closing_session(workspace, opened.key)
         )

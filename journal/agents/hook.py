@@ -1,0 +1,65 @@
+"""`journal hook`: one event on stdin, at most one answer on stdout, and always exit 0."""
+
+import sys
+
+from journal.agents.adapters import event_name, read_event, reply
+from journal.formats.quick_json import parse_json
+from journal.model.agent_event import AGENTS
+from journal.usecases.quick_event import take_quickly
+
+_MOST_BYTES = 128 * 1024 * 1024
+
+
+def read_payload() -> object:
+    """Raises ValueError. All of stdin is read, so that the agent never meets a closed pipe."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise ValueError("nothing came on stdin")
+    chunks, size = [], 0
+    while chunk := sys.stdin.buffer.read(1 << 20):
+        size += len(chunk)
+        if size <= _MOST_BYTES:
+            chunks.append(chunk)
+    if size > _MOST_BYTES:
+        raise ValueError(f"it is larger than {_MOST_BYTES >> 20} MB")
+    return parse_json(b"".join(chunks).decode(errors="replace").removeprefix("\ufeff"))
+
+
+def _print(answer: dict[str, object]) -> None:
+    import json
+    import os
+
+    try:
+        print(json.dumps(answer), flush=True)
+    except BrokenPipeError:
+        # Python would otherwise fail again as it exits, and change the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _swallow(folder: str, words: list[str], error: BaseException) -> None:
+    try:
+        from journal.usecases.hook_errors import remember_swallowed
+
+        remember_swallowed(folder or ".", " ".join(["hook", *words]), error)
+    except BaseException:
+        return  # There is nowhere left to say it.
+
+
+def run_hook(words: list[str], folder: str = "") -> int:
+    """`folder` is the one given by -C, which counts for more than the event's own."""
+    try:
+        payload = read_payload()
+        if len(words) != 1 or words[0] not in AGENTS:
+            raise ValueError(f"the one argument must be one of {', '.join(AGENTS)}")
+        event = read_event(words[0], payload)
+        if event is None:
+            return 0
+        folder = folder or event.folder
+        if not take_quickly(folder or ".", event):
+            from journal.usecases.agent_events import take_event
+
+            answer = take_event(folder or ".", event)
+            if message := reply(event.agent, event_name(payload), *answer):
+                _print(message)
+    except BaseException as error:
+        _swallow(folder, words, error)
+    return 0

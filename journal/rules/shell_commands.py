@@ -1,0 +1,66 @@
+"""What kind of thing an agent's shell command does, as far as its words show."""
+
+import re
+
+_HERE_DOCUMENT = r"""(?ms)<<-?\s*["']?(\w+)["']?([^\n]*)\n.*?(?:^\s*\1$|\Z)"""
+_QUOTED = r"""(?s)\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'"""
+_HARMLESS_REDIRECT = r"\d?>&\d|[\d&]?>\s*/dev/null"
+_PREFIX = r"(?:(?:\w+=\S*|!|time|env|uvx|(?:uv|poetry|pipx) run)\s+)*(?:\S*/)?"
+_GIT = r"git (?:(?:-[Cc] \S+|--no-pager) )*"
+
+# These exit with 1 to say "no", or "they differ".
+_ASKS = rf"(?:[ef]?grep|rg|ag|diff|cmp|test|\[\[?|which|type|command -v|pgrep|{_GIT}(?:diff|grep))"
+_LOOKS = (
+    rf"(?:{_ASKS}|cd|pwd|ls|tree|cat|head|tail|wc|sort|uniq|cut|nl|jq|stat|file|echo|printf|true"
+    rf"|date|sed -n|find(?!.* -(?:delete|exec))|{_GIT}(?:status|log|show|blame|ls-files|rev-parse"
+    r"|branch(?: --show-current| -[avr]+)?$|remote -v))"
+)
+_FILES_AWAY = rf"{_GIT}(?:add|commit|push)"
+_JOURNAL = r"journal(?:\.exe)?"
+
+
+def _steps(command: str) -> list[str]:
+    """Each program with its arguments, where anything quoted is one meaningless word."""
+    text = re.sub(_HERE_DOCUMENT, r"\2", command).replace("\\\n", " ")
+    text = re.sub(_HARMLESS_REDIRECT, "", re.sub(_QUOTED, "_", text))
+    steps = (" ".join(step.split()) for step in re.split(r"(&&)|[;|&\n(){}`]", text) if step)
+    return [step for step in steps if step.strip("$")]
+
+
+def _is(step: str, *programs: str) -> bool:
+    return step == "&&" or bool(re.match(rf"{_PREFIX}(?:{'|'.join(programs)})(?: |$)", step))
+
+
+def _only(steps: list[str], *programs: str) -> bool:
+    return all(_is(step, *programs) and ">" not in step for step in steps)
+
+
+def is_the_journals(command: str) -> bool:
+    """The journal's own commands record what they do themselves."""
+    steps = [step for step in _steps(command) if step != "&&"]
+    own = [step for step in steps if _is(step, _JOURNAL)]
+    return bool(own) and _only([step for step in steps if step not in own], _LOOKS)
+
+
+def only_looks(command: str) -> bool:
+    return _only(_steps(command), _LOOKS, _JOURNAL)
+
+
+def wraps_up(command: str) -> bool:
+    """A clock-out, and what follows one: looking, committing and pushing."""
+    steps = _steps(command)
+    clocks_out = any(step != "&&" and _is(step, rf"{_JOURNAL}(?: -C \S+)? out") for step in steps)
+    return clocks_out or _only(steps, _LOOKS, _JOURNAL, _FILES_AWAY)
+
+
+def is_expected_exit(command: str, exit_code: int) -> bool:
+    """Whether an exit other than 0 is an answer, such as "no match", rather than a failure."""
+    steps = _steps(command)
+    if _only(steps, _LOOKS, _JOURNAL):
+        return True
+    # After &&, the status may be that of an earlier program.
+    return (
+        exit_code == 1
+        and _is(steps[-1], _ASKS)
+        and ("&&" not in steps or _only(steps[: len(steps) - steps[::-1].index("&&")], _LOOKS))
+    )

@@ -1,0 +1,83 @@
+"""Opening and closing the session of an agent, which does neither by itself."""
+
+from journal.model.moments import now
+from journal.model.plan import Plan
+from journal.model.session import Caller, Event, LiveSession
+from journal.store.conversations import forget_conversation, sweep_conversations
+from journal.store.events import append_event, forgetting_events
+from journal.store.lock import locked
+from journal.store.open_sessions import (
+    closing_session,
+    read_baseline,
+    read_open_sessions,
+    saving_baseline,
+    saving_session,
+    session_key,
+)
+from journal.store.transaction import apply
+from journal.store.workspace import Workspace
+from journal.usecases.clock_in import plan_clock_in
+from journal.usecases.observe import observe
+from journal.usecases.own_session import own_session, stand_in
+from journal.usecases.writing import write
+
+# Seconds that a hook waits for another command's write. The agent waits with it.
+PATIENCE = 5
+
+
+def found_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """The agent's own, or the one that its `journal in` opened without knowing its id."""
+    return own_session(workspace, caller) or own_session(workspace, stand_in(caller))
+
+
+def _take_over(workspace: Workspace, live: LiveSession, key: str) -> None:
+    """From here on only hooks report this session's edits, so it keeps those made so far."""
+    old = live.session.key
+    edits = [Event(now().timestamp(), "edit", path) for path in observe(workspace, live).files]
+    plan = Plan("", (saving_session(workspace, live.session._replace(key=key, hooked=True)),))
+    if old != key:
+        baseline = saving_baseline(workspace, key, read_baseline(workspace, old) or "")
+        moved = (forgetting_events(workspace, key), baseline, *closing_session(workspace, old))
+        plan = Plan("", moved).plus(plan)
+    apply(workspace, plan)
+    for event in (*(live.events if old != key else ()), *edits):
+        append_event(workspace, key, event)
+
+
+def hooked_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """The agent's session, opened quietly if it has none."""
+    live = own_session(workspace, caller)
+    if live and live.session.hooked:
+        return live
+    with locked(workspace, PATIENCE):
+        live = found_session(workspace, caller)
+        key = session_key(caller)
+        if live and not live.session.hooked:
+            _take_over(workspace, live, key)
+        elif not live or live.session.key != key:
+            write(workspace, lambda current: plan_clock_in(current, caller, hooked=True))
+    return own_session(workspace, caller)
+
+
+def close_quietly(workspace: Workspace, caller: Caller) -> None:
+    """For an agent that is gone. What it did without clocking out becomes a record."""
+    if own_session(workspace, caller):
+        from journal.usecases.session_ending import plan_closing
+
+        with locked(workspace, PATIENCE):
+            if live := own_session(workspace, caller):
+                write(workspace, lambda current: plan_closing(current, live))
+    forget_conversation(workspace, session_key(caller))
+
+
+def clear_abandoned(workspace: Workspace) -> None:
+    """An agent that was killed before it did anything is not worth a line of drift."""
+    for live in read_open_sessions(workspace).records:
+        if live.session.hooked and live.asleep:
+            from journal.usecases.session_ending import plan_closing
+
+            with locked(workspace, PATIENCE):
+                plan = plan_closing(workspace, live)
+                if not plan.visible():
+                    apply(workspace, plan)
+    sweep_conversations(workspace)

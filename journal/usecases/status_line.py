@@ -1,0 +1,47 @@
+"""One line for an agent's status bar. It asks nothing of git, since it runs at every message."""
+
+from journal.formats.plain import clip, one_line
+from journal.model.config import Config
+from journal.model.errors import JournalError
+from journal.model.moments import clock
+from journal.model.plan import JOURNAL
+from journal.model.session import Caller
+from journal.store.conversations import save_context
+from journal.store.open_sessions import session_key
+from journal.store.workspace import Workspace
+from journal.usecases.agent_events import agent_workspace
+from journal.usecases.status import read_files
+
+
+def _meter(percent: float | None, config: Config) -> str:
+    if percent is None:
+        return ""
+    if percent >= config.context_warn:
+        return f"context {percent:.0f}%: time to prepare a handoff"
+    passed = f", past the {config.context_mark}% mark" if percent >= config.context_mark else ""
+    return f"context {percent:.0f}%{passed}"
+
+
+def _state(workspace: Workspace, key: str) -> list[str]:
+    status = read_files(workspace)
+    live = next((live for live in status.open_sessions if live.session.key == key), None)
+    work = status.tasks.active
+    task = (live and live.session.task) or (work.task if work else "")
+    steps = [item.text for item in (*status.progress.next, *status.progress.doing)]
+    step = (work and work.next) or next((text for text in steps if text != task), "")
+    on_clock = f"● {clock(live.seconds)}" if live else "○ not clocked in"
+    return [f"{on_clock} {clip(task, 40)}".strip(), step and f"next: {clip(step, 50)}"]
+
+
+def status_line(start: str, caller: Caller, percent: float | None) -> str:
+    """Also keeps the figure, for the app's bar and for the one reminder."""
+    try:
+        workspace = agent_workspace(start, caller.agent)
+        key = session_key(caller) if caller.agent_session else ""
+        if key and workspace.exists(JOURNAL):
+            save_context(workspace, key, percent)
+        parts = [*_state(workspace, key), _meter(percent, workspace.config)]
+        workspace.save_caches()
+    except JournalError as error:
+        parts = [f"journal: {clip(str(error), 80)}", _meter(percent, Config())]
+    return one_line(" · ".join(filter(None, parts)))
