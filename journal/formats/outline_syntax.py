@@ -10,9 +10,9 @@ RULE_CHARACTERS = "-=*_─━═—"
 
 # Every repeat is bounded or possessive, so a match takes linear time.
 _ITEM = re.compile(
-    r"(?P<marker>[-*+–—](?:[ \t]++|$)|[•·・◦‣▪●][ \t]*+|\d{1,3}[.)](?:[ \t]++|$|(?=[^\x00-\x7f]))"
-    r"|\d{1,3}[、）．][ \t]*+|\(\d{1,2}\)[ \t]++)?"
-    r"(?:\[(?P<box>[ xX~/>!?✓✔✅-]?)\](?:[ \t]++|$))?"
+    r"(?P<marker>[-*+–—](?:\s++|$)|[•·・◦‣▪●]\s*+|\d{1,3}[.)](?:\s++|$|(?=[^\x00-\x7f]))"
+    r"|\d{1,3}[、）．]\s*+|\(\d{1,2}\)\s++)?"
+    r"(?:\[(?P<box>[ xX~/>!?✓✔✅-]?)\](?:\s++|$))?"
 )
 _STAMP = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ T]++[\d:.+Z-]{4,24})?(?: \(?[A-Za-z]{2,5}\)?)?:?"
@@ -34,7 +34,7 @@ def split_heading(content: str) -> tuple[int, str] | None:
     """The level and title of a `#` heading."""
     title = content.lstrip("#")
     level = len(content) - len(title)
-    if not 0 < level < 7 or (title[:1] not in " \t" and level == 1 and title[0].isascii()):
+    if not 0 < level < 7 or (title[:1].strip() and level == 1 and title[0].isascii()):
         return None
     unclosed = title.rstrip("#")
     return level, (unclosed if unclosed.endswith(" ") else title).strip()
@@ -90,9 +90,7 @@ def is_bare_title(content: str, below: str) -> bool:
 
 
 def _first_colon(head: str) -> int:
-    colon = (head + " ").find(": ")
-    if colon < 0:
-        colon = head.find(":\t")
+    colon = (head.replace("\t", " ").replace("\u00a0", " ") + " ").find(": ")
     wide = head.find("：")
     return wide if wide >= 0 and not 0 <= colon < wide else colon
 

@@ -218,6 +218,16 @@ def test_typed_text_reads_back_as_typed(text):
         assert texts(edit.add_item(text, "next", typed), "next") == [*texts(text, "next"), typed]
 
 
+def test_a_new_step_replaces_the_candidates_of_a_finished_phase():
+    text = edit.add_item("## Phase 1 ✅\nNext action: Old\n", "next", "Alpha")
+    assert texts(text, "next") == ["Alpha"] and "Next action: Old" in text
+
+
+def test_an_emoji_line_takes_any_words():
+    text = "## Done\n✅ One\n✅ Two\n"
+    assert texts(edit.reword_item(text, read_progress(text).done[1], "```"), "done")[1] == "```"
+
+
 def test_a_conflicted_file_is_not_edited():
     with pytest.raises(FormatError, match="conflict") as refusal:
         edit.add_item(CONFLICTED, "next", "Alpha")

@@ -95,6 +95,7 @@ FIRST_STEPS = {
     "## Session 1\n## Next steps\n- Old\n": "lists at the old end of a log",
     "## 2026-01-05\nNext: Old\n## 2026-01-06\nNext: Old\n## 2026-01-09\nNext: Right\n"
     "## 2026-01-07\nNext: Old\n": "an entry out of place",
+    "## Next tries\n1. Later\n## Next action\nRight\n": "the action before the tries",
     "NEXT STEPS\nRight\n": "a title in capitals",
     "Next steps\n- Right\n": "a bare title",
     "- ⏳ Pending\n- ✅ Done\n\n## Import\n- ⏳ Right\n": "a legend",
@@ -160,6 +161,15 @@ def test_steps_of_an_older_entry_are_history_and_the_warning_says_where():
     progress = read_progress("## 2026-01-02\nNext: Old\n## 2026-01-03\n- Tidied\n")
     assert not progress.next
     assert "line 2" in progress.warnings[0]
+
+
+def test_a_no_break_space_is_a_space():
+    assert texts(read_progress("Next\u00a0action:\u00a0Right\n"), "next") == ["Right"]
+    assert texts(read_progress("##\u00a0Next\n-\u00a0Right\n"), "next") == ["Right"]
+
+
+def test_a_mark_alone_is_no_item():
+    assert read_progress("## ✅\n").done == ()
 
 
 def test_a_list_that_cannot_be_read_is_named():

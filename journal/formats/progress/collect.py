@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from journal.formats.lines import unescape_text
 from journal.formats.outline import Block, Outline
 from journal.formats.outline_syntax import split_item, split_label
 from journal.formats.progress import grouping
@@ -299,13 +300,14 @@ class Collector:
         if not (is_as_typed or home) and form == "block" and self.words.is_legend(text):
             return
         is_text = is_as_typed and not has_sign_for_bullet(block)
-        shown = text if is_text else text.removeprefix(sign_of(block, text))
+        sign = "" if is_text else sign_of(block, text)
+        shown = unescape_text(text.removeprefix(sign)) if sign else text
         if status is None:
             status = "" if within.role == "state" else self._status(block, text, within)
         is_finished = within.role == "done" or (not home and within.status in ("done", "dropped"))
         if status == "todo" and is_finished:
             self.stray.append(block)
-        elif role := _role(status, within.role):
+        elif shown and (role := _role(status, within.role)):
             self._keep(Found(shown, role, block, form, home))
 
     def _keep(self, found: Found) -> None:

@@ -41,11 +41,18 @@ def settle(
     expected = said(reading, roles)
     expected.subtract([gone] if gone else [])
     expected.update([new] if new else [])
+    # Candidates from a finished part give way to a real list.
+    kept = expected - Counter(
+        (found.role, found.text)
+        for role in OPEN_ROLES
+        for found in reading.items[role]
+        if found.home and found.home.is_buried and new and new[0] == role and not gone
+    )
     second_best = None
     for way in ways:
         after = reading.again(apply_changes(reading.text, way))
         actual = said(after, roles)
-        is_lost = any(role != "done" for role, _ in expected - actual)
+        is_lost = any(role != "done" for role, _ in kept - actual)
         if is_lost or any(actual[change] != expected[change] for change in changed):
             continue
         if after.outline.conflict_line is None and holds(after):

@@ -7,19 +7,19 @@ LANGUAGE = Language(
     anywhere={
         "next": "next step|next steps|next action|next actions|next task|next tasks|"
         "next best step|next best action|next up|up next|whats next|what is next|what next|"
-        "what comes next|what to do next|next tries|next try|next priority|next priorities|"
-        "next work|next move|next moves|next goal|next goals|next objective|next slice|"
-        "next focus|next target|next concrete step|next recommended step|next recommended task|"
-        "next immediate step|next immediate action|next logical step|next implementation step|"
-        "next development step|do next|try next|immediate action|immediate actions|"
-        "immediate priorities|immediate priority|immediate tasks|next thing|next things|"
-        "next feature|next features|next story|next item|next items|next objectives|"
-        "things to try|what to try|what to build next|what to work on|what you need to do|"
-        "do this first|do first",
+        "what comes next|what to do next|next priority|next priorities|next work|next move|"
+        "next moves|next goal|next goals|next objective|next slice|next focus|next target|"
+        "next concrete step|next recommended step|next recommended task|next immediate step|"
+        "next immediate action|next logical step|next implementation step|next development step|"
+        "do next|try next|immediate action|immediate actions|immediate priorities|"
+        "immediate priority|immediate tasks|next thing|next things|next feature|next features|"
+        "next story|next item|next items|next objectives|what to build next|what to work on|"
+        "what you need to do|do this first|do first",
         "resume": "next session|next milestone|next phase|next sprint|next iteration|resume here|"
         "resume point|resume from|pick up here|where to pick up|where to resume|"
-        "where to continue|continue from|action items|next agent should|next milestones|"
-        "next phases|next agent|next developer|next time|for tomorrow|future sessions",
+        "where to continue|continue from|action items|next agent should|next tries|next try|"
+        "things to try|what to try|next milestones|next phases|next agent|next developer|"
+        "next time|for tomorrow|future sessions",
         "remaining": "whats left|what is left|what remains|whats remaining|left to do|"
         "left to build|still to do|remaining work|remaining tasks|remaining steps|"
         "remaining items|work remaining|pending tasks|pending work|pending items|open tasks|"
@@ -76,8 +76,8 @@ LANGUAGE = Language(
         "obsolete|table of contents|previous next steps|old next steps|end of session checklist|"
         "session end checklist|entry format|testing checklist|test checklist|"
         "verification checklist|review checklist|done when",
-        "other": "next js|nextjs|next auth|non blocking|non blocker|non blockers|not a blocker|"
-        "ad blocker|todo app|none of|state management|state machine",
+        "other": "current sprint|next js|nextjs|next auth|non blocking|non blocker|non blockers|"
+        "not a blocker|ad blocker|todo app|none of|state management|state machine",
     },
     opening={
         "resume": "next",
