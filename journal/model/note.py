@@ -13,3 +13,5 @@ class Note(NamedTuple):
     files: tuple[str, ...] = ()
     confirmed: str = ""
     evidence: Evidence = Evidence.CLAIMED  # or stale, retracted
+    contents: tuple[tuple[str, str], ...] = ()  # each file's hash when it was last confirmed
+    changed: tuple[str, ...] = ()  # the files that make it stale

@@ -1,9 +1,73 @@
-"""Handoffs."""
+"""Handoffs: the journal's, the user's own files, and those in Claude Code's memory folder."""
 
-from journal.model.handoff import Handoff
+import os
+
+from journal.formats.handoff_record import read_handoff, topic_of
+from journal.model.handoff import RESOLVED, Handoff
 from journal.model.listing import Listing
+from journal.model.moments import epoch
+from journal.model.plan import JOURNAL, LOCAL
+from journal.model.words import some
+from journal.store import locations
+from journal.store.branches import belongs_here, current_name
+from journal.store.memory import WithMemory, memory_files
+from journal.store.records import read_records, record_files
 from journal.store.workspace import Workspace
+
+HANDOFFS = f"{JOURNAL}/handoffs"
+REVISIONS = f"{HANDOFFS}/revisions"
+# What changed in a handoff of the memory folder is as private as that folder.
+LOCAL_REVISIONS = f"{LOCAL}/revisions"
+
+
+def handoff_file(topic: str) -> str:
+    return f"{HANDOFFS}/handoff-{topic}.md"
+
+
+def revisions_folder(handoff: Handoff) -> str:
+    return LOCAL_REVISIONS if os.path.isabs(handoff.file) else REVISIONS
+
+
+def handoff_files(workspace: Workspace) -> list[str]:
+    """One for each topic. The repository's hides its copy in the memory folder."""
+    files: dict[str, str] = {}
+    for file in (
+        *record_files(workspace, HANDOFFS),
+        *locations.candidates(workspace, locations.HANDOFFS),
+        *memory_files(workspace, handoffs=True),
+    ):
+        files.setdefault(topic_of(file), file)
+    return list(files.values())
+
+
+def files_gone(workspace: Workspace, handoff: Handoff) -> list[str]:
+    """All the files that a handoff rests on, if none of them is left."""
+    named = [file for file in handoff.files if file in handoff.body]
+    is_whole = len(named) == len(handoff.files)
+    return named if is_whole and not any(map(workspace.exists, named)) else []
+
+
+def _placed(workspace: Workspace, handoff: Handoff) -> Handoff:
+    """Git is asked only about an open handoff that was written on another branch."""
+    if handoff.status == RESOLVED:
+        return handoff
+    git = workspace.git
+    is_here = not handoff.branch or os.path.isabs(handoff.file)
+    if not (is_here or belongs_here(git, handoff.branch, handoff.head, handoff.file)):
+        return handoff._replace(other_branch=current_name(git, handoff.branch))
+    if gone := files_gone(workspace, handoff):
+        return handoff._replace(stale=f"every file that it names is gone: {some(gone)}")
+    return handoff
+
+
+def _recency(handoff: Handoff) -> tuple[bool, float]:
+    return handoff.actionable, max((epoch(each.at) for each in handoff.revisions), default=0)
 
 
 def read_handoffs(workspace: Workspace) -> Listing[Handoff]:
-    return Listing()
+    """The open ones first, then the latest first."""
+    listing = read_records(
+        WithMemory(workspace), handoff_files(workspace), read_handoff, skip=lambda t: not t.strip()
+    )
+    placed = (_placed(workspace, handoff) for handoff in listing.records)
+    return Listing(tuple(sorted(placed, key=_recency, reverse=True)), listing.problems)

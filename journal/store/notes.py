@@ -1,9 +1,63 @@
-"""Notes."""
+"""Notes: the journal's, and those in Claude Code's memory folder."""
 
+import os
+from functools import cache
+
+from journal.formats.note_record import read_note
+from journal.model.errors import JournalError
+from journal.model.evidence import Evidence
 from journal.model.listing import Listing
+from journal.model.moments import epoch
 from journal.model.note import Note
+from journal.model.plan import JOURNAL
+from journal.model.repository import DELETED
+from journal.store.memory import WithMemory, memory_files
+from journal.store.records import read_records, record_files
 from journal.store.workspace import Workspace
+
+NOTES = f"{JOURNAL}/notes"
+_ORDER = (Evidence.STALE, Evidence.CLAIMED, Evidence.RETRACTED)
+
+
+def note_files(workspace: Workspace) -> list[str]:
+    return record_files(workspace, NOTES) + memory_files(workspace, handoffs=False)
+
+
+def content_of(workspace: Workspace, file: str) -> str:
+    """A hash that is the same in every clone, whichever line ends it checks out."""
+    from hashlib import blake2b
+
+    state = blake2b(digest_size=len(DELETED) // 2)
+    try:
+        path = workspace.path(file)
+        if not os.path.isfile(path):
+            return DELETED
+        with open(path, "rb") as content:
+            while block := content.read(1 << 20) + content.readline(1 << 20):
+                state.update(block.replace(b"\r\n", b"\n"))
+    except (OSError, JournalError):
+        return DELETED
+    return state.hexdigest()
 
 
 def read_notes(workspace: Workspace) -> Listing[Note]:
-    return Listing()
+    """The stale ones first and the retracted last, and otherwise the latest first."""
+    current = cache(lambda file: content_of(workspace, file))
+
+    def judged(note: Note) -> Note:
+        if note.evidence is Evidence.RETRACTED:
+            return note
+        known = dict(note.contents)
+        changed = tuple(
+            file
+            for file in note.files
+            if (current(file) != known[file] if file in known else not workspace.exists(file))
+        )
+        return note._replace(evidence=Evidence.STALE, changed=changed) if changed else note
+
+    listing = read_records(
+        WithMemory(workspace), note_files(workspace), read_note, skip=lambda t: not t.strip()
+    )
+    notes = map(judged, listing.records)
+    ordered = sorted(notes, key=lambda note: (_ORDER.index(note.evidence), -epoch(note.confirmed)))
+    return Listing(tuple(ordered), listing.problems)

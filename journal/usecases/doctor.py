@@ -17,6 +17,7 @@ from journal.store.tasks import WORK
 from journal.store.workspace import CONFIG, Workspace
 from journal.usecases.hook_errors import swallowed_errors
 from journal.usecases.merge_setup import lacks_driver
+from journal.usecases.memory import memory_warnings
 from journal.usecases.status import read_status
 
 # Agents load these whole, at the start of every session.
@@ -59,7 +60,8 @@ def _cost(workspace: Workspace, file: str, advice: str) -> Iterator[Diagnosis]:
 
 def _instructions(workspace: Workspace) -> Iterator[Diagnosis]:
     for file in _LOADED:
-        yield from _cost(workspace, file, "Agents read all of it in every session.")
+        if workspace.is_inside(workspace.real_path(file)):
+            yield from _cost(workspace, file, "Agents read all of it in every session.")
 
 
 def _state(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -119,7 +121,11 @@ def _hooks(workspace: Workspace) -> Iterator[Diagnosis]:
     return (Diagnosis("warning", message) for message in swallowed_errors(workspace))
 
 
-_EXAMINATIONS = (_git, _state, _records, _hooks, _instructions)
+def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
+    return (Diagnosis("warning", warning) for warning in memory_warnings(workspace))
+
+
+_EXAMINATIONS = (_git, _state, _records, _hooks, _instructions, _memory)
 
 
 def examine(workspace: Workspace) -> list[Diagnosis]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from journal.formats.record import CONFLICT, conflict_line
 from journal.model.drift import Finding, Fix
 from journal.model.evidence import Evidence
 from journal.model.moments import age, now
@@ -17,6 +18,7 @@ from journal.store.tree import TreeState, work_filter
 from journal.store.workspace import Workspace
 from journal.usecases.drift.commits import commits_since, missing_commits
 from journal.usecases.drift.files import missing_files
+from journal.usecases.drift.links import broken_links
 from journal.usecases.observe import observe
 
 
@@ -28,14 +30,21 @@ def _read_statements(workspace: Workspace, status: Status) -> list[tuple[Stateme
 
 
 def _conflicts(status: Status) -> Iterator[Finding]:
-    lines = (
+    places = [
         (status.progress_source.file, status.progress.conflict_line),
         (status.decisions_source.file, status.decisions.conflict_line),
-    )
-    for file, line in lines:
+    ]
+    for handoff in status.handoffs:
+        if line := conflict_line(handoff.body):
+            places.append((handoff.file, handoff.body_line + line - 1))
+    # A record with markers cannot be read, and is known only by its problem.
+    for problem in status.problems:
+        file, _, number = problem.partition(f" {CONFLICT}")[0].rpartition(":")
+        if CONFLICT in problem and number.isdecimal():
+            places.append((file, int(number)))
+    for file, line in places:
         if line:
-            message = "has unresolved merge conflict markers"
-            yield Finding("merge-conflict", Evidence.OBSERVED, message, str(line), file, line)
+            yield Finding("merge-conflict", Evidence.OBSERVED, CONFLICT, str(line), file, line)
 
 
 def _unclosed(status: Status) -> Iterator[Finding]:
@@ -104,6 +113,7 @@ def find_drift(workspace: Workspace, status: Status, tree: TreeState) -> tuple[F
     """Warnings first, then news."""
     said = _read_statements(workspace, status)
     found = [*_conflicts(status), *false_claims(status, said), *_unclosed(status)]
+    found += broken_links(workspace, status, tree)
     if status.git:
         found += missing_files(workspace, status, tree, said)
         found += missing_commits(workspace, status, tree, said)

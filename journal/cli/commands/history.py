@@ -1,0 +1,168 @@
+"""`log`, `show`, `search`, `stats` and `tidy`."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from journal.cli.call import Call, Runner, complain, positive, reports, styled, writes
+from journal.model.evidence import Evidence
+from journal.model.history import REBUILD_MARK, Hit
+from journal.model.session import Session
+
+
+def _date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a date, as in 2026-03-21") from None
+
+
+def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
+    from journal.formats.history_text import when
+    from journal.model.moments import clock
+    from journal.model.words import counted
+
+    last_day = None
+    for session in sessions:
+        day, _, time = when(session.ended or session.started).partition(" ")
+        if day != last_day:
+            yield styled(day if session.ended or session.started else "Undated", "bold")
+        last_day = day
+        facts = (
+            session.evidence is not Evidence.CLAIMED and session.evidence.label,
+            session.actor,
+            session.branch,
+            session.seconds is not None and clock(session.seconds),
+            session.commits and counted(len(session.commits), "commit"),
+            session.id,
+        )
+        yield f"  {time if ':' in time else '':<5}  {session.summary}"
+        yield styled(" " * 9 + " · ".join(fact for fact in facts if fact), "dim")
+
+
+def log_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "Sessions from before the first recorded one are inferred, and marked so."
+    parser.add_argument("text", nargs="*", metavar="WORDS", help="only sessions with these words")
+    parser.add_argument("--since", type=_date, metavar="DATE", help="from this day on")
+    parser.add_argument("--until", type=_date, metavar="DATE", help="up to and with this day")
+    parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")
+    parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
+    parser.add_argument("-n", "--limit", type=positive, default=0, metavar="N", help="the newest N")
+    reports(parser)
+
+    def run(call: Call) -> None:
+        from journal.cli.shapes import session_json
+        from journal.usecases.history import list_sessions
+
+        wanted = {key: getattr(call.args, key) for key in ("since", "until", "branch", "actor")}
+        text = " ".join(call.args.text)
+        listing = list_sessions(call.workspace, **wanted, text=text, limit=call.args.limit)
+        for problem in listing.problems:
+            complain(problem)
+        nothing = "No session yet. `journal in` starts one, and `journal out` records it."
+        if text or any(wanted.values()):
+            nothing = "No session matches."
+        data = {"sessions": list(map(session_json, listing.records)), "warnings": listing.problems}
+        call.answer(data, _session_lines(listing.records) if listing.records else [nothing])
+
+    return run
+
+
+def show_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "The last four characters of a session's id are enough."
+    parser.add_argument(
+        "id",
+        metavar="ID",
+        help="of a session, note, task, failure or decision; or a handoff's topic",
+    )
+    reports(parser)
+
+    def run(call: Call) -> None:
+        from journal.usecases.show import show
+
+        shown = show(call.workspace, call.args.id)
+        lines = shown.text.rstrip().replace("\r\n", "\n").split("\n")
+        call.answer(shown._asdict(), (styled(row, "bold" * (row[:1] == "#")) for row in lines))
+
+    return run
+
+
+def _hit_lines(hit: Hit) -> Iterator[str]:
+    yield styled(f"{hit.kind:<9}{hit.title}", "bold")
+    if hit.snippet.strip("#*-|> ") != hit.title:
+        yield f"{'':<9}{hit.snippet}"
+    yield styled(f"{'':<9}{hit.file}:{hit.line}" if hit.file else f"{'':<9}{hit.id}", "dim")
+
+
+def search_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "Every word must be found, in any letter case, with or without its accents."
+    parser.add_argument("words", nargs="+", metavar="WORDS", help="'\"a phrase\"' stays together")
+    parser.add_argument("-n", "--limit", type=positive, default=50, metavar="N", help="default: 50")
+    reports(parser)
+
+    def run(call: Call) -> None:
+        from journal.usecases.search import search
+
+        limit = call.args.limit
+        hits = search(call.workspace, " ".join(call.args.words), limit=limit + 1)
+        has_more, hits = len(hits) > limit, hits[:limit]
+        rows = [line for hit in hits for line in _hit_lines(hit)]
+        rows += [f"These are the best {limit}. --limit shows more."] * has_more
+        data = {"results": [hit._asdict() for hit in hits], "more": has_more}
+        call.answer(data, rows or ["Nothing matches."])
+
+    return run
+
+
+def stats_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "What was not measured is shown as unknown, and is null in JSON."
+    reports(parser)
+
+    def run(call: Call) -> None:
+        from shutil import get_terminal_size
+
+        from journal.cli.shapes import failure_json, picked
+        from journal.formats.charts import draw
+        from journal.usecases.statistics import read_statistics
+
+        found = read_statistics(call.workspace)
+        for problem in found.problems:
+            complain(problem)
+        data = picked(found, "sessions inferred seconds untimed") | {
+            "days": [day._asdict() for day in found.days],
+            "checks": [trend._asdict() for trend in found.checks],
+            "repeated_failures": list(map(failure_json, found.repeated_failures)),
+            "rebuild": {
+                "seconds": found.rebuilds,
+                "median": found.median_rebuild,
+                "mark": REBUILD_MARK,
+            },
+            "warnings": found.problems,
+        }
+        rows = (
+            styled(
+                "".join(text for text, _ in row).rstrip(),
+                "bold" * ("heading" in dict(row).values()),
+            )
+            for row in draw(found, get_terminal_size().columns)
+        )
+        call.answer(data, rows)
+
+    return run
+
+
+def tidy_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = (
+        "Nothing is deleted: search covers the archive, and `journal undo` takes it back."
+    )
+    parser.add_argument(
+        "--keep", type=positive, metavar="N", help="how many stay; default: 10 items, 5 log entries"
+    )
+    writes(parser)
+
+    def run(call: Call) -> None:
+        from journal.usecases.tidy import plan_tidy
+
+        call.write(lambda workspace: plan_tidy(workspace, call.args.keep))
+
+    return run

@@ -1,0 +1,51 @@
+"""The file of a note."""
+
+from journal.formats.front_matter import newline_of, render, set_fields, split, split_lines
+from journal.formats.handoff_record import field, first_words
+from journal.formats.plain import one_line
+from journal.formats.record import Record
+from journal.model.evidence import Evidence
+from journal.model.limits import FORMAT_VERSION
+from journal.model.note import Note
+
+
+def read_note(record: Record) -> Note:
+    fields = record.fields
+    is_retracted = fields.text("status").lower() == Evidence.RETRACTED
+    return Note(
+        id=fields.text("id", record.stem),
+        description=one_line(fields.text("description")) or first_words(record),
+        file=record.file,
+        text=record.body.strip(),
+        files=fields.texts("files"),
+        confirmed=fields.text("confirmed") or field(fields, "modified"),
+        evidence=Evidence.RETRACTED if is_retracted else Evidence.CLAIMED,
+        contents=tuple((row.text("path"), row.text("content")) for row in fields.rows("contents")),
+    )
+
+
+def _confirmation(note: Note) -> dict[str, object]:
+    return {
+        "files": note.files or None,
+        "confirmed": note.confirmed,
+        "contents": [{"path": path, "content": id} for path, id in note.contents] or None,
+    }
+
+
+def write_note(note: Note) -> str:
+    fields = {"format": FORMAT_VERSION, "id": note.id, "description": note.description}
+    return render(fields | _confirmation(note), note.text + "\n")
+
+
+def confirm_note(text: str, note: Note) -> str:
+    return set_fields(text, _confirmation(note))
+
+
+def reword_note(text: str, note: Note) -> str:
+    parts, newline = split(set_fields(text, {"description": note.description})), newline_of(text)
+    body = "".join(line.rstrip("\r\n") + newline for line in split_lines(note.text))
+    return parts.opening + parts.header + parts.closing.rstrip("\r\n") + newline + body
+
+
+def retract_note(text: str, at: str) -> str:
+    return set_fields(text, {"status": Evidence.RETRACTED.value, "retracted": at})

@@ -1,0 +1,87 @@
+"""Sessions guessed from commits and from the entries of a log, for the time before the journal."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from zlib import crc32
+
+from journal.model.evidence import Evidence
+from journal.model.moments import at_epoch, new_id, parse_stamp, stamp
+from journal.model.progress import LogEntry
+from journal.model.repository import Commit
+from journal.model.session import Session
+
+_PAUSE = 2 * 3600  # between two commits, this much ends a session
+_MOST_FILES = 150
+
+
+def _suffix(*parts: object) -> str:
+    return f"{crc32(repr(parts).encode()):08x}"[:4]
+
+
+def _sitting(commits: Sequence[Commit]) -> Session:
+    """Named by author and authoring time, both of which a rebase keeps."""
+    first, last = commits[0], commits[-1]
+    more = f" (and {len(commits) - 1} more)" if len(commits) > 1 else ""
+    files = dict.fromkeys(path for commit in commits for path, _ in commit.contents)
+    return Session(
+        id=new_id(at_epoch(last.authored), _suffix(first.email, first.authored)),
+        summary=max(reversed(commits), key=lambda commit: len(commit.contents)).subject + more,
+        actor=last.author,
+        started=stamp(at_epoch(first.authored)),
+        ended=stamp(at_epoch(last.authored)),
+        commits=tuple(commit.short for commit in commits),
+        files=tuple(files)[:_MOST_FILES],
+        evidence=Evidence.INFERRED,
+        done=tuple(commit.subject for commit in commits),
+    )
+
+
+def from_commits(commits: Sequence[Commit]) -> list[Session]:
+    """`commits` come newest first."""
+    sittings: dict[str, list[list[Commit]]] = defaultdict(list)
+    for commit in sorted(commits[::-1], key=lambda commit: commit.authored):
+        own = sittings[commit.email.lower()]
+        if not own or commit.authored - own[-1][-1].authored > _PAUSE:
+            own.append([])
+        own[-1].append(commit)
+    return [_sitting(sitting) for own in sittings.values() for sitting in own]
+
+
+def _day(session: Session) -> str:
+    moment = parse_stamp(session.ended)
+    return moment.date().isoformat() if moment else ""
+
+
+def _from_entry(entry: LogEntry, age: int, file: str) -> Session:
+    """`age` counts from the oldest entry, and orders those of one day."""
+    day = parse_stamp(entry.date or "")
+    noon = day and datetime(day.year, day.month, day.day, 12, 0, 0, age % 1000 * 1000).astimezone()
+    return Session(
+        id=new_id(noon, _suffix(entry.heading)) if noon else f"0-entry-{age + 1:04}",
+        summary=entry.heading,
+        started=entry.date or "",
+        ended=entry.date or "",
+        evidence=Evidence.INFERRED,
+        done=entry.done,
+        file=file,
+    )
+
+
+def with_entries(
+    sittings: Sequence[Session], entries: Sequence[LogEntry], file: str
+) -> list[Session]:
+    """Newest first. A day's only entry and its only run of commits are one session."""
+    logged = [_from_entry(entry, age, file) for age, entry in enumerate(reversed(entries))]
+    days: dict[str, tuple[list[Session], list[Session]]] = defaultdict(lambda: ([], []))
+    for side, sessions in enumerate((sittings, logged)):
+        for session in sessions:
+            days[_day(session)][side].append(session)
+    found = []
+    for runs, told in days.values():
+        if len(runs) == len(told) == 1:
+            done = told[0].done + runs[0].done
+            found.append(runs[0]._replace(summary=told[0].summary, done=done, file=file))
+        else:
+            found += runs + told
+    return sorted(found, key=lambda session: session.id, reverse=True)

@@ -1,0 +1,123 @@
+"""The text of every record, for searching. Sessions are read raw, and none of them is parsed."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from journal.formats.failure_record import write_failure
+from journal.formats.handoff_record import topic_of
+from journal.formats.lines import split_lines
+from journal.model.errors import JournalError
+from journal.model.plan import JOURNAL
+from journal.model.session import Session
+from journal.rules.search import Document, document
+from journal.store.failures import FAILURES, read_local_failures
+from journal.store.handoffs import LOCAL_REVISIONS, REVISIONS, handoff_files
+from journal.store.inferred import inferred_sessions
+from journal.store.memory import WithMemory
+from journal.store.notes import note_files
+from journal.store.records import record_files
+from journal.store.sessions import SESSIONS, session_file, session_ids
+from journal.store.tasks import WORK
+from journal.store.user_files import read_decision_files, read_progress_file
+from journal.store.workspace import Workspace
+
+ARCHIVE = f"{JOURNAL}/archive"
+_USUAL_SIZE = 1 << 16
+# Without O_NOFOLLOW, as on Windows, every file takes the careful way.
+_QUICKLY = hasattr(os, "O_NOFOLLOW") and os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+
+
+def _text(workspace: Workspace, file: str) -> str:
+    """A file that cannot be read is passed over here. `journal doctor` names it."""
+    try:
+        return workspace.read_text(file) or ""
+    except JournalError:
+        return ""
+
+
+def _quick_text(path: str) -> str | None:
+    """A small, plain UTF-8 file that is no link, in three system calls."""
+    try:
+        descriptor = os.open(path, _QUICKLY)
+        try:
+            data = os.read(descriptor, _USUAL_SIZE)
+        finally:
+            os.close(descriptor)
+        return data.decode().removeprefix("\ufeff") if len(data) < _USUAL_SIZE else None
+    except (OSError, UnicodeDecodeError):
+        return None
+
+
+def session_documents(workspace: Workspace, ids: Iterable[str]) -> Iterator[Document]:
+    folder = workspace.path(SESSIONS)
+    for id in ids:
+        file = session_file(id)
+        text = _quick_text(f"{folder}/{id}.md") if _QUICKLY else None
+        yield document("session", id, file, _text(workspace, file) if text is None else text)
+
+
+def inferred_document(session: Session) -> Document:
+    text = "\n".join((session.summary, *session.done, *session.files, *session.commits))
+    return document("session", session.id, "", f"{text}\n{session.actor}", session.summary)
+
+
+def _records(workspace: Workspace) -> Iterator[Document]:
+    reader = WithMemory(workspace)
+    for file in handoff_files(workspace):
+        yield document("handoff", topic_of(file), file, _text(reader, file))
+    for file in note_files(workspace):
+        yield document("note", "", file, _text(reader, file))
+    for folder in (REVISIONS, LOCAL_REVISIONS):
+        for file in reversed(record_files(workspace, folder)):
+            topic = file.rpartition("/")[2].rsplit("-", 2)[0]
+            yield document("revision", topic, file, _text(workspace, file))
+    for file in record_files(workspace, WORK):
+        yield document("task", "", file, _text(workspace, file))
+
+
+def _failures(workspace: Workspace) -> Iterator[Document]:
+    for file in record_files(workspace, FAILURES):
+        yield document("failure", "", file, _text(workspace, file))
+    for local in read_local_failures(workspace).records:
+        if not local.is_published:
+            yield document("failure", local.failure.id, "", write_failure(local.failure))
+
+
+def _lines(kind: str, file: str, text: str, taken: Iterable[int] = ()) -> Iterator[Document]:
+    skipped = set(taken)
+    for number, line in enumerate(split_lines(text), 1):
+        if number not in skipped and (words := line.strip(" \t#*-|>")):
+            yield document(kind, "", file, line, words, number)
+
+
+def _user_files(workspace: Workspace) -> Iterator[Document]:
+    source, log = read_decision_files(workspace)
+    log_lines, taken = split_lines(source.text), list[int]()
+    for decision in log.decisions if log.newest_first else reversed(log.decisions):
+        if decision.file == source.file:
+            taken += range(decision.line, decision.end_line + 1)
+            text, line = "\n".join(log_lines[decision.line - 1 : decision.end_line]), decision.line
+        else:
+            text, line = _text(workspace, decision.file), 1
+        yield document("decision", decision.id, decision.file, text, decision.title, line)
+    yield from _lines("decision", source.file, source.text, taken)
+    progress = read_progress_file(workspace)[0]
+    yield from _lines("progress", progress.file, progress.text)
+    for file in reversed(record_files(workspace, ARCHIVE)):
+        yield from _lines("archive", file, _text(workspace, file))
+
+
+def _sessions(workspace: Workspace) -> Iterator[Document]:
+    ids = session_ids(workspace)
+    yield from session_documents(workspace, ids)
+    # An entry of the progress file is found there, with its line.
+    inferred = (session for session in inferred_sessions(workspace, ids) if session.commits)
+    yield from map(inferred_document, inferred)
+
+
+def documents(workspace: Workspace) -> Iterator[Document]:
+    """Within each kind, the newest first."""
+    for source in (_records, _failures, _user_files, _sessions):
+        with suppress(JournalError):
+            yield from source(workspace)
