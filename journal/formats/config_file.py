@@ -1,5 +1,6 @@
 """The text of `config.toml`."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ _KEYS = {
     "brief": ("budget",),
     "context": ("mark", "warn"),
 }
+_CHECK_KEYS = ("command", "timeout", "junit")
 _TYPE_WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a table"}
 
 
@@ -25,7 +27,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise FormatError(f"is not valid TOML: {error}") from None
     except RecursionError:
         raise FormatError("nests its values too deeply") from None
@@ -46,9 +48,10 @@ def _check(name: str, value: object) -> Check:
     if not command.strip():
         raise FormatError(f"gives the check `{name}` no command")
     timeout = table.get("timeout", Check(name, command).timeout)
-    if type(timeout) not in (int, float) or not timeout > 0:
+    if type(timeout) not in (int, float) or not 0 < timeout < 1e9:
         raise FormatError(f"gives the check `{name}` a timeout that is not a number of seconds")
-    return Check(name, command, float(timeout), _value(table, "junit", ""))
+    report = _value(table, "junit", "")
+    return Check(name, command, float(timeout), report and posixpath.normpath(report))
 
 
 def _wordings(role: str, value: object) -> tuple[str, ...]:
@@ -71,6 +74,12 @@ def read_config(text: str) -> Config:
     if _value(top, "format", FORMAT_VERSION) > FORMAT_VERSION:
         warnings.append("is in a newer format, and is read as far as this version can")
     checks: dict[str, Any] = _value(top, "checks", {})
+    warnings += [
+        f"has an unknown key, `checks.{name}.{key}`"
+        for name, table in checks.items()
+        for key in (table if isinstance(table, dict) else ())
+        if key not in _CHECK_KEYS
+    ]
     default = Config()
     return Config(
         checks=tuple(_check(name, value) for name, value in checks.items()),
@@ -94,8 +103,11 @@ def edit_config(text: str, checks: Sequence[Check], *, private: bool = False) ->
     """Add or change checks, keeping the user's comments and order."""
     import tomlkit
 
+    read_config(text)
     if _value(parse_toml(text), "format", FORMAT_VERSION) > FORMAT_VERSION:
         raise FormatError("is in a newer format than this version writes")
+    is_crlf = text.count("\r\n") == text.count("\n") > 0
+    text = text.replace("\r\n", "\n") if is_crlf else text
     document = tomlkit.parse(text or f"format = {FORMAT_VERSION}\n\n[checks]\n")
     if private:
         document["private"] = True
@@ -105,4 +117,4 @@ def edit_config(text: str, checks: Sequence[Check], *, private: bool = False) ->
             table[check.name]["command"] = check.command
         else:
             table[check.name] = check.command
-    return tomlkit.dumps(document)
+    return tomlkit.dumps(document).replace("\n", "\r\n" if is_crlf else "\n")

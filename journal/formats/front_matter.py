@@ -98,21 +98,20 @@ def _comment_of(line: str) -> str:
 
 
 def _set_field(lines: list[str], key: str, value: object, newline: str) -> None:
-    starts = [number for number, line in enumerate(lines) if key_of(line) == key]
+    """Keys are read in any letter case, and of two that are the same, the last."""
+    starts = [at for at, line in enumerate(lines) if (key_of(line) or "").lower() == key.lower()]
     if not starts:
         lines.extend(split_lines(_entry(key, value, newline)))
-        return
-    start = starts[-1]
-    end = start + 1
-    for number in range(start + 1, len(lines)):
-        if key_of(lines[number]) is not None:
-            break
-        if lines[number].strip() and not lines[number].lstrip().startswith("#"):
-            end = number + 1
-    comments = [line for line in lines[start + 1 : end] if line.lstrip().startswith("#")]
-    lines[start:end] = (
-        split_lines(_entry(key, value, newline, _comment_of(lines[start]))) + comments
-    )
+    for start in reversed(starts if value is None else starts[-1:]):
+        end = start + 1
+        for number in range(start + 1, len(lines)):
+            if key_of(lines[number]) is not None:
+                break
+            if lines[number].strip() and not lines[number].lstrip().startswith("#"):
+                end = number + 1
+        comments = [line for line in lines[start + 1 : end] if line.lstrip().startswith("#")]
+        entry = _entry(key_of(lines[start]) or key, value, newline, _comment_of(lines[start]))
+        lines[start:end] = split_lines(entry) + comments
 
 
 def set_fields(text: str, fields: Mapping[str, object]) -> str:

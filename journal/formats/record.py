@@ -9,6 +9,8 @@ from journal.formats.front_matter import newline_of, split, split_lines
 from journal.formats.plain import one_line
 from journal.model.limits import FORMAT_VERSION
 
+CONFLICT = "has unresolved merge conflict markers"
+
 _BULLET = re.compile(r" ?(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _NULLS = ("", "null", "~")
 
@@ -71,6 +73,11 @@ class Record(NamedTuple):
         inside = [lines[number].rstrip("\r\n") for number in _section(lines, heading)]
         fences = [number for number, line in enumerate(inside) if line.startswith("```")]
         return "\n".join(inside[fences[0] + 1 : fences[-1]]) if len(fences) > 1 else ""
+
+
+def conflict_line(text: str) -> int | None:
+    at = ("\n" + text).find("\n<<<<<<< ")
+    return text.count("\n", 0, at) + 1 if at >= 0 and "\n>>>>>>> " in text[at:] else None
 
 
 def _section(lines: Sequence[str], heading: str) -> range:

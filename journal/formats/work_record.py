@@ -2,7 +2,8 @@
 
 from journal.formats.front_matter import render, set_fields
 from journal.formats.plain import one_line
-from journal.formats.record import Record, list_section, set_items
+from journal.formats.record import CONFLICT, Record, conflict_line, list_section, set_items
+from journal.model.errors import FormatError
 from journal.model.limits import FORMAT_VERSION
 from journal.model.work import WorkState
 
@@ -10,6 +11,7 @@ _HEADER_KEYS = (
     "id", "task", "status", "branch", "commit", "started", "updated",
     "files", "first_action", "scope", "prove_with",
 )  # fmt: skip
+_STATUSES = ("active", "paused", "done")
 SECTIONS = {
     "next": "Next action",
     "hypothesis": "Hypothesis",
@@ -22,10 +24,17 @@ SECTIONS = {
 
 def read_work(record: Record) -> WorkState:
     fields = record.fields
+    status = fields.text("status", "paused").lower()
+    if not fields.values and not record.title:
+        raise FormatError("has no front matter and no title, so it is not a work state")
+    if line := conflict_line(record.body):
+        raise FormatError(CONFLICT, record.body_line + line - 1)
+    if status not in _STATUSES and not record.is_newer_format:
+        raise FormatError(f"has the status `{status}`, which is none of {', '.join(_STATUSES)}")
     return WorkState(
         task=fields.text("task") or record.title or record.stem,
         id=fields.text("id", record.stem),
-        status=fields.text("status", "paused").lower(),
+        status=status,
         branch=fields.text("branch"),
         commit=fields.text("commit"),
         started=fields.text("started"),

@@ -8,7 +8,7 @@ from journal.model.evidence import Evidence
 
 class Fix(NamedTuple):
     label: str
-    action: Literal["replace", "update-state", "close-session", "resume-task"]
+    action: Literal["replace", "drop-file", "update-state", "close-session", "resume-task"]
     old: str = ""  # the text to replace, or the id to act on
     new: str = ""
 

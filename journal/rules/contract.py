@@ -10,7 +10,7 @@ from journal.model.work import WorkState
 
 def in_scope(path: str, scope: Sequence[str]) -> bool:
     """A pattern is a file, a folder or a glob. No pattern at all means no limit."""
-    patterns = (pattern.removeprefix("./").rstrip("/") for pattern in scope)
+    patterns = (pattern.removeprefix("./").strip("/") or "." for pattern in scope)
     return not scope or any(
         pattern in (".", path)
         or path.startswith(pattern + "/")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from journal.formats.plain import clip, fold, one_line
+from journal.formats.lines import one_line
+from journal.formats.plain import clip, fold
 from journal.model.errors import JournalError, UsageError
 
 T = TypeVar("T")
@@ -15,9 +16,13 @@ def comparable(text: str) -> str:
     return one_line(fold(text).translate(_MARKS)).rstrip(".。") or text
 
 
+def storable(text: str) -> str:
+    """On one line, without control characters or bytes that were not UTF-8."""
+    return one_line(text).encode(errors="replace").decode()
+
+
 def required(text: str, what: str) -> str:
-    """Typed text on one line. Bytes that were not UTF-8 could not be stored."""
-    words = one_line(text).encode(errors="replace").decode()
+    words = storable(text)
     if not words:
         raise UsageError(f"The {what} is empty. Nothing was written.")
     return words

@@ -17,25 +17,10 @@ class Statement(NamedTuple):
 class Mentions(NamedTuple):
     """What one statement names and claims."""
 
-    paths: list[str]
+    paths: list[str]  # only those that it needs
     commits: list[str]
     claim: list[int | None] | None  # passed, total, and whether all pass
     check_kind: str | None
-    creates: bool
-    removes: bool
-
-
-_CREATING = (
-    "creat", "add ", "write ", "new ", "restor", "recreat", "generat", "scaffold", "bring back",
-    "생성", "작성", "만들", "추가", "복원",
-    "criar", "crear", "adicionar", "añadir", "escrib", "escrev",
-    "创建", "新建", "新增", "添加", "作成", "追加", "erstell", "créer", "созда", "utw",
-)  # fmt: skip
-_REMOVING = (
-    "remov", "delet", "drop", "renam", "moved", "move ", "replac", "split", "merge", "retire",
-    "no longer", "missing", "gone", "->", "→", "삭제", "제거", "이동", "exclu", "elimin", "borra",
-    "renom", "删除", "移除", "重命名", "削除", "entfern", "supprim", "удал", "usun",
-)  # fmt: skip
 
 
 def statements(status: Status) -> list[Statement]:
@@ -63,18 +48,22 @@ def statements(status: Status) -> list[Statement]:
 
 
 def mentions(statement: Statement) -> Mentions:
-    from journal.formats.progress.edit import check_line_kind
-    from journal.rules.references import named_commits, named_paths
+    from journal.formats.progress.edit import check_line_kind, is_commit_line
+    from journal.rules.needed_files import needed_paths
+    from journal.rules.references import named_commits
     from journal.rules.result_claims import test_claim
 
     text, role = statement.text, statement.role
+    if role == "work file":
+        return Mentions([text], [], None, None)
+    if role == "state" and is_commit_line(text):
+        # The rest is that commit's subject, which speaks of its own day.
+        return Mentions([], named_commits(text)[:1], None, None)
     claim = test_claim(text) if role in ("state", "work", "summary") else None
-    lowered = text.lower()
+    is_plan = role in ("next", "doing", "handoff")
     return Mentions(
-        [text] if role == "work file" else named_paths(text) if role != "summary" else [],
+        needed_paths(text, is_plan=is_plan) if role != "summary" else [],
         named_commits(text) if role not in ("done", "summary") else [],
         claim and list(claim),
         check_line_kind(text) if claim else None,
-        role != "work file" and any(word in lowered for word in _CREATING),
-        role != "work file" and any(word in lowered for word in _REMOVING),
     )

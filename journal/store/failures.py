@@ -37,32 +37,15 @@ def _stored(local: LocalFailure) -> dict[str, object]:
     return local._asdict() | {"failure": local.failure._asdict()}
 
 
-def _read_local(workspace: Workspace, name: str) -> LocalFailure:
-    stored = local_state.load(workspace, f"failures/{name}")
-    try:
-        failure = Failure(**stored["failure"])
-        head, uncommitted, fingerprint = stored["tree"]
-        return LocalFailure(
-            failure._replace(
-                failing=tuple(failure.failing), seen=tuple(failure.seen), tried=tuple(failure.tried)
-            ),
-            TreeState(head, tuple((path, content) for path, content in uncommitted), fingerprint),
-            stored["published_on"],
-            stored["is_published"],
-        )
-    except (KeyError, TypeError, ValueError):
-        raise JournalError(f"{LOCAL}/failures/{name} is damaged. Delete it to go on.") from None
-
-
 def read_local_failures(workspace: Workspace) -> Listing[LocalFailure]:
     found, problems = [], []
     for name in workspace.names(f"{LOCAL}/failures"):
         try:
             if name.endswith(".json"):
-                found.append(_read_local(workspace, name))
+                found.append(local_state.load_record(workspace, f"failures/{name}", LocalFailure))
         except JournalError as error:
             problems.append(str(error))
-    return Listing(tuple(found), tuple(problems))
+    return Listing(tuple(filter(None, found)), tuple(problems))
 
 
 def read_failures(workspace: Workspace) -> Listing[Failure]:

@@ -1,12 +1,14 @@
 """Small JSON files under `.journal/local`, which belong to this working tree alone."""
 
 import json
-from typing import Any
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from journal.model.errors import JournalError
 from journal.model.plan import LOCAL, Change
 from journal.store.disk import cause_of, remove_file, replace_file
 from journal.store.workspace import Workspace
+
+T = TypeVar("T")
 
 DISMISSED = "dismissed.json"
 LAST_CLOCK_OUT = "last-clock-out.json"
@@ -20,7 +22,34 @@ def load(workspace: Workspace, name: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         value = None
     if not isinstance(value, dict):
-        raise JournalError(f"{file} is damaged. Delete it to go on without it.")
+        raise _damaged(name)
+    return value
+
+
+def _damaged(name: str) -> JournalError:
+    return JournalError(f"{LOCAL}/{name} is damaged. Delete it to go on without it.")
+
+
+def load_record(workspace: Workspace, name: str, kind: type[T]) -> T | None:
+    """A named tuple, each of whose values has the type that it declares."""
+    stored = load(workspace, name)
+    try:
+        return cast(T, _typed(kind, stored)) if stored else None
+    except (TypeError, ValueError):
+        raise _damaged(name) from None
+
+
+def _typed(kind: Any, value: Any) -> Any:
+    if hasattr(kind, "_fields"):
+        given = value if isinstance(value, dict) else dict(zip(kind._fields, value, strict=True))
+        types = kind.__annotations__
+        return kind(**{key: _typed(types[key], given[key]) for key in types if key in given})
+    if get_origin(kind) is tuple and isinstance(value, list):
+        parts = get_args(kind)
+        parts = parts[:1] * len(value) if parts[-1] is ... else parts
+        return tuple(_typed(part, item) for part, item in zip(parts, value, strict=True))
+    if not isinstance(value, int | float if kind is float else kind):
+        raise TypeError
     return value
 
 

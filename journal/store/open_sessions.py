@@ -20,21 +20,8 @@ def session_key(caller: Caller) -> str:
 
 
 def _read(workspace: Workspace, key: str) -> OpenSession | None:
-    stored = local_state.load(workspace, f"open/{key}.json")
-    if not stored:
-        return None
-    try:
-        session = OpenSession(**{k: v for k, v in stored.items() if k in OpenSession._fields})
-        return session._replace(
-            key=key,
-            uncommitted=tuple((path, content) for path, content in session.uncommitted),
-            done=tuple(session.done),
-            decisions=tuple(session.decisions),
-        )
-    except (TypeError, ValueError):
-        raise JournalError(
-            f"{OPEN}/{key}.json is damaged. Delete it to go on without it."
-        ) from None
+    session = local_state.load_record(workspace, f"open/{key}.json", OpenSession)
+    return session and session._replace(key=key)
 
 
 def _live(workspace: Workspace, session: OpenSession) -> LiveSession:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from journal.formats.front_matter import split
-from journal.formats.record import Fields, Record
+from journal.formats.record import CONFLICT, Fields, Record, conflict_line
 from journal.model.errors import FormatError, JournalError
 from journal.model.listing import Listing
 from journal.model.plan import Change
@@ -21,15 +21,10 @@ def _load_header(header: str) -> dict[str, Any]:
     return load_header(header)
 
 
-def conflict_line(text: str) -> int | None:
-    at = ("\n" + text).find("\n<<<<<<< ")
-    return text.count("\n", 0, at) + 1 if at >= 0 and "\n>>>>>>> " in text[at:] else None
-
-
 def parse_record(file: str, text: str, headers: Cache) -> Record:
     parts = split(text)
     if line := conflict_line(parts.header):
-        raise FormatError("has unresolved merge conflict markers", line + 1)
+        raise FormatError(CONFLICT, line + 1)
     values = (
         headers.recall(parts.header, lambda: _load_header(parts.header)) if parts.header else {}
     )
@@ -39,7 +34,7 @@ def parse_record(file: str, text: str, headers: Cache) -> Record:
 def record_files(workspace: Workspace, folder: str) -> list[str]:
     """In the order of their names."""
     names = (name for name in workspace.names(folder) if name[-3:] == ".md" and name[0] != ".")
-    return [f"{folder}/{name}" for name in sorted(names)]
+    return [f"{folder}/{name}" for name in sorted(names) if name.lower() != "readme.md"]
 
 
 def read_records(
@@ -74,7 +69,7 @@ def editing_record(workspace: Workspace, file: str, edit: Callable[[str, Record]
             raise FormatError("no longer exists, or is empty")
         if line := conflict_line(text):
             advice = "Resolve them, then run the command again."
-            raise FormatError("has unresolved merge conflict markers", line, advice)
+            raise FormatError(CONFLICT, line, advice)
         record = parse_record(file, text, workspace.cache("headers"))
         if record.is_newer_format:
             raise FormatError("is in a newer format", advice="Upgrade the journal to change it.")

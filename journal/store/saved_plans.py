@@ -1,6 +1,7 @@
 """Plans on disk: the one being written, and the ones that can be undone."""
 
 import json
+import os
 
 from journal.model.errors import JournalError
 from journal.model.plan import LOCAL, Change, Plan
@@ -10,14 +11,20 @@ PENDING = f"{LOCAL}/pending"
 UNDO = f"{LOCAL}/undo"
 
 
-def pack(plan: Plan) -> bytes:
+def _origin(workspace: Workspace) -> tuple[str, int]:
+    """A move keeps the folder's number, and a remount its path. A clone keeps neither."""
+    return workspace.root, os.stat(workspace.path(LOCAL)).st_ino
+
+
+def pack(workspace: Workspace, plan: Plan) -> bytes:
     """One line of JSON that gives the sizes, then the bytes themselves."""
     sizes = [
         [change.file, *(None if data is None else len(data) for data in (change.old, change.new))]
         for change in plan.changes
     ]
     contents = (data or b"" for change in plan.changes for data in (change.old, change.new))
-    return json.dumps([plan.label, sizes]).encode() + b"\n" + b"".join(contents)
+    head = json.dumps([plan.label, sizes, *_origin(workspace)])
+    return head.encode() + b"\n" + b"".join(contents)
 
 
 def load_plan(workspace: Workspace, file: str) -> Plan | None:
@@ -34,13 +41,14 @@ def load_plan(workspace: Workspace, file: str) -> Plan | None:
         return None if size is None else rest[at - size : at]
 
     try:
-        label, sizes = json.loads(head)
+        label, sizes, root, number = json.loads(head)
         changes = tuple(Change(str(name), take(old), take(new)) for name, old, new in sizes)
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, RecursionError):
         at = -1
     if at != len(rest):
         raise JournalError(f"{file} is damaged. Delete it to go on without it.")
-    return Plan(str(label), changes)
+    our_root, our_number = _origin(workspace)
+    return Plan(str(label), changes) if root == our_root or number == our_number else None
 
 
 def undo_files(workspace: Workspace) -> list[str]:

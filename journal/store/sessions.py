@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from journal.formats.session_record import read_session, write_session
+from journal.model.moments import new_id, parse_stamp
 from journal.model.plan import JOURNAL, Change
 from journal.model.session import Session
 from journal.store.branches import belongs_here
 from journal.store.edits import creating
-from journal.store.records import read_records
+from journal.store.records import read_records, record_files
 from journal.store.workspace import Workspace
 
 SESSIONS = f"{JOURNAL}/sessions"
@@ -18,10 +19,24 @@ def session_file(session_id: str) -> str:
     return f"{SESSIONS}/{session_id}.md"
 
 
+def _place_in_time(workspace: Workspace, name: str) -> str:
+    """The id itself. A file that somebody named otherwise is opened, and first if unreadable."""
+    if name[8:9] == "T" and name[:8].isdigit():
+        return name
+    for session in read_records(workspace, [session_file(name)], read_session).records:
+        moment = parse_stamp(session.ended) or parse_stamp(session.started)
+        return new_id(moment, name) if moment else ""
+    return "~"
+
+
+def _newest_first(workspace: Workspace) -> list[tuple[str, str]]:
+    names = (file[len(SESSIONS) + 1 : -3] for file in record_files(workspace, SESSIONS))
+    return sorted(((_place_in_time(workspace, name), name) for name in names), reverse=True)
+
+
 def session_ids(workspace: Workspace) -> list[str]:
-    """Newest first, without opening a file."""
-    names = sorted(workspace.names(SESSIONS), reverse=True)
-    return [name[:-3] for name in names if name[-3:] == ".md" and name[0].isdigit()]
+    """Newest first, without opening a file that has its id for a name."""
+    return [name for _, name in _newest_first(workspace)]
 
 
 class LastSession(NamedTuple):
@@ -43,7 +58,7 @@ def last_session(workspace: Workspace) -> LastSession:
 
 def sessions_after(workspace: Workspace, moment_id: str) -> tuple[Session, ...]:
     """Those written since the time in an id."""
-    later = [each for each in session_ids(workspace)[:_LOOK_BACK] if each > moment_id]
+    later = [name for at, name in _newest_first(workspace)[:_LOOK_BACK] if at > moment_id]
     return read_records(workspace, map(session_file, later), read_session).records
 
 

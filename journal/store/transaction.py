@@ -20,6 +20,7 @@ from journal.store.saved_plans import PENDING, UNDO, load_plan, pack, undo_files
 from journal.store.workspace import CONFIG, Workspace
 
 UNDO_STEPS = 50
+_ATTEMPTS = 3
 _STAGED = f"{LOCAL}/staged"
 _PRIVATE_MARK = b"# Written because config.toml says private = true.\n*\n"
 
@@ -35,19 +36,35 @@ def apply(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> Plan:
     """Returns the plan as applied: a file that changed meanwhile gets the edit anew."""
     with locked(workspace):
         recover(workspace)
-        followed = (_followed(workspace, change) for change in plan.changes)
-        plan = plan._replace(changes=tuple(c for c in followed if c.old != c.new))
-        if plan.changes:
-            _keep_private(workspace)
-            _write(workspace, plan, undoable=undoable and bool(plan.visible()))
+        for attempts_left in reversed(range(_ATTEMPTS)):
+            plan = _up_to_date(workspace, plan)
+            try:
+                if plan.changes:
+                    _keep_private(workspace)
+                    _write(workspace, plan, undoable=undoable and bool(plan.visible()))
+                break
+            except ConflictError:
+                if not attempts_left:
+                    raise
         if any(change.file == CONFIG for change in plan.changes):
             with suppress(JournalError):
                 _keep_private(workspace.fresh())
         return plan
 
 
-def _followed(workspace: Workspace, change: Change) -> Change:
-    current = workspace.read_bytes(change.file)
+def _up_to_date(workspace: Workspace, plan: Plan) -> Plan:
+    """With one change a file, even where two names or two edits lead to the same one."""
+    by_path: dict[str, Change] = {}
+    for change in plan.changes:
+        path = workspace.path(change.file)
+        if earlier := by_path.get(path):
+            by_path[path] = earlier._replace(new=_followed(change, earlier.new).new, redo=None)
+        else:
+            by_path[path] = _followed(change, workspace.read_bytes(change.file))
+    return plan._replace(changes=tuple(c for c in by_path.values() if c.old != c.new))
+
+
+def _followed(change: Change, current: bytes | None) -> Change:
     if current != change.old:
         if change.redo is None:
             raise _changed_meanwhile(change)
@@ -74,13 +91,13 @@ def _keep_private(workspace: Workspace) -> None:
     wanted = kept + _PRIVATE_MARK if private else kept
     if wanted != current:
         try:
-            _put(workspace.path(file), wanted or None)
+            _put(workspace, file, wanted or None)
         except OSError as error:
             raise JournalError(f"{file} cannot be written: {cause_of(error)}.") from None
 
 
-def _staged(workspace: Workspace, number: int) -> str:
-    return workspace.path(f"{_STAGED}/{number}")
+def _staged(workspace: Workspace, name: int | str) -> str:
+    return workspace.path(f"{_STAGED}/{name}")
 
 
 def _write(workspace: Workspace, plan: Plan, *, undoable: bool) -> None:
@@ -93,18 +110,18 @@ def _write(workspace: Workspace, plan: Plan, *, undoable: bool) -> None:
             target = workspace.path(file)
             _refuse_read_only(target)
             write_new(_staged(workspace, number), change.new or b"", like=target, durable=True)
-        replace_file(workspace.path(PENDING), pack(plan), durable=True)
+        _put(workspace, PENDING, pack(workspace, plan))
         for number, change in enumerate(plan.changes):
             file = change.file
             if workspace.read_bytes(file) != change.old:
                 raise _changed_meanwhile(change)
-            _install(workspace, number, change)
+            _install(_staged(workspace, number), workspace.path(file), change.new)
         _retire(workspace, undoable=undoable)
     except BaseException as error:
         outcome = "Nothing was written."
         try:
             _roll_back(workspace, plan)
-        except OSError:
+        except (OSError, JournalError):
             outcome = "The next journal command will finish this write or take it back."
         if isinstance(error, OSError):
             raise JournalError(f"{file} cannot be written: {cause_of(error)}. {outcome}") from None
@@ -118,23 +135,27 @@ def _refuse_read_only(path: str) -> None:
             raise PermissionError(errno.EACCES, "the file is read-only")
 
 
-def _put(path: str, data: bytes | None) -> None:
+def _put(workspace: Workspace, file: str, data: bytes | None) -> None:
+    """Staged too, so that a kill leaves no temporary file beside the user's."""
+    staged, target = _staged(workspace, "spare"), workspace.path(file)
+    if data is not None:
+        os.makedirs(os.path.dirname(staged), exist_ok=True)
+        remove_file(staged)
+        write_new(staged, data, like=target, durable=True)
+    _install(staged, target, data)
+
+
+def _install(staged: str, target: str, data: bytes | None) -> None:
     if data is None:
-        remove_file(path)
+        remove_file(target)
     else:
-        replace_file(path, data, durable=True)
-
-
-def _install(workspace: Workspace, number: int, change: Change) -> None:
-    staged, target = _staged(workspace, number), workspace.path(change.file)
-    if change.new is not None:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         try:
             return os.replace(staged, target)
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
-    _put(target, change.new)
+        replace_file(target, data, durable=True)
     return remove_file(staged)
 
 
@@ -155,7 +176,7 @@ def _roll_back(workspace: Workspace, plan: Plan) -> None:
     if workspace.exists(PENDING):
         for change in reversed(plan.changes):
             if workspace.read_bytes(change.file) == change.new:
-                _put(workspace.path(change.file), change.old)
+                _put(workspace, change.file, change.old)
         remove_file(workspace.path(PENDING))
     _clear_staged(workspace)
 
@@ -197,6 +218,6 @@ def _can_finish(workspace: Workspace, plan: Plan) -> bool:
 def _finish(workspace: Workspace, plan: Plan) -> None:
     for change in plan.changes:
         if workspace.read_bytes(change.file) == change.old:
-            _put(workspace.path(change.file), change.new)
+            _put(workspace, change.file, change.new)
     _retire(workspace, undoable=bool(plan.visible()))
     _clear_staged(workspace)

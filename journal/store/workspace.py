@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from itertools import accumulate
 
 from journal.formats.config_file import read_config
 from journal.formats.encoding import Decoded, decode
@@ -89,6 +90,8 @@ class Workspace:
     def path(self, file: str) -> str:
         """The real path, if it is in the repository or the user has approved it."""
         path = self.real_path(file)
+        if f"{file}/".startswith(f"{LOCAL}/"):
+            self._refuse_local_link(file, path)
         if self.is_inside(path):
             return path
         place = path
@@ -98,8 +101,25 @@ class Workspace:
             place = os.path.dirname(place)
         raise JournalError(
             f"{file} leads out of the repository, to {path}. It was neither read nor written.\n"
-            f"To allow it, run: journal trust {file}"
+            f"To allow it, run: journal trust {self._way_out(file)}"
         )
+
+    def _refuse_local_link(self, file: str, path: str) -> None:
+        """Local files are replaced unasked, so a cloned link there could destroy its target."""
+        unlinked = self.real_path(f"{JOURNAL}/") + file.removeprefix(JOURNAL)
+        if path != os.path.normpath(unlinked):
+            raise JournalError(
+                f"{file} leads through a link, to {path}. It was neither read nor written.\n"
+                f"Links under {LOCAL} are never followed. Delete the link to go on."
+            )
+
+    def _way_out(self, file: str) -> str:
+        """The link that leads out, since approving it covers every file behind it."""
+        for folder in accumulate(file.split("/"), "{}/{}".format):
+            is_link = os.path.islink(os.path.join(self.root, folder))
+            if is_link and not self.is_inside(self.real_path(folder)):
+                return folder
+        return file
 
     def relative(self, typed: str, start: str) -> str:
         """A path typed in the folder `start`, as the journal stores it."""
@@ -149,8 +169,11 @@ class Workspace:
 
     def cache(self, name: str, most: int = 400) -> Cache:
         if name not in self._caches:
-            path = self.real_path(f"{LOCAL}/cache/{name}.json")
-            self._caches[name] = Cache(path if self.is_inside(path) else None, most)
+            try:
+                path = self.path(f"{LOCAL}/cache/{name}.json")
+            except JournalError:
+                path = None
+            self._caches[name] = Cache(path, most)
         return self._caches[name]
 
     def save_caches(self) -> None:

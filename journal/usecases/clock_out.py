@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from journal.formats.plain import clip, one_line
+from journal.formats.plain import clip
 from journal.formats.progress import edit
 from journal.model.checks import CheckState
 from journal.model.decision import Decision
@@ -13,7 +13,7 @@ from journal.model.session import Caller, LiveSession, Session
 from journal.model.words import some
 from journal.model.work import WorkState
 from journal.rules.contract import outside_scope
-from journal.rules.matching import comparable, required
+from journal.rules.matching import comparable, matches, required, storable
 from journal.store.locations import is_own, work_pathspecs
 from journal.store.open_sessions import read_baseline
 from journal.store.tasks import read_tasks
@@ -60,7 +60,7 @@ def last_work_commit(workspace: Workspace) -> tuple[str, str] | None:
         "log", "-1", "--no-merges", "--encoding=UTF-8", "--format=%H %s", git.head,
         "--", *work_pathspecs(workspace),
     )  # fmt: skip
-    return (found[:7], one_line(found.partition(" ")[2])) if found else None
+    return (found[:7], storable(found.partition(" ")[2])) if found else None
 
 
 def state_after_checks(
@@ -72,6 +72,16 @@ def state_after_checks(
         draft.text = edit.set_check_issue(draft.text, check, headings=draft.headings)
 
 
+def _is_done_already(draft: ProgressText, in_session: Sequence[str], words: str) -> bool:
+    """In a log the same deed may be done again on another day."""
+    if comparable(words) in map(comparable, draft.finished):
+        return True
+    if matches(words, draft.progress.open_items(), lambda item: [item.text]):
+        return False
+    is_listed = not draft.entry and draft.find("done", words)
+    return bool(is_listed or matches(words, in_session, lambda text: [text]))
+
+
 def _changing_progress(
     workspace: Workspace, live: LiveSession | None, request: ClockOut, ran: Sequence[CheckState]
 ) -> tuple[Change, ProgressText]:
@@ -81,7 +91,7 @@ def _changing_progress(
         if not draft.enter(live.session if live else None, request.summary) and draft.entry:
             draft.text = edit.retitle_entry(draft.text, request.summary, headings=draft.headings)
         for words in request.done:
-            if not any(comparable(words) == comparable(done) for done in draft.finished):
+            if not _is_done_already(draft, live.session.done if live else (), words):
                 draft.finish(words, or_add=True)
         for words in reversed(request.blockers):
             draft.add("blockers", words, first=True)
@@ -97,12 +107,19 @@ def task_is_among(work: WorkState, done: Sequence[str]) -> bool:
 
 
 def _changing_work(
-    workspace: Workspace, work: WorkState, request: ClockOut, done: Sequence[str]
+    workspace: Workspace,
+    work: WorkState,
+    request: ClockOut,
+    done: Sequence[str],
+    touched: Sequence[str],
 ) -> Plan:
     finishes = task_is_among(work, done) if request.finishes_task is None else request.finishes_task
     update = request.work
     if work.next and comparable(work.next) in map(comparable, done):
         update = update._replace(texts={"next": "", **update.texts})
+    if deleted := [file for file in work.files if file in touched and not workspace.exists(file)]:
+        dropped = (*update.drop.get("files", ()), *deleted)
+        update = update._replace(drop={**update.drop, "files": dropped})
     if finishes:
         change = changing_work(workspace, work, update, status="done")
         return Plan("", (change,), (f"Finished the task: {work.task}",))
@@ -139,7 +156,7 @@ def plan_clock_out(
         summary=request.summary,
         actor=session.actor or actor_name(workspace, caller),
         done=done,
-        decisions=(*session.decisions, *(one_line(each.title) for each in request.decisions)),
+        decisions=(*session.decisions, *(storable(each.title) for each in request.decisions)),
         blockers=request.blockers,
         next=request.next,
         progress_diff=progress_changes(
@@ -152,7 +169,8 @@ def plan_clock_out(
 
         plan = plan.plus(Plan("", changing_decisions(workspace, request.decisions)))
     if work:
-        plan = plan.plus(_changing_work(workspace, work, request, (*done, *request.done)))
+        finished = (*done, *request.done)
+        plan = plan.plus(_changing_work(workspace, work, request, finished, observed.files))
         if strayed := outside_scope(work, observed.files):
             plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
     return ClockedOut(plan.plus(ending(workspace, live, session, "")), session)
@@ -186,7 +204,7 @@ def clock_out(
     if request.commit_work:
         # Whatever would stop the clock-out must do so before anything is committed.
         plan_clock_out(workspace, caller, request, ran)
-        committed, refusal = _commit(workspace, request.commit_work, one_line(request.summary))
+        committed, refusal = _commit(workspace, request.commit_work, storable(request.summary))
         workspace = workspace.fresh()
     planned = []
 

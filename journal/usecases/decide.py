@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from journal.formats.decisions.edit import insert_decision, supersede_decision
 from journal.formats.decisions.read import read_decisions
-from journal.formats.plain import one_line
 from journal.model.decision import Decision
 from journal.model.errors import ConflictError
 from journal.model.moments import now
 from journal.model.plan import Change, Plan
 from journal.model.session import Caller
-from journal.rules.matching import matches, only, required
+from journal.rules.matching import matches, only, required, storable
 from journal.store.edits import editing
 from journal.store.locations import DECISIONS, locate
 from journal.store.open_sessions import saving_session
@@ -29,9 +28,9 @@ def _tidied(decision: Decision) -> Decision:
     return decision._replace(
         title=required(decision.title, "title"),
         date=decision.date or now().date().isoformat(),
-        why=one_line(decision.why),
-        rejected=tuple(filter(None, map(one_line, decision.rejected))),
-        constraints=tuple(filter(None, map(one_line, decision.constraints))),
+        why=storable(decision.why),
+        rejected=tuple(filter(None, map(storable, decision.rejected))),
+        constraints=tuple(filter(None, map(storable, decision.constraints))),
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from journal.formats.plain import clip, one_line
+from journal.formats.plain import clip
 from journal.model.checks import Report
 from journal.model.errors import JournalError
 from journal.model.failure import Failure
@@ -10,7 +10,7 @@ from journal.model.moments import epoch, now, stamp
 from journal.model.plan import Plan
 from journal.model.words import some
 from journal.rules.failures import recollection
-from journal.rules.matching import matches, only
+from journal.rules.matching import matches, only, storable
 from journal.store.failures import (
     LocalFailure,
     publishing,
@@ -35,7 +35,7 @@ def shareable(workspace: Workspace, text: str) -> str:
 
 
 def shareable_command(workspace: Workspace, command: str) -> str:
-    return clip(one_line(shareable(workspace, command)), 300)
+    return clip(storable(shareable(workspace, command)), 300)
 
 
 def _local(workspace: Workspace, failure: Failure) -> LocalFailure:
@@ -54,7 +54,8 @@ def _changes(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
         return ""
     moved = since.head and since.head != tree.head
     commits = workspace.git.commits(f"{since.head}..{tree.head}", most=1) if moved else []
-    return f"changing {some(files, 4)}" + "".join(f' ({c.short} "{c.subject}")' for c in commits)
+    named = "".join(f' ({commit.short} "{commit.subject}")' for commit in commits)
+    return storable(f"changing {some(files, 4)}{named}")
 
 
 def _attempt(workspace: Workspace, local: LocalFailure, tree: TreeState) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """The record of a session that is ending, with or without a clock-out."""
 
 from collections.abc import Sequence
+from itertools import accumulate
+from typing import TypeVar
 
 from journal.formats.diffs import text_diff
 from journal.formats.plain import clip
@@ -24,10 +26,20 @@ from journal.store.workspace import Workspace
 from journal.usecases.failures import publishing_failures, shareable_command
 from journal.usecases.observe import Observed, observe
 
+T = TypeVar("T")
+
 # These keep a record's front matter well under its limit.
 _MOST_FILES = 150
+_MOST_BYTES_A_LIST = 12 * 1024
 _MOST_COMMANDS = 30
 _MOST_DIFF_LINES = 80
+
+
+def _fitting(items: Sequence[T]) -> tuple[T, ...]:
+    sizes = accumulate(len(ascii(item)) for item in items[:_MOST_FILES])
+    return tuple(
+        item for item, size in zip(items, sizes, strict=False) if size < _MOST_BYTES_A_LIST
+    )
 
 
 def progress_changes(before: str, after: str) -> str:
@@ -57,13 +69,13 @@ def observed_session(
         ended=stamp(at_epoch(live.last_active) if live and live.asleep else moment),
         branch=workspace.git.branch,
         commits=tuple(commit.short for commit in observed.commits),
-        files=observed.files[:_MOST_FILES],
+        files=_fitting(observed.files),
         checks=tuple(checks.values()),
         contract=judge(work, observed.files, tuple(checks.values())),
         rebuild_seconds=observed.rebuild_seconds,
         head=observed.tree.head,
         tree=observed.tree.fingerprint,
-        uncommitted=observed.tree.uncommitted[:_MOST_FILES],
+        uncommitted=_fitting(observed.tree.uncommitted),
         commands=tuple(
             run._replace(command=shareable_command(workspace, run.command))
             for run in observed.commands

@@ -3,16 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from journal.formats.plain import one_line
 from journal.model.errors import JournalError
 from journal.model.listing import Listing
 from journal.model.moments import now, short_id, stamp
 from journal.model.plan import Change, Plan
 from journal.model.session import Caller, OpenSession
 from journal.model.work import WORK_TEXTS, Tasks, WorkState
-from journal.rules.matching import comparable, matches, only, required
+from journal.rules.matching import comparable, matches, only, required, storable
 from journal.store.open_sessions import saving_session
-from journal.store.tasks import creating_work, editing_work, place_tasks, read_tasks, read_works
+from journal.store.tasks import (
+    creating_work,
+    editing_work,
+    noting_taken_up,
+    place_tasks,
+    read_tasks,
+    read_works,
+    taken_up_here,
+)
 from journal.store.workspace import Workspace
 from journal.usecases.own_session import own_session_if_clear
 
@@ -30,12 +37,12 @@ class WorkUpdate(NamedTuple):
     def applied_to(self, work: WorkState) -> WorkState:
         values: dict[str, Any] = work._asdict()
         values.update(
-            {key: one_line(text) for key, text in self.texts.items() if key in WORK_TEXTS}
+            {key: storable(text) for key, text in self.texts.items() if key in WORK_TEXTS}
         )
         for key, items in self.drop.items():
             values[key] = tuple(item for item in values[key] if item not in items)
         for key, items in self.add.items():
-            for item in filter(None, map(one_line, items)):
+            for item in filter(None, map(storable, items)):
                 for other in set(_BELIEFS if key in _BELIEFS else ()) - {key}:
                     values[other] = tuple(
                         held for held in values[other] if comparable(held) != comparable(item)
@@ -69,20 +76,27 @@ def _active(tasks: Tasks) -> WorkState:
     return tasks.active
 
 
+def _is_ours_to_pause(workspace: Workspace, work: WorkState) -> bool:
+    """An inherited task stays active on its own branch, and a colleague's stays so for them."""
+    git = workspace.git
+    return work.branch == git.branch and (
+        work.id in taken_up_here(workspace) or not git.is_committed(work.file)
+    )
+
+
 def _activating(workspace: Workspace, tasks: Tasks, task: str, known: WorkState | None) -> Plan:
     git = workspace.git
     if known and known is tasks.active:
-        return Plan(f"Already on: {known.task}")
+        return Plan(f"Already on: {known.task}", (noting_taken_up(workspace, known),))
     if known:
         change = changing_work(workspace, known, WorkUpdate(), status="active", branch=git.branch)
-        plan = Plan(f"Resumed: {known.task}", (change,))
+        plan = Plan(f"Resumed: {known.task}", (change, noting_taken_up(workspace, known)))
     else:
         moment = now()
         at = stamp(moment)
         work = WorkState(task, short_id(moment), "active", git.branch, git.head, at, at)
-        plan = Plan(f"Started: {task}", (creating_work(work),))
-    # A task that this branch only inherits stays active on its own branch.
-    if tasks.active and tasks.active.branch == git.branch:
+        plan = Plan(f"Started: {task}", (creating_work(work), noting_taken_up(workspace, work)))
+    if tasks.active and _is_ours_to_pause(workspace, tasks.active):
         pausing = changing_work(workspace, tasks.active, WorkUpdate(), status="paused")
         plan = plan.plus(Plan("", (pausing,), (f"Paused: {tasks.active.task}",)))
     return plan

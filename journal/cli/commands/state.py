@@ -42,7 +42,8 @@ def _status_lines(status: Status) -> Iterator[str]:
         yield f"○ {opened.actor} is clocked in at {where}, {clock(live.seconds)}  {opened.task}"
     if last := status.last_session:
         origin = f"{last.actor}, {age(last.ended, now())}, {last.evidence}"
-        yield f"Last session ({origin}): {last.summary}"
+        label = "An earlier session" if status.last_session_problem else "Last session"
+        yield f"{label} ({origin}): {last.summary}"
     source = status.progress_source
     if not source.exists:
         yield f'No {source.file} yet. `journal add next "TEXT"` starts one.'

@@ -48,20 +48,26 @@ def _render(head: Sequence[str], every: Sequence[Group], chosen: Chosen, *, ters
     return "\n".join(lines)
 
 
+def _heads(status: Status, session_id: str) -> list[list[str]]:
+    """The first lines, from the fullest to the barest. Each has the next step."""
+    step = _line(next_step(status), _LONGEST_STEP)
+    session = [f"This session's id is {session_id}."] if session_id else []
+    words = step.partition("): ")[2] if step.startswith(("Next step (", "In progress (")) else ""
+    bare = f"{'Next' if status.progress.next_is_clear else 'Maybe'}: {words}" if words else step
+    return [[_line(place(status), _LONGEST_FACT), *session, step], [*session, step], [bare]]
+
+
 def write_brief(
     status: Status, current: datetime, budget: int, task: str = "", session_id: str = ""
 ) -> Brief:
     room = budget - 1  # for the line end that printing adds
     every = groups(status, current, task)
-    step = _line(next_step(status), _LONGEST_STEP)
-    head = [_line(place(status), _LONGEST_FACT), step]
-    if session_id:
-        head.insert(1, f"This session's id is {session_id}.")
     chosen: Chosen = set()
+    heads = _heads(status, session_id)
+    head = next((h for h in heads if len(_render(h, every, chosen, terse=True)) <= room), None)
+    if head is None:
+        return Brief(clip(heads[-1][0], room), tuple(_omitted(every, chosen)))
     terse = budget < 800 or len(_render(head, every, chosen, terse=False)) > room
-    if len(_render(head, every, chosen, terse=terse)) > room:
-        bare = step if len(step) <= room else "Next: " + step.partition("): ")[2]
-        return Brief(clip(bare, room), tuple(_omitted(every, chosen)))
     order = sorted(
         (rank, number, at)
         for number, group in enumerate(every)

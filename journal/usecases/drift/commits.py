@@ -1,6 +1,6 @@
 """Commits that the journal names and git has lost, and commits that the journal has not seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from journal.formats.plain import clip
 from journal.model.drift import Finding, Fix
@@ -11,7 +11,7 @@ from journal.model.status import Status
 from journal.model.words import counted, some
 from journal.rules.statements import Mentions, Statement
 from journal.store.git import Git, is_hash
-from journal.store.tree import TreeState
+from journal.store.tree import TreeState, changed_since, work_filter
 from journal.store.workspace import Workspace
 from journal.usecases.observe import made_in, work_commits
 
@@ -22,14 +22,28 @@ def _is_on_a_ref(git: Git, commit: str) -> bool:
     return bool(git.resolve(commit) and git.ask("for-each-ref", "--count=1", "--contains", commit))
 
 
-def _was_rewritten(git: Git, last: Session | None, tree: TreeState, named: str, text: str) -> bool:
+def _paths(commits: Iterable[Commit]) -> set[str]:
+    return {path for commit in commits for path, _ in commit.contents}
+
+
+def _was_rewritten(
+    workspace: Workspace, status: Status, tree: TreeState, named: str, text: str
+) -> bool:
     """An amend, a rebase or a squash of what the clock-out saw gives it a new hash, no more."""
-    if last is None or not git.head:
+    git, last = workspace.git, status.last_session
+    if last is None or not git.head or not _knew(git, last, named):
         return False
     if last.tree == tree.fingerprint and not tree.uncommitted:
         return True
     subjects = (git.ask("log", "-n200", "--format=%s%n%b", git.head) or "").splitlines()
-    return any(f"{named} ({subject.strip('* ')})" in text for subject in subjects)
+    if any(f"{named} ({subject.strip('* ')})" in text for subject in subjects):
+        return True
+    instead = work_commits(workspace, named, git.head)
+    if not instead:
+        return False
+    news = _news(workspace, status, tree, last, instead)
+    carried = _paths(commit for commit in instead if commit not in news)
+    return set(filter(work_filter(workspace), _paths(git.commits(named, most=1)))) <= carried
 
 
 def missing_commits(
@@ -38,20 +52,18 @@ def missing_commits(
     tree: TreeState,
     said: Sequence[tuple[Statement, Mentions]],
 ) -> Iterator[Finding]:
-    git, last = workspace.git, status.last_session
+    git = workspace.git
     for statement, named in said:
         for commit in filter(is_hash, named.commits[:5]):
             if _is_on_a_ref(git, commit) or (git.is_shallow and not git.resolve(commit)):
                 continue
-            is_ours = statement.role == "state" and last and _knew(git, last, commit)
-            if is_ours and _was_rewritten(git, last, tree, commit, statement.text):
+            is_state = statement.role == "state"
+            if is_state and _was_rewritten(workspace, status, tree, commit, statement.text):
                 continue
             fate = (
                 "is no longer on any branch" if git.resolve(commit) else "this clone does not have"
             )
-            fix = (
-                Fix("name the latest commit", "update-state") if statement.role == "state" else None
-            )
+            fix = Fix("name the latest commit", "update-state") if is_state else None
             yield Finding(
                 "missing-commit",
                 Evidence.CONTRADICTED,
@@ -79,35 +91,54 @@ def _base(git: Git, last: Session) -> str:
     return (added or "").strip() if last.head else ""
 
 
-def _unseen(git: Git, last: Session, commits: list[Commit]) -> list[Commit]:
+def _unseen(
+    workspace: Workspace, tree: TreeState, last: Session, commits: list[Commit]
+) -> list[Commit]:
+    """Those that hold content which the clock-out did not see."""
+    git = workspace.git
     seen = set(last.uncommitted)
     twins = set()
-    if commits and is_hash(last.head) and not git.has_ancestor(last.head):
-        twins = {(old.authored, old.subject) for old in git.commits(f"{git.head}..{last.head}")}
-        paths = (path for commit in commits for path, _ in commit.contents)
-        seen.update(git.contents_at(last.head, paths).items())
-    return [
-        commit
-        for commit in commits
-        if not seen.issuperset(commit.contents) and (commit.authored, commit.subject) not in twins
-    ]
+    if is_hash(last.head) and not git.has_ancestor(last.head):
+        rewritten = git.commits(f"{git.head}..{last.head}")
+        twins = {(old.authored, old.subject) for old in rewritten}
+        seen.update(git.contents_at(last.head, _paths(commits)).items())
+        seen.update(*(old.contents for old in rewritten))
+    # A commit of some of a file's hunks has new content, though the file is as it was.
+    as_left = {path for path, _ in last.uncommitted}
+    if as_left and (not last.head or is_hash(last.head)):
+        as_left -= set(changed_since(workspace, TreeState(last.head, last.uncommitted), tree))
+    # A rebase mixes the new base into a commit's files.
+    new_base = _paths(c for c in commits if (c.authored, c.subject) not in twins)
+
+    def is_seen(commit: Commit) -> bool:
+        differing = {path for path, _ in set(commit.contents) - seen} - as_left
+        return not differing - (new_base if (commit.authored, commit.subject) in twins else set())
+
+    return [commit for commit in commits if not is_seen(commit)]
+
+
+def _news(
+    workspace: Workspace, status: Status, tree: TreeState, last: Session, commits: list[Commit]
+) -> list[Commit]:
+    """Those that neither the last clock-out nor an open session accounts for."""
+    commits = _unseen(workspace, tree, last, commits) if commits else []
+    for live in status.open_sessions:
+        since = work_commits(workspace, live.session.head, workspace.git.head) if commits else []
+        inside = {commit.hash for commit in made_in(workspace, live.session, since)}
+        commits = [commit for commit in commits if commit.hash not in inside]
+    return commits
 
 
 def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
     git, last = workspace.git, status.last_session
     if last is None or not last.tree or last.head == git.head:
         return
-    if last.tree == tree.fingerprint and not tree.uncommitted:
+    if last.tree == tree.fingerprint:
         return
     base = _base(git, last)
     if last.head and not base:
         return
-    commits = _unseen(git, last, work_commits(workspace, base, git.head))
-    for live in status.open_sessions:
-        since_clock_in = work_commits(workspace, live.session.head, git.head) if commits else []
-        inside = {commit.hash for commit in made_in(workspace, live.session, since_clock_in)}
-        commits = [commit for commit in commits if commit.hash not in inside]
-    if commits:
+    if commits := _news(workspace, status, tree, last, work_commits(workspace, base, git.head)):
         authors = list(dict.fromkeys(commit.author for commit in commits))
         latest = [f"{commit.short} {clip(commit.subject, 60)}" for commit in reversed(commits)]
         message = (

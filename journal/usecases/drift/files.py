@@ -68,17 +68,17 @@ def _renamed_to(workspace: Workspace, tree: TreeState, path: str, commit: str) -
     return ""
 
 
-def _matters(workspace: Workspace, status: Status, statement: Statement, commit: str) -> bool:
+def _matters(
+    workspace: Workspace, status: Status, statement: Statement, path: str, commit: str
+) -> bool:
     """What was finished before the last clock-out may well name files that have gone since."""
-    last = status.last_session
+    git, last = workspace.git, status.last_session
     if statement.role != "done":
         return True
-    if last is None or not commit:
-        return not commit or commit == workspace.git.head
-    since = (
-        workspace.git.commits(f"{last.head}..HEAD") if workspace.git.has_ancestor(last.head) else []
-    )
-    return any(each.hash == commit for each in since)
+    if last is None:
+        return commit in ("", git.head)
+    at_clock_out = git.contents_at(last.head, [path]) | dict(last.uncommitted)
+    return at_clock_out[path] != DELETED
 
 
 def missing_files(
@@ -91,9 +91,7 @@ def missing_files(
         (statement, name)
         for statement, named in said
         for name in (os.path.normpath(path).replace(os.sep, "/") for path in named.paths)
-        if not name.startswith(("/", "..", "~"))
-        and not workspace.exists(name)
-        and not (named.removes or _proposes(statement, named, name))
+        if not name.startswith(("/", "..", "~")) and not workspace.exists(name)
     ]
     if not absent:
         return
@@ -103,7 +101,7 @@ def missing_files(
     gone |= {path: "" for path, content in tree.uncommitted if content == DELETED}
     for statement, name in absent:
         path = next((path for path in gone if _names(path, name)), None)
-        if not path or not _matters(workspace, status, statement, gone[path]):
+        if not path or not _matters(workspace, status, statement, path, gone[path]):
             continue
         if not _exists_anywhere(workspace, name):
             yield _finding(
@@ -111,17 +109,12 @@ def missing_files(
             )
 
 
-def _proposes(statement: Statement, named: Mentions, name: str) -> bool:
-    """ "Add tests to a.py" needs the file, and "Add a.py" proposes it."""
-    before = statement.text.lower().partition(name.lower())[0].rstrip(" `'\"[(")
-    needs = before.endswith((" to", " in", " for", " of", " from", " into", " on", " with"))
-    return named.creates and not needs and statement.role in ("next", "doing", "handoff")
-
-
 def _finding(statement: Statement, name: str, commit: str, renamed: str) -> Finding:
     fate = f"was renamed to {renamed}" if renamed else "was deleted"
     message = f"names {name}, which {fate}" + (f" in {commit[:7]}" if commit else "")
     fix = Fix(f"write {renamed}", "replace", name, renamed) if renamed else None
+    if not fix and statement.role == "work file":
+        fix = Fix("take it off the task's files", "drop-file", statement.text)
     return Finding(
         "missing-file", Evidence.CONTRADICTED, message, name, statement.file, statement.line, fix
     )

@@ -24,7 +24,7 @@ from journal.usecases.own_session import own_session
 from journal.usecases.session_ending import plan_closing
 from journal.usecases.status import read_status
 from journal.usecases.steps import changing_progress
-from journal.usecases.work import plan_resume
+from journal.usecases.work import WorkUpdate, plan_resume, plan_update
 
 
 def find_finding(workspace: Workspace, words: str) -> Finding:
@@ -74,6 +74,8 @@ def plan_fix(workspace: Workspace, caller: Caller, finding: Finding) -> Plan:
         )
     if fix.action == "replace":
         return _replacing(workspace, finding.file or "", finding.line or 1, fix)
+    if fix.action == "drop-file":
+        return plan_update(workspace, WorkUpdate(drop={"files": [fix.old]}))
     if fix.action == "resume-task":
         return plan_resume(workspace, caller, fix.old)
     if fix.action == "close-session" and (live := own_session(workspace, Caller(fix.old))):
