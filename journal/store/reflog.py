@@ -6,6 +6,8 @@ from typing import NamedTuple
 from journal.store.git import Git
 
 _RENAMED = "Branch: renamed refs/heads/"
+_CREATED = "branch: Created from "
+_SWITCHED = "checkout: moving from "
 _COMMITTING = ("commit", "cherry-pick", "revert")
 
 
@@ -56,8 +58,26 @@ def _branch_entries(git: Git, branch: str) -> list[_Entry]:
     return _entries(os.path.join(git.common_dir, "logs", "refs", "heads", branch))
 
 
-def created_at(git: Git, branch: str) -> str:
-    return next((entry.commit for entry in _branch_entries(git, branch)), "")
+def committed_on(git: Git, branch: str) -> set[str]:
+    entries = _branch_entries(git, branch)
+    return {entry.commit for entry in entries if entry.message.startswith(_COMMITTING)}
+
+
+def started_from(git: Git, branch: str) -> str:
+    """The name that the branch was created from, or ""."""
+    first = next(iter(_branch_entries(git, branch)), None)
+    if first is None or not first.message.startswith(_CREATED):
+        return ""
+    start = first.message[len(_CREATED) :]
+    if start != "HEAD":
+        return start.removeprefix("refs/heads/")
+    names = {branch, *former_names(git, branch)}
+    for entry in _entries(_head_log(git)):
+        if entry.at >= first.at and entry.message.startswith(_SWITCHED):
+            left, _, entered = entry.message[len(_SWITCHED) :].partition(" to ")
+            if entered in names:
+                return left
+    return ""
 
 
 def former_names(git: Git, branch: str) -> set[str]:

@@ -8,12 +8,14 @@ from journal.model.listing import Listing
 from journal.model.moments import epoch
 from journal.model.plan import JOURNAL, Change
 from journal.model.work import Tasks, WorkState
+from journal.store import local_state
 from journal.store.branches import belongs_here, current_name
 from journal.store.edits import creating
 from journal.store.records import editing_record, read_records, record_files
 from journal.store.workspace import Workspace
 
 WORK = f"{JOURNAL}/work"
+_TAKEN_UP = "tasks-taken-up.json"
 
 
 def _is_done(text: str) -> bool:
@@ -30,15 +32,32 @@ def read_works(workspace: Workspace, *, finished: bool = False) -> Listing[WorkS
     return Listing(tuple(works), listing.problems)
 
 
+def taken_up_here(workspace: Workspace) -> list[str]:
+    """The ids of the tasks that were started or resumed in this working tree."""
+    ids = local_state.load_or_empty(workspace, _TAKEN_UP).get("ids")
+    return ids if isinstance(ids, list) else []
+
+
+def noting_taken_up(workspace: Workspace, work: WorkState) -> Change:
+    others = [each for each in taken_up_here(workspace) if each != work.id]
+    return local_state.change(workspace, _TAKEN_UP, {"ids": [*others[-200:], work.id]})
+
+
 def place_tasks(
     workspace: Workspace, works: tuple[WorkState, ...], *, ask_git: bool = True
 ) -> Tasks:
-    """One task is active on a branch: its own, or else the latest that it inherits."""
+    """One task is active on a branch: its own, or else the latest that it inherits.
+
+    A merge brings in colleagues' active tasks, so those taken up here come first.
+    """
     git = workspace.git
     if ask_git:
         works = tuple(work._replace(branch=current_name(git, work.branch)) for work in works)
     running = [work for work in works if work.status == "active"]
-    own = [work for work in running if work.branch == git.branch]
+    if len(running) > 1:
+        taken_up = taken_up_here(workspace)
+        running.sort(key=lambda work: work.id not in taken_up)
+    own = [work for work in running if work.branch == git.branch and (git.branch or not ask_git)]
     inherited = [
         work
         for work in running

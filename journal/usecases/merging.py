@@ -1,0 +1,93 @@
+"""What the merge driver does with the three versions of a file that git hands it."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from journal.formats.front_matter import newline_of
+from journal.model.errors import FormatError, JournalError
+from journal.rules.merge import Merged, merge_journal
+from journal.store.disk import read_file, replace_file
+from journal.store.locations import DECISIONS, PROGRESS, Kind
+from journal.store.merge_driver import last_changed
+from journal.store.tasks import WORK
+from journal.store.workspace import Workspace
+from journal.usecases.merge_setup import SHARED_FOLDERS, file_in_git
+
+T = TypeVar("T")
+
+LEFT_TO_GIT = "Git merges it line by line."
+
+
+class Versions(NamedTuple):
+    """Paths of git's temporary files. In a rebase, `ours` is the upstream side."""
+
+    base: str
+    ours: str
+    theirs: str
+
+
+def _changed_one(base: T, ours: T, theirs: T) -> T:
+    return theirs if ours == base else ours
+
+
+def _with_one_line_end(texts: Sequence[str]) -> list[str]:
+    """A side that converted the line ends has not thereby changed every line."""
+    ends = [newline_of(text) for text in texts]
+    if len(set(ends)) == 1:
+        return list(texts)
+    return [re.sub(r"\r\n|\r|\n", _changed_one(*ends), text) for text in texts]
+
+
+def _is(workspace: Workspace, file: str, kind: Kind) -> bool:
+    return file == file_in_git(workspace, kind) or file.rpartition("/")[2].lower() in kind.names
+
+
+def _merged(
+    workspace: Workspace, file: str, versions: Versions, texts: Sequence[str]
+) -> Merged | None:
+    base, ours, theirs = texts
+    folder = file.rpartition("/")[0]
+    if folder in SHARED_FOLDERS:
+        from journal.rules.merge_records import merge_record
+
+        return merge_record(base, ours, theirs, is_task=folder == WORK)
+    is_log = _is(workspace, file, DECISIONS)
+    if not is_log and not _is(workspace, file, PROGRESS):
+        raise JournalError(f"{file} is no progress file, decision log or record. {LEFT_TO_GIT}")
+    our_time, their_time = (
+        last_changed(workspace.git, file, os.path.abspath(path)) for path in versions[1:]
+    )
+    return merge_journal(
+        base,
+        ours,
+        theirs,
+        "decisions" if is_log else "progress",
+        headings=workspace.config.headings,
+        theirs_is_newer=their_time >= our_time,
+    )
+
+
+def _read_version(path: str, file: str) -> bytes:
+    data = read_file(path, file)
+    if data is None:
+        raise JournalError(f"{path} does not exist. Nothing was written.")
+    return data
+
+
+def merge_versions(workspace: Workspace, file: str, versions: Versions) -> tuple[str, ...]:
+    """Write the result over `ours`, and return what a person should look at.
+
+    On any error `ours` is untouched, which lets git's own merge follow.
+    """
+    try:
+        sides = [workspace.decode(_read_version(path, file)) for path in versions]
+        merged = _merged(workspace, file, versions, _with_one_line_end([s.text for s in sides]))
+        if merged is None:
+            raise FormatError("has changes that cannot safely be merged item by item")
+        data = _changed_one(*(side._replace(text="") for side in sides)).encode(merged.text)
+    except FormatError as error:
+        raise JournalError(f"{file} {error.cause}. {LEFT_TO_GIT}") from None
+    replace_file(os.path.abspath(versions.ours), data)
+    return merged.notes
