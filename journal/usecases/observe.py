@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from journal.model.moments import epoch
-from journal.model.repository import Commit
+from journal.model.repository import Commit, FileChange
 from journal.model.session import CommandOutcome, Event, LiveSession, OpenSession, Session
 from journal.store import reflog
 from journal.store.git import is_hash
@@ -162,3 +162,12 @@ def _rebuild_seconds(live: LiveSession, commits: list[Commit]) -> int | None:
     work = [event.at for event in live.events if event.kind in ("edit", "change")]
     work += [commit.authored for commit in commits if commit.authored >= int(started)]
     return max(0, round(min(work) - started)) if work else None
+
+
+def commit_sizes(workspace: Workspace, observed: Observed) -> dict[str, list[FileChange]]:
+    """The lines that each of the latest commits added and removed, by file."""
+    if not observed.commits:
+        return {}
+    from journal.store.git_history import files_changed
+
+    return files_changed(workspace, [commit.hash for commit in observed.commits[-20:]])

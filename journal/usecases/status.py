@@ -64,3 +64,15 @@ def add_repository(workspace: Workspace, status: Status) -> Status:
 
 def read_status(workspace: Workspace) -> Status:
     return add_repository(workspace, read_files(workspace))
+
+
+def with_newer_files(status: Status, files: Status) -> Status:
+    """What git said a moment ago, with what the journal's files say now."""
+    return status._replace(
+        progress_source=files.progress_source,
+        progress=files.progress,
+        decisions_source=files.decisions_source,
+        decisions=files.decisions,
+        open_sessions=files.open_sessions,
+        worktree_sessions=files.worktree_sessions,
+    )

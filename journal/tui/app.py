@@ -1,0 +1,162 @@
+"""The app: one status that every screen shows, and one way to change things."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext, suppress
+from functools import partial
+from typing import Any, ClassVar, TypeVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from journal.formats.plain import neutralise
+from journal.model.checks import Check
+from journal.model.errors import JournalError
+from journal.model.plan import Plan
+from journal.model.session import Caller
+from journal.model.status import Status
+from journal.store.workspace import Workspace
+from journal.tui import themes
+from journal.tui.check_runner import CheckRunner
+from journal.tui.follower import Follower
+from journal.tui.screens.base import JournalScreen
+from journal.tui.screens.dashboard import Dashboard
+from journal.usecases import desk
+from journal.usecases.following import note_presence
+from journal.usecases.writing import Planner, write
+
+T = TypeVar("T")
+
+_PRESENCE_SECONDS = 600
+
+
+class JournalApp(App[None]):
+    TITLE = "Session Journal"
+    CSS_PATH = "journal.tcss"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False)]
+
+    def __init__(self, workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> None:
+        super().__init__()
+        self.caller = caller
+        self.follower = Follower(workspace, caller, self.show_status)
+        self.checks = CheckRunner(self.follower.read_repository)
+        self.clocking_out = clocking_out
+        self._root = workspace.root
+        self._present_at = -float(_PRESENCE_SECONDS)
+        self.animation_level = "none"
+        for theme in (themes.DARK, themes.LIGHT):
+            self.register_theme(theme)
+        remembered = str(desk.preference("theme"))
+        self.theme = remembered if remembered in self.available_themes else themes.DARK.name
+
+    @property
+    def workspace(self) -> Workspace:
+        """A new one each time, since a workspace remembers what it has read."""
+        return Workspace(self._root)
+
+    @property
+    def status(self) -> Status:
+        return self.follower.status
+
+    def get_default_screen(self) -> Screen[None]:
+        return Dashboard()
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(lambda: self.run_worker(self.follower.run()))
+        self.theme_changed_signal.subscribe(self, self._remember_theme)
+
+    def _remember_theme(self, _: object) -> None:
+        if desk.preference("theme") or self.theme != themes.DARK.name:
+            with suppress(JournalError):
+                desk.remember_preference("theme", self.theme)
+        self.show_status()
+
+    def show_status(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, JournalScreen) and screen.is_mounted and screen.is_running:
+                screen.show_status(self.status)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, JournalScreen):
+            for owner, action in screen.actions():
+                run = partial(self.run_action, action.name, owner)
+                yield SystemCommand(action.help, f"Key: {action.shown_key}", run)
+
+    async def on_event(self, event: events.Event) -> None:
+        if (
+            isinstance(event, events.Key)
+            and time.monotonic() - self._present_at > _PRESENCE_SECONDS
+        ):
+            self._present_at = time.monotonic()
+            # After a night, a key shows nothing about the session that was left open.
+            if (own := self.follower.own) and not own.asleep:
+                with suppress(JournalError):
+                    note_presence(self.workspace, own)
+        await super().on_event(event)
+
+    def tell(self, message: str) -> None:
+        self.clear_notifications()
+        self.notify(neutralise(message), markup=False, timeout=2.5 + len(message) / 50)
+
+    def complain(self, message: str) -> None:
+        self.clear_notifications()
+        self.notify(neutralise(message), markup=False, severity="error", timeout=8)
+
+    async def attempt(self, work: Callable[[Workspace], T]) -> T | None:
+        """Run a use case off the UI thread. A refusal is shown, and gives None."""
+        try:
+            return await asyncio.to_thread(work, self.workspace)
+        except JournalError as error:
+            self.complain(str(error))
+            return None
+
+    async def report(self, plan: Plan | None) -> Plan | None:
+        if plan:
+            await self.follower.read_files()
+            self.tell("\n".join((plan.label, *plan.remarks)))
+        return plan
+
+    async def write(self, planner: Planner) -> Plan | None:
+        """Apply a plan, show its result in the panes, and say what was done."""
+        return await self.report(await self.attempt(lambda workspace: write(workspace, planner)))
+
+    def run_checks(self, checks: Sequence[Check]) -> None:
+        async def run() -> None:
+            try:
+                await self.checks.run(self.workspace, self.caller, checks)
+            except JournalError as error:
+                self.complain(str(error))
+            self.show_status()
+
+        if checks and self.checks.begin():
+            self.checks.running = checks[0].name
+            self.run_worker(run())
+            self.show_status()
+
+    async def edit(self, file: str, line: int = 1) -> None:
+        """Open $EDITOR at a line."""
+        refusal = ""
+        with nullcontext() if self.is_headless else self.suspend():
+            try:
+                desk.edit_file(self.workspace, file, line)
+            except JournalError as error:
+                refusal = str(error)
+        self.refresh(layout=True)
+        if refusal:
+            self.complain(refusal)
+        await self.follower.read_files()
+
+    async def copy(self, text: str, what: str) -> None:
+        self.copy_to_clipboard(text)
+        is_sure = await asyncio.to_thread(desk.copy_text, text)
+        self.tell(f"Copied {what}." if is_sure else f"Sent {what} to the terminal's clipboard.")
+
+    def action_interrupt(self) -> None:
+        if self.checks.running:
+            self.checks.cancel()
+        else:
+            self.exit()

@@ -1,0 +1,161 @@
+"""Keeps the status up to date. The journal's files never wait for git."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from journal.model.errors import JournalError
+from journal.model.session import Caller, LiveSession
+from journal.model.status import Status
+from journal.store.tree import TreeState, read_tree
+from journal.store.workspace import Workspace
+from journal.usecases.following import Meaning, Surveyor, note_changes, settling_time
+from journal.usecases.own_session import pick_session
+from journal.usecases.status import add_repository, read_files, with_newer_files
+from journal.usecases.writing import open_workspace
+
+if TYPE_CHECKING:
+    from journal.tui.watcher import Watcher
+
+_POLL_SECONDS = 2
+_REREAD_SECONDS = 60
+
+
+class Follower:
+    def __init__(self, workspace: Workspace, caller: Caller, publish: Callable[[], None]) -> None:
+        self.status = self._files = read_files(workspace)
+        self.config = workspace.config
+        self.read_at = time.monotonic()
+        self.caller = caller
+        self.is_complete = asyncio.Event()  # git has answered once
+        self._root = workspace.root
+        self._publish = publish
+        self._due: dict[Meaning, asyncio.Event] = {
+            "journal": asyncio.Event(),
+            "repository": asyncio.Event(),
+        }
+        self._reading = asyncio.Lock()
+        self._surveying = asyncio.Lock()
+        self._surveyor = Surveyor()
+        self._watcher: Watcher | None = None
+        self._tree: TreeState | None = None
+        self._cost = 0.0
+        self._error = ""
+
+    @property
+    def own(self) -> LiveSession | None:
+        try:
+            return pick_session(self.status.open_sessions, self.caller)
+        except JournalError:
+            return None
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def changed(meaning: Meaning) -> None:
+            with suppress(RuntimeError):  # The app has quit.
+                loop.call_soon_threadsafe(self._due[meaning].set)
+
+        def start_watcher() -> "Watcher":
+            from journal.tui.watcher import Watcher
+
+            return Watcher(changed)
+
+        await self.read_repository()
+        self._watcher = watcher = await asyncio.to_thread(start_watcher)
+        self._due["journal"].set()
+        try:
+            await asyncio.gather(
+                self._follow_files(), self._follow_repository(), self._poll(watcher)
+            )
+        finally:
+            watcher.stop()
+
+    async def _follow_files(self) -> None:
+        due = self._due["journal"]
+        while await due.wait():
+            await asyncio.sleep(0.004)  # One save is a burst of events.
+            due.clear()
+            await self.read_files(patient=True)
+
+    async def _follow_repository(self) -> None:
+        due = self._due["repository"]
+        while await due.wait():
+            await asyncio.sleep(0.06)
+            due.clear()
+            await self.read_repository()
+            # A build that writes without pause must not keep a core busy with git.
+            await asyncio.sleep(min(3 * self._cost, 2))
+
+    async def _poll(self, watcher: "Watcher") -> None:
+        surveyed = time.monotonic()
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if watcher.poll() or time.monotonic() - self.read_at > _REREAD_SECONDS:
+                self._due["journal"].set()
+            elif not watcher.covers_code and time.monotonic() - surveyed > 100 * self._cost:
+                surveyed = time.monotonic()
+                with suppress(JournalError):
+                    if await asyncio.to_thread(read_tree, Workspace(self._root)) != self._tree:
+                        self._due["repository"].set()
+
+    def _read_files(self) -> Status:
+        workspace = open_workspace(self._root)
+        self.config = workspace.config
+        return read_files(workspace)
+
+    def _doubt(self, files: Status) -> float:
+        return max(
+            settling_time(self._files.progress_source, files.progress_source),
+            settling_time(self._files.decisions_source, files.decisions_source),
+        )
+
+    async def read_files(self, *, patient: bool = False) -> None:
+        """With `patient`, a file that looks half written is given time to be finished."""
+        started = time.monotonic()
+        while True:
+            async with self._reading:
+                try:
+                    files, self._error = await asyncio.to_thread(self._read_files), ""
+                except JournalError as error:
+                    files, self._error = self._files, str(error)
+                if not patient or time.monotonic() - started >= self._doubt(files):
+                    self._files, self.read_at = files, time.monotonic()
+                    self._show(self.status)
+                    self._due["repository"].set()
+                    return
+            await asyncio.sleep(0.04)
+
+    def _read_repository(self) -> tuple[Status, bool]:
+        workspace = Workspace(self._root)
+        added = self._watcher and self._watcher.follow(
+            self._surveyor.places(workspace, self.status)
+        )
+        status, tree = add_repository(workspace, self._files), read_tree(workspace)
+        if self.own and self._tree:
+            note_changes(workspace, self.own, self._tree, tree)
+        self._tree = tree
+        workspace.save_caches()
+        return status, bool(added)
+
+    async def read_repository(self) -> None:
+        async with self._surveying:
+            started = time.monotonic()
+            try:
+                status, watches_more = await asyncio.to_thread(self._read_repository)
+            except JournalError as error:
+                status, watches_more, self._error = self.status, False, str(error)
+            self._cost = time.monotonic() - started
+            if watches_more:
+                self._due["journal"].set()
+            self._show(status)
+            self.is_complete.set()
+
+    def _show(self, status: Status) -> None:
+        status = with_newer_files(status, self._files)
+        if self._error:
+            status = status._replace(problems=(self._error,))
+        self.status = status
+        self._publish()

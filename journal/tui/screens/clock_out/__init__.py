@@ -1,0 +1,1 @@
+"""The clock-out checklist."""

@@ -1,0 +1,90 @@
+"""What the steps of one clock-out share: the draft, and what was observed."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from textual.widgets import Input
+
+from journal.model.errors import JournalError
+from journal.model.moments import now, stamp
+from journal.model.repository import FileChange
+from journal.rules.leftovers import Leftover
+from journal.store.workspace import Workspace
+from journal.tui.screens.form import Question
+from journal.tui.screens.wizard import Step
+from journal.usecases import desk
+from journal.usecases.draft import Draft, leftovers, load_draft, save_draft
+from journal.usecases.observe import Observed, commit_sizes, observe
+from widgets.fields import Field
+
+if TYPE_CHECKING:
+    from journal.tui.app import JournalApp
+
+
+class Seen(NamedTuple):
+    observed: Observed
+    leftovers: list[Leftover]
+    sizes: dict[str, list[FileChange]]
+
+
+class Sheet:
+    def __init__(self, app: "JournalApp") -> None:
+        self.app = app
+        self.live = app.follower.own
+        saved = load_draft(app.workspace, self.live)
+        self.draft = saved or Draft(commit=desk.preference("commit") is True)
+        self.seen: Seen | None = None
+        self.is_written = False
+        self.opened = stamp(now())
+
+    def change(self, **values: Any) -> None:
+        self.draft = self.draft._replace(**values)
+        try:
+            if not self.is_written:
+                save_draft(self.app.workspace, self.live, self.draft)
+        except JournalError as error:
+            self.app.complain(f"The draft is not saved. {error}")
+
+    def toggle(self, name: str, value: str) -> None:
+        held: list[str] = list(getattr(self.draft, name))
+        self.change(
+            **{name: [each for each in held if each != value] if value in held else [*held, value]}
+        )
+
+    def look(self, workspace: Workspace) -> Seen:
+        observed = observe(workspace, self.app.follower.own)
+        return Seen(observed, leftovers(workspace, observed), commit_sizes(workspace, observed))
+
+
+class SheetStep(Step):
+    """Whatever is typed into its fields goes into the draft, key by key."""
+
+    NAME: ClassVar[str]
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__()
+        self.sheet = sheet
+        self.fields: dict[str, Field] = {}
+        self._prefilled: dict[str, str] = {}
+
+    def field(self, question: Question, prefix: str = "") -> Field:
+        name = prefix + question.name
+        self._prefilled[name] = question.value
+        value = self.sheet.draft.typed.get(name, question.value)
+        self.fields[name] = Field(name, question.label, value, question.hint)
+        return self.fields[name]
+
+    def take_typed(self) -> None:
+        typed = {
+            name: text for name, text in self.sheet.draft.typed.items() if name not in self.fields
+        }
+        for name, field in self.fields.items():
+            if field.input.value != self._prefilled[name]:
+                typed[name] = field.input.value
+        if typed != self.sheet.draft.typed:
+            self.sheet.change(typed=typed)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.take_typed()
+
+    def enter(self) -> None:
+        self.screen.set_focus(next(iter(self.fields.values())).input)

@@ -1,0 +1,254 @@
+"""The three live panes, under the bar and over the drift."""
+
+import time
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from journal.model.decision import Decision
+from journal.model.drift import Finding
+from journal.model.moments import now
+from journal.model.progress import Item
+from journal.model.status import Source, Status
+from journal.tui.keys import HELP, Action, bindings
+from journal.tui.screens.base import JournalScreen
+from widgets.bars import Bar
+from widgets.decision_rows import decision_rows, newest_first
+from widgets.drift_rows import drift_rows
+from widgets.line_list import LineList
+from widgets.panes import Panes
+from widgets.progress_rows import progress_meter, progress_rows
+from widgets.rows import Row
+from widgets.status_parts import status_parts
+from widgets.text_rows import source_rows
+from widgets.work_rows import WorkField, work_rows
+
+_OPENED_AT_FIRST = 3
+
+ACTIONS = (
+    Action("i", "do('clock_in')", "clock in", "Clock in", 2),
+    Action("o", "do('clock_out')", "clock out", "Clock out", 2),
+    Action("s", "do('sessions')", "sessions", "Browse sessions, handoffs, notes and failures", 4),
+    Action("a", "do('add')", "add", "Add a step, a decision or a work note, by the pane", 3),
+    Action("space", "do('tick')", "tick", "Tick the step, or reopen it", 5),
+    Action("r", "do('reword')", "reword", "Reword the line, or supersede the decision", 8),
+    Action("K,shift+up", "do('move_up')", "up", "Move the step up"),
+    Action("J,shift+down", "do('move_down')", "down", "Move the step down"),
+    Action("x,delete", "do('remove')", "remove", "Remove the line, or withdraw or dismiss it"),
+    Action("d", "do('decide')", "decide", "Record a decision", 7),
+    Action("w", "do('update_work')", "work", "Change the work state", 7),
+    Action("t", "do('choose_task')", "task", "Start, resume, pause or finish a task", 9),
+    Action("c", "do('checks')", "checks", "Run the checks", 6),
+    Action("f", "do('fix')", "fix", "Fix the drift finding"),
+    Action("h", "do('hand_off')", "handoff", "Write a handoff"),
+    Action("enter", "open", "open", "Open what is under the cursor"),
+    Action("v", "whole_file", "file", "Show the whole file, or the digest", 9),
+    Action("e", "edit", "edit", "Open $EDITOR at this line", 8),
+    Action("b", "do('show_brief')", "brief", "Show the brief"),
+    Action("y", "do('copy_brief')", "copy brief", "Copy the brief"),
+    Action("u", "do('take_back')", "undo", "Undo the last write", 8),
+    Action("slash", "do('search')", "search", "Search every record", 5),
+    Action("1", "pane(0)", "progress", "Go to PROGRESS"),
+    Action("2", "pane(1)", "decisions", "Go to DECISIONS"),
+    Action("3", "pane(2)", "work", "Go to WORK"),
+    Action("4", "pane(3)", "drift", "Go to the drift"),
+    Action("tab,right", "turn(1)", "next pane", "Go to the next pane"),
+    Action("shift+tab,left", "turn(-1)", "pane before", "Go to the pane before"),
+    Action("plus", "zoom", "zoom", "Zoom the pane, or show all three"),
+    Action("T", "app.change_theme", "theme", "Choose a theme"),
+    HELP,
+    Action("q", "app.quit", "quit", "Quit; a session stays open", 1),
+)
+
+
+class Dashboard(JournalScreen):
+    ACTIONS = ACTIONS
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    AUTO_FOCUS = "#progress"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.top = Bar(id="top", gap=3)
+        self.progress = LineList(id="progress", classes="pane")
+        self.decisions = LineList(id="decisions", classes="pane")
+        self.work = LineList(id="work", classes="pane")
+        self.drift = LineList(id="drift")
+        self.panes = Panes(
+            (self.progress, self.decisions, self.work), ("PROGRESS", "DECISIONS", "WORK")
+        )
+        self._whole: set[LineList] = set()
+        self._opened: set[str] = set()
+        self._known: set[str] = set()
+        self._shown: dict[LineList, object] = {}
+        self._settled = False  # what is read at the start is not a change
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top, self.panes, self.drift, self.footer)
+
+    def on_mount(self) -> None:
+        self.show_status(self.journal.status)
+        self.set_interval(10, self._show_top)
+        if self.journal.clocking_out:
+            self.call_after_refresh(self.action_do, "clock_out")
+
+    def on_resize(self) -> None:
+        self.show_status(self.journal.status)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, LineList) and event.widget in self.panes.panes:
+            self.panes.chosen = event.widget
+        self._show_drift(self.journal.status)
+
+    def _show_top(self) -> None:
+        follower = self.journal.follower
+        elapsed = time.monotonic() - follower.read_at
+        running = self.journal.checks.running
+        self.top.show(
+            status_parts(follower.status, follower.config, follower.own, elapsed, running)
+        )
+
+    def _is_due(self, pane: LineList, *state: object) -> bool:
+        """A long file's rows are made again only when it has changed."""
+        is_due, self._shown[pane] = self._shown.get(pane) != state, state
+        return is_due
+
+    def show_status(self, status: Status, *, highlight: bool = True) -> None:
+        highlight = highlight and self._settled
+        self._settled = status.git is not None or bool(status.no_git)
+        self._show_top()
+        source, whole = status.progress_source, self.progress in self._whole
+        if self._is_due(self.progress, source, status.progress, whole):
+            rows = source_rows(source.text) if whole else progress_rows(source, status.progress)
+            self.progress.show(rows, highlight=highlight)
+        self._show_decisions(status, highlight=highlight)
+        self.work.show(work_rows(status, now(), self.journal.checks.running), highlight=highlight)
+        self._show_drift(status)
+        count = len(status.decisions.decisions)
+        self.panes.remark(
+            self.progress, progress_meter(status.progress), self._origin(self.progress, source)
+        )
+        self.panes.remark(
+            self.decisions,
+            ((str(count), "dim"),) if count else (),
+            self._origin(self.decisions, status.decisions_source),
+        )
+        self.panes.arrange_panes()
+
+    def _show_decisions(self, status: Status, *, highlight: bool) -> None:
+        source, log, whole = (
+            status.decisions_source,
+            status.decisions,
+            self.decisions in self._whole,
+        )
+        new = [
+            each.id for each in newest_first(log) if each.id not in self._known and each.in_force
+        ]
+        self._known.update(new)
+        self._opened.update(new[:_OPENED_AT_FIRST])
+        if self._is_due(self.decisions, source, log, whole, set(self._opened)):
+            rows = source_rows(source.text) if whole else decision_rows(source, log, self._opened)
+            self.decisions.show(rows, highlight=highlight)
+
+    def _origin(self, pane: LineList, source: Source) -> tuple[tuple[str, str], ...]:
+        if pane in self._whole:
+            return ((f"{source.file}, whole", "accent"),)
+        return ((source.file, "dim"),) if source.exists else ()
+
+    def _show_drift(self, status: Status) -> None:
+        """One line each, until the user goes there to read them."""
+        is_open = self.drift.has_focus
+        rows: list[Row] = drift_rows(status, 0 if is_open else 1)
+        self.drift.show(rows)
+        room = self.app.size.height // (3 if is_open else 11)
+        self.drift.styles.height = max(1, min(self.drift.virtual_size.height, room))
+        self.drift.display = bool(rows)
+        if is_open and not rows:
+            self.set_focus(self.panes.chosen)
+
+    @property
+    def pane(self) -> LineList:
+        return self.drift if self.drift.has_focus else self.panes.chosen
+
+    @property
+    def target(self) -> object:
+        """In a whole file, the item or decision that the line belongs to."""
+        target, status = self.pane.target, self.journal.status
+        if not isinstance(target, int):
+            return target
+        progress = status.progress
+        things: tuple[Item | Decision, ...] = (
+            *progress.open_items(),
+            *progress.done,
+            *progress.state,
+        )
+        if self.pane is self.decisions:
+            file = status.decisions_source.file
+            things = tuple(each for each in status.decisions.decisions if each.file == file)
+        return next((thing for thing in things if thing.line <= target <= thing.end_line), None)
+
+    async def action_do(self, name: str) -> None:
+        # What the keys do is loaded at the first key, so that the first frame is not kept waiting.
+        from journal.tui.screens.doings import Doings
+
+        await getattr(Doings(self), name)()
+
+    def action_pane(self, number: int) -> None:
+        if number < len(self.panes.panes):
+            self.panes.choose(self.panes.panes[number])
+        elif self.drift.rows:
+            self.set_focus(self.drift)
+        else:
+            self.journal.tell("No drift.")
+
+    def action_turn(self, step: int) -> None:
+        stops = [*self.panes.panes, *[self.drift] * bool(self.drift.rows)]
+        self.action_pane((stops.index(self.pane) + step) % len(stops) if self.pane in stops else 0)
+
+    def action_zoom(self) -> None:
+        self.panes.zoomed = not self.panes.zoomed
+        self.panes.arrange_panes()
+
+    async def on_line_list_chosen(self) -> None:
+        await self.action_open()
+
+    async def action_open(self) -> None:
+        target = self.pane.target
+        if isinstance(target, Decision) and target.id not in self._opened:
+            self._opened.add(target.id)
+            self.show_status(self.journal.status)
+        else:
+            await self.action_do("open")
+
+    def place(self) -> tuple[str, int]:
+        status, target = self.journal.status, self.pane.target
+        if isinstance(target, Decision | Finding) and target.file:
+            return target.file, target.line or 1
+        if self.pane is self.work:
+            record = target.work if isinstance(target, WorkField) else target
+            file = getattr(record, "record", None) or getattr(record, "file", None)
+            return file or (status.tasks.active.file if status.tasks.active else ""), 1
+        source = status.decisions_source if self.pane is self.decisions else status.progress_source
+        return source.file, target if isinstance(target, int) else getattr(target, "line", 0) or 1
+
+    async def action_edit(self) -> None:
+        file, line = self.place()
+        if file:
+            await self.journal.edit(file, line)
+        else:
+            self.journal.tell("No task is active, so there is no file. Press t to start one.")
+
+    async def action_whole_file(self) -> None:
+        pane, (file, line), target = self.pane, self.place(), self.target
+        status = self.journal.status
+        is_source = file in (status.progress_source.file, status.decisions_source.file)
+        if pane not in (self.progress, self.decisions) or not is_source:
+            await self.action_do("read_file")
+            return
+        self._whole ^= {pane}
+        self.show_status(status, highlight=False)
+        wanted = line if pane in self._whole else target
+        at = next((at for at, row in enumerate(pane.rows) if wanted and row.target == wanted), None)
+        if at is not None:
+            pane.call_after_refresh(pane.move_to, at)

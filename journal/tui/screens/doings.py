@@ -1,0 +1,225 @@
+"""What the dashboard's keys do. A key that has nothing to act on says why."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from journal.model.checks import CheckState
+from journal.model.decision import Decision
+from journal.model.drift import Finding
+from journal.model.failure import Failure
+from journal.model.handoff import Handoff
+from journal.model.progress import Item
+from journal.model.session import Session
+from journal.model.work import WORK_TEXTS, WorkState
+from journal.tui.screens import forms
+from journal.tui.screens.form import Choice, Option
+from journal.tui.screens.reading import Reading
+from journal.usecases import decide, failures, steps, work
+from journal.usecases.brief import brief_of
+from journal.usecases.drift import settling
+from journal.usecases.writing import undo
+from widgets.decision_rows import detail_rows
+from widgets.rows import BLANK, text_row
+from widgets.text_rows import markdown_rows, output_rows, source_rows
+from widgets.work_rows import WorkField
+
+if TYPE_CHECKING:
+    from journal.tui.screens.dashboard import Dashboard
+
+
+class Doings:
+    def __init__(self, dashboard: "Dashboard") -> None:
+        self.dashboard = dashboard
+        self.app = dashboard.journal
+        self.target = dashboard.target
+
+    async def clock_in(self) -> None:
+        from journal.tui.screens.clock_in import begin_clock_in
+
+        await self.app.follower.is_complete.wait()
+        begin_clock_in(self.app)
+
+    async def clock_out(self) -> None:
+        from journal.tui.screens.clock_out.screen import ClockOutScreen
+
+        await self.app.follower.is_complete.wait()
+        self.app.push_screen(ClockOutScreen(self.app))
+
+    def _history(self, tab: str, select: str = "") -> None:
+        from journal.tui.screens.history.screen import HistoryScreen
+
+        self.app.push_screen(HistoryScreen(tab, select))
+
+    async def sessions(self) -> None:
+        self._history("sessions")
+
+    async def search(self) -> None:
+        from journal.tui.screens.search import SearchScreen
+
+        self.app.push_screen(SearchScreen())
+
+    async def hand_off(self) -> None:
+        from journal.tui.screens.handoff_editor import HandoffEditor
+
+        self.app.push_screen(HandoffEditor())
+
+    async def checks(self) -> None:
+        from journal.tui.screens.checks import ChecksScreen
+
+        await self.app.follower.is_complete.wait()
+        self.app.push_screen(ChecksScreen())
+
+    async def add(self) -> None:
+        if self.dashboard.pane is self.dashboard.decisions:
+            await self.decide()
+        elif self.dashboard.pane is self.dashboard.work:
+            await self.update_work()
+        else:
+            is_open = isinstance(self.target, Item) and self.target.role in ("doing", "blockers")
+            role = self.target.role if is_open and isinstance(self.target, Item) else "next"
+            self.app.push_screen(forms.AddForm(self.app, role))
+
+    async def tick(self) -> None:
+        if isinstance(item := self.target, Item):
+            await self.app.write(lambda ws: steps.plan_toggle(ws, self.app.caller, item))
+        else:
+            self.app.tell("Space ticks a step in PROGRESS.")
+
+    async def _move(self, offset: int) -> None:
+        if isinstance(item := self.target, Item):
+            await self.app.write(lambda ws: steps.plan_move(ws, self.app.caller, item, offset))
+            self.dashboard.pane.move_to(self.dashboard.pane.cursor)
+        else:
+            self.app.tell("J and K move a step in PROGRESS.")
+
+    async def move_up(self) -> None:
+        await self._move(-1)
+
+    async def move_down(self) -> None:
+        await self._move(1)
+
+    async def reword(self) -> None:
+        if isinstance(self.target, Item):
+            self.app.push_screen(forms.reword_form(self.app, self.target))
+        elif isinstance(self.target, Decision):
+            self.app.push_screen(forms.decision_form(self.app, self.target))
+        elif isinstance(self.target, WorkField):
+            self.app.push_screen(forms.work_field_form(self.app, self.target))
+        else:
+            self.app.tell("There is nothing to reword here.")
+
+    async def remove(self) -> None:
+        target, write = self.target, self.app.write
+        if isinstance(target, Item):
+            await write(lambda ws: steps.plan_remove(ws, self.app.caller, target))
+        elif isinstance(target, Decision):
+            await write(lambda ws: decide.plan_withdrawal(ws, target))
+        elif isinstance(target, Finding):
+            await write(lambda ws: settling.plan_dismissal(ws, target))
+        elif isinstance(target, Failure):
+            await write(lambda ws: failures.plan_dismissal(ws, target))
+        elif isinstance(target, WorkField):
+            texts = {target.field: ""} if target.field in WORK_TEXTS else {}
+            update = work.WorkUpdate(texts, drop={} if texts else {target.field: [target.text]})
+            await write(lambda ws: work.plan_update(ws, update))
+        else:
+            self.app.tell("There is nothing to remove here.")
+
+    async def fix(self) -> None:
+        fixable = (finding for finding in self.app.status.drift if finding.fix)
+        finding = self.target if isinstance(self.target, Finding) else next(fixable, None)
+        if finding:
+            await self.app.write(lambda ws: settling.plan_fix(ws, self.app.caller, finding))
+        else:
+            self.app.tell("No finding offers a fix.")
+
+    async def decide(self) -> None:
+        self.app.push_screen(forms.decision_form(self.app))
+
+    async def update_work(self) -> None:
+        active = self.app.status.tasks.active
+        self.app.push_screen(
+            forms.work_form(self.app, active) if active else forms.task_form(self.app)
+        )
+
+    def _resuming(self, task: WorkState) -> Option:
+        caller = self.app.caller
+        return f"Resume: {task.task}", lambda: self.app.write(
+            lambda ws: work.plan_resume(ws, caller, task.id)
+        )
+
+    async def choose_task(self) -> None:
+        app, tasks = self.app, self.app.status.tasks
+        options: list[Option] = [
+            ("Start a new task…", lambda: app.push_screen(forms.task_form(app)))
+        ]
+        if tasks.active:
+            options.append((f"Finish: {tasks.active.task}", lambda: app.write(work.plan_finish)))
+            options.append((f"Pause: {tasks.active.task}", lambda: app.write(work.plan_pause)))
+        options += map(self._resuming, tasks.waiting())
+        app.push_screen(Choice("Task", options) if len(options) > 1 else forms.task_form(app))
+
+    async def _brief(self) -> str:
+        await self.app.follower.is_complete.wait()
+        brief = await self.app.attempt(lambda workspace: brief_of(workspace, self.app.status))
+        return brief.text if brief else ""
+
+    async def show_brief(self) -> None:
+        if text := await self._brief():
+            self.app.push_screen(
+                Reading(f"The brief, {len(text):,} characters", markdown_rows(text))
+            )
+
+    async def copy_brief(self) -> None:
+        if text := await self._brief():
+            await self.app.copy(text, "the brief")
+
+    async def take_back(self) -> None:
+        await self.app.report(await self.app.attempt(undo))
+
+    async def read_file(self) -> None:
+        file = self.dashboard.place()[0]
+        text = await self.app.attempt(lambda ws: ws.read_text(file) or "") if file else ""
+        if text:
+            self.app.push_screen(Reading(file, source_rows(text)))
+        elif text is not None:
+            self.app.tell("There is no file to show here.")
+
+    def _open_decision(self, decision: Decision) -> None:
+        facts = "  ".join(filter(None, (decision.id, decision.date, decision.status)))
+        rows = [
+            text_row(decision.title, "bold"),
+            text_row(facts, "dim"),
+            BLANK,
+            *detail_rows(decision),
+        ]
+        session = partial(self._history, "sessions", f"decision:{decision.title}")
+        self.app.push_screen(Reading("Decision", rows, session))
+
+    async def open(self) -> None:
+        target = self.target
+        if isinstance(target, Decision):
+            self._open_decision(target)
+        elif isinstance(target, Failure | Session):
+            self._history("failures" if isinstance(target, Failure) else "sessions", target.id)
+        elif isinstance(target, Handoff):
+            self._history("handoffs", target.topic)
+        elif isinstance(target, CheckState):
+            await self.checks()
+        elif isinstance(target, WorkState) and target != self.app.status.tasks.active:
+            self.app.push_screen(Choice("Task", [self._resuming(target)]))
+        elif isinstance(target, WorkState):
+            await self.update_work()
+        elif isinstance(target, Item | WorkField):
+            await self.reword()
+        elif isinstance(target, Finding):
+            self.app.push_screen(Choice("Drift", self._settling(target), target.text))
+        elif row := self.dashboard.pane.current:
+            text = "".join(text for text, _ in row.spans)
+            self.app.push_screen(Reading("", output_rows(text.splitlines())))
+
+    def _settling(self, finding: Finding) -> list[Option]:
+        options: list[Option] = [(f"Fix: {finding.fix.label}", self.fix)] if finding.fix else []
+        if finding.file:
+            options.append(("Open $EDITOR at the line", self.dashboard.action_edit))
+        return [*options, ("Dismiss", self.remove)]

@@ -1,0 +1,123 @@
+"""The dashboard's forms."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import BindingType
+
+from journal.model.decision import Decision
+from journal.model.progress import Item, Role
+from journal.model.work import WORK_LABELS, WORK_TEXTS, WorkState
+from journal.tui.keys import Action, bindings
+from journal.tui.screens.form import Form, Question
+from journal.usecases import steps, work
+from journal.usecases.decide import plan_decision
+from journal.usecases.draft import DECISION_FIELDS, as_decision
+from widgets.progress_rows import HEADINGS
+from widgets.tones import plain
+from widgets.work_rows import WorkField
+
+if TYPE_CHECKING:
+    from journal.tui.app import JournalApp
+
+Answers = Mapping[str, str]
+
+DECISION_QUESTIONS = (
+    Question("title", "Decision", hint="what was decided"),
+    Question("why", "Why", hint="the reason"),
+    Question("rejected", "Rejected", hint="the alternative that lost, and why"),
+    Question("constraint", "Must hold", hint="what binds later work"),
+)
+_WORK_HINTS = {
+    "next": "the very next thing to do",
+    "hypothesis": "what you think is going on",
+    "files": "add relevant files, with commas",
+    "confirmed": "add something that you saw to be true",
+    "assumed": "add something that nobody checked",
+    "ruled_out": "add a dead end, and why",
+    "risks": "add what could go wrong",
+    "first_action": "contract: what to do first",
+    "scope": "contract: add globs that edits belong in",
+    "prove_with": "contract: the check that proves it",
+}
+_LISTS: tuple[Role, ...] = ("next", "doing", "blockers", "done")
+
+
+def work_question(state: WorkState, field: str) -> Question:
+    value = getattr(state, field) if field in WORK_TEXTS else ""
+    return Question(field, WORK_LABELS[field].capitalize(), value, _WORK_HINTS[field])
+
+
+class AddForm(Form):
+    ACTIONS = (
+        Action("enter", "submit", "add", "Add the item", 1),
+        Action("tab,down", "turn(1)", "other list", "Add it to the next list instead", 2, True),
+        Action("shift+tab,up", "turn(-1)", "list before", "Add it to the list before", 0, True),
+        Action("escape", "back", "cancel", "Close without adding", 1),
+    )
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+
+    def __init__(self, app: "JournalApp", role: Role) -> None:
+        async def add(answers: Answers) -> object:
+            return await app.write(
+                lambda ws: steps.plan_add(ws, app.caller, self.role, answers["text"])
+            )
+
+        super().__init__("", [Question("text", "")], add)
+        self.role = role
+        self.action_turn(0)
+
+    def action_turn(self, step: int) -> None:
+        self.role = _LISTS[(_LISTS.index(self.role) + step) % len(_LISTS)]
+        self.box.border_title = plain(f"Add to {HEADINGS[self.role]}")
+
+
+def reword_form(app: "JournalApp", item: Item) -> Form:
+    async def reword(answers: Answers) -> object:
+        return await app.write(lambda ws: steps.plan_reword(ws, app.caller, item, answers["text"]))
+
+    return Form("Reword", [Question("text", "", item.text)], reword)
+
+
+def decision_form(app: "JournalApp", supersedes: Decision | None = None) -> Form:
+    async def record(answers: Answers) -> object:
+        decision = as_decision([answers[name] for name in DECISION_FIELDS])
+        return await app.write(lambda ws: plan_decision(ws, app.caller, decision, supersedes))
+
+    title = f"Supersede: {supersedes.title}" if supersedes else "Record a decision"
+    return Form(title, DECISION_QUESTIONS, record)
+
+
+def task_form(app: "JournalApp") -> Form:
+    async def start(answers: Answers) -> object:
+        return await app.write(lambda ws: work.plan_start(ws, app.caller, answers["task"]))
+
+    return Form("Start a task", [Question("task", "", hint="one task, in a few words")], start)
+
+
+def _additions(field: str, text: str) -> list[str]:
+    return text.split(",") if field in ("files", "scope") else [text]
+
+
+def work_form(app: "JournalApp", state: WorkState) -> Form:
+    async def update(answers: Answers) -> object:
+        # Only what was changed here is written, so an agent's update meanwhile stays.
+        texts = {key: answers[key] for key in WORK_TEXTS if answers[key] != getattr(state, key)}
+        added = {
+            key: _additions(key, text) for key, text in answers.items() if key not in WORK_TEXTS
+        }
+        return await app.write(lambda ws: work.plan_update(ws, work.WorkUpdate(texts, added)))
+
+    return Form(state.task, [work_question(state, field) for field in WORK_LABELS], update)
+
+
+def work_field_form(app: "JournalApp", old: WorkField) -> Form:
+    async def reword(answers: Answers) -> object:
+        field, text = old.field, answers["text"]
+        if field in WORK_TEXTS:
+            update = work.WorkUpdate({field: text})
+        else:
+            update = work.WorkUpdate(add={field: _additions(field, text)}, drop={field: [old.text]})
+        return await app.write(lambda workspace: work.plan_update(workspace, update))
+
+    return Form(WORK_LABELS[old.field].capitalize(), [Question("text", "", old.text)], reword)

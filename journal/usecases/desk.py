@@ -1,0 +1,25 @@
+"""What the app needs from the user's machine: an editor, the clipboard, and preferences."""
+
+from journal.store import user_state
+from journal.store.workspace import Workspace
+
+
+def edit_file(workspace: Workspace, file: str, line: int) -> None:
+    from journal.store.editor import run_editor
+
+    run_editor(workspace.path(file), line)
+
+
+def copy_text(text: str) -> bool:
+    from journal.store.clipboard import copy_to_system
+
+    return copy_to_system(text)
+
+
+def preference(name: str) -> object:
+    return user_state.preferences().get(name)
+
+
+def remember_preference(name: str, value: object) -> None:
+    if preference(name) != value:
+        user_state.set_preference(name, value)

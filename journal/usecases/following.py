@@ -1,0 +1,118 @@
+"""Following the repository while the app is open: what to watch, and what a change means."""
+
+import os
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from journal.model.moments import now
+from journal.model.plan import JOURNAL, LOCAL
+from journal.model.session import Event, LiveSession
+from journal.model.status import Source, Status
+from journal.store.events import append_event
+from journal.store.locations import FOLDERS, OwnFiles, is_own
+from journal.store.tree import TreeState
+from journal.store.workspace import Workspace, is_within
+from journal.store.worktrees import other_open_folders
+
+# A recursive watch costs time and kernel handles by the folder, and each watch costs a thread.
+_MOST_FOLDERS = 600
+_MOST_TREES = 16
+_UNREAD = tuple(f"{LOCAL}/{name}" for name in ("cache", "staged", "undo", "lock", "pending"))
+_MOST_CHANGES = 20
+
+Meaning = Literal["journal", "repository"]
+
+
+class Places(NamedTuple):
+    root: str
+    own: OwnFiles
+    git_folders: tuple[str, ...]
+    folders: tuple[tuple[str, bool], ...]  # each with whether to watch below it
+    files: tuple[str, ...]  # polled, in case a watch has died
+    covers_code: bool
+
+    def meaning(self, path: str) -> Meaning | None:
+        """What must be read again after a change to this path."""
+        if path.endswith((".lock", ".tmp", ".swp", ".draft", "~")) and "/.git" in path.replace(
+            os.sep, "/"
+        ):
+            return None
+        if any(is_within(path, folder) for folder in self.git_folders):
+            return "repository"
+        if path in self.files or not is_within(path, self.root):
+            return "journal"
+        file = path[len(self.root) + 1 :].replace(os.sep, "/")
+        if file.startswith(_UNREAD) or "__pycache__" in file:
+            return None
+        if file.startswith(LOCAL) and file.endswith((".tmp", ".draft")):
+            return None
+        is_journal = (
+            self.own(file) or file.lower() in FOLDERS or file.startswith(("docs/adr", "docs/dec"))
+        )
+        return "journal" if is_journal else "repository"
+
+
+class Surveyor:
+    """Remembers which folders are small enough to watch, since finding out walks them."""
+
+    def __init__(self) -> None:
+        self._is_small: dict[str, bool] = {}
+
+    def _small(self, folder: str) -> bool:
+        if folder not in self._is_small:
+            self._is_small[folder] = (
+                next(islice(os.walk(folder), _MOST_FOLDERS, None), None) is None
+            )
+        return self._is_small[folder]
+
+    def places(self, workspace: Workspace, status: Status) -> Places:
+        git, root = workspace.git, workspace.root
+        sources = (status.progress_source.file, status.decisions_source.file)
+        files = [workspace.real_path(file) for file in (*sources, f"{JOURNAL}/config.toml")]
+        shallow = [root, *map(os.path.dirname, files), *other_open_folders(workspace)]
+        deep = [os.path.join(root, JOURNAL)]
+        code = []
+        if status.git:
+            shallow.append(git.dir)
+            deep.append(os.path.join(git.common_dir, "refs", "heads"))
+            files += [os.path.join(git.dir, name) for name in ("HEAD", "index")]
+            listed = git.head and git.ask("ls-tree", "-d", "-z", "--name-only", git.head)
+            tops = {
+                *(listed or "").split("\0"),
+                *(p.partition("/")[0] for p in status.git.uncommitted),
+            }
+            code = [os.path.join(root, top) for top in sorted(tops - {"", JOURNAL})]
+            code = [path for path in code if os.path.isdir(path) and not os.path.islink(path)]
+        watched = list(islice(filter(self._small, code), _MOST_TREES))
+        folders = dict.fromkeys(shallow, False) | dict.fromkeys(deep + watched, True)
+        return Places(
+            root,
+            is_own(workspace),
+            tuple(filter(None, (git.dir, git.common_dir))),
+            tuple(folders.items()),
+            (*files, *(workspace.real_path(f"{LOCAL}/{name}") for name in ("open", "checks"))),
+            len(watched) == len(code),
+        )
+
+
+def settling_time(old: Source, new: Source) -> float:
+    """How long to doubt a reading. Many editors save by emptying or removing the file first."""
+    if new.text == old.text or not old.text.strip():
+        return 0
+    if not new.text.strip():
+        return 2
+    return 0.4 if old.text.startswith(new.text) or 2 * len(new.text) < len(old.text) else 0
+
+
+def note_changes(
+    workspace: Workspace, live: LiveSession, before: TreeState, tree: TreeState
+) -> None:
+    """A person has no hooks, so what the app sees change is what is observed of their work."""
+    changed = sorted(set(tree.uncommitted) - set(before.uncommitted))
+    if not live.session.hooked and before.head == tree.head:
+        for path, _ in changed[:_MOST_CHANGES]:
+            append_event(workspace, live.session.key, Event(now().timestamp(), "change", path))
+
+
+def note_presence(workspace: Workspace, live: LiveSession) -> None:
+    append_event(workspace, live.session.key, Event(now().timestamp(), "activity"))

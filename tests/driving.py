@@ -1,0 +1,54 @@
+"""Drives the app as a user does: by keys, and by reading the screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from journal.model.session import Caller
+from journal.tui.app import JournalApp
+
+# Only a failing test waits this long.
+PATIENCE = 30
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app = app
+        self.pilot = pilot
+
+    @property
+    def lines(self):
+        return [strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, text):
+        for character in text:
+            self.app.simulate_key("space" if character == " " else character)
+        await self.pilot.pause()
+
+    async def until(self, condition, what="the condition"):
+        for _ in range(PATIENCE * 50):
+            if condition():
+                return
+            await asyncio.sleep(0.02)
+        raise AssertionError(f"Waited in vain for {what}. The screen:\n{self.screen}")
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts), repr(texts))
+
+    async def sees_no(self, text):
+        await self.until(lambda: text not in self.screen, f"{text!r} to go")
+
+
+@asynccontextmanager
+async def open_app(repo, size=(160, 45), **options):
+    app = JournalApp(repo.workspace, Caller(is_person=True), **options)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        await app.follower.is_complete.wait()
+        await pilot.pause()
+        yield Driver(app, pilot)

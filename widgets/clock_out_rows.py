@@ -1,0 +1,76 @@
+"""What the clock-out checklist shows of a session."""
+
+from collections.abc import Mapping, Sequence
+
+from journal.model.moments import clock
+from journal.model.repository import Commit, FileChange
+from journal.model.session import CommandOutcome, LiveSession
+from journal.model.words import counted, some
+from journal.rules.leftovers import Leftover
+from widgets.rows import BLANK, Row, heading_row, section, text_row, trimmed
+from widgets.text_rows import inline
+from widgets.tones import Span
+
+_MOST_LISTED = 200
+
+
+def box_row(text: str, is_ticked: bool, target: object, indent: int = 0) -> Row:
+    box = (" " * indent + ("[x] " if is_ticked else "[ ] "), "good bold" if is_ticked else "dim")
+    return Row(inline(text), (box,), key=target, target=target, most_lines=3)
+
+
+def _commit_row(commit: Commit, sizes: Sequence[FileChange]) -> Row:
+    added, removed = sum(each.added for each in sizes), sum(each.removed for each in sizes)
+    size = ((f"  +{added}", "good"), (f" −{removed}", "bad")) if sizes else ()
+    return Row(((commit.subject, ""), *size), ((f"{commit.short} ", "code"),))
+
+
+def outcome_span(exit_code: int | None) -> Span:
+    return {None: ("ran ", "dim"), 0: ("passed ", "good")}.get(exit_code, ("failed ", "bad"))
+
+
+def observed_rows(
+    live: LiveSession | None,
+    commits: Sequence[Commit],
+    sizes: Mapping[str, Sequence[FileChange]],
+    files: Sequence[str],
+    commands: Sequence[CommandOutcome],
+) -> list[Row]:
+    if live:
+        head = Row(((f"● {clock(live.seconds)}  ", "good"), (live.session.task, "bold")))
+    else:
+        head = text_row("Nobody clocked in, so the session's length is unknown.", "dim")
+    runs = [
+        Row(
+            ((run.command, ""), (f" ×{run.times}" * (run.times > 1), "dim")),
+            (outcome_span(run.exit_code),),
+        )
+        for run in commands[-_MOST_LISTED:]
+    ]
+    rows = [
+        *section("Commits", [_commit_row(each, sizes.get(each.hash, ())) for each in commits]),
+        *section("Files", [text_row(file) for file in files[:_MOST_LISTED]], str(len(files))),
+        *section("Commands", runs),
+    ]
+    return trimmed([head, BLANK, *(rows or [text_row("No commit, change or command.", "dim")])])
+
+
+def clean_state_rows(uncommitted: Sequence[str], leftovers: Sequence[Leftover]) -> list[Row]:
+    def verdict(is_clean: bool, clean: str, unclean: str) -> Row:
+        mark = ("✓ ", "good") if is_clean else ("! ", "warn bold")
+        return Row(((clean, "dim") if is_clean else (unclean, ""),), (mark,))
+
+    files = f"{counted(len(uncommitted), 'uncommitted file')}: {some(uncommitted, 4)}"
+    rows = [heading_row("Clean state"), verdict(not uncommitted, "The work is committed", files)]
+    for kind, noun in (("debug", "debug leftover"), ("conflict", "conflict marker")):
+        found = [each for each in leftovers if each.kind == kind]
+        rows.append(verdict(not found, f"No {noun}s", counted(len(found), noun)))
+        rows += [
+            Row(
+                ((each.text, "dim"),),
+                ((f"  {each.file[-24:]}:{each.line} ", "code"),),
+                most_lines=1,
+            )
+            for each in found[:10]
+        ]
+    return rows

@@ -1,0 +1,39 @@
+"""A line of text to type, with its label."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Input, Static
+
+from journal.formats.plain import one_line
+from widgets.tones import plain, safe
+
+
+class TextInput(Input):
+    def __init__(self, name: str, value: str = "", hint: str = "") -> None:
+        super().__init__(safe(value), hint, id=name, select_on_focus=False, compact=True)
+        self.cursor_blink = False
+        self.space_acts = False  # while it is empty, space belongs to the list that it steers
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        if key == "space" and self.space_acts and not self.value:
+            return False
+        return super().check_consume_key(key, character)
+
+    def _on_paste(self, event: events.Paste) -> None:
+        # Input would keep only the first line of what is pasted.
+        if "\n" in event.text or "\r" in event.text:
+            event.text = one_line(event.text)
+        event.text = safe(event.text)
+
+
+class Field(Horizontal):
+    def __init__(self, name: str, label: str, value: str = "", hint: str = "") -> None:
+        super().__init__()
+        self._label = label
+        self.input = TextInput(name, value, hint)
+
+    def compose(self) -> ComposeResult:
+        if self._label:
+            yield Static(plain(self._label), classes="label")
+        yield self.input

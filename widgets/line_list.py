@@ -1,0 +1,223 @@
+"""A list that draws only the lines in view, and holds its place when its rows change."""
+
+from bisect import bisect_right
+from collections.abc import Hashable, Sequence
+from itertools import accumulate
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.timer import Timer
+
+from widgets.rows import Row, height_of, line_of
+from widgets.tones import paint, plain, style_of
+
+_GUTTER = 2
+_HIGHLIGHT_SECONDS = 3
+
+
+class LineList(ScrollView, can_focus=True):
+    """With `flat`, every row is one line and takes the cursor, and a row is asked for only when
+    it comes into view. So `rows` may be a lazy sequence of any length."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "step(1)", show=False),
+        Binding("up,k", "step(-1)", show=False),
+        Binding("pagedown,ctrl+d", "page(1)", show=False),
+        Binding("pageup,ctrl+u", "page(-1)", show=False),
+        Binding("home,g", "edge(-1)", show=False),
+        Binding("end,G", "edge(1)", show=False),
+    ]
+
+    class Moved(Message):
+        """The cursor is on another row."""
+
+        def __init__(self, source: "LineList") -> None:
+            super().__init__()
+            self.source = source
+
+    class Chosen(Moved):
+        """The row under the cursor was clicked again."""
+
+    def __init__(
+        self, title: str = "", *, id: str | None = None, classes: str = "", flat: bool = False
+    ) -> None:
+        super().__init__(id=id, classes=classes or None)
+        self.rows: Sequence[Row] = ()
+        self.cursor = -1
+        self.steered = False  # by keys typed elsewhere, so the cursor shows without the focus
+        self._flat = flat
+        self._starts: Sequence[int] = (0,)
+        self._text_width = 0
+        self._changed: set[Hashable] = set()
+        self._fading: Timer | None = None
+        if title:
+            self.border_title = plain(title)
+
+    @property
+    def current(self) -> Row | None:
+        return self.rows[self.cursor] if 0 <= self.cursor < len(self.rows) else None
+
+    @property
+    def target(self) -> object:
+        return self.current.target if self.current else None
+
+    def show(self, rows: Sequence[Row], *, highlight: bool = False) -> None:
+        """Replace the rows. The cursor and the top line stay on what they were on."""
+        old = self.rows
+        if self._flat:
+            self.rows = rows
+            self.cursor = min(max(self.cursor, 0), len(rows) - 1)
+            self._lay_out()
+            return
+        if rows == old:
+            return
+        top = self._row_at(int(self.scroll_y))
+        anchor = next((at for at in range(top, len(old)) if old[at].key is not None), None)
+        above = self._starts[anchor] - self.scroll_y if anchor is not None else 0
+        places = {row.key: at for at, row in enumerate(rows) if row.key is not None}
+        cursor = places.get(self.current.key) if self.current else None
+        if highlight:
+            self._highlight({r.key for r in rows if r.key is not None} - {r.key for r in old})
+        self.rows = rows
+        self.cursor = cursor if cursor is not None else self._nearest(max(self.cursor, 0))
+        self._lay_out()
+        if self.scroll_y and anchor is not None and old[anchor].key in places:
+            self._scroll_to_line(self._starts[places[old[anchor].key]] - above)
+
+    def select(self, key: Hashable) -> None:
+        at = next((at for at, row in enumerate(self.rows) if row.key == key), None)
+        if at is not None:
+            self.move_to(at)
+
+    def move_to(self, at: int) -> None:
+        moved, self.cursor = at != self.cursor, at
+        self._reveal()
+        self.refresh()
+        if moved:
+            self.post_message(self.Moved(self))
+
+    def follow_end(self) -> None:
+        self._scroll_to_line(self._starts[-1])
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.scroll_y >= self._starts[-1] - self.size.height
+
+    def _highlight(self, keys: set[Hashable]) -> None:
+        if keys:
+            self._changed |= keys
+            if self._fading:
+                self._fading.stop()
+            self._fading = self.set_timer(_HIGHLIGHT_SECONDS, self.fade)
+
+    def fade(self) -> None:
+        self._changed.clear()
+        self.refresh()
+
+    def _takes_cursor(self, at: int) -> bool:
+        return self._flat or self.rows[at].key is not None
+
+    def _seek(self, start: int, step: int) -> int:
+        span = range(start, len(self.rows)) if step > 0 else range(start, -1, -1)
+        return next((at for at in span if self._takes_cursor(at)), -1)
+
+    def _nearest(self, at: int, step: int = 1) -> int:
+        at = min(max(at, 0), len(self.rows) - 1)
+        found = self._seek(at, step) if self.rows else -1
+        return found if found >= 0 or not self.rows else self._seek(at, -step)
+
+    def _row_at(self, line: int) -> int:
+        return max(0, bisect_right(self._starts, line) - 1)
+
+    def _lay_out(self) -> None:
+        # The last column is the scrollbar's, shown or not, so that text never rewraps for it.
+        self._text_width = width = self.size.width - _GUTTER - 1
+        if self._flat or width < 2:
+            self._starts = range(len(self.rows) + 1)
+        else:
+            self._starts = [0, *accumulate(height_of(row, width) for row in self.rows)]
+        self.virtual_size = Size(0, self._starts[-1])
+        self.refresh()
+
+    def _scroll_to_line(self, line: float) -> None:
+        self.scroll_to(y=max(0, line), animate=False, force=True)
+
+    def _reveal(self) -> None:
+        if self.current is None or not self.size.height:
+            return
+        is_first = self.cursor == 0 or self._seek(self.cursor - 1, -1) < 0
+        start, end = self._starts[self.cursor], self._starts[self.cursor + 1]
+        # One line of context keeps a row's heading in view.
+        top = 0 if is_first and end <= self.size.height else max(0, start - 1)
+        if top < self.scroll_y:
+            self._scroll_to_line(top)
+        elif end > self.scroll_y + self.size.height:
+            self._scroll_to_line(min(start, end - self.size.height))
+
+    def on_resize(self) -> None:
+        if self.size.width and self.size.width - _GUTTER - 1 != self._text_width:
+            self._lay_out()
+            if self.cursor > 0:
+                self.call_after_refresh(self._reveal)
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def action_step(self, step: int) -> None:
+        at = self._seek(self.cursor + step, step) if self.cursor >= 0 else -1
+        top, height = self.scroll_y, self.size.height
+        if at >= 0 and step > 0:
+            # Text between two rows that take the cursor is scrolled through, never jumped over.
+            is_far = top <= self._starts[self.cursor + 1] and self._starts[at] > top + height + 2
+        else:
+            is_far = False
+        if at < 0 or is_far:
+            self._scroll_to_line(top + step)
+        else:
+            self.move_to(at)
+
+    def action_page(self, step: int) -> None:
+        distance = step * max(1, self.size.height - 1)
+        self._scroll_to_line(self.scroll_y + distance)
+        if self.cursor >= 0:
+            at = self._nearest(self._row_at(self._starts[self.cursor] + distance), step)
+            if at != self.cursor:
+                self.move_to(at)
+
+    def action_edge(self, step: int) -> None:
+        self.move_to(self._nearest(len(self.rows) if step > 0 else 0, step))
+        self._scroll_to_line(self._starts[-1] if step > 0 else 0)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        at = self._row_at(offset.y + int(self.scroll_y)) if offset else len(self.rows)
+        if at < len(self.rows) and self._takes_cursor(at):
+            if event.chain > 1 and at == self.cursor:
+                self.post_message(self.Chosen(self))
+            self.move_to(at)
+
+    def render_line(self, y: int) -> Strip:
+        line, base = y + self.scroll_offset.y, self.rich_style
+        if line >= self._starts[-1]:
+            return Strip.blank(self.size.width, base)
+        at = self._row_at(line)
+        row, number = self.rows[at], line - self._starts[at]
+        mark = ("  ", "")
+        if row.key is not None and row.key in self._changed:
+            mark, base = ("▎ ", "good"), base + style_of(self.app, "changed")
+        if at == self.cursor and (self.has_focus or self.steered):
+            mark = ("  " if number else "▸ ", "heading")
+            base += style_of(self.app, "cursor")
+        spans = line_of(row._replace(most_lines=1) if self._flat else row, self._text_width, number)
+        return Strip(paint(self.app, (mark, *spans), base)).adjust_cell_length(
+            self.size.width, base
+        )

@@ -1,0 +1,60 @@
+"""The three panes, arranged to suit the room that they have."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.containers import Container
+
+from widgets.line_list import LineList
+from widgets.tones import Spans, cut, safe, style_of
+
+
+def arrangement(width: int, height: int) -> str:
+    if width >= 100:
+        return "columns"
+    if width >= 76 and height >= 15:
+        return "beside"
+    return "stacked" if height >= 24 else "tabbed"
+
+
+class Panes(Container):
+    """When tabbed or zoomed, only the chosen pane shows, and its title names the others."""
+
+    def __init__(self, panes: Sequence[LineList], names: Sequence[str]) -> None:
+        super().__init__(*panes, id="panes")
+        self.panes = panes
+        self.chosen = panes[0]
+        self.zoomed = False
+        self._names = names
+        self._remarks: list[tuple[Spans, Spans]] = [((), ()) for _ in panes]
+
+    def choose(self, pane: LineList) -> None:
+        self.chosen = pane
+        self.arrange_panes()
+        self.screen.set_focus(pane)
+
+    def remark(self, pane: LineList, title: Spans, subtitle: Spans = ()) -> None:
+        self._remarks[self.panes.index(pane)] = title, subtitle
+
+    def _text(self, spans: Spans) -> Text:
+        return Text.assemble(*((safe(text), style_of(self.app, tones)) for text, tones in spans))
+
+    def arrange_panes(self) -> None:
+        size = self.app.size
+        layout = "tabbed" if self.zoomed else arrangement(size.width, size.height)
+        if not self.has_class(layout):
+            self.set_classes(layout)
+        for number, (pane, (remark, subtitle)) in enumerate(
+            zip(self.panes, self._remarks, strict=True)
+        ):
+            pane.display = layout != "tabbed" or pane is self.chosen
+            title: Spans = ((f"{number + 1} {self._names[number]}", ""),)
+            if layout == "tabbed":
+                title = tuple(
+                    (f"{' ' if n else ''}{n + 1} {name}", "" if n == number else "faint")
+                    for n, name in enumerate(self._names)
+                )
+            if remark and (layout != "tabbed" or size.width >= 60):
+                title = (*title, ("  ", ""), *remark)
+            pane.border_title = self._text(title)
+            pane.border_subtitle = self._text(cut(subtitle, 34))

@@ -1,0 +1,91 @@
+"""A row of a list, and how it breaks into lines."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells
+
+from widgets.tones import Span, Spans, cut, safe, width_of
+
+
+class Row(NamedTuple):
+    spans: Spans = ()
+    prefix: Spans = ()  # later lines hang under the text, not under this
+    suffix: Spans = ()  # at the right edge of the first line
+    key: Hashable = None  # the same from one update to the next; None: the cursor passes over it
+    target: object = None  # the record that actions on this row act on
+    most_lines: int = 0  # 0: as many as it takes
+
+
+BLANK = Row()
+
+
+def text_row(text: str, tones: str = "", indent: int = 0) -> Row:
+    return Row(((text, tones),), ((" " * indent, ""),))
+
+
+def heading_row(text: str, remark: str = "") -> Row:
+    return Row(((text, "heading"), (f"  {remark}" if remark else "", "dim")), most_lines=1)
+
+
+def section(heading: str, rows: list[Row], remark: str = "") -> list[Row]:
+    """Nothing at all if there are no rows."""
+    return [heading_row(heading, remark), *rows, BLANK] if rows else []
+
+
+def trimmed(rows: list[Row]) -> list[Row]:
+    return rows[:-1] if rows and rows[-1] is BLANK else rows
+
+
+@lru_cache(maxsize=8192)
+def _breaks(text: str, width: int) -> tuple[int, ...]:
+    """Where each line starts, and where the last one ends."""
+    starts = [0]
+    while True:
+        at = starts[-1]
+        window = text[at : at + 2 * width + 2]
+        fits = width if window.isascii() else max(1, len(chop_cells(window, width)[0]))
+        if at + fits >= len(text):
+            return (*starts, len(text))
+        space = window.rfind(" ", 0, fits + 1)
+        starts.append(at + (space + 1 if space > fits // 3 else fits))
+
+
+def _room(row: Row, width: int) -> int:
+    return max(2, width - width_of(row.prefix) - width_of(row.suffix))
+
+
+def height_of(row: Row, width: int) -> int:
+    if row.most_lines == 1:
+        return 1
+    text, room = safe("".join([text for text, _ in row.spans])), _room(row, width)
+    lines = 1 if cell_len(text) <= room else len(_breaks(text, room)) - 1
+    return min(lines, row.most_lines or lines)
+
+
+def _between(spans: list[Span], start: int, end: int) -> Spans:
+    parts, at = [], 0
+    for text, tones in spans:
+        if part := text[max(start - at, 0) : max(end - at, 0)]:
+            parts.append((part, tones))
+        at += len(text)
+    return tuple(parts)
+
+
+def line_of(row: Row, width: int, number: int) -> Spans:
+    """One of the row's lines, counted from 0."""
+    room = _room(row, width)
+    spans = [(safe(text), tones) for text, tones in row.spans]
+    text = "".join(text for text, _ in spans)
+    bounds = list(pairwise(_breaks(text, room))) if text and row.most_lines != 1 else [(0, 0)]
+    start, end = bounds[min(number, len(bounds) - 1)]
+    if number + 1 == row.most_lines:
+        body = cut(_between(spans, start, start + 2 * room + 2), room)
+    else:
+        body = _between(spans, start, start + len(text[start:end].rstrip()))
+    if number:
+        return ((" " * width_of(row.prefix), ""), *body)
+    gap = " " * (room - width_of(body)) if row.suffix else ""
+    return (*row.prefix, *body, (gap, ""), *row.suffix)

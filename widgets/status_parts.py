@@ -1,0 +1,94 @@
+"""The top bar: branch, commit, uncommitted changes, the clock, the checks and the context."""
+
+from journal.model.checks import CheckState
+from journal.model.config import Config
+from journal.model.evidence import Evidence
+from journal.model.moments import clock
+from journal.model.session import LiveSession
+from journal.model.status import Status
+from widgets.bars import Part
+from widgets.tones import Spans, cut
+from widgets.work_rows import check_spans
+
+_METER_CELLS = 10
+
+
+def _git(status: Status) -> Part:
+    git = status.git
+    if git is None:
+        return Part(((("no git" if status.no_git else "…", "dim"),),))
+    branch: Spans = ((git.branch or "detached", "accent"),)
+    commit = (f" {git.head[:7] if git.head else 'no commit'}", "dim")
+    changes = (f" +{len(git.uncommitted)}" if git.uncommitted else "", "warn")
+    forms = (
+        (*branch, commit, changes),
+        (*cut(branch, 18), commit, changes),
+        (*cut(branch, 10), changes),
+    )
+    return Part(forms, 5)
+
+
+def _clock(live: LiveSession | None, elapsed: float) -> Part:
+    if live is None:
+        return Part(((("○ not clocked in", "dim"),), (("○ out", "dim"),)), 4, "i")
+    time = (
+        f"● {clock(live.seconds + (0 if live.asleep else elapsed))}",
+        "warn" if live.left_open else "good",
+    )
+    task: Spans = ((f" {live.session.task}".rstrip(), ""),)
+    return Part(((time, *cut(task, 60)), (time, *cut(task, 24)), (time,)), 9, "o")
+
+
+def _urgency(check: CheckState, running: str) -> tuple[bool, ...]:
+    stale = check.evidence is Evidence.STALE
+    return check.name == running, check.result == "failed", stale, check.result == "not run"
+
+
+def _checks(status: Status, running: str) -> Part:
+    if not status.checks:
+        return Part(
+            ((("no checks", "dim"),) if status.git or status.no_git else (), ()), 7, "c", True
+        )
+    every = tuple(
+        span for check in status.checks for span in (("  ", ""), *check_spans(check, running))
+    )
+    worst = check_spans(max(status.checks, key=lambda check: _urgency(check, running)), running)
+    more = (f" +{len(status.checks) - 1}" if len(status.checks) > 1 else "", "faint")
+    return Part((every[1:], (*worst, more), worst[1:]), 6, "c", True)
+
+
+def _context(status: Status, config: Config) -> Part:
+    """The fullest of the agents that report one. With no figure, nothing is shown."""
+    figures = [live.context_percent for live in status.open_sessions]
+    percent = max((figure for figure in figures if figure is not None), default=None)
+    if percent is None:
+        return Part(((),))
+    is_full = percent >= config.context_warn
+    tones = "bad" if is_full else "warn" if percent >= config.context_mark else "good"
+    filled = round(percent * _METER_CELLS / 100)
+    marks = {limit * _METER_CELLS // 100 for limit in (config.context_mark, config.context_warn)}
+    meter = tuple(
+        ("┃" if at in marks else "━" if at < filled else "─", tones if at < filled else "faint")
+        for at in range(_METER_CELLS)
+    )
+    figure = (f"{percent:.0f}%", tones)
+    advice = (" time for a handoff" if is_full else "", tones)
+    forms = (
+        (("context ", "dim"), *meter, (" ", ""), figure, advice),
+        (("context ", "dim"), figure),
+        (figure,),
+    )
+    return Part(forms, 8, "", True)
+
+
+def status_parts(
+    status: Status, config: Config, own: LiveSession | None, elapsed: float, running: str
+) -> list[Part]:
+    """`elapsed` is the time since the status was read."""
+    return [
+        Part((((status.name, "bold"),), ()), 4),
+        _git(status),
+        _clock(own, elapsed),
+        _checks(status, running),
+        _context(status, config),
+    ]

@@ -1,0 +1,85 @@
+"""Markdown, diffs and plain output as rows, a line at a time, so that size costs little."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from journal.formats.front_matter import split_lines
+from widgets.rows import Row
+from widgets.tones import Span, Spans
+
+_INLINE = re.compile(
+    r"`([^`]{1,300})`|\*\*([^*]{1,300})\*\*|~~([^~]{1,300})~~|\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)"
+)
+_INLINE_TONES = ("code", "bold", "strike", "code")
+_LIST_MARK = re.compile(r"[ \t]{0,24}(?:[-*+]|\d{1,4}[.)]) (?:\[[ xX]\] )?")
+_DIFF_TONES = (("+++", "heading"), ("---", "heading"), ("+", "good"), ("-", "bad"), ("@@", "faint"))
+_LONGEST_ROW = 4000
+
+
+@lru_cache(maxsize=8192)
+def inline(text: str, tones: str = "") -> Spans:
+    """Code, bold and links, without their marks."""
+    spans: list[Span] = []
+    at = 0
+    for found in _INLINE.finditer(text := text[:_LONGEST_ROW]):
+        group = found.lastindex or 1
+        spans += [
+            (text[at : found.start()], tones),
+            (found[group], f"{tones} {_INLINE_TONES[group - 1]}"),
+        ]
+        at = found.end()
+    return (*spans, (text[at:], tones))
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip("\r\n") for line in split_lines(text)]
+
+
+def markdown_rows(text: str) -> list[Row]:
+    """For reading: one row a line."""
+    rows = []
+    fenced = False
+    for line in _lines(text):
+        if line.lstrip().startswith("```"):
+            fenced = not fenced
+            rows.append(Row())
+        elif fenced:
+            rows.append(Row(((line[:_LONGEST_ROW], "code"),), (("  ", ""),)))
+        elif line.startswith("#") and line.lstrip("#").startswith(" "):
+            rows.append(Row(inline(line.lstrip("# "), "heading")))
+        elif mark := _LIST_MARK.match(line):
+            rows.append(Row(inline(line[mark.end() :]), ((mark[0], "dim"),)))
+        else:
+            rows.append(Row(inline(line)))
+    return rows
+
+
+def source_rows(text: str) -> list[Row]:
+    """A file as it is, with line numbers. Each row's target is its line's number."""
+    lines = _lines(text)
+    digits = len(str(len(lines)))
+    seen: dict[str, int] = {}
+    rows = []
+    for number, line in enumerate(lines, 1):
+        tones = "heading" if line.startswith("#") else ""
+        for at in range(0, len(line) or 1, _LONGEST_ROW):
+            part = line[at : at + _LONGEST_ROW]
+            seen[part] = seen.get(part, 0) + 1
+            label = f"{'' if at else number:>{digits}} "
+            rows.append(Row(((part, tones),), ((label, "faint"),), (), (part, seen[part]), number))
+    return rows
+
+
+def diff_rows(lines: Iterable[str]) -> list[Row]:
+    rows = []
+    for line in lines:
+        tones = next((tones for start, tones in _DIFF_TONES if line.startswith(start)), "dim")
+        is_content = tones in ("good", "bad", "dim") and line[:1] in "+- "
+        mark, text = (line[:1], line[1:]) if is_content else ("", line)
+        rows.append(Row(((text[:_LONGEST_ROW], tones),), ((mark, tones),)))
+    return rows
+
+
+def output_rows(lines: Iterable[str], tones: str = "") -> list[Row]:
+    return [Row(((line[:_LONGEST_ROW], tones),)) for line in lines]

@@ -1,0 +1,102 @@
+"""Text with a meaning, such as "bad" or "dim", drawn in the current theme's colours.
+
+All text reaches the screen through `paint`, as Rich segments. So nothing that a user wrote is
+ever parsed as markup, and no control character reaches the terminal.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import App
+from textual.color import Color
+from textual.content import Content
+
+from journal.formats.plain import neutralise
+from journal.model.evidence import Evidence
+
+Span = tuple[str, str]  # text, and its tones with spaces between
+Spans = tuple[Span, ...]
+
+_COLOURS = {
+    "accent": "text-primary",
+    "code": "text-secondary",
+    "good": "text-success",
+    "warn": "text-warning",
+    "bad": "text-error",
+}
+_EVIDENCE_TONES = {
+    Evidence.VERIFIED: "good",
+    Evidence.OBSERVED: "accent",
+    Evidence.STALE: "warn",
+    Evidence.CONTRADICTED: "bad",
+}
+_themes: dict[str, dict[str, Style]] = {}
+
+
+def _styles_of(variables: dict[str, str]) -> dict[str, Style]:
+    colours = {name: Color.parse(variables[name]) for name in (*_COLOURS.values(), "background")}
+    ground, ink = colours["background"], Color.parse(variables["foreground"])
+    styles = {tone: Style(color=colours[name].rich_color) for tone, name in _COLOURS.items()}
+    if ground.ansi is None:
+
+        def tint(name: str, strength: float) -> Style:
+            return Style(bgcolor=ground.blend(colours[name], strength, 1).rich_color)
+
+        styles["dim"] = Style(color=ground.blend(ink, 0.66, 1).rich_color)
+        styles["faint"] = Style(color=ground.blend(ink, 0.3, 1).rich_color)
+        styles["cursor"] = tint("text-primary", 0.2)
+        styles["changed"] = tint("text-success", 0.22)
+        styles["match"] = tint("text-warning", 0.35) + Style(bold=True)
+    else:
+        styles["dim"] = styles["faint"] = Style(dim=True)
+        styles["cursor"] = styles["match"] = Style(reverse=True)
+        styles["changed"] = Style(bold=True)
+    styles["heading"] = styles["accent"] + Style(bold=True)
+    return styles | {"bold": Style(bold=True), "strike": Style(strike=True)}
+
+
+def style_of(app: App[Any], tones: str) -> Style:
+    if app.theme not in _themes:
+        _themes[app.theme] = _styles_of(app.current_theme.to_color_system().generate())
+    styles = _themes[app.theme]
+    if tones not in styles:
+        styles[tones] = Style.combine([Style(), *(styles[tone] for tone in tones.split())])
+    return styles[tones]
+
+
+def safe(text: str) -> str:
+    """One line, as it will be drawn."""
+    return text if text.isprintable() else neutralise(text).replace("\t", "    ").replace("\n", " ")
+
+
+def plain(text: str) -> Content:
+    """For Textual's own widgets and border titles, which would parse a string as markup."""
+    return Content(neutralise(text))
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(safe(text)) for text, _ in spans)
+
+
+def cut(spans: Spans, width: int) -> Spans:
+    """At most `width` cells, ending in an ellipsis if anything was cut."""
+    if width_of(spans) <= width:
+        return spans
+    kept: list[Span] = []
+    for text, tones in spans:
+        if cell_len(text := safe(text)) >= width:
+            return (*kept, (set_cell_size(text, width - 1) + "…", tones)) if width > 0 else ()
+        kept.append((text, tones))
+        width -= cell_len(text)
+    return tuple(kept)
+
+
+def paint(app: App[Any], spans: Iterable[Span], base: Style) -> list[Segment]:
+    return [Segment(safe(text), base + style_of(app, tones)) for text, tones in spans]
+
+
+def evidence_span(evidence: Evidence) -> Span:
+    return evidence.label, _EVIDENCE_TONES.get(evidence, "dim")
