@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 
-from journal.model.agent_event import AGENTS
 from journal.model.errors import JournalError
 from journal.model.session import PERSON, Caller, Event, LiveSession
 from journal.store.events import append_event
@@ -17,7 +16,7 @@ _AGENT_VARIABLES = {
 }
 # These name no conversation. Their agents run commands in a terminal, so that proves no person.
 _AGENT_MARKS = {"GEMINI_CLI": "gemini", "CURSOR_AGENT": "cursor"}
-_SERVER = "mcp-"
+SERVER_PREFIX = "mcp-"
 
 
 class UnclearSessionError(JournalError):
@@ -43,15 +42,15 @@ def _listed(sessions: Sequence[LiveSession]) -> str:
     return "".join(f"\n  {row.id}  {row.actor}  {row.task}".rstrip() for row in rows)
 
 
-def _unclear(sessions: Sequence[LiveSession], how: str) -> UnclearSessionError:
+def unclear_among(sessions: Sequence[LiveSession], how: str) -> UnclearSessionError:
     return UnclearSessionError(
         f"Several sessions are open. Say which is yours with {how}:{_listed(sessions)}"
     )
 
 
-def _of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveSession]:
+def sessions_of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveSession]:
     """With no name, those of every agent. One that an MCP server opened is that server's."""
-    servers = session_key(Caller(agent_session=_SERVER))
+    servers = session_key(Caller(agent_session=SERVER_PREFIX))
     return [
         live
         for live in sessions
@@ -77,41 +76,14 @@ def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession
         return by_key.get(PERSON) or own
     if caller.agent_session:
         return own
-    sessions = _of_agent(sessions, caller.agent) if caller.agent else sessions
+    sessions = sessions_of_agent(sessions, caller.agent) if caller.agent else sessions
     if len(sessions) > 1:
-        raise _unclear(sessions, "--session ID")
+        raise unclear_among(sessions, "--session ID")
     return next(iter(sessions), None)
 
 
 def own_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
     return pick_session(read_open_sessions(workspace).records, caller)
-
-
-def server_caller(client_name: str) -> Caller:
-    """Who an MCP server is by itself. The id that it was started with may have gone stale."""
-    started_as = caller_from_environment()._replace(session_id="")
-    named = (agent for agent in AGENTS if agent in client_name.lower())
-    agent = next(named, started_as.agent or "agent")
-    conversation = started_as.agent_session if agent == started_as.agent else ""
-    return Caller("", agent, conversation or f"{_SERVER}{os.getpid()}")
-
-
-def is_servers_own(caller: Caller) -> bool:
-    return caller.agent_session.startswith(_SERVER)
-
-
-def caller_behind(workspace: Workspace, server: Caller) -> Caller:
-    """The agent that is calling an MCP server. It is never taken for the person."""
-    from journal.store.conversations import is_running
-
-    sessions = read_open_sessions(workspace).records
-    if pick_session(sessions, server) or is_running(workspace, session_key(server)):
-        return server
-    is_known = server.agent in AGENTS
-    likely = _of_agent(sessions, server.agent if is_known else "")
-    if len(likely) > 1 or (likely and not is_known and len(sessions) > 1):
-        raise _unclear(sessions, "the `session` argument")
-    return Caller(likely[0].session.id) if likely else server
 
 
 def own_session_if_clear(workspace: Workspace, caller: Caller) -> LiveSession | None:

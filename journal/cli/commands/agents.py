@@ -65,6 +65,6 @@ def mcp_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         from journal.agents.mcp_server import serve
 
-        serve(call.args.folder, read_only=call.args.read_only)
+        serve(call.workspace, read_only=call.args.read_only)
 
     return run

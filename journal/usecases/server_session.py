@@ -1,0 +1,68 @@
+"""Whose session an MCP server acts on. A server outlives conversations, so it asks each time."""
+
+import os
+
+from journal.model.agent_event import AGENTS
+from journal.model.plan import Plan
+from journal.model.session import Caller
+from journal.store.conversations import is_running
+from journal.store.open_sessions import read_open_sessions, session_key
+from journal.store.workspace import Workspace
+from journal.usecases.agent_sessions import close_quietly
+from journal.usecases.clock_in import plan_clock_in
+from journal.usecases.own_session import (
+    SERVER_PREFIX,
+    UnclearSessionError,
+    caller_from_environment,
+    pick_session,
+    sessions_of_agent,
+    unclear_among,
+)
+from journal.usecases.work import plan_start
+
+
+def _own_conversation() -> str:
+    return f"{SERVER_PREFIX}{os.getpid()}"
+
+
+def server_caller(client_name: str, session_id: str = "") -> Caller:
+    """All that the server knows by itself. The id that it was started with may be stale."""
+    started_as = caller_from_environment()
+    named = (agent for agent in AGENTS if agent in client_name.lower())
+    agent = next(named, started_as.agent or "agent")
+    conversation = started_as.agent_session if agent == started_as.agent else ""
+    return Caller(session_id or started_as.session_id, agent, conversation or _own_conversation())
+
+
+def caller_behind(workspace: Workspace, server: Caller) -> Caller:
+    """The agent that is calling. It is never taken for the person."""
+    sessions = read_open_sessions(workspace).records
+    if pick_session(sessions, server) or is_running(workspace, session_key(server)):
+        return server
+    is_known = server.agent in AGENTS
+    likely = sessions_of_agent(sessions, server.agent if is_known else "")
+    if len(likely) > 1 or (likely and not is_known and len(sessions) > 1):
+        raise unclear_among(sessions, "the `session` argument")
+    return Caller(likely[0].session.id) if likely else server
+
+
+def caller_behind_if_clear(workspace: Workspace, server: Caller) -> Caller:
+    """For edits that are right without a session too."""
+    try:
+        return caller_behind(workspace, server)
+    except UnclearSessionError:
+        return server
+
+
+def plan_server_task(workspace: Workspace, server: Caller, task: str) -> Plan:
+    """Start a task, and clock in unless one of the open sessions must be the caller's already."""
+    try:
+        return plan_clock_in(workspace, caller_behind(workspace, server), task)
+    except UnclearSessionError:
+        has_hooks = server.agent in AGENTS
+        return (plan_start if has_hooks else plan_clock_in)(workspace, server, task)
+
+
+def close_servers_own(workspace: Workspace) -> None:
+    """No hook will report the end of a session that only the server knows of."""
+    close_quietly(workspace, Caller(agent_session=_own_conversation()))
