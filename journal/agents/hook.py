@@ -47,9 +47,9 @@ def _swallow(folder: str, words: list[str], error: BaseException) -> None:
 def run_hook(words: list[str], folder: str = "") -> int:
     """`folder` is the one given by -C, which counts for more than the event's own."""
     try:
-        payload = read_payload()
         if len(words) != 1 or words[0] not in AGENTS:
             raise ValueError(f"the one argument must be one of {', '.join(AGENTS)}")
+        payload = read_payload()
         event = read_event(words[0], payload)
         if event is None:
             return 0

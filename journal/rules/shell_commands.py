@@ -2,7 +2,7 @@
 
 import re
 
-_HERE_DOCUMENT = r"""(?ms)<<-?\s*["']?(\w+)["']?([^\n]*)\n.*?(?:^\s*\1$|\Z)"""
+_HERE_DOCUMENT = r"""(?ms)(?<!<)<<-? *+["']?(\w++)["']?([^\n]*+)(?:.*?^\t*+\1$|.*)"""
 _QUOTED = r"""(?s)\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _HARMLESS_REDIRECT = r"\d?>&\d|[\d&]?>\s*/dev/null"
 _PREFIX = r"(?:(?:\w+=\S*|!|time|env|uvx|(?:uv|poetry|pipx) run)\s+)*(?:\S*/)?"

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from journal.model.errors import JournalError
+from journal.model.plan import LOCAL
 from journal.store import local_state
 from journal.store.disk import cause_of, remove_file
 from journal.store.events import OPEN
@@ -21,7 +22,8 @@ _GIT_FILES = ("HEAD", "logs/HEAD", "reftable", "refs/heads", "packed-refs")
 
 def _sources(workspace: Workspace, key: str) -> list[str]:
     git = workspace.git
-    files = [f"{OPEN}/{key}.json", CONFIG, WORK, *record_files(workspace, WORK)]
+    tasks = [WORK, *record_files(workspace, WORK), f"{LOCAL}/tasks-taken-up.json"]
+    files = [f"{OPEN}/{key}.json", CONFIG, *tasks]
     folders = {git.dir, git.common_dir} if git.dir else ()
     return [
         *(os.path.join(workspace.root, *file.split("/")) for file in files),

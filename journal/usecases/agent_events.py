@@ -37,7 +37,6 @@ from journal.usecases.writing import open_workspace
 
 OUTSIDE_SCOPE = "outside the scope"
 SEEN_BEFORE = "seen before"
-EXPECTED = "expected"
 
 _LONGEST_BRIEF = 9000  # Claude Code puts anything over 10,000 characters in a file.
 _LONGEST_COMMAND = 20_000
@@ -54,8 +53,10 @@ def agent_workspace(start: str, agent: str) -> Workspace:
     """An agent that steps into a dependency's checkout is still working on its own project."""
     project = os.environ.get(_PROJECT_VARIABLES.get(agent, ""), "")
     workspace = open_workspace(start if os.path.isdir(start) else ".")
-    has_journal = workspace.exists(JOURNAL) or workspace.exists("PROGRESS.md")
-    return open_workspace(project) if os.path.isdir(project) and not has_journal else workspace
+    if not os.path.isdir(project) or workspace.exists(JOURNAL) or workspace.exists("PROGRESS.md"):
+        return workspace
+    home = open_workspace(project)
+    return workspace if home.clone == workspace.clone else home  # A worktree keeps its own.
 
 
 def _brief(workspace: Workspace, live: LiveSession | None) -> str:
@@ -128,7 +129,7 @@ def _record_command(workspace: Workspace, live: LiveSession, event: AgentEvent) 
         if exit_code == 0:
             remember_pass(workspace, command)
         elif exit_code and is_expected_exit(command, exit_code):
-            remark = EXPECTED
+            exit_code, remark = None, f"exit {exit_code}"  # It neither passed nor failed.
         elif exit_code:
             report = _report(workspace, event.output)
             with locked(workspace, PATIENCE):

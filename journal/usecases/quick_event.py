@@ -22,9 +22,10 @@ def _fits(path: str, pattern: str) -> bool:
 
 def is_plainly_in_scope(path: str, scope: list[str]) -> bool:
     """Never true where `in_scope` is false. Only stars are read, which needs no `re`."""
-    patterns = (pattern.removeprefix("./").rstrip("/") for pattern in scope)
+    patterns = (pattern.removeprefix("./").strip("/") or "." for pattern in scope)
     return not scope or any(
-        path.startswith(pattern + "/")
+        pattern == "."
+        or path.startswith(pattern + "/")
         or (
             "[" not in pattern and (_fits(path, pattern) or _fits(path, pattern.replace("**/", "")))
         )

@@ -10,7 +10,7 @@ from journal.model.checks import CheckState
 from journal.model.evidence import Evidence
 from journal.model.moments import at_epoch, epoch, new_id, now, stamp
 from journal.model.plan import Plan
-from journal.model.session import LiveSession, Session
+from journal.model.session import LiveSession, OpenSession, Session
 from journal.model.words import counted, some
 from journal.model.work import WorkState
 from journal.rules.contract import judge
@@ -19,7 +19,7 @@ from journal.store import local_state
 from journal.store.check_results import read_results
 from journal.store.local_state import LAST_CLOCK_OUT
 from journal.store.open_sessions import closing_session, read_baseline
-from journal.store.sessions import creating_session, session_file
+from journal.store.sessions import creating_session, last_session, session_file
 from journal.store.tasks import read_tasks
 from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
@@ -115,12 +115,24 @@ def _describe(observed: Observed) -> str:
     return ", ".join(part for part in parts if part) or "changed only the journal"
 
 
+def _is_news(workspace: Workspace, opened: OpenSession, observed: Observed) -> bool:
+    ran = [run for run in observed.commands if not only_looks(run.command)]
+    if observed.files or opened.done or opened.decisions or any(run.exit_code for run in ran):
+        return True
+    if not (ran or observed.commits):
+        return False
+    # Testing or committing what one's own clock-out saw must not bury that clock-out's summary.
+    last = last_session(workspace).session
+    return not (
+        last and last.actor == opened.actor and last.tree == observed.tree.fingerprint != ""
+    )
+
+
 def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
     """End a session that nobody clocked out of. One that did nothing leaves no record."""
     observed = observe(workspace, live)
     opened = live.session
-    ran = any(not only_looks(run.command) for run in observed.commands)
-    if not (observed.files or observed.commits or ran or opened.done or opened.decisions):
+    if not _is_news(workspace, opened, observed):
         return Plan(
             "Closed a session in which nothing happened", closing_session(workspace, opened.key)
         )

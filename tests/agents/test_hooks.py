@@ -73,13 +73,16 @@ def test_an_agent_that_only_looked_around_leaves_no_record(repo, vendor):
 
 
 @every_vendor
-def test_the_clock_out_and_its_commit_leave_no_second_record(repo, vendor):
+@pytest.mark.parametrize("after", ["git diff", "pytest"])
+def test_the_clock_out_and_its_commit_leave_no_second_record(repo, vendor, after):
     repo.journal("in")
     agent = vendor(repo)
     agent.starts()
     assert agent.types("in", "Fix the value").code == 0
     agent.edits("app.py")
     assert agent.types("out", "--summary", "Fixed the value").code == 0
+    assert len(open_sessions(repo)) == 1
+    agent.runs(after)
     repo.commit("Fix the value")
     agent.runs("git add -A && git commit -m \"$(cat <<'EOF'\nFix it; don't > wait\nEOF\n)\"")
     agent.runs("git status")

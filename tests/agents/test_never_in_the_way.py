@@ -97,3 +97,20 @@ def test_fields_of_any_type_are_read_without_an_error(fields):
                 texts = (event.command, event.output, event.folder, *event.paths)
                 assert all(isinstance(text, str) for text in texts)
                 assert event.exit_code is None or type(event.exit_code) is int
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "<<a " * 9000,
+        "cat <<END > a" + "\n" * 40_000,
+        "make <<" + "a" * 40_000,
+        '"' + '\\"' * 20_000,
+    ],
+    ids=["many", "unclosed", "long", "quotes"],
+)
+def test_a_huge_or_unfinished_command_is_recorded_short(repo, command):
+    agent = Claude(repo)
+    agent.runs(command)
+    ((kind, text, *_),) = agent.seen()
+    assert kind == "command" and len(text) <= 300

@@ -24,7 +24,7 @@ THEIRS = {
         f'\t\t"PostToolUse": [{THEIR_HOOK}]\r\n\t}}\r\n}}'
     ),
     ".mcp.json": '{"mcpServers":{"db":{"command":"db"}}}',
-    ".codex/hooks.json": f'{{\n    "hooks": {{"PostToolUse": [\n        {THEIR_HOOK}\n    ]}}\n}}\n',
+    ".codex/hooks.json": f'{{\n    "hooks": {{"PostToolUse": [\n      {THEIR_HOOK}\n    ]}}\n}}\n',
     ".codex/config.toml": '# Ours\nmodel = "x"\n\n[mcp_servers.db]\ncommand = "db"',
     ".gemini/settings.json": '{ "theme" : 1.10 }\n',
     ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "./bell"}]}}\n',
