@@ -1,6 +1,7 @@
 """Remembering how commands ended."""
 
 import os
+import re
 
 from journal.formats.plain import clip
 from journal.model.checks import Report
@@ -24,6 +25,7 @@ from journal.store.tree import TreeState, changed_since, read_tree
 from journal.store.workspace import Workspace
 
 _MOST_TRIED = 12
+_DEEP_PATH = r"(?<![\w.~/:…-])(/[\w.-]+/[\w.-]+)(?:/([\w.@+-]+))+"
 
 
 def shareable(workspace: Workspace, text: str) -> str:
@@ -31,7 +33,9 @@ def shareable(workspace: Workspace, text: str) -> str:
     from journal.rules.redaction import localise, redact
 
     host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
-    return localise(redact(text), workspace.root, os.path.expanduser("~"), host)
+    text = localise(redact(text), workspace.root, os.path.expanduser("~"), host)
+    # What is left looks like a route, such as /api/v1/users, and only the disk can tell.
+    return re.sub(_DEEP_PATH, lambda at: f"…/{at[2]}" if os.path.isdir(at[1]) else at[0], text)
 
 
 def shareable_command(workspace: Workspace, command: str) -> str:

@@ -1,9 +1,16 @@
 """`merge`, `import` and `export`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import date, timedelta
 
 from journal.cli.call import Call, Runner, complain, writes
+from journal.model.errors import UsageError
+from journal.model.history import SessionFilter
+from journal.model.moments import now
+from journal.model.words import counted
 from journal.store.workspace import Workspace
+
+_DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 def merge_command(parser: ArgumentParser) -> Runner:
@@ -39,3 +46,56 @@ def import_command(parser: ArgumentParser) -> Runner:
         call.write(plan_import)
 
     return run
+
+
+def _day(text: str) -> date:
+    if text in _DAYS_AGO:
+        return now().date() - timedelta(days=_DAYS_AGO[text])
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not 2026-03-21, today or yesterday") from None
+
+
+def _export(call: Call) -> None:
+    from journal.formats.page_text import markdown
+    from journal.usecases.export import read_page, save_markdown, send_to_notion
+
+    args = call.args
+    if args.parent and args.format != "notion":
+        raise UsageError("--parent is for `journal export notion`.")
+    page = read_page(call.workspace, SessionFilter(args.since, args.until, args.branch, args.actor))
+    for problem in page.problems:
+        complain(problem)
+    text, url = markdown(page), None
+    output = args.output if args.output != "-" and not call.dry_run else None
+    if output:
+        save_markdown(call.workspace, page, call.path(output))
+    if args.format == "notion" and not call.dry_run:
+        url = send_to_notion(page, args.parent, complain)
+    told = [f"Exported {counted(page.sessions, 'session')} to {to}" for to in (output, url) if to]
+    data = {"text": text, "sessions": page.sessions, "output": output, "url": url}
+    call.answer(
+        data | {"dry_run": call.dry_run, "warnings": page.problems}, told or [text.rstrip("\n")]
+    )
+
+
+def export_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = (
+        "DATE is 2026-03-21, today or yesterday. Notion needs the `notion` extra and "
+        "NOTION_TOKEN. With --dry-run the report is printed, and nothing is written or sent."
+    )
+    parser.add_argument("format", choices=("markdown", "notion"), help="where the report goes")
+    parser.add_argument("--since", type=_day, metavar="DATE", help="from this day on")
+    parser.add_argument("--until", type=_day, metavar="DATE", help="up to and with this day")
+    parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")
+    parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
+    parser.add_argument("--output", metavar="PATH", help="write the Markdown to this file")
+    parser.add_argument(
+        "--parent",
+        default="",
+        metavar="PAGE",
+        help="the address or id of the Notion page to write under; default NOTION_PARENT_PAGE",
+    )
+    writes(parser)
+    return _export

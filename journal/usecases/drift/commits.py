@@ -145,4 +145,7 @@ def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iter
             f"{counted(len(commits), 'commit')} since the last clock-out, "
             f"by {some(authors)}: {some(latest)}"
         )
+        is_checked = any(check.evidence is Evidence.VERIFIED for check in status.checks)
+        if status.progress.state and not is_checked:
+            message += f"; the state in {status.progress_source.file} is stale until checked"
         yield Finding("commits-since", Evidence.OBSERVED, message, commits[-1].hash)

@@ -1,0 +1,83 @@
+"""A report on a range of days, as Markdown or as a Notion page."""
+
+import os
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from journal.formats.page_text import markdown
+from journal.formats.plain import neutralise, one_line
+from journal.model.decision import Decision
+from journal.model.errors import JournalError, UsageError
+from journal.model.history import SessionFilter
+from journal.model.moments import now
+from journal.model.page import Page
+from journal.model.progress import Progress
+from journal.model.session import Session
+from journal.rules.export_page import page_blocks, page_title
+from journal.rules.matching import comparable
+from journal.rules.redaction import redact
+from journal.store.disk import cause_of, replace_file
+from journal.store.locations import is_own
+from journal.store.user_files import read_decision_files, read_progress_file
+from journal.store.workspace import Workspace
+from journal.usecases.history import list_sessions
+
+
+def _decisions_of(
+    decisions: Sequence[Decision], sessions: Sequence[Session], wanted: SessionFilter
+) -> list[Decision]:
+    """Those that the sessions made, and those of these days unless they may be someone else's."""
+    made = {comparable(title) for session in sessions for title in session.decisions}
+    first, last = str(wanted.since or date.min), str(wanted.until or date.max)
+    by_date = not (wanted.branch or wanted.actor)
+    return [
+        each
+        for each in decisions
+        if comparable(each.title) in made
+        or (by_date and first <= (each.date or str(date.min)) <= last)
+    ]
+
+
+def read_page(workspace: Workspace, wanted: SessionFilter) -> Page:
+    since, until = wanted.since, wanted.until
+    if since and until and since > until:
+        raise UsageError(f"The range starts on {since}, after its end on {until}.")
+    listing = list_sessions(
+        workspace, since=since, until=until, branch=wanted.branch, actor=wanted.actor
+    )
+    sessions = listing.records[::-1]
+    progress_source, progress = read_progress_file(workspace)
+    decisions_source, log = read_decision_files(workspace)
+    is_past = until is not None and until < now().date()
+    blocks = page_blocks(
+        sessions,
+        _decisions_of(log.decisions, sessions, wanted),
+        Progress() if is_past else progress,
+    )
+    return Page(
+        neutralise(one_line(page_title(workspace.name, since, until))),
+        tuple(b._replace(text=neutralise(one_line(redact(b.text)))) for b in blocks),
+        len(sessions),
+        (*listing.problems, *filter(None, (progress_source.error, decisions_source.error))),
+    )
+
+
+def save_markdown(workspace: Workspace, page: Page, typed: str) -> None:
+    path = os.path.realpath(typed)
+    if workspace.is_inside(path) and is_own(workspace)(workspace.relative(path, workspace.root)):
+        raise JournalError(f"{typed} is one of the journal's own files. Nothing was written.")
+    try:
+        if os.path.exists(typed) and not os.path.isfile(typed):
+            with open(typed, "wb") as stream:  # A pipe or a device must not be replaced.
+                stream.write(markdown(page).encode())
+        else:
+            replace_file(path, markdown(page).encode())
+    except OSError as error:
+        raise JournalError(f"{typed} cannot be written: {cause_of(error)}.") from None
+
+
+def send_to_notion(page: Page, parent: str, tell: Callable[[str], None]) -> str:
+    """Returns the new page's address. `tell` hears of each wait."""
+    from journal.store.notion import create_page, find_destination
+
+    return create_page(page, find_destination(parent), tell)
