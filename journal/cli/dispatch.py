@@ -44,6 +44,8 @@ def _run(arguments: list[str]) -> int:
 
 
 def dispatch(arguments: list[str]) -> int:
+    if sys.stdout is None:  # closed by the caller, as with >&-
+        sys.stdout = io.TextIOWrapper(io.BytesIO(), "utf-8")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

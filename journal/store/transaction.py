@@ -110,6 +110,7 @@ def _write(workspace: Workspace, plan: Plan, *, undoable: bool) -> None:
             target = workspace.path(file)
             _refuse_read_only(target)
             write_new(_staged(workspace, number), change.new or b"", like=target, durable=True)
+        file = PENDING
         _put(workspace, PENDING, pack(workspace, plan))
         for number, change in enumerate(plan.changes):
             file = change.file

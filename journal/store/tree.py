@@ -54,19 +54,41 @@ def _head_sum(workspace: Workspace, is_work: Callable[[str], bool]) -> int:
     return total
 
 
+def _hidden_from_status(workspace: Workspace) -> list[Uncommitted]:
+    """Files marked assume-unchanged or skip-worktree, whose edits git does not report."""
+    git = workspace.git
+
+    def compute() -> list[Uncommitted]:
+        rows = git.run("ls-files", "-z", "-v", "--stage").out.split("\0")
+        marked = (row.partition("\t") for row in rows if row[:1] == "S" or row[:1].islower())
+        entries = ((path, *facts.split()) for facts, _, path in marked if workspace.exists(path))
+        return [Uncommitted(path, mode, content, mode) for path, _, mode, content, _ in entries]
+
+    try:
+        index = os.stat(os.path.join(git.dir, "index"))
+    except OSError:
+        return []
+    version = repr((index.st_ino, index.st_size, index.st_ctime_ns))
+    return list(map(Uncommitted._make, workspace.cache("index", 1).recall(version, compute)))
+
+
 def read_tree(workspace: Workspace) -> TreeState:
     tree = workspace.git.tree
     if tree is None:
         return TreeState()
     is_work = work_filter(workspace)
-    changes = [change for change in tree.changes if is_work(change.path)]
+    listed = {change.path for change in tree.changes}
+    hidden = [file for file in _hidden_from_status(workspace) if file.path not in listed]
+    changes = [change for change in (*tree.changes, *hidden) if is_work(change.path)]
     now = _contents(workspace.git, changes)
     # A file taken out of the index but left on disk is listed twice.
     before = {c.path: (c.head_mode, c.head_content[: len(DELETED)]) for c in changes if c.head_mode}
     total = _head_sum(workspace, is_work)
     total += sum(_term(path, *now[path]) - _term(path, *before.get(path, _ABSENT)) for path in now)
     differing = tuple(
-        (path, now[path][1]) for path in now if now[path] != before.get(path, _ABSENT)
+        (path, now[path][1])
+        for path in now
+        if path in listed and now[path] != before.get(path, _ABSENT)
     )
     return TreeState(tree.head or "", differing, f"{total % 2**64:016x}")
 

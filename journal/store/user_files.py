@@ -116,6 +116,14 @@ def _editing(workspace: Workspace, kind: Kind, edit: Edit, new: str) -> Change:
     return editing(workspace, target, edit, start=original or new.encode())
 
 
+def fitted_to_progress(workspace: Workspace, text: str) -> str:
+    """For words that nobody typed: a legacy encoding gets `?` for what it cannot hold."""
+    codec = "utf-8"
+    if workspace.config.encoding:
+        codec = workspace.decode(workspace.read_bytes(locate(workspace, PROGRESS)[0]) or b"").codec
+    return text.encode(codec, "replace").decode(codec)
+
+
 def editing_progress(workspace: Workspace, edit: Edit) -> Change:
     from journal.formats.progress.edit import NEW_PROGRESS
 

@@ -14,7 +14,7 @@ from journal.store.check_results import approval_of, read_result, save_result
 from journal.store.tree import changed_since, read_tree
 from journal.store.workspace import CONFIG, Workspace
 from journal.usecases.failures import remember_failure, remember_pass, shareable, shareable_command
-from journal.usecases.own_session import record_event
+from journal.usecases.own_session import own_session, record_event
 
 if TYPE_CHECKING:
     from threading import Event as Flag
@@ -101,6 +101,8 @@ def run_check(
 
     if not is_approved(workspace, check):
         return CheckRun(CheckState(check.name, check.command, remark="not approved"))
+    if caller.session_id:
+        own_session(workspace, caller)  # A wrong id should show before the check takes time.
     before = read_tree(workspace.fresh())
     old_report = _report_stamp(workspace, check)
     run = run_command(

@@ -1,6 +1,7 @@
 """Clocking out: everything that the next session gets, written at once."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from journal.formats.plain import clip
@@ -18,7 +19,7 @@ from journal.store.locations import is_own, work_pathspecs
 from journal.store.open_sessions import read_baseline
 from journal.store.tasks import read_tasks
 from journal.store.tree import read_tree
-from journal.store.user_files import read_progress_file
+from journal.store.user_files import fitted_to_progress, read_progress_file
 from journal.store.workspace import Workspace
 from journal.usecases.clock_in import actor_name
 from journal.usecases.observe import observe
@@ -66,7 +67,13 @@ def last_work_commit(workspace: Workspace) -> tuple[str, str] | None:
 def state_after_checks(
     draft: ProgressText, commit: tuple[str, str] | None, ran: Sequence[CheckState]
 ) -> None:
-    checks = [check for check in ran if check.result != "not run"]
+    fitted = partial(fitted_to_progress, draft.workspace)
+    commit = commit and (commit[0], fitted(commit[1]))
+    checks = [
+        check._replace(failing=tuple(map(fitted, check.failing)), remark=fitted(check.remark))
+        for check in ran
+        if check.result != "not run"
+    ]
     draft.text = edit.update_state(draft.text, commit, checks, headings=draft.headings)
     for check in reversed(checks):
         draft.text = edit.set_check_issue(draft.text, check, headings=draft.headings)

@@ -29,6 +29,7 @@ class ProgressText:
     """The progress file while it is being edited, with a note of what was finished."""
 
     def __init__(self, workspace: Workspace, text: str) -> None:
+        self.workspace = workspace
         self.text = text
         self.headings = workspace.config.headings
         self.finished: list[str] = []

@@ -12,7 +12,7 @@ PYTHON = f"{shlex.quote(sys.executable)} -S -B"
 UNITTEST = f"{PYTHON} -m unittest"
 # Says what pytest would, without the time that pytest takes to start.
 QUICK_CHECK = (
-    "if grep -q BUG app.py; then"
+    "if grep -q BUG app.py; then echo '=== short test summary info ===';"
     " echo 'FAILED tests/test_app.py::test_value - AssertionError: wrong value';"
     " echo '1 failed, 57 passed in 0.31s'; exit 1;"
     " else echo '58 passed in 0.29s'; fi"

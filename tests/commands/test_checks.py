@@ -1,12 +1,14 @@
 """Approval, results that are tied to the code, remembered failures, and the contract."""
 
 import json
+import os
+import subprocess
 import sys
 
 import pytest
 
 from tests.commands.project import add_check, clock_out, records, snapshot
-from tests.repository import Repository
+from tests.repository import COMMAND, Repository
 
 
 def evidence(repo):
@@ -36,6 +38,25 @@ def test_a_command_runs_only_once_it_is_approved_for_this_clone(repo, tmp_path):
     clone.write(".journal/config.toml", '[checks]\ntests = "touch ran other"\n')
     clone.journal("check", code=1)
     assert not (clone.path / "other").exists()
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
+@pytest.mark.parametrize(("answer", "code"), [(b"y\n", 0), (b"\n", 1)])
+def test_on_a_terminal_the_user_is_asked(empty_repo, answer, code):
+    empty_repo.write(".journal/config.toml", '[checks]\ntests = "true"\n')
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer)
+    done = subprocess.run([COMMAND, "check"], cwd=empty_repo.path, stdin=terminal, stdout=terminal)
+    shown = os.read(keyboard, 4096)
+    os.close(keyboard)
+    os.close(terminal)
+    assert done.returncode == code and b"would run: true" in shown
+
+
+def test_a_wrong_session_id_is_refused_before_the_check_runs(repo):
+    add_check(repo, "touch ran")
+    repo.journal("check", "--session", "nobody", code=1)
+    assert not (repo.path / "ran").exists()
 
 
 def test_worktrees_share_an_approval_but_not_a_result(checked, tmp_path):
@@ -77,6 +98,15 @@ def test_staging_committing_and_editing_the_journal_keep_a_result(checked):
     assert evidence(checked) == "verified"
     checked.git("rm", "-q", "--cached", "app.py")
     assert evidence(checked) == "verified"
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_was_told_to_overlook_makes_a_result_stale(checked, mark):
+    checked.git("update-index", mark, "app.py")
+    assert evidence(checked) == "verified"
+    checked.write("app.py", "VALUE = 2\n")
+    assert evidence(checked) == "stale"
+    assert clock_out(checked, "--commit-all")["session"]["commits"] == []
 
 
 def test_line_ends_that_git_converts_keep_a_result(checked):

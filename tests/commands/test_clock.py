@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from journal.formats.diffs import text_diff
 from tests.commands.project import (
     add_check,
     clock_out,
@@ -210,6 +211,38 @@ def test_a_session_that_touched_a_great_many_long_paths_can_clock_out(repo):
     assert repo.json("status")["last_session"]["summary"] == "Worked"
     repo.commit("All of it")
     assert findings(repo) == []
+
+
+def test_a_commit_subject_that_a_legacy_file_cannot_hold_does_not_stop_a_clock_out(repo):
+    repo.write(".journal/config.toml", '[files]\nencoding = "cp1252"\n')
+    repo.write("PROGRESS.md", (repo.read("PROGRESS.md") + "4. Café\n").encode("cp1252"))
+    repo.write("app.py", "VALUE = 2\n")
+    repo.commit("🎉 Déjà")
+    clock_out(repo)
+    assert "(? Déjà)".encode("cp1252") in (repo.path / "PROGRESS.md").read_bytes()
+    assert "cannot hold '한'" in repo.run("add", "next", "한글").err
+
+
+def test_a_long_file_that_changed_all_over_gets_a_short_true_diff(tmp_path):
+    folder = Repository(tmp_path)
+    folder.write("PROGRESS.md", "".join(f"Line {number}\n" for number in range(3000)))
+    folder.journal("in")
+    folder.write("PROGRESS.md", folder.read("PROGRESS.md").replace("0\n", "0 more\n"))
+    clock_out(folder)
+    record = folder.read(*records(folder, "sessions"))
+    assert "\n-Line 10\n+Line 10 more\n-Line 20\n" in record and "and 520 more lines" in record
+
+
+def test_a_line_that_moved_a_long_way_is_two_lines_of_diff():
+    lines = [f"{number}\n" for number in range(3000)]
+    start, moved = "".join(lines), "".join([lines[-1], *lines[:-1]])
+    assert text_diff(start, moved, 0) == [
+        "@@ -0,0 +1,1 @@",
+        "+2999",
+        "@@ -3000,1 +3000,0 @@",
+        "-2999",
+    ]
+    assert text_diff(moved, start, 0)[1::2] == ["-2999", "+2999"]
 
 
 def test_a_session_left_open_is_offered_for_closing_and_the_night_is_not_counted(repo):

@@ -306,6 +306,15 @@ def test_a_terminal_that_is_not_utf8_gets_no_traceback(repo):
     assert json.loads(outcome.out)["text"] == "자정 경계 중복 발송 수정"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+def test_a_closed_stdout_is_no_error(repo):
+    assert (
+        subprocess.run(["sh", "-c", '"$0" add next More >&-', COMMAND], cwd=repo.path).returncode
+        == 0
+    )
+    assert texts(repo, "next")[-1] == "More"
+
+
 def test_a_project_with_its_own_journal_package_does_not_replace_ours(repo):
     for package in ("journal", "widgets"):
         repo.write(f"{package}/__init__.py", "raise SystemExit('the wrong package')\n")

@@ -113,7 +113,8 @@ def _evidence(status: Status, current: datetime) -> Iterator[Group]:
     drift = [f"- {finding.text} ({finding.evidence})" for finding in status.drift]
     yield Group("Changed or in doubt:", _stepped(drift, 2, 1), "finding", "journal drift")
     problems = [*status.problems, *status.progress.warnings]
-    rows = [f"Warning: {text}" for text in problems if text != status.last_session_problem]
+    told = (status.last_session_problem, status.progress_source.error)
+    rows = [f"Warning: {text}" for text in problems if text not in told]
     yield Group("", _stepped(rows, 7, 4), "warning", "journal doctor")
 
 
