@@ -1,14 +1,19 @@
 """Times, ages and ids. Records hold times as text, with their offset and milliseconds."""
 
 import os
+from contextvars import ContextVar
 from datetime import UTC, datetime
 
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 _AGE_UNITS = ((86400 * 365, "y"), (86400 * 30, "mo"), (86400, "d"), (3600, "h"), (60, "min"))
 
 
+# The demo plays its past through the real use cases, with this set.
+pretended_time: ContextVar[datetime | None] = ContextVar("pretended_time", default=None)
+
+
 def now() -> datetime:
-    return datetime.now().astimezone()
+    return pretended_time.get() or datetime.now().astimezone()
 
 
 def at_epoch(seconds: float) -> datetime:

@@ -29,6 +29,7 @@ from journal.usecases.following import note_presence
 from journal.usecases.writing import Planner, write
 
 T = TypeVar("T")
+Breakpoints = list[tuple[int, str]] | None
 
 _PRESENCE_SECONDS = 600
 
@@ -37,6 +38,8 @@ class JournalApp(App[None]):
     TITLE = "Session Journal"
     CSS_PATH = "journal.tcss"
     ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS: ClassVar[Breakpoints] = [(0, "narrow"), (70, "medium"), (110, "wide")]
+    VERTICAL_BREAKPOINTS: ClassVar[Breakpoints] = [(0, "short"), (18, "fair"), (32, "roomy")]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False)]
 
     def __init__(self, workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> None:

@@ -21,16 +21,6 @@ class JournalScreen(Screen[None]):
     """Set `ACTIONS`, and `BINDINGS = bindings(ACTIONS)`; yield `self.footer` from `compose`."""
 
     ACTIONS: ClassVar[tuple[Action, ...]] = ()
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [
-        (0, "narrow"),
-        (70, "medium"),
-        (110, "wide"),
-    ]
-    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [
-        (0, "short"),
-        (18, "fair"),
-        (32, "roomy"),
-    ]
 
     def __init__(self) -> None:
         super().__init__()

@@ -147,7 +147,8 @@ class ChecksStep(Step):
     def action_new(self) -> None:
         async def add(answers: Mapping[str, str]) -> object:
             if not answers["name"] or not answers["command"]:
-                return self.journal.complain("A check needs a name and a command.")
+                self.journal.complain("A check needs a name and a command.")
+                return None
             return await self._approve_and_run(
                 [Check(answers["name"], answers["command"])], are_new=True
             )

@@ -1,0 +1,1 @@
+"""A throw-away repository with a past, for `journal demo`."""
