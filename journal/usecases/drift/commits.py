@@ -11,6 +11,7 @@ from journal.model.status import Status
 from journal.model.words import counted, some
 from journal.rules.statements import Mentions, Statement
 from journal.store.git import Git, is_hash
+from journal.store.sessions import SESSIONS
 from journal.store.tree import TreeState, changed_since, work_filter
 from journal.store.workspace import Workspace
 from journal.usecases.observe import made_in, work_commits
@@ -129,6 +130,15 @@ def _news(
     return commits
 
 
+def _has_merged_state(git: Git, status: Status, last: Session, base: str) -> bool:
+    """After sessions that ran side by side, the state tells of one side until a check has run."""
+    is_checked = any(check.evidence is Evidence.VERIFIED for check in status.checks)
+    if is_checked or not base or not status.progress.state:
+        return False
+    added = git.ask("diff", "--name-only", "--diff-filter=A", base, git.head, "--", SESSIONS)
+    return any(file != last.file for file in (added or "").splitlines())
+
+
 def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
     git, last = workspace.git, status.last_session
     if last is None or not last.tree or last.head == git.head:
@@ -145,7 +155,6 @@ def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iter
             f"{counted(len(commits), 'commit')} since the last clock-out, "
             f"by {some(authors)}: {some(latest)}"
         )
-        is_checked = any(check.evidence is Evidence.VERIFIED for check in status.checks)
-        if status.progress.state and not is_checked:
+        if _has_merged_state(git, status, last, base):
             message += f"; the state in {status.progress_source.file} is stale until checked"
         yield Finding("commits-since", Evidence.OBSERVED, message, commits[-1].hash)
