@@ -16,8 +16,8 @@ from journal.store.sessions import SESSIONS
 from journal.store.tasks import WORK
 from journal.store.workspace import CONFIG, Workspace
 from journal.usecases.hook_errors import swallowed_errors
-from journal.usecases.merge_setup import lacks_driver
 from journal.usecases.memory import memory_warnings
+from journal.usecases.merge_setup import lacks_driver
 from journal.usecases.status import read_status
 
 # Agents load these whole, at the start of every session.
