@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from journal.model.failure import Failure
+from journal.model.repository import FileChange
 
 REBUILD_MARK = 180  # seconds from clock-in to the first work
 
@@ -23,6 +24,21 @@ class Hit(NamedTuple):
     file: str  # empty for what has no file, such as a session inferred from commits
     line: int
     snippet: str
+
+
+class Link(NamedTuple):
+    """Where a row leads."""
+
+    kind: str  # a kind of record, or "record" for any; "commit", "file" or "revision"
+    id: str  # an id, a hash or a path; for a revision, its handoff's topic
+    number: int = 0  # a file's line, or a revision's place in its history
+
+
+class CommitDetail(NamedTuple):
+    message: str  # with the author and the date
+    files: tuple[FileChange, ...]
+    diff: tuple[str, ...]
+    left_out: int  # lines of the diff
 
 
 class Shown(NamedTuple):

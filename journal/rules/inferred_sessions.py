@@ -40,7 +40,8 @@ def _sitting(commits: Sequence[Commit]) -> Session:
 def from_commits(commits: Sequence[Commit]) -> list[Session]:
     """`commits` come newest first."""
     sittings: dict[str, list[list[Commit]]] = defaultdict(list)
-    for commit in sorted(commits[::-1], key=lambda commit: commit.authored):
+    # Commits of one second keep the order that git gives them.
+    for commit in sorted(commits, key=lambda commit: -commit.authored)[::-1]:
         own = sittings[commit.email.lower()]
         if not own or commit.authored - own[-1][-1].authored > _PAUSE:
             own.append([])

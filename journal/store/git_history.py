@@ -1,10 +1,13 @@
 """Commits in detail, through GitPython. Its import is slow, so only history pays for it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from journal.model.errors import JournalError
+from journal.model.history import CommitDetail
+from journal.model.plan import JOURNAL
 from journal.model.repository import FileChange
 from journal.store.git import is_hash
 from journal.store.workspace import Workspace
@@ -13,6 +16,8 @@ from journal.store.workspace import Workspace
 os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
 
 import git
+
+_MOST_DIFF_LINES = 5000
 
 
 @contextmanager
@@ -42,3 +47,29 @@ def files_changed(workspace: Workspace, commits: Sequence[str]) -> dict[str, lis
                 for path, lines in files.items()
             ]
     return changed
+
+
+def read_commit(workspace: Workspace, commit: str) -> CommitDetail | None:
+    """None for a commit that this clone does not have."""
+    found = workspace.git.resolve(commit) if is_hash(commit) else None
+    if not found:
+        return None
+    with opened(workspace) as repo:
+        # A repository's attributes can name programs that draw its diffs.
+        shown = repo.git.show(
+            "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature",
+            "--encoding=UTF-8", "--date=format-local:%Y-%m-%d %H:%M",
+            "--format=%s%n%aN, %ad%n%n%b%x00", found, "--",
+        )  # fmt: skip
+    message, _, diff = str(shown).partition("\0")
+    # The journal's own records come last, where they do not bury the work.
+    parts = re.split(r"\n(?=diff --)", diff.strip("\n"))
+    parts.sort(key=lambda part: f"/{JOURNAL}/" in part.partition("\n")[0])
+    lines = "\n".join(parts).split("\n")
+    files = files_changed(workspace, [found]).get(found, [])
+    return CommitDetail(
+        message.strip(),
+        tuple(file for file in files if not file.path.startswith(f"{JOURNAL}/")),
+        tuple(line.removesuffix("\r") for line in lines[:_MOST_DIFF_LINES]),
+        max(len(lines) - _MOST_DIFF_LINES, 0),
+    )

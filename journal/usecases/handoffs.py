@@ -10,11 +10,18 @@ from journal.formats.handoff_record import first_words, topic_of
 from journal.formats.plain import one_line
 from journal.formats.record import Fields, Record
 from journal.model.errors import FormatError, JournalError, UsageError
-from journal.model.handoff import IN_PROGRESS, RESOLVED, Handoff, Revision, RevisionChange
+from journal.model.handoff import (
+    IN_PROGRESS,
+    RESOLVED,
+    Handoff,
+    Reference,
+    Revision,
+    RevisionChange,
+)
 from journal.model.moments import new_id, now, stamp
 from journal.model.plan import Plan
 from journal.model.work import WorkState
-from journal.rules.handoff_references import named_files
+from journal.rules.handoff_references import linked_records, named_files
 from journal.rules.handoff_writing import Known, prefilled, topic_name, weaknesses
 from journal.rules.matching import matches, only, required
 from journal.store import local_state
@@ -226,6 +233,15 @@ def plan_resolution(workspace: Workspace, topic: str, commit: str = "") -> Plan:
         raise JournalError(f'"{commit}" is not a commit in this repository. Nothing was written.')
     label = f"Resolved {handoff.topic}" + (f" in {found[:7]}" if found else ", with no commit")
     return _setting_status(workspace, handoff, label, RESOLVED, found[:7])
+
+
+def references(handoff: Handoff) -> list[Reference]:
+    return [*linked_records(handoff), *named_files(handoff)]
+
+
+def open_weaknesses(handoff: Handoff) -> list[str]:
+    """Nobody needs to mend a handoff that is no longer offered."""
+    return weaknesses(handoff.body) if handoff.actionable else []
 
 
 def revision_changes(workspace: Workspace, handoff: Handoff) -> list[RevisionChange]:

@@ -10,7 +10,7 @@ from journal.model.errors import FormatError, UsageError
 from journal.model.handoff import Handoff
 from journal.model.limits import MAX_FILE_BYTES
 from journal.model.moments import age, now
-from journal.rules.handoff_writing import TEMPLATES, weaknesses
+from journal.rules.handoff_writing import TEMPLATES
 from journal.store.disk import read_file
 from journal.store.handoffs import read_handoffs
 from journal.usecases import handoffs
@@ -23,7 +23,7 @@ def handoff_json(handoff: Handoff) -> Json:
         "revisions": [revision._asdict() for revision in handoff.revisions],
         "stale": handoff.stale or None,
         "other_branch": handoff.other_branch or None,
-        "warnings": weaknesses(handoff.body),
+        "warnings": handoffs.open_weaknesses(handoff),
     }
 
 
@@ -129,8 +129,7 @@ def _handoff_lines(handoff: Handoff) -> Iterator[str]:
     yield f"  {handoff.description}"
     if handoff.stale:
         yield styled(f"  Stale: {handoff.stale}.", "yellow")
-    if handoff.actionable:
-        yield from (styled(f"  {remark}", "yellow") for remark in weaknesses(handoff.body))
+    yield from (styled(f"  {remark}", "yellow") for remark in handoffs.open_weaknesses(handoff))
 
 
 def _list(parser: ArgumentParser) -> Runner:

@@ -1,0 +1,1 @@
+"""Looking back: sessions, handoffs, notes, failures and statistics."""

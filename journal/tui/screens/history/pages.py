@@ -1,0 +1,206 @@
+"""Following a link. Each opens above the screen it came from, so `esc` always leads back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from journal.formats.diffs import plan_diff
+from journal.model.decision import Decision
+from journal.model.errors import JournalError
+from journal.model.history import Link
+from journal.model.moments import now
+from journal.model.plan import Plan
+from journal.store.workspace import Workspace
+from journal.tui.keys import BACK, HELP, Action, bindings
+from journal.tui.screens.base import JournalScreen
+from journal.tui.screens.form import Form, Question
+from journal.usecases.handoffs import find_handoff, revision_changes
+from journal.usecases.history import Timeline
+from journal.usecases.looking_back import commit_detail, read_named_file
+from journal.usecases.show import show
+from widgets.decision_rows import detail_rows
+from widgets.line_list import LineList
+from widgets.links import link_row, record_rows, title_row
+from widgets.record_rows import revision_rows
+from widgets.rows import BLANK, Row, section, text_row
+from widgets.session_rows import commit_rows, session_link
+from widgets.text_rows import diff_rows, source_rows
+
+if TYPE_CHECKING:
+    from journal.tui.app import JournalApp
+
+_TABS = {"session": "sessions", "handoff": "handoffs", "note": "notes", "failure": "failures"}
+_FOLLOW = Action("enter", "follow", "open", "Follow the link under the cursor", 2)
+
+
+class Page(JournalScreen):
+    """One text, as large as the terminal."""
+
+    DEFAULT_CSS = "Page > LineList { height: 1fr; }"
+    ACTIONS: ClassVar[tuple[Action, ...]] = (BACK, HELP)
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+
+    def __init__(self, title: str, rows: Sequence[Row]) -> None:
+        super().__init__()
+        self.text = LineList(title, classes="pane")
+        self._rows = rows
+
+    def compose(self) -> ComposeResult:
+        yield self.text
+        yield self.footer
+
+    def on_mount(self) -> None:
+        self.text.show(self._rows)
+
+
+class LinkedPage(Page):
+    ACTIONS: ClassVar[tuple[Action, ...]] = (_FOLLOW, BACK, HELP)
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+
+    async def on_line_list_chosen(self) -> None:
+        await self.action_follow()
+
+    async def action_follow(self) -> None:
+        if isinstance(link := self.text.target, Link):
+            await follow(self.journal, link)
+        else:
+            self.text.action_step(1)
+
+
+class FilePage(Page):
+    ACTIONS = (Action("e", "edit", "edit", "Open $EDITOR at this line", 2), BACK, HELP)
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+
+    def __init__(self, file: str, text: str, line: int) -> None:
+        rows = source_rows(text)
+        super().__init__(file, rows)
+        self._file = file
+        self._at = next((at for at, row in enumerate(rows) if row.target == line), 0)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._go_to_line)
+
+    def _go_to_line(self) -> None:
+        # Going past the line first leaves it in the middle, and not at the bottom edge.
+        self.text.move_to(min(self._at + self.text.size.height // 2, len(self.text.rows) - 1))
+        self.call_after_refresh(self.text.move_to, self._at)
+
+    async def action_edit(self) -> None:
+        line = self.text.target
+        await self.journal.edit(self._file, line if isinstance(line, int) else 1)
+        if found := await self.journal.attempt(lambda ws: read_named_file(ws, self._file)):
+            self.text.show(source_rows(found[1]))
+
+
+class DecisionPage(LinkedPage):
+    ACTIONS = (
+        _FOLLOW,
+        Action("r", "supersede", "supersede", "Replace it with a new decision", 3),
+        Action("x", "withdraw", "withdraw", "Withdraw it: it stays here and leaves the brief", 3),
+        BACK,
+        HELP,
+    )
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+
+    def __init__(self, decision: Decision, sessions: list[Row]) -> None:
+        place = Link("file", decision.file, decision.line)
+        rows = [
+            title_row(decision.title),
+            text_row(" · ".join(filter(None, (decision.date, decision.status))), "dim"),
+            BLANK,
+            *section("Reasons", detail_rows(decision)),
+            *section("Decided in", sessions),
+            link_row(((f"{decision.file}:{decision.line}", "code"),), place),
+        ]
+        super().__init__("Decision", rows)
+        self._decision = decision
+
+    def action_supersede(self) -> None:
+        from journal.usecases.decide import plan_decision
+
+        async def submit(answers: Mapping[str, str]) -> Plan | None:
+            new = Decision(answers["title"], why=answers["why"])
+            caller, old = self.journal.caller, self._decision
+            return await self.journal.write(lambda ws: plan_decision(ws, caller, new, old))
+
+        questions = [Question("title", "Instead"), Question("why", "Why")]
+        self.app.push_screen(Form(f"Supersede: {self._decision.title}", questions, submit))
+
+    async def action_withdraw(self) -> None:
+        from journal.usecases.decide import plan_withdrawal
+
+        if await self.journal.write(lambda ws: plan_withdrawal(ws, self._decision)):
+            self.action_back()
+
+
+class TidyPage(Page):
+    ACTIONS = (Action("ctrl+s,enter", "archive", "archive", "Move these lines", 1), BACK, HELP)
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+
+    def __init__(self, plan: Plan, encoding: str) -> None:
+        rows = [text_row("Nothing is deleted: search covers the archive.", "dim"), BLANK]
+        super().__init__("Tidy", rows + diff_rows(plan_diff(plan, encoding).split("\n")))
+        self._plan = plan
+
+    async def action_archive(self) -> None:
+        await self.journal.write(lambda _: self._plan)
+        self.action_back()
+
+
+Opener = Callable[[], JournalScreen]
+
+
+def _commit(workspace: Workspace, link: Link) -> Opener:
+    rows = commit_rows(commit_detail(workspace, link.id))
+    return lambda: Page(f"Commit {link.id[:7]}", rows)
+
+
+def _file(workspace: Workspace, link: Link) -> Opener:
+    file, text = read_named_file(workspace, link.id)
+    return lambda: FilePage(file, text, link.number)
+
+
+def _revision(workspace: Workspace, link: Link) -> Opener:
+    changes = revision_changes(workspace, find_handoff(workspace, link.id))
+    if link.number >= len(changes):
+        raise JournalError(f"The handoff {link.id} no longer has that revision.")
+    change = changes[link.number]
+    rows = revision_rows(change, Timeline(workspace).during(change.revision.at), now())
+    return lambda: LinkedPage(f"{link.id}: entry {link.number + 1} of {len(changes)}", rows)
+
+
+def _decision(workspace: Workspace, link: Link) -> Opener:
+    from journal.usecases.decide import find_decision
+
+    decision = find_decision(workspace, link.id)
+    session = Timeline(workspace).that_decided(decision.title)
+    return lambda: DecisionPage(decision, [session_link(session, now().date())] if session else [])
+
+
+def _in_tab(_: Workspace, link: Link) -> Opener:
+    from journal.tui.screens.history.screen import HistoryScreen
+
+    return lambda: HistoryScreen(_TABS[link.kind], link.id)
+
+
+def _record(workspace: Workspace, link: Link) -> Opener:
+    shown = show(workspace, link.id)
+    if shown.kind in _OPENERS:
+        return _OPENERS[shown.kind](workspace, Link(shown.kind, shown.id))
+    return lambda: Page(shown.title, record_rows(shown.text))
+
+
+_OPENERS: dict[str, Callable[[Workspace, Link], Opener]] = {
+    "commit": _commit,
+    "file": _file,
+    "revision": _revision,
+    "decision": _decision,
+    **dict.fromkeys(_TABS, _in_tab),
+}
+
+
+async def follow(app: "JournalApp", link: Link) -> None:
+    if opener := await app.attempt(lambda ws: _OPENERS.get(link.kind, _record)(ws, link)):
+        app.push_screen(opener())

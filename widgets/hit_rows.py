@@ -1,0 +1,36 @@
+"""Search hits, with the match highlighted."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from journal.model.history import Hit
+from journal.model.moments import id_moment
+from journal.rules.search import spans
+from widgets.rows import Row
+from widgets.tones import Span, Spans
+
+
+def highlighted(line: Spans, words: Sequence[str]) -> Spans:
+    marked: list[Span] = []
+    for text, tones in line:
+        inside = {at for start, end in spans(text, words) for at in range(start, end)}
+        if not inside:
+            marked.append((text, tones))
+            continue
+        for is_match, run in groupby(range(len(text)), inside.__contains__):
+            marked.append(("".join(text[at] for at in run), "match" if is_match else tones))
+    return tuple(marked)
+
+
+def hit_rows(hits: Sequence[Hit], words: Sequence[str], width: int) -> list[Row]:
+    rows = []
+    for number, hit in enumerate(hits):
+        kind = f"{hit.kind:<9}" if width >= 56 else f"{hit.kind[:4]} "
+        moment = id_moment(hit.id) if hit.kind == "session" else None
+        place = f" {moment:%Y-%m-%d}" if moment and width >= 56 else ""
+        title = highlighted(((hit.title, ""),), words)
+        rows.append(Row(title, ((kind, "accent"),), ((place, "dim"),), number, hit, 1))
+        if hit.title not in hit.snippet or not spans(hit.title, words):
+            snippet = highlighted(((hit.snippet, "dim"),), words)
+            rows.append(Row(snippet, ((" " * len(kind), ""),), most_lines=2))
+    return rows

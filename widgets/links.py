@@ -1,0 +1,51 @@
+"""Rows that lead somewhere, and the parts that every record's detail shares."""
+
+from collections.abc import Iterable
+
+from journal.formats.lines import split_lines
+from journal.model.history import Link
+from widgets.rows import Row
+from widgets.text_rows import diff_rows, inline, markdown_rows
+from widgets.tones import Spans
+
+
+def link_row(spans: Spans, link: Link, prefix: Spans = ()) -> Row:
+    return Row((*spans, (" ›", "accent")), prefix, key=link, target=link)
+
+
+def title_row(text: str) -> Row:
+    """It takes the cursor, so that a detail is read from its top and not from its first link."""
+    return Row(inline(text, "bold"), key="title")
+
+
+def fact_rows(facts: Iterable[tuple[str, str]]) -> list[Row]:
+    return [Row(((value, ""),), ((f"{label:<10}", "dim"),)) for label, value in facts if value]
+
+
+def bullet_rows(texts: Iterable[str], mark: str = "·", tones: str = "dim") -> list[Row]:
+    return [Row(inline(text), ((f"{mark} ", tones),)) for text in texts]
+
+
+def warning_rows(texts: Iterable[str]) -> list[Row]:
+    return [Row(((text, "warn"),), (("⚠ ", "warn"),)) for text in texts]
+
+
+def change_rows(diff: str) -> list[Row]:
+    """Line numbers say little about prose, so a gap is all that marks the next hunk."""
+    lines = ["⋯" if line.startswith("@@") else line for line in split_lines(diff)]
+    rows = []
+    for line in lines[1:] if lines[:1] == ["⋯"] else lines:
+        # A removed bullet begins like a diff's file header, so the mark is set apart.
+        rows += diff_rows([f"{line[0]} {line[1:]}" if line[:1] in ("+", "-", " ") else line])
+    return rows
+
+
+def record_rows(text: str) -> list[Row]:
+    """Markdown, with its fenced diffs in colour."""
+    rows: list[Row] = []
+    while "```diff\n" in text:
+        before, _, rest = text.partition("```diff\n")
+        diff, _, text = rest.partition("\n```")
+        rows += markdown_rows(before.rstrip("`")) + change_rows(diff)
+        text = text.partition("\n")[2]
+    return rows + markdown_rows(text)
