@@ -6,20 +6,17 @@ starts with an emoji is an item, and `[Session 5]` is a heading. Lines count fro
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
-from unicodedata import normalize
 
 from journal.formats import outline_syntax as syntax
-from journal.formats.lines import split_lines, unescape_text
+from journal.formats.lines import split_lines
+from journal.formats.outline_line import Line, read_line
 from journal.model.errors import FormatError
 from journal.model.limits import MAX_NESTING
 
 Kind = Literal["document", "section", "label", "item", "table", "row", "paragraph", "code"]
 
-BANNER_LEVEL = 1.5  # `=== x ===`, `[Session 5]` and timestamps: below a title, above `##`
-_MINOR_BANNER_LEVEL = 2.5  # `--- x ---`
 _MARKERS = tuple(character * 7 for character in "<|=>")
 _WRAPPED_WIDTH = 60
-_LONGEST_NORMALIZED = 20_000  # normalizing a run of combining marks takes quadratic time
 
 
 class Block:
@@ -116,70 +113,55 @@ class _Scan:
         self.after_gap = True  # the line above is blank, a rule or a heading
         self.never_closed: set[str] = set()
 
-    def read(self, index: int) -> Block:
-        lines = self.lines
-        while index < len(lines):
-            line = lines[index]
-            if not line.isascii() and len(line) < _LONGEST_NORMALIZED:
-                line = normalize("NFC", line)
-            content = line.lstrip(" \t\u00a0\u3000")
-            if content[:1] == ">":
-                content = content.lstrip("> \t")
-            margin = line[: len(line) - len(content)]
-            if content := content.rstrip():
-                index = self._read_line(index, margin, content)
-            else:
+    def read(self, start: int) -> Block:
+        last = start - 1  # the index of the last line that a block has taken
+        for index, line in enumerate(map(read_line, self.lines)):
+            if index <= last:
+                continue
+            if line is None:
                 self._end_text()
                 self.after_gap = True
-            index += 1
+            elif line.is_bullet and not line.breaks and "|" not in line.content:
+                self._read_text(index + 1, line, "")
+            else:
+                last = self._read_block(index, line)
         self._end_text()
         while len(self.open) > 1:
             self._close()
         return self.open[0]
 
-    def _read_line(self, index: int, margin: str, content: str) -> int:
+    def _read_block(self, index: int, line: Line) -> int:
         """Read the block that starts here, and return the index of the last line it took."""
-        indent = len(margin.expandtabs(4)) if margin else 0
-        if not content[0].isalpha() and (last := self._skip(index, indent, content)) is not None:
+        if line.breaks and (last := self._skip(index, line)) is not None:
             self._end_text()
             self.after_gap = True
             return last
-        if "<!--" in content and not (content := syntax.without_comments(content)):
+        if not (content := line.content):
             return index
         below = self.lines[index + 1].strip() if index + 1 < len(self.lines) else ""
-        if "|" in content and (last := self._read_table(index, indent, content, below)) is not None:
+        if "|" in content and (last := self._read_table(index, line, below)) is not None:
             self.after_gap = False
             return last
-        is_bullet = content[:2] in ("- ", "* ", "+ ")
-        if (
-            indent < 4
-            and not is_bullet
-            and (section := self._heading(index + 1, margin, content, below))
-        ):
+        may_head = line.indent < 4 and not line.is_bullet
+        if may_head and (section := self._heading(index + 1, line, below)):
             self._open_section(section)
             self.after_gap = True
             return section.text_end - 1
-        self._read_text(index + 1, margin, indent, content, below)
-        self.after_gap = False
+        self._read_text(index + 1, line, below)
         return index
 
-    def _skip(self, index: int, indent: int, content: str) -> int | None:
+    def _skip(self, index: int, line: Line) -> int | None:
         """Pass over code, a comment, a rule or a tag."""
-        if content.startswith(("```", "~~~")):
-            fence = content[: len(content) - len(content.lstrip(content[0]))]
-            last = None if fence in content[len(fence) :] else self._fence_end(index, fence)
+        if line.breaks == "fence":
+            last = self._fence_end(index, syntax.fence_of(line.content))
             if last is not None:
                 code = Block("code", index + 1)
-                code.indent, code.text_end, code.end_line = indent, last + 1, last + 1
+                code.indent, code.text_end, code.end_line = line.indent, last + 1, last + 1
                 self._place(code)
             return last
-        if content.startswith("<!--") and "-->" not in content:
-            return self._comment_end(index)
-        if syntax.is_rule(content):
+        if line.breaks == "rule":
             self._close_to_section()
-            return index
-        is_tag = content.startswith(("<details", "</details", "<br", "<div", "</div"))
-        return index if is_tag else None
+        return self._comment_end(index) if line.breaks == "comment" else index
 
     def _fence_end(self, index: int, fence: str) -> int | None:
         # A fence or comment that never closes is a slip, and must not hide the rest of the file.
@@ -199,12 +181,12 @@ class _Scan:
             self.never_closed.add("-->")
         return index
 
-    def _read_table(self, index: int, indent: int, content: str, below: str) -> int | None:
-        top = self.open[-1]
+    def _read_table(self, index: int, line: Line, below: str) -> int | None:
+        top, content = self.open[-1], line.content
         continues = top.kind == "table" and (content[0] == "|" or not self.after_gap)
         if syntax.is_table_divider(below):
             block = Block("table", index + 1, content)
-            block.indent, block.text_end, block.end_line = indent, index + 2, index + 2
+            block.indent, block.text_end, block.end_line = line.indent, index + 2, index + 2
             self._place(block)
         elif continues:
             block = Block("row", index + 1, content)
@@ -215,21 +197,18 @@ class _Scan:
         block.cells = syntax.split_cells(content)
         return block.text_end - 1
 
-    def _heading(self, line: int, margin: str, content: str, below: str) -> Block | None:
-        level: float
-        if content[0] == "#" and (heading := syntax.split_heading(content)):
-            level, title = heading
-            section = Block("section", line, title, margin + content[: content.find(title)])
-        elif below and self._is_underline(margin, content, below):
-            level = 1 if below[0] in "=═" else 2
-            section = Block("section", line, content, margin)
-            section.text_end = section.end_line = line + 1
-        elif not margin and (banner := syntax.banner_title(content)):
-            level = _MINOR_BANNER_LEVEL if content[0] in "-─" else BANNER_LEVEL
-            section = Block("section", line, banner, content[: content.find(banner)])
+    def _heading(self, number: int, line: Line, below: str) -> Block | None:
+        is_marked = line.heading and line.content[0] == "#"
+        if below and not is_marked and self._is_underline(line.margin, line.content, below):
+            section = Block("section", number, line.content, line.margin)
+            section.level = 1 if below[0] in "=═" else 2
+            section.text_end = section.end_line = number + 1
+        elif line.heading:
+            level, title, prefix = line.heading
+            section = Block("section", number, title, prefix)
+            section.level = level
         else:
             return None
-        section.level = level
         return section
 
     def _is_underline(self, margin: str, content: str, below: str) -> bool:
@@ -245,33 +224,27 @@ class _Scan:
         is_sentence = ": " in content or content[-1] in ".。" or len(content) > _WRAPPED_WIDTH
         return self.after_gap and not (margin or is_sentence or syntax.split_item(content)[2])
 
-    def _read_text(self, line: int, margin: str, indent: int, content: str, below: str) -> None:
-        marker, box, start = ("", None, 0) if content[0].isalpha() else syntax.split_item(content)
-        text = content[start:]
-        label, value_start = syntax.split_label(text) if text else ("", 0)
-        value = text[value_start:] if label else ""
-        kind: Kind = "label" if label else "paragraph"
-        if start or (syntax.is_symbol(content[0]) and (value or not label)):
-            kind = "item"
-        elif self._continues(indent, content, label):
-            assert self.running
-            self.wrapped.append(content)
-            self.running.text_end = self.running.end_line = line
-            return
-        elif not label and not indent and self.after_gap and syntax.is_bare_title(content, below):
-            kind, label = "label", content
-        block = Block(kind, line, unescape_text(text), margin + content[:start])
-        block.indent, block.marker, block.box = indent, marker, box
-        block.label, block.value = label, unescape_text(value)
+    def _read_text(self, number: int, line: Line, below: str) -> None:
+        kind, label = line.kind, line.label
+        if kind != "item":
+            if self.running and self._continues(self.running, line):
+                self.wrapped.append(line.content)
+                self.running.text_end = self.running.end_line = number
+                return
+            may_title = not label and not line.indent and self.after_gap
+            if may_title and syntax.is_bare_title(line.content, below):
+                kind, label = "label", line.content
+        block = Block(kind, number, line.text, line.prefix)
+        block.indent, block.marker, block.box = line.indent, line.marker, line.box
+        block.label, block.value = label, line.value
         self._place(block)
-        if value or not label or kind == "item":
+        if line.value or not label or kind == "item":
             self.running = block
+        self.after_gap = False
 
-    def _continues(self, indent: int, content: str, label: str) -> bool:
+    def _continues(self, running: Block, line: Line) -> bool:
         """Whether this line is the rest of a wrapped one."""
-        running = self.running
-        if not running:
-            return False
+        indent, content, label = line.indent, line.content, line.label
         above = self.lines[running.text_end - 1]
         is_full = len(above) >= _WRAPPED_WIDTH
         if label:
@@ -292,14 +265,14 @@ class _Scan:
         self.running = None
 
     def _open_section(self, section: Block) -> None:
-        self._end_text()
         self._close_to_section()
         while self.open[-1].level >= section.level:
             self._close()
         self._adopt(section)
 
     def _place(self, block: Block) -> None:
-        self._end_text()
+        if self.running:
+            self._end_text()
         while not self._holds(self.open[-1], block):
             self._close()
         self._adopt(block)

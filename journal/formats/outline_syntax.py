@@ -14,9 +14,8 @@ _ITEM = re.compile(
     r"|\d{1,3}[、）．]\s*+|\(\d{1,2}\)\s++)?"
     r"(?:\[(?P<box>[ xX~/>!?✓✔✅-]?)\](?:\s++|$))?"
 )
-_STAMP = re.compile(
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ T]++[\d:.+Z-]{4,24})?(?: \(?[A-Za-z]{2,5}\)?)?:?"
-)
+# Left to `re` to compile, as few files need it.
+_STAMP = r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ T]++[\d:.+Z-]{4,24})?(?: \(?[A-Za-z]{2,5}\)?)?:?"
 
 
 def is_symbol(character: str) -> bool:
@@ -28,6 +27,10 @@ def is_symbol(character: str) -> bool:
 def is_rule(content: str) -> bool:
     first = content[0]
     return first in RULE_CHARACTERS and not content.strip(first + " ") and content.count(first) > 2
+
+
+def fence_of(content: str) -> str:
+    return content[: len(content) - len(content.lstrip(content[0]))]
 
 
 def split_heading(content: str) -> tuple[int, str] | None:
@@ -50,7 +53,7 @@ def banner_title(content: str) -> str | None:
     if first in "[【" and content[-1] in "]】" and len(content) > 5:
         title = content[1:-1]
         return title if "]" not in title and any(map(str.isdigit, title)) else None
-    return content if first.isdigit() and _STAMP.fullmatch(content) else None
+    return content if content[:4].isdigit() and re.fullmatch(_STAMP, content) else None
 
 
 def split_item(content: str) -> tuple[str, str | None, int]:

@@ -81,7 +81,7 @@ class _Search:
         direct = entries_in_text(text, group, self.vocabulary)
         if found and not group.dated:
             direct = [entry for entry in direct if entry.is_sure]  # the rest is an introduction
-        for run in loose:
+        for run in filter(None, loose):
             found += repeated_fields(run, group, self.vocabulary)
         return direct + found
 
@@ -110,7 +110,7 @@ class _Search:
         )
 
     def _roles_within(self, block: Block) -> set[str]:
-        roles = {self.role(child) for child in block.children}
+        roles = set(map(self.role, block.children))
         for table in block.children:
             if table.kind == "table" and len(table.cells) == 2:
                 roles.update(self.role(row) for row in table.children)
@@ -130,15 +130,14 @@ class _Search:
             return self._decision(section, group, beside)
         if title.is_placeholder or self._is_aside(section, title):
             return self._declared_within(section, group)
-        inside = self._group_of(section, title, group)
         roles = self._roles(section)
         is_marked = bool(title.date or title.id or title.is_literal)
         is_log = self._names_a_log(section, title)
         tells = bool(roles & TELLING) or ({"date", "status"} & roles and not _is_top(section))
-        has_one = sum(self.role(child) == "decision" for child in section.children) < 2
+        has_one = [*map(self.role, section.children)].count("decision") < 2
         if tells and has_one and title.text and not is_log and not _is_top(section):
             return self._decision(section, group, beside)
-        inner = self.within(section, inside)
+        inner = self.within(section, self._group_of(section, title, group))
         if (inner and (is_log or not title.text)) or (is_log and ":" not in title.text):
             return [entry._replace(is_sure=True) for entry in inner] if title.date else inner
         if any(entry.is_sure for entry in inner) and not self._outweighs(section, inner):
@@ -239,7 +238,7 @@ class _Search:
             inside = self._group_of(section, title, group)
             below = [entry for child in strays for entry in self._section(child, inside, [])]
         body = body + beside
-        fields = fields_in_prose(title.rest, self.vocabulary)
+        fields = fields_in_prose(title.rest, self.vocabulary) if title.rest else []
         fields += with_byline(read_fields(body, self.vocabulary))
         end_line = body[-1].end_line if body else section.text_end
         entry = Entry("headings", section, end_line, title, fields, group, is_sure)
@@ -269,10 +268,12 @@ def _is_stamp(section: Block) -> bool:
 
 def _is_top(section: Block) -> bool:
     """Whether this is the title of the whole file."""
+    if section.level != 1:
+        return False
     assert section.parent
     siblings = section.parent.children
     is_alone = len(siblings) == 1 or siblings[-2].kind != "section"
-    return section.parent.kind == "document" and section.level == 1 and is_alone
+    return section.parent.kind == "document" and is_alone
 
 
 def _opens_with_prose(section: Block) -> bool:

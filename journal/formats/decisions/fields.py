@@ -8,6 +8,7 @@ from journal.formats.dates import find_date
 from journal.formats.decisions.titles import plain
 from journal.formats.decisions.vocabulary import Vocabulary, says_nothing, status_in
 from journal.formats.lines import unescape_text
+from journal.formats.memo import remembered
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import split_label
 
@@ -27,6 +28,8 @@ class Field(NamedTuple):
 
     @property
     def text(self) -> str:
+        if len(self.values) == 1:
+            return self.values[0]
         return " ".join(
             value if value[-1] in ".。:;!?" or index == len(self.values) else value + ";"
             for index, value in enumerate(self.values, 1)
@@ -36,8 +39,7 @@ class Field(NamedTuple):
 def label_of(block: Block) -> tuple[str, str]:
     """A block's label and the value on the same line."""
     if block.kind == "section":
-        label, start = split_label(block.text)
-        return (label, block.text[start:]) if label else (block.text, "")
+        return _label_of_heading(block.text)
     if block.kind == "row":
         return (plain(block.cells[0]), block.cells[1]) if len(block.cells) == 2 else ("", "")
     text = block.text
@@ -53,6 +55,12 @@ def label_of(block: Block) -> tuple[str, str]:
     return block.label, block.value
 
 
+@remembered
+def _label_of_heading(text: str) -> tuple[str, str]:
+    label, start = split_label(text)
+    return (label, text[start:]) if label else (text, "")
+
+
 def role_of(block: Block, vocabulary: Vocabulary, loosely: bool = False) -> str:
     label, _ = label_of(block)
     return vocabulary.field(label, loosely or block.kind != "section") if label else ""
@@ -65,7 +73,7 @@ def read_fields(blocks: Iterable[Block], vocabulary: Vocabulary) -> list[Field]:
         label, value = label_of(block)
         role = vocabulary.field(label) if label else ""
         if role:
-            fields += _read_field(Field(role, label, (), block), value, vocabulary)
+            fields += _read_field(block, role, label, value, vocabulary)
             continue
         if block.kind in ("paragraph", "item", "label"):
             fields += fields_in_prose(block.text, vocabulary)
@@ -87,22 +95,23 @@ def with_byline(fields: list[Field]) -> list[Field]:
     return [Field("date", "", (line,)), *status, *fields[1:]]
 
 
-def _read_field(field: Field, value: str, vocabulary: Vocabulary) -> list[Field]:
-    assert field.block
+def _read_field(
+    block: Block, role: str, label: str, value: str, vocabulary: Vocabulary
+) -> list[Field]:
     inner: list[Field] = []
-    if value[:1] != "“" and ("**" in value or field.role in ("date", "status", "decision", "id")):
+    if value[:1] != "“" and ("**" in value or role in ("date", "status", "decision", "id")):
         first, *inner = fields_in_prose(value, vocabulary, labelled=True)
         value = first.text
-    if field.role == "rejected" and field.label.lower().startswith("why not "):
-        value = f"{field.label[8:].rstrip('?')}: {value}".rstrip(": ")
+    if role == "rejected" and label.lower().startswith("why not "):
+        value = f"{label[8:].rstrip('?')}: {value}".rstrip(": ")
     values = [value]
-    for child in field.block.children:
-        role = "" if field.role in _CLOSED else role_of(child, vocabulary, loosely=True)
-        if role and (role != "detail" or child.kind != "section"):
+    for child in block.children:
+        own = "" if role in _CLOSED else role_of(child, vocabulary, loosely=True)
+        if own and (own != "detail" or child.kind != "section"):
             inner += read_fields([child], vocabulary)
-        if not role or (role == "detail" and field.role == "consequences"):
-            values += _texts(child, names_only=field.role in _CLOSED)
-    return [field._replace(values=tuple(value for value in values if value)), *inner]
+        if not own or (own == "detail" and role == "consequences"):
+            values += _texts(child, names_only=role in _CLOSED)
+    return [Field(role, label, tuple(filter(None, values)), block), *inner]
 
 
 def _texts(block: Block, names_only: bool) -> Iterator[str]:

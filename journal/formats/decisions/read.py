@@ -18,11 +18,13 @@ from journal.formats.decisions.vocabulary import (
     says_nothing,
     status_in,
 )
+from journal.formats.memo import remembered
 from journal.formats.outline import Block, Outline
 from journal.formats.wordings.matcher import words_of
 from journal.model.decision import Decision, DecisionLog
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without those that look like digits
+_LISTS = ("rejected", "options", "constraints", "consequences", "successor")
 _CHOSEN = ("✅", "✓", "✔", "(chosen", "(selected", "[chosen", "[selected")
 
 
@@ -77,10 +79,15 @@ def read_record(text: str, headings: Headings) -> Reading:
 
 def made_id(date: str | None, title: str) -> str:
     """An id for a decision that has none, such as `260115-awd`."""
+    letters = _letters_for(title)
+    return f"{date[2:].replace('-', '')}-{letters[:3]}" if date else f"d-{letters}"
+
+
+@remembered
+def _letters_for(title: str) -> str:
     number = crc32(title.casefold().encode(errors="replace"))
     size = len(_ID_LETTERS)
-    letters = "".join(_ID_LETTERS[number // size**place % size] for place in range(4))
-    return f"{date[2:].replace('-', '')}-{letters[:3]}" if date else f"d-{letters}"
+    return "".join(_ID_LETTERS[number // size**place % size] for place in range(4))
 
 
 def _front_matter_fields(outline: Outline, vocabulary: Vocabulary) -> list[Field]:
@@ -100,7 +107,9 @@ def _reading(text: str, outline: Outline, entries: list[Entry], vocabulary: Voca
     if outline.conflict_line:
         warnings.append(f"Line {outline.conflict_line} has unresolved merge conflict markers.")
     decisions = []
-    for entry, own, (date, spelled) in zip(entries, _own_ids(entries), dates, strict=True):
+    own_ids = _own_ids(entries)
+    made: Counter[str] = Counter()
+    for entry, own, (date, spelled) in zip(entries, own_ids, dates, strict=True):
         iso = date.read_as(bool(day_first)) if date else None
         if date and date.ambiguous and day_first is None:
             iso = None
@@ -108,15 +117,17 @@ def _reading(text: str, outline: Outline, entries: list[Entry], vocabulary: Voca
                 f"Line {entry.head.line}: the date {spelled} is ambiguous, as the day or the "
                 "month may come first. Write it as YYYY-MM-DD."
             )
-        decisions.append(_decision(entry, own, iso))
+        decisions.append(
+            _decision(entry, own or _unused(made_id(iso, entry.title.text), made), iso)
+        )
     warnings += _shared_ids(decisions) + _doubts(entries, outline)
     log = DecisionLog(
-        decisions=_with_made_ids(decisions),
+        decisions=tuple(decisions),
         warnings=tuple(warnings),
         shape=Counter(entry.shape for entry in entries).most_common(1)[0][0]
         if entries
         else "empty",
-        newest_first=_is_newest_first(decisions),
+        newest_first=_is_newest_first(decisions, own_ids),
         conflict_line=outline.conflict_line,
     )
     return Reading(log, entries, outline, vocabulary, day_first)
@@ -124,7 +135,9 @@ def _reading(text: str, outline: Outline, entries: list[Entry], vocabulary: Voca
 
 def own_id(entry: Entry) -> str:
     field = entry.field("id")
-    cell = plain(field.values[0][:300]).strip("#`[]. ") if field else ""
+    if not field:
+        return entry.title.id
+    cell = plain(field.values[0][:300]).strip("#`[]. ")
     is_id = len(cell) < 30 and any(map(str.isdigit, cell))
     return cell if is_id and (entry.shape == "table" or not entry.title.id) else entry.title.id
 
@@ -140,9 +153,10 @@ def _own_ids(entries: list[Entry]) -> list[str]:
 
 def _without_index(entries: list[Entry]) -> list[Entry]:
     """A row or bullet that points to a full entry only lends it a date and a status."""
-    full = {key: entry for entry in entries if entry.shape == "headings" for key in _keys(entry)}
-    if not full:
+    headed = [entry for entry in entries if entry.shape == "headings"]
+    if len(headed) in (0, len(entries)):
         return entries
+    full = {key: entry for entry in headed for key in _keys(entry)}
     kept = []
     pointers: Counter[Block | None] = Counter()
     for entry in entries:
@@ -188,27 +202,31 @@ def _date_of(entry: Entry) -> tuple[FoundDate | None, str]:
 
 def _decision(entry: Entry, own: str, date: str | None) -> Decision:
     why = entry.field("why", "context", "prose")
+    values = _values_by_role(entry)
     return Decision(
         title=entry.title.text,
         date=date,
         why=unquoted(why.text) if why else "",
-        rejected=_values(entry, "rejected") or _losing_options(entry),
-        constraints=_values(entry, "constraints") + _values(entry, "consequences"),
+        rejected=values.get("rejected") or _losing_options(entry, values.get("options", ())),
+        constraints=values.get("constraints", ()) + values.get("consequences", ()),
         id=own,
-        status=_status(entry),
+        status=_status(entry, has_successor=bool(values.get("successor"))),
         line=entry.head.line,
         end_line=entry.end_line,
     )
 
 
-def _values(entry: Entry, role: str) -> tuple[str, ...]:
-    found = (value for field in entry.fields if field.role == role for value in field.values)
-    return tuple(unquoted(value) for value in found if not says_nothing(value))
+def _values_by_role(entry: Entry) -> dict[str, tuple[str, ...]]:
+    values: dict[str, list[str]] = {}
+    for field in entry.fields:
+        if field.role in _LISTS:
+            said = [unquoted(value) for value in field.values if not says_nothing(value)]
+            values.setdefault(field.role, []).extend(said)
+    return {role: tuple(said) for role, said in values.items()}
 
 
-def _losing_options(entry: Entry) -> tuple[str, ...]:
+def _losing_options(entry: Entry, options: tuple[str, ...]) -> tuple[str, ...]:
     """The options less the winner; none where the winner cannot be told."""
-    options = _values(entry, "options")
     losers = tuple(o for o in options if not any(mark in o.lower() for mark in _CHOSEN))
     if len(losers) < len(options) or len(options) < 2:
         return losers if len(options) > 1 else ()
@@ -222,26 +240,19 @@ def _losing_options(entry: Entry) -> tuple[str, ...]:
     return tuple(option for option, score in zip(options, scores, strict=True) if score < best)
 
 
-def _status(entry: Entry) -> str:
+def _status(entry: Entry, has_successor: bool) -> str:
     field = entry.field("status")
     stated = status_in(field.text[:200]) if field else ""
-    if stated in ("", "accepted") and _values(entry, "successor"):
+    if stated in ("", "accepted") and has_successor:
         return "superseded"
     if stated == "accepted" and entry.title.status in ("superseded", "deprecated"):
         return entry.title.status
     return stated or entry.title.status or entry.group.status or "accepted"
 
 
-def _with_made_ids(decisions: list[Decision]) -> tuple[Decision, ...]:
-    taken: Counter[str] = Counter()
-    named = []
-    for decision in decisions:
-        if not decision.id:
-            made = made_id(decision.date, decision.title)
-            taken[made] += 1
-            decision = decision._replace(id=made if taken[made] == 1 else f"{made}-{taken[made]}")
-        named.append(decision)
-    return tuple(named)
+def _unused(made: str, taken: Counter[str]) -> str:
+    taken[made] = count = taken.get(made, 0) + 1
+    return made if count == 1 else f"{made}-{count}"
 
 
 def _shared_ids(decisions: list[Decision]) -> list[str]:
@@ -249,8 +260,7 @@ def _shared_ids(decisions: list[Decision]) -> list[str]:
     return [
         f"Lines {first} and {decision.line} both use the id {decision.id}. Both are kept."
         for decision in decisions
-        if decision.id
-        and (first := first_lines.setdefault(decision.id.upper(), decision.line)) != decision.line
+        if (first := first_lines.setdefault(decision.id.upper(), decision.line)) != decision.line
     ]
 
 
@@ -265,13 +275,11 @@ def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
     return []
 
 
-def _is_newest_first(decisions: list[Decision]) -> bool:
+def _is_newest_first(decisions: list[Decision], own_ids: list[str]) -> bool:
     """By the dates, or else by the numbers in the ids."""
     dates = [[decision.date] for decision in decisions if decision.date]
     numbers = [
-        [word.zfill(9) for word in words_of(decision.id) if word.isdigit()]
-        for decision in decisions
-        if decision.id
+        [word.zfill(9) for word in words_of(own) if word.isdigit()] for own in own_ids if own
     ]
     trend = sum(
         (earlier > later) - (earlier < later)

@@ -18,11 +18,11 @@ _STAMPED = re.compile(
 def read_stamped_outline(text: str, vocabulary: Vocabulary) -> Outline:
     """The outline, with each such line as a heading of the lowest level and without a prefix."""
     lines = split_lines(text)
-    marked = [line.replace("\u00a0", " ") for line in lines]
+    marked = split_lines(text.replace("\u00a0", " "))
     stamped = set()
     above = ""
     for index, line in enumerate(marked):
-        if line[:1] in "[12" and _OPENS_WITH_DATE.match(line):
+        if line.startswith(("[", "1", "2")) and _OPENS_WITH_DATE.match(line):
             # Directly below `## Date` or `**Decision:**`, it is that field's value and no heading.
             if vocabulary.field(above, loosely=False) and not find_date(above[:100]):
                 marked[index] = " " + line
@@ -32,7 +32,7 @@ def read_stamped_outline(text: str, vocabulary: Vocabulary) -> Outline:
                 stamped.add(index + 1)
         above = line if line.strip() else above
     outline = read_outline("\n".join(marked))
-    for block in outline.root.walk():
+    for block in outline.root.walk() if stamped else ():
         if block.line in stamped:
             block.prefix = ""
     return outline._replace(lines=lines)

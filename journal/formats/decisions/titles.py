@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from journal.formats.dates import FoundDate, find_date
 from journal.formats.decisions.vocabulary import is_only_status, status_in
+from journal.formats.memo import remembered
 from journal.formats.outline_syntax import is_symbol
 
 _MARKS_END = 120  # ids and dates stand this near to either end of a title
@@ -56,6 +57,20 @@ class Title(NamedTuple):
 
 def read_title(line: str, is_sentence: bool = False) -> Title:
     """Read a heading or, with `is_sentence`, an item, whose title may run on into prose."""
+    return _read_sentence(line) if is_sentence else _read_heading(line)
+
+
+@remembered
+def _read_sentence(line: str) -> Title:
+    return _read(line, is_sentence=True)
+
+
+@remembered
+def _read_heading(line: str) -> Title:
+    return _read(line, is_sentence=False)
+
+
+def _read(line: str, is_sentence: bool) -> Title:
     if "](" in line and "“" not in line:
         line = _LINK.sub(r"\1", line)
     title = _read_opening(line)

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from types import MappingProxyType
 
 from journal.formats.decisions.wordings import FIELDS_AND_SECTIONS, NOTHING, STATUSES
+from journal.formats.memo import remembered
 from journal.formats.wordings.matcher import Hit, Wordings, words_of
 
 Headings = Mapping[str, Sequence[str]]
@@ -28,17 +29,14 @@ class Vocabulary:
             for role in ("why", "rejected", "constraints")
             if headings.get(role)
         )
-        self._wordings = _wordings(own)
-        # A log repeats a few labels many times.
-        self._read = cache(self._hits)
-        self.field = cache(self._field)
+        self._read = _reader(own)
 
     def meaning(self, label: str) -> str:
         """What a label or heading means when it is known wordings and nothing else."""
         hits, is_whole = self._read(label)
         return hits[0].meaning if is_whole else ""
 
-    def _field(self, label: str, loosely: bool = True) -> str:
+    def field(self, label: str, loosely: bool = True) -> str:
         """The field that a label names. Loosely, `Why it matters` names the reason too."""
         hits, is_whole = self._read(label)
         if is_whole:
@@ -53,21 +51,23 @@ class Vocabulary:
     def mentions(self, title: str, meaning: str) -> bool:
         return any(hit.meaning == meaning for hit in self._read(title)[0])
 
-    def _hits(self, label: str) -> tuple[list[Hit], bool]:
-        label = _ASIDE.split(label[:100], 1)[0]
-        words = words_of(label)
-        while words and words[0].isdigit():
-            del words[0]
-        hits = self._wordings.find(words)
-        unknown = len(words) - sum(hit.stop - hit.start for hit in hits)
-        # `Context and problem` is whole. `Status rules` is a topic that two wordings spell.
-        is_joined = len(hits) == 1 or unknown > 0 or any(mark in label for mark in "/&+,·・")
-        return hits, bool(hits) and is_joined and unknown <= sum(w in _JOINERS for w in words)
-
 
 @lru_cache(maxsize=8)
-def _wordings(own: tuple[tuple[str, str, str], ...]) -> Wordings:
-    return Wordings([*own, *_rows(FIELDS_AND_SECTIONS)])
+def _reader(own: tuple[tuple[str, str, str], ...]) -> Callable[[str], tuple[list[Hit], bool]]:
+    return remembered(partial(_hits, Wordings([*own, *_rows(FIELDS_AND_SECTIONS)])))
+
+
+def _hits(wordings: Wordings, label: str) -> tuple[list[Hit], bool]:
+    """The wordings in a label, and whether they are all of it."""
+    label = _ASIDE.split(label[:100], 1)[0]
+    words = words_of(label)
+    while words and words[0].isdigit():
+        del words[0]
+    hits = wordings.find(words)
+    unknown = len(words) - sum(hit.stop - hit.start for hit in hits)
+    # `Context and problem` is whole. `Status rules` is a topic that two wordings spell.
+    is_joined = len(hits) == 1 or unknown > 0 or any(mark in label for mark in "/&+,·・")
+    return hits, bool(hits) and is_joined and unknown <= sum(w in _JOINERS for w in words)
 
 
 @cache

@@ -1,7 +1,6 @@
 """Reading roles off the outline: which blocks name a list, and which are its items."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from journal.formats.lines import unescape_text
 from journal.formats.outline import Block, Outline
@@ -9,7 +8,14 @@ from journal.formats.outline_syntax import split_item, split_label
 from journal.formats.progress import grouping
 from journal.formats.progress.found import AS_TYPED, Form, Found, Home, has_sign_for_bullet, sign_of
 from journal.formats.progress.tables import cell, read_columns
-from journal.formats.progress.vocabulary import ROLE_OF, SIGNS, STATE_FIELDS, Title, Vocabulary
+from journal.formats.progress.vocabulary import (
+    ROLE_OF,
+    SIGNS,
+    STATE_FIELDS,
+    UNTITLED,
+    Title,
+    Vocabulary,
+)
 from journal.model.progress import Role
 
 _BOXES = {" ": "todo", "!": "blocked", "?": "todo", **dict.fromkeys("~/>-", "doing")}
@@ -28,14 +34,19 @@ _PROSE = ("label", "paragraph")
 _SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
 
 
-class _Within(NamedTuple):
-    home: Home | None = None
-    status: str = ""  # of the nearest heading that has one
-    is_entry: bool = False  # directly in an entry of a log
+class _Within:
+    """What the blocks around a block say of it."""
 
-    @property
-    def role(self) -> Role | None:
-        return self.home.role if self.home else None
+    __slots__ = ("home", "is_entry", "role", "status")
+
+    def __init__(self, home: Home | None = None, status: str = "", is_entry: bool = False) -> None:
+        self.home = home
+        self.role = home.role if home else None
+        self.status = status  # of the nearest heading that has one
+        self.is_entry = is_entry  # directly in an entry of a log
+
+    def unlisted(self) -> "_Within":
+        return _Within(None, self.status, self.is_entry)
 
 
 def _value_in_title(block: Block) -> str:
@@ -70,13 +81,15 @@ class Collector:
         return self
 
     def _visit_all(self, blocks: list[Block], within: _Within) -> None:
+        if not blocks:
+            return
         lists = (block.line for block in blocks if self._is_list(block))
         list_line = next(lists, 0) if within.role in _LISTED else 0
         for block in blocks:
             if block in self.skipped or block.kind == "code":
                 continue
             if within.home and block.kind in _PROSE and grouping.is_footer(block, self.lines):
-                within = within._replace(home=None)
+                within = within.unlisted()
             if block.kind == "table":
                 self._visit_table(block, within)
             elif (title := self._title(block, within)).meaning == "aside":
@@ -108,20 +121,20 @@ class Collector:
             title = self.words.title(block.text, _SPARE_IN_HEADING)
             is_list = title.exact and title.meaning in ("next", "remaining", "blockers", "issues")
             if block is self.title and not is_list:
-                return Title()
+                return UNTITLED
         elif block.box is not None or (block.value and block.label.count(" ") > _LONGEST_LABEL):
-            return Title()
+            return UNTITLED
         elif block.value:
             title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
             if title.meaning and self._is_as_typed(block) and within.role in _LISTED:
-                return title if block.kind == "label" and block.text[0] == "*" else Title()
+                return title if block.kind == "label" and block.text[0] == "*" else UNTITLED
         elif block.label:
             title = self.words.title(block.label, _SPARE_IN_LABEL)
         elif len(block.text) < 40 and block.children:
             title = self.words.title(block.text, 0)
         else:
-            return Title()
-        return title if self._overrides(block, title, within) else Title()
+            return UNTITLED
+        return title if self._overrides(block, title, within) else UNTITLED
 
     def _overrides(self, block: Block, title: Title, within: _Within) -> bool:
         """Whether a title starts a list of its own, here, or is only an item of the outer one."""
@@ -223,7 +236,7 @@ class Collector:
         if is_state or (not status and self._is_state_line(item)):
             self._keep(Found(item.text, "state", item, "block", within.home))
         elif status or self._is_planned(item, within):
-            self._add(item, item.text, "block", within._replace(home=None), status or "todo")
+            self._add(item, item.text, "block", within.unlisted(), status or "todo")
             return
         elif within.is_entry and not item.label and item.text:
             self._keep(Found(item.text, "done", item, "block", None))
@@ -269,7 +282,7 @@ class Collector:
                 status = status or self._status(row, text, within) or _struck(row)
                 self._add(row, text, "row", within, status)
             elif status:
-                self._add(row, text, "row", within._replace(home=None), status)
+                self._add(row, text, "row", within.unlisted(), status)
 
     def _status(self, block: Block, text: str, within: _Within) -> str:
         boxed = "" if block.box is None else _BOXES.get(block.box, "done")

@@ -26,7 +26,7 @@ def doubt_about_next(reading: Reading) -> str:
     rivals = [home for home in reading.homes["next"] if _are_rivals(first, home)]
     if reading.newest and not reading.is_in_log(first.block):
         rivals += [home for home in reading.newest.homes if home.role == "next"][:1]
-    firsts = [step for home in rivals for step in _open_steps(home)[:1]]
+    firsts = [step for home in rivals for step in home.open_steps[:1]]
     if len({step.text for step in firsts}) > 1:
         return _unclear("several lists name next steps", firsts)
     if first.title.meaning != "next" and not first.title.exact and first.block.level != 2:
@@ -47,10 +47,6 @@ def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
         firsts = {step.block.parent: step for step in reversed(steps)}
         return _unclear("open items are scattered among finished ones", [*firsts.values()])
     return ""
-
-
-def _open_steps(home: Home) -> list[Found]:
-    return [found for found in home.found if found.role == "next"]
 
 
 def _is_unread(home: Home) -> bool:
@@ -76,17 +72,17 @@ def _named(lines: Iterable[int]) -> str:
     return ("line " if len(numbers) == 1 else "lines ") + ", ".join(numbers[:_LINES_NAMED]) + more
 
 
-def remarks(reading: Reading, older_homes: list[Home]) -> list[str]:
+def remarks(reading: Reading, older_steps_line: int | None) -> list[str]:
     """What a reader should know when no step is open."""
     if not reading.items["next"] and (unread := list(filter(_is_unread, reading.homes["next"]))):
         return [f"No step could be told from the text below line {unread[0].block.line}."]
     is_said = any(home.placeholder or not home.found for home in reading.homes["next"])
     if reading.items["next"] or is_said or not reading.outline.root.children:
         return []
-    if older := next((home for home in older_homes if _open_steps(home)), None):
+    if older_steps_line:
         return [
             f"The newest entry (line {reading.log.entries[0].head.line}) names no next step. "
-            f"An older one does, on line {older.block.line}, and is read as history."
+            f"An older one does, on line {older_steps_line}, and is read as history."
         ]
     if stray := reading.standing.stray:
         lines = _named(block.line for block in stray)

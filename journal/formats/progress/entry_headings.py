@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 DATE, TIME, NUMBER, TITLE = "\x01", "\x02", "\x03", "\x04"
 _SEPARATORS = " :：—–-|,·/"
 _CLOSERS = {")": "(", "]": "[", "）": "（", "】": "【"}
-_AFTER_TIME = re.compile(
-    r"(?:\.\d+)?(?: ?[AaPp][Mm]\b)?(?:Z\b| ?[+-]\d\d:?\d\d| \(?[A-Z]{2,4}T\b\)?| UTC)?"
-)
+_AFTER_TIME = r"(?:\.\d+)?(?: ?[AaPp][Mm]\b)?(?:Z\b| ?[+-]\d\d:?\d\d| \(?[A-Z]{2,4}T\b\)?| UTC)?"
 
 
 def heading_pattern(reading: Reading, head: Block) -> tuple[str, dict[str, str]]:
@@ -30,7 +28,7 @@ def heading_pattern(reading: Reading, head: Block) -> tuple[str, dict[str, str]]
     if date:
         spans[DATE] = (date.start, date.end)
     if time:
-        after = _AFTER_TIME.match(text, time.end())
+        after = re.compile(_AFTER_TIME).match(text, time.end())
         spans[TIME] = (time.start(), after.end() if after else time.end())
     if number:
         spans[NUMBER] = (

@@ -25,6 +25,10 @@ class Home:
         self.found: list[Found] = []
         self.placeholder: Found | None = None
 
+    @property
+    def open_steps(self) -> list["Found"]:
+        return [found for found in self.found if found.role == "next"]
+
 
 class Found(NamedTuple):
     """An item and where it stands. Without a home, only its own marks gave it a role."""

@@ -20,7 +20,7 @@ def only_introduces(block: Block) -> bool:
 def is_group(block: Block, words: Vocabulary) -> bool:
     """Whether a heading, label or item only sorts the items below it, and is not one itself."""
     if block.kind == "item":
-        return _is_grouping_item(block, words)
+        return bool(block.children) and _is_grouping_item(block, words)
     if block.kind == "label" and not only_introduces(block):
         return block.value.endswith(")") and bool(block.children) and words.names_stage(block.label)
     if words.is_grouping(block.text):

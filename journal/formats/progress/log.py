@@ -1,6 +1,7 @@
 """Finding the entries of a log, and which of them is the newest."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,9 +10,12 @@ from journal.formats.outline import Block, Outline
 from journal.formats.progress.vocabulary import ROLE_OF, Vocabulary
 from journal.formats.wordings.matcher import Wordings, words_of
 
-_NUMBERED = re.compile(r"(?:([^\W\d_]{1,12})[ #№.-]{0,3})?(\d{1,4})(?!\d|[-/:]\d) ?([^\W\d_]{0,2})")
-_TIME = re.compile(r"(?<![\d:+-])(\d\d?):(\d\d)(:\d\d)?")
+# Left to `re` to compile, as only a log needs them.
+_NUMBERED = r"(?:([^\W\d_]{1,12})[ #№.-]{0,3})?(\d{1,4})(?!\d|[-/:]\d) ?([^\W\d_]{0,2})"
+_TIME = r"(?<![\d:+-])(\d\d?):(\d\d)(:\d\d)?"
+_DIGITS = frozenset("0123456789")
 _LONGEST_HEAD = 200
+_MOST_STAMPS = 8192
 
 
 class Stamp(NamedTuple):
@@ -46,7 +50,11 @@ class Log(NamedTuple):
 
 
 def read_stamp(title: str, words: Vocabulary) -> Stamp:
-    title = title[:_LONGEST_HEAD]
+    return _stamp(title[:_LONGEST_HEAD], words)
+
+
+@lru_cache(maxsize=_MOST_STAMPS)
+def _stamp(title: str, words: Vocabulary) -> Stamp:
     if not any(map(str.isdigit, title)):
         return Stamp(None, None, None)
     date = find_date(title)
@@ -54,11 +62,11 @@ def read_stamp(title: str, words: Vocabulary) -> Stamp:
         title = title[: date.start] + "\0" * (date.end - date.start) + title[date.end :]
     numbers = (
         found
-        for found in _NUMBERED.finditer(title)
+        for found in re.finditer(_NUMBERED, title)
         if (found[1] and words.entry_words.whole(found[1]))
         or (not found[3].isascii() and words.entry_words.find(words_of(found[3])))
     )
-    return Stamp(date, _TIME.search(title) if date else None, next(numbers, None))
+    return Stamp(date, re.search(_TIME, title) if date else None, next(numbers, None))
 
 
 def find_log(outline: Outline, words: Vocabulary) -> Log:
@@ -82,6 +90,8 @@ def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
     entries: list[Entry] = []
     own: list[tuple[int, Entry]] = []
     for index, block in enumerate(parent.children):
+        if block.kind not in ("section", "label", "paragraph"):
+            continue
         entry = _as_entry(block, words)
         inner = _entries_in(block, words) if _may_hold_entries(block, words) else []
         if not entry or _is_group(entry, inner):
@@ -90,6 +100,8 @@ def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
             own[-1] = (index, own[-1][1]._replace(blocks=[block], date=entry.date))
         else:
             own.append((index, entry))
+    if not own:
+        return entries
     _adopt_neighbours(parent.children, own, words)
     # A dated line heads an entry only among others, and if such lines have something below them.
     plain = [entry for _, entry in own if entry.head.kind != "section"]
@@ -123,11 +135,9 @@ def _is_group(entry: Entry, inner: list[Entry]) -> bool:
 
 
 def _as_entry(block: Block, words: Vocabulary) -> Entry | None:
-    if block.kind not in ("section", "label", "paragraph"):
-        return None
     title = block.text[:_LONGEST_HEAD]
     is_section = block.kind == "section"
-    if not is_section and (block.indent or not any(map(str.isdigit, title[:16]))):
+    if not is_section and (block.indent or _DIGITS.isdisjoint(title[:16])):
         return None
     stamp = read_stamp(title, words)
     field = date_field(block, words) if is_section and not stamp.date else None
@@ -135,7 +145,7 @@ def _as_entry(block: Block, words: Vocabulary) -> Entry | None:
     if not date and not stamp.number:
         return None
     opening = title[: stamp.start] if stamp.date or stamp.number else title
-    if words_of(opening):
+    if opening and words_of(opening):
         if not is_section or words.title(opening).meaning not in ("", "log"):
             return None
     elif block.kind == "paragraph" and not stamp.date and title.count(" ") > 1:

@@ -1,9 +1,9 @@
 """What a progress or handoff file says."""
 
-from journal.formats.outline import Block
-from journal.formats.progress.collect import Collector
 from journal.formats.progress.doubts import doubt_about_next, remarks
 from journal.formats.progress.found import Found
+from journal.formats.progress.log import Entry
+from journal.formats.progress.past import Gist, gist_of, gist_of_entry
 from journal.formats.progress.reading import FileKind, Reading
 from journal.formats.progress.vocabulary import NO_HEADINGS, Headings
 from journal.model.progress import Item, LogEntry, Part, Progress
@@ -14,14 +14,14 @@ def read_progress(
 ) -> Progress:
     """`headings` gives each role more wordings. In a handoff, a plan gives next steps too."""
     reading = Reading(text, headings, kind)
-    older = [reading.read_entry(entry) for entry in reading.log.entries[1:]]
-    scopes = [reading.newest, *older] if reading.newest else []
+    gists = [(entry, gist_of_entry(reading, entry)) for entry in reading.log.entries]
+    older_steps = (e.head.line + g.steps_line for e, g in gists[1:] if g.steps_line is not None)
     conflict = reading.outline.conflict_line
     doubt = doubt_about_next(reading)
     warnings = [
         conflict and f"Unresolved merge conflict markers on line {conflict}; both sides are shown.",
         doubt,
-        *remarks(reading, [home for scope in older for home in scope.homes]),
+        *remarks(reading, next(older_steps, None)),
         *reading.log.warnings,
     ]
     items = {role: tuple(map(_item, found)) for role, found in reading.items.items()}
@@ -34,10 +34,10 @@ def read_progress(
         warnings=tuple(warning for warning in warnings if warning),
         shape=_shape(reading),
         entries=tuple(
-            LogEntry(entry.head.text, entry.date, entry.head.line, entry.end_line, _done(scope))
-            for entry, scope in zip(reading.log.entries, scopes, strict=True)
+            LogEntry(entry.head.text, entry.date, entry.head.line, entry.end_line, gist.done)
+            for entry, gist in gists
         ),
-        parts=_parts(reading, scopes),
+        parts=_parts(reading, gists),
         next_is_clear=not doubt and not (conflict and items["next"]),
         conflict_line=conflict,
     )
@@ -45,10 +45,6 @@ def read_progress(
 
 def _item(found: Found) -> Item:
     return Item(found.text, found.block.line, found.end_line, found.role)
-
-
-def _done(scope: Collector) -> tuple[str, ...]:
-    return tuple(found.text for found in scope.found if found.role == "done")
 
 
 def _shape(reading: Reading) -> str:
@@ -66,22 +62,22 @@ def _shape(reading: Reading) -> str:
     return "report" if reading.outline.root.children else "empty"
 
 
-def _parts(reading: Reading, entries: list[Collector]) -> tuple[Part, ...]:
-    readings: dict[Block, str] = {}
-    for scope in (reading.standing, *entries):
-        readings.update(dict.fromkeys(scope.asides, "left out"))
-        readings.update({home.block: f"{home.role}, not current" for home in scope.homes})
+def _parts(reading: Reading, gists: list[tuple[Entry, Gist]]) -> tuple[Part, ...]:
+    readings = gist_of(reading.standing, 0).parts  # by line
+    for entry, gist in gists:
+        for offset, meaning in gist.parts.items():
+            readings[entry.head.line + offset] = meaning
     for role, homes in reading.homes.items():
-        readings.update({home.block: role for home in homes})
+        readings.update({home.block.line: role for home in homes})
     for found in (found for items in reading.items.values() for found in items):
         if found.form == "heading":
-            readings[found.block] = f"item of {found.role}"
+            readings[found.block.line] = f"item of {found.role}"
     for index, entry in enumerate(reading.log.entries):
-        readings[entry.head] = "older entry" if index else "newest entry"
+        readings[entry.head.line] = "older entry" if index else "newest entry"
     return tuple(
-        Part(block.label or block.text, block.line, block.end_line, readings.get(block, "text"))
+        Part(block.label or block.text, block.line, block.end_line, meaning or "text")
         for block in reading.outline.root.walk()
-        if block in readings
+        if (meaning := readings.get(block.line, ""))
         or block.kind == "section"
         or (block.kind == "label" and block.children)
     )

@@ -7,6 +7,7 @@ from importlib import import_module
 from types import MappingProxyType
 from typing import NamedTuple
 
+from journal.formats.memo import remembered
 from journal.formats.wordings.language import Language
 from journal.formats.wordings.matcher import Hit, Wordings, words_of
 from journal.model.progress import Role
@@ -52,11 +53,13 @@ _SCRIPTS = (
 _PARTS = re.compile(r"[:：—–()（）\[\]【】|]| --? |\*\*")
 _JOINTS = re.compile(r"[/&+,、·・]| and ", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.;,:(—–。；，（、!]| - ")
+_ASCII = bytes(range(128))
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _LONGEST_STATUS = 28
 _LONGEST_DENIAL = 80
 _NAMED_LATE = ("next", "resume", "blockers", "issues", "aside")  # plain wherever they stand
 _SPARE_OUTSIDE_NEXT = 3
+_MOST_TITLES = 16_384
 
 
 class Title(NamedTuple):
@@ -66,7 +69,7 @@ class Title(NamedTuple):
     is_weak: bool = False  # an everyday word such as "Issues"
 
 
-_UNKNOWN = Title()
+UNTITLED = Title()
 
 
 def load_language(code: str) -> Language:
@@ -76,7 +79,9 @@ def load_language(code: str) -> Language:
 
 def vocabulary_for(text: str, headings: Headings = NO_HEADINGS) -> "Vocabulary":
     """Only the languages whose script occurs in the text are loaded."""
-    letters = () if text.isascii() else [letter for letter in set(text) if letter >= "Ѐ"]
+    # Without its ASCII bytes, a text has few letters to look at.
+    foreign = text.encode(errors="ignore").translate(None, _ASCII).decode()
+    letters = [letter for letter in set(foreign) if letter >= "Ѐ"]
     codes = {code for code, low, high in _SCRIPTS if any(low <= x <= high for x in letters)}
     if codes & {"zh", "ja"}:
         codes |= {"zh", "ja"}
@@ -114,9 +119,15 @@ class Vocabulary:
         self._telling = self._titles.first_words("=filler".__ne__) | self._openings.first_words(
             bool
         )
-        self.title = lru_cache(maxsize=2048)(self._title)
-        self.says_nothing = lru_cache(maxsize=256)(self._says_nothing)
-        self._status_word = lru_cache(maxsize=2048)(self._whole_status)
+        self.title = lru_cache(maxsize=_MOST_TITLES)(self._title)
+        self.says_nothing = remembered(self._says_nothing)
+        self.status = remembered(self._status)
+        self.cell_status = remembered(self._cell_status)
+        self.field = remembered(self._field)
+        self.is_grouping = remembered(self._is_grouping)
+        self.names_stage = remembered(self._names_stage)
+        self.is_legend = remembered(self._is_legend)
+        self._status_word = remembered(self._whole_status)
 
     def _table(self, name: str) -> Wordings:
         return Wordings(
@@ -144,7 +155,7 @@ class Vocabulary:
     def _title(self, text: str, spare_words: int = 6) -> Title:
         """The meaning of a heading or label that has at most `spare_words` other words."""
         if not self._has_extra and self._telling.isdisjoint(words_of(text)):
-            return _UNKNOWN
+            return UNTITLED
         parts = [part for part in _PARTS.split(text[:200]) if any(map(str.isalpha, part))]
         if parts and (own := self._extra.whole(text) or self._extra.find(words_of(parts[0]))):
             return Title(own.meaning if isinstance(own, Hit) else own[0].meaning, "", True)
@@ -165,7 +176,7 @@ class Vocabulary:
             hits = self._openings.find(words)
             if hits and hits[0].start == 0 and not self._is_cancelled(words):
                 return Title(hits[0].meaning, hits[0].language)
-        return _UNKNOWN
+        return UNTITLED
 
     def _is_cancelled(self, words: list[str]) -> bool:
         return any(hit.meaning == "other" for hit in self._titles.find(words))
@@ -194,7 +205,7 @@ class Vocabulary:
         wide = sum(word >= "ぁ" for word in words)
         return hits, sum(len(word) > 1 for word in words) + (wide + 1) // 2
 
-    def is_grouping(self, title: str) -> bool:
+    def _is_grouping(self, title: str) -> bool:
         """Whether a title only sorts what is below it, as "High priority" does."""
         first = next((part for part in _PARTS.split(title[:200]) if words_of(part)), "")
         rest = title.partition(first)[2].partition("(")[0].partition("（")[0] if first else ""
@@ -218,7 +229,7 @@ class Vocabulary:
         names_list = any(hit.meaning in (*ROLE_OF, "=issues", "=blockers") for hit in hits)
         return names_list and spare < 4 and (denials[0].start == 0 or denials[-1] is hits[-1])
 
-    def status(self, text: str) -> str:
+    def _status(self, text: str) -> str:
         """What a line's own marks say: done, doing, blocked, todo, dropped or nothing."""
         if text.lstrip("*").startswith("~~") and text.count("~~") > 1:
             return "done"
@@ -257,7 +268,7 @@ class Vocabulary:
         is_dated = any(map(str.isdigit, cell)) and not cell.endswith("%")
         return not is_dated and (not any(map(str.isalpha, cell)) or bool(self._status_word(cell)))
 
-    def is_legend(self, text: str) -> bool:
+    def _is_legend(self, text: str) -> bool:
         """Whether a line only explains marks, as `✅ Done | ⏳ Pending` does."""
         return len(text) < 120 and all(map(self._status_word, text.split("|")))
 
@@ -278,7 +289,7 @@ class Vocabulary:
                 return text[:start].rstrip(" -—:")
         return text
 
-    def cell_status(self, cell: str) -> str:
+    def _cell_status(self, cell: str) -> str:
         """The status in a cell or after a "Status" label, where nothing else is expected."""
         cell = cell[:80].strip("*_` ")
         hits = self.statuses.find(words_of(cell))
@@ -293,12 +304,12 @@ class Vocabulary:
             return {"0": "todo", "100": "done"}.get(percent, "doing")
         return _SIGNS_IN_CELLS.get(cell[:1], "")
 
-    def names_stage(self, title: str) -> bool:
+    def _names_stage(self, title: str) -> bool:
         """Whether a title is that of a phase, a milestone or a week."""
         first = next((part for part in _PARTS.split(title[:200]) if words_of(part)), "")
         return any(hit.meaning == "stage" for hit in self.fields.find(words_of(first)))
 
-    def field(self, label: str) -> str:
+    def _field(self, label: str) -> str:
         """What a label such as "Test status" is about: a key of `Language.fields`."""
         words = words_of(label)
         hits = self.fields.find(words)

@@ -8,6 +8,7 @@ from unicodedata import normalize
 _LONGEST_TITLE = 200
 # Chinese, Japanese and Korean are matched by the character, as their spacing is absent or loose.
 _WORD = re.compile(r"[0-9]+|[a-zß-ɏа-џ]+|[^\W_]|\|")
+_PLAIN = re.compile(r"[a-z]++(?:[ |][a-z]++)*+")
 _IGNORED = dict.fromkeys([*range(0x300, 0x370), *map(ord, "'’")])
 
 
@@ -28,7 +29,19 @@ def words_of(title: str) -> list[str]:
 def _split(text: str) -> list[str]:
     if text.isascii():
         return _WORD.findall(text.lower().replace("'", ""))
-    return _WORD.findall(normalize("NFC", normalize("NFKD", text.casefold()).translate(_IGNORED)))
+    return _WORD.findall(_folded(text))
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", normalize("NFKD", text.casefold()).translate(_IGNORED))
+
+
+def _spaced(wordings: str) -> str:
+    """Wordings with one space between their words. Most are written that way."""
+    plain = wordings if wordings.isascii() else _folded(wordings)
+    if _PLAIN.fullmatch(plain):
+        return plain
+    return " ".join(_split(wordings)).replace(" |", "|").replace("| ", "|")
 
 
 class Wordings:
@@ -36,12 +49,13 @@ class Wordings:
 
     def __init__(self, rows: Iterable[tuple[str, str, str]]) -> None:
         self._known: dict[str, tuple[str, str]] = {}
-        self._longest: dict[str, int] = {}  # by first word
-        for meaning, language, wordings in rows:
-            for wording in " ".join(_split(wordings)).split("|"):
-                if words := wording.split():
-                    self._known.setdefault(" ".join(words), (meaning, language))
-                    self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+        for meaning, language, wordings in reversed(list(rows)):
+            self._known |= dict.fromkeys(_spaced(wordings).split("|"), (meaning, language))
+        self._known.pop("", None)
+        # The most words that a wording has, by its first word.
+        self._longest = {
+            words[0]: len(words) for words in sorted(map(str.split, self._known), key=len)
+        }
 
     def whole(self, title: str) -> Hit | None:
         """The wording that is all of this title."""
