@@ -1,0 +1,1 @@
+"""Measures the journal against its peers. Run it with `python -m benchmarks`."""

@@ -1,0 +1,125 @@
+"""The measures of commands that start, do one thing and end."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import programs, repositories, texts
+from benchmarks.programs import expect, run
+from benchmarks.repositories import EDITED, MANY_SESSIONS, edit_code
+from benchmarks.table import Row
+from benchmarks.turns import Sampler, medians, timed, timing
+
+_TURNS = 21
+_READ_SESSIONS = """\
+import os
+folder = ".journal/sessions"
+texts = [open(f"{folder}/{name}", encoding="utf-8").read() for name in os.listdir(folder)]
+print(len(texts))
+"""
+
+
+def _brief(root: Path) -> Sampler:
+    return timing([programs.journal(), "brief"], root, texts.NEXT_ACTION, "verified")
+
+
+def _resume(aictx: Path, root: Path, *words: str) -> float:
+    return timed([aictx, "resume", "--task", texts.TASK], root, texts.NEXT_ACTION, *words)
+
+
+def brief() -> Iterator[Row]:
+    aictx = programs.aictx()
+    root = aictx and repositories.for_aictx(aictx, "aictx-resume")
+    ours, theirs = medians(
+        _TURNS, _brief(repositories.ours()), aictx and (lambda _: _resume(aictx, root))
+    )
+    yield Row("`journal brief`", ours, "`aictx resume`", theirs, 0.5)
+
+
+def clock_out() -> Iterator[Row]:
+    """Whole sessions: begin, edit a file, end, and read what the next session gets."""
+    journal, aictx = programs.journal(), programs.aictx()
+    our_root = repositories.copy_of_ours("journal-out")
+    their_root = aictx and repositories.for_aictx(aictx, "aictx-finalize")
+
+    def summary(turn: int) -> str:
+        return f"Guarded cursor {turn:04}"
+
+    def out(turn: int) -> float:
+        run([journal, "in"], our_root)
+        edit_code(our_root, 3000 + turn)
+        said = ["--summary", summary(turn), "--done", summary(turn), "--next", f"Test {turn:04}"]
+        elapsed = timed([journal, "out", "--no-check", *said], our_root)
+        expect((our_root / "PROGRESS.md").read_text(), summary(turn))
+        expect(max((our_root / ".journal/sessions").iterdir()).read_text(), summary(turn), EDITED)
+        return elapsed
+
+    def brief_after_out(turn: int) -> float:
+        out(100 + turn)
+        return timed([journal, "brief"], our_root, summary(100 + turn))
+
+    def finalize(turn: int) -> float:
+        _resume(aictx, their_root)
+        edit_code(their_root, 3000 + turn)
+        elapsed = timed(repositories.aictx_finalize(aictx, summary(turn)), their_root)
+        expect((their_root / ".aictx/continuity/handoff.json").read_text(), summary(turn))
+        return elapsed
+
+    def resume_after_finalize(turn: int) -> float:
+        finalize(100 + turn)
+        return _resume(aictx, their_root, summary(100 + turn))
+
+    ours, theirs = medians(15, out, aictx and finalize)
+    yield Row("`journal out --no-check`", ours, "`aictx finalize`", theirs, 0.6)
+    ours, theirs = medians(9, brief_after_out, aictx and resume_after_finalize)
+    yield Row("The first `brief` after a clock-out", ours, "`aictx resume`", theirs, 0.5)
+
+
+def hook() -> Iterator[Row]:
+    root = repositories.copy_of_ours("journal-hook")
+    command = [programs.journal(), "hook", "claude"]
+    events = root / ".journal/local/open/agent-demo.events"
+
+    def event(name: str, **fields: object) -> str:
+        return json.dumps(
+            {"session_id": "demo", "cwd": str(root), "hook_event_name": name} | fields
+        )
+
+    def after_edit(turn: int) -> float:
+        file = texts.module(turn)
+        edit = {"file_path": str(root / file), "old_string": "", "new_string": texts.progress(2000)}
+        stdin = event("PostToolUse", tool_name="Edit", tool_input=edit)
+        elapsed = timed(command, root, stdin=stdin)
+        expect(events.read_text().splitlines()[-1], file)
+        return elapsed
+
+    expect(run(command, root, event("SessionStart", source="startup")), texts.TASK)
+    ours, bare = medians(3 * _TURNS, after_edit, timing([programs.python(), "-c", "pass"], root))
+    yield Row("The hook after an edit", ours, "`python -c pass`", bare, 3)
+
+
+def brief_with_many_sessions() -> Iterator[Row]:
+    many, few = medians(
+        _TURNS, _brief(repositories.ours_with_many_sessions()), _brief(repositories.ours())
+    )
+    yield Row("`brief` with 5,000 sessions", many, "with 5", few, 1.3)
+
+
+def search() -> Iterator[Row]:
+    root, journal = repositories.ours_with_many_sessions(), programs.journal()
+    rare, common, reading = medians(
+        _TURNS,
+        timing([journal, "search", texts.RARE_WORD], root, f"{texts.RARE_WORD} herd"),
+        timing([journal, "search", "invoice"], root, "invoice"),
+        timing([programs.python(), "-c", _READ_SESSIONS], root, str(MANY_SESSIONS)),
+    )
+    yield Row("Search of 5,000 sessions, a rare word", rare, "reading them", reading, 3)
+    yield Row("Search of 5,000 sessions, a word in most", common, "reading them", reading, 3)
+
+
+def brief_with_many_files() -> Iterator[Row]:
+    root = repositories.ours_with_many_files()
+    many, few, status = medians(
+        _TURNS, _brief(root), _brief(repositories.ours()), timing(["git", "status"], root, EDITED)
+    )
+    yield Row("What 50,000 files add to `brief`", many - few, "`git status`", status, 1.5)
