@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from rich.cells import cell_len
+
 from journal.model.history import Hit
 from journal.model.moments import id_moment
 from journal.rules.search import spans
@@ -22,15 +24,22 @@ def highlighted(line: Spans, words: Sequence[str]) -> Spans:
     return tuple(marked)
 
 
+def _near_match(text: str, words: Sequence[str], room: int) -> str:
+    """In a narrow pane, the start of a line gives way so that the match is seen."""
+    start, end = next(iter(spans(text, words)), (0, 0))
+    return text if cell_len(text[:end]) < room else "…" + text[max(start - room // 6, 0) :]
+
+
 def hit_rows(hits: Sequence[Hit], words: Sequence[str], width: int) -> list[Row]:
     rows = []
     for number, hit in enumerate(hits):
         kind = f"{hit.kind:<9}" if width >= 56 else f"{hit.kind[:4]} "
         moment = id_moment(hit.id) if hit.kind == "session" else None
         place = f" {moment:%Y-%m-%d}" if moment and width >= 56 else ""
-        title = highlighted(((hit.title, ""),), words)
+        room = width - len(kind) - len(place) - 4
+        title = highlighted(((_near_match(hit.title, words, room), ""),), words)
         rows.append(Row(title, ((kind, "accent"),), ((place, "dim"),), number, hit, 1))
         if hit.title not in hit.snippet or not spans(hit.title, words):
-            snippet = highlighted(((hit.snippet, "dim"),), words)
+            snippet = highlighted(((_near_match(hit.snippet, words, room), "dim"),), words)
             rows.append(Row(snippet, ((" " * len(kind), ""),), most_lines=2))
     return rows

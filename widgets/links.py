@@ -33,11 +33,7 @@ def warning_rows(texts: Iterable[str]) -> list[Row]:
 def change_rows(diff: str) -> list[Row]:
     """Line numbers say little about prose, so a gap is all that marks the next hunk."""
     lines = ["⋯" if line.startswith("@@") else line for line in split_lines(diff)]
-    rows = []
-    for line in lines[1:] if lines[:1] == ["⋯"] else lines:
-        # A removed bullet begins like a diff's file header, so the mark is set apart.
-        rows += diff_rows([f"{line[0]} {line[1:]}" if line[:1] in ("+", "-", " ") else line])
-    return rows
+    return diff_rows(lines[1:] if lines[:1] == ["⋯"] else lines)
 
 
 def record_rows(text: str) -> list[Row]:

@@ -60,7 +60,9 @@ def handoff_rows(
     warnings: Sequence[str],
 ) -> list[Row]:
     glyph, tones = _standing(handoff)
-    standing = Row(((f"{glyph} {handoff.standing}", tones), (f" · {handoff.file}", "dim")))
+    standing = Row(
+        ((f"{glyph} {handoff.standing}", tones), (f" · claimed · {handoff.file}", "dim"))
+    )
     links = [*{row.key: row for row in map(_reference_line, references)}.values()]
     if handoff.commit:
         links.insert(
@@ -85,7 +87,7 @@ def handoff_rows(
 
 
 def revision_rows(change: RevisionChange, session: Session | None, current: datetime) -> list[Row]:
-    nothing = "No change to its text was kept with this entry."
+    nothing = "Its text stayed as it was." if change.file else "No earlier text was kept."
     return trimmed(
         [
             title_row(change.revision.reason),

@@ -68,7 +68,7 @@ def topic_name(typed: str) -> str:
 
 def _failure_words(failure: Failure) -> str:
     place = f" at `{failure.place}`" if failure.place else ""
-    return f"`{failure.command}` fails{place}: {clip(failure.headline, 200)} [[{failure.id}]]"
+    return f"`{failure.command}` fails{place}: {clip(failure.headline, 200)}"
 
 
 def _facts(known: Known) -> dict[str, Sequence[str]]:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from typing import NamedTuple
+from unicodedata import category, normalize
 
 from journal.formats.lines import split_lines
 from journal.formats.plain import clip, fold, one_line
 from journal.model.history import Hit
 
 # Hangul syllables and Han characters fold to themselves, so most text needs no second look.
-_FOLDABLE = re.compile(r"[^\x00-\x7f\uac00-\ud7a3\u4e00-\u9fff]+")
+_FOLDABLE = re.compile(r"[^\x00-\x7f\uac00-\ud7a3\u4e00-\u9fff]")
 _KEY = r"(?:^|(?<=[{ ]))\w+:(?= |$)"
 # Words that the journal writes into every record are not what the record says.
 _OWN_WORDS = (
@@ -22,14 +23,28 @@ _OWN_WORDS = (
 )
 _KIND_WEIGHTS = {"decision": 3, "handoff": 3, "note": 3, "task": 2, "failure": 2, "revision": 1}
 _SNIPPET = 160
+_ASCII = bytes(range(128))
 
-_fold_run = lru_cache(maxsize=4096)(fold)
+_fold_letter = lru_cache(maxsize=4096)(fold)
+
+
+@lru_cache(maxsize=4096)
+def _joins(letter: str) -> bool:
+    """Whether it may become one with the letter before it, as a mark or a Hangul jamo does."""
+    return any(category(each)[0] == "M" or "\u1160" <= each <= "\u11ff" for each in fold(letter))
 
 
 def folded(text: str) -> str:
-    """What `fold` gives, at a fraction of its cost on long texts."""
-    text = text.lower()
-    return text if text.isascii() else _FOLDABLE.sub(lambda run: _fold_run(run[0]), text)
+    """What `fold` gives. Only the few letters that change are looked at, which is much quicker."""
+    if text.isascii():
+        return text.lower()
+    data = text.encode(errors="replace").lower()
+    letters = set(_FOLDABLE.findall(data.translate(None, _ASCII).decode()))
+    text = data.decode()
+    for letter in letters:
+        if (plain := _fold_letter(letter)) != letter:
+            text = text.replace(letter, plain)
+    return normalize("NFC", text) if any(map(_joins, letters)) else text
 
 
 class Document(NamedTuple):
@@ -62,11 +77,11 @@ def _stated(text: str, key: str) -> str:
     return text[at + len(key) + 2 : text.find("\n", at + 1)].strip().strip("\"'") if at >= 0 else ""
 
 
-def _title(text: str) -> str:
+def _title(text: str, kind: str) -> str:
     at = 0 if text.startswith("# ") else text.find("\n# ", _body_start(text)) + 1
     end = text.find("\n", at)
     heading = text[at + 2 : end if end >= 0 else None] if text.startswith("# ", at) else ""
-    return _stated(text, "description") or heading
+    return (kind != "session" and _stated(text, "description")) or heading
 
 
 def _without_keys(header: str) -> str:
@@ -92,7 +107,7 @@ def _is_whole(text: str, word: str) -> bool:
 
 def _score(found: Document, words: Sequence[str]) -> int:
     text = found.folded
-    title = folded(found.title) or _title(text)
+    title = folded(found.title) if found.title else _title(text, found.kind)
     score = _KIND_WEIGHTS.get(found.kind, 0) + 6 * (len(words) > 1 and " ".join(words) in text)
     for word in words:
         if word in title:
@@ -106,7 +121,7 @@ def spans(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     """Where the words are in a text that is not folded."""
     plain, origins = text.lower(), list(range(len(text) + 1))
     if not text.isascii():
-        pieces = [_fold_run(letter) for letter in text]
+        pieces = [_fold_letter(letter) for letter in text]
         plain = "".join(pieces)
         origins = [at for at, piece in enumerate(pieces) for _ in piece] + [len(text)]
     return sorted(
@@ -117,8 +132,6 @@ def spans(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
 
 
 def _snippet(line: str, words: Sequence[str]) -> str:
-    from unicodedata import normalize
-
     line = normalize("NFC", one_line(line))
     first = next(iter(spans(line, words)), (0, 0))[0] if len(line) > _SNIPPET else 0
     return clip(line if first < _SNIPPET // 2 else "…" + line[first - 30 :], _SNIPPET)
@@ -136,7 +149,7 @@ def _hit(found: Document, words: Sequence[str]) -> Hit:
     id = found.id or _stated(found.text, "id")
     if found.kind in ("note", "task", "failure") and not id:
         id = found.file.replace("\\", "/").rpartition("/")[2].removesuffix(".md")
-    title = one_line(found.title or _title(found.text) or id or lines[row])
+    title = one_line(found.title or _title(found.text, found.kind) or id or lines[row])
     snippet = _snippet(lines[row], words)
     return Hit(found.kind, id, clip(title, _SNIPPET), found.file, found.line + row, snippet)
 
@@ -147,4 +160,9 @@ def find(documents: Iterable[Document], typed: str, limit: int) -> list[Hit]:
     if not words:
         return []
     found = (each for each in documents if says_all(each.folded, words))
-    return [_hit(each, words) for each in nlargest(limit, found, lambda d: _score(d, words))]
+    hits: dict[object, Hit] = {}
+    for each in nlargest(limit, found, lambda each: _score(each, words)):
+        hit = _hit(each, words)
+        # One failure has a record for each clone that saw it.
+        hits.setdefault(hit.id if hit.kind == "failure" else hit, hit)
+    return list(hits.values())

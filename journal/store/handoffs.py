@@ -52,7 +52,7 @@ def _placed(workspace: Workspace, handoff: Handoff) -> Handoff:
     if handoff.status == RESOLVED:
         return handoff
     git = workspace.git
-    is_here = not handoff.branch or os.path.isabs(handoff.file)
+    is_here = handoff.branch in ("", git.branch) or os.path.isabs(handoff.file)
     if not (is_here or belongs_here(git, handoff.branch, handoff.head, handoff.file)):
         return handoff._replace(other_branch=current_name(git, handoff.branch))
     if gone := files_gone(workspace, handoff):

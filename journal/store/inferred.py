@@ -36,7 +36,7 @@ def _rebuilt(row: list[Any]) -> Session:
 
 def _from_git(workspace: Workspace, began: float, known: tuple[str, ...]) -> list[Session]:
     git = workspace.git
-    head = git.resolve("HEAD") if git.dir else None
+    head = (git.ask("rev-parse", "-q", "--verify", "HEAD") or "").strip()
     if not head:
         return []
 

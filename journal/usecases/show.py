@@ -90,10 +90,11 @@ def _sessions(timeline: Timeline, ids: list[str]) -> Iterator[Named]:
 def _records(workspace: Workspace) -> Iterator[Named]:
     """The kinds that are cheapest to list come first."""
     for handoff in read_handoffs(workspace).records:
-        names = (handoff.topic, _stem(handoff.file))
+        names: tuple[str, ...] = (handoff.topic, _stem(handoff.file))
         yield Named("handoff", handoff.topic, names, partial(_handoff, workspace, handoff))
     for failure in read_failures(workspace).records:
-        names = (failure.id, _stem(failure.record))
+        # In a handoff, a bare id would be taken for a commit.
+        names = (failure.id, f"failure-{failure.id}", _stem(failure.record))
         yield Named("failure", failure.id, names, partial(_failure, failure))
     for note in read_notes(workspace).records:
         yield Named("note", note.id, (note.id, _stem(note.file)), partial(_note, note))

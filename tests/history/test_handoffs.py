@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from journal.store.handoffs import read_handoffs
+from journal.store.notes import read_notes
 from tests.repository import SAMPLES
 
 THEIRS = (SAMPLES / "handoffs/handoff-slow-search.md").read_text()
@@ -139,6 +141,21 @@ def test_a_link_to_no_record_is_drift(repo):
     found = [each for each in repo.json("drift")["findings"] if each["kind"] == "broken-link"]
     assert len(found) == 1
     assert "[[gone]]" in repo.read(OURS).splitlines()[found[0]["line"] - 1]
+
+
+@pytest.mark.parametrize("template", ["minimal", "troubleshooting", "investigation"])
+def test_a_filled_in_handoff_and_a_link_to_a_failure_are_no_drift(story, template):
+    story.journal("handoff", "new", "paging", "--template", template)
+    assert "search took too long" in story.read(OURS)
+    story.append(OURS, f"See [[failure-{story.json('failures')['failures'][0]['id']}]].\n")
+    assert [each for each in story.json("drift")["findings"] if each["file"] == OURS] == []
+
+
+def test_reading_handoffs_and_notes_runs_no_git(repo, monkeypatch):
+    with_body(repo, "See `app.py`.\n", "new", "paging")
+    repo.journal("note", "add", "VALUE is 1", "--file", "app.py")
+    monkeypatch.delattr("subprocess.run")
+    assert read_handoffs(repo.workspace).records and read_notes(repo.workspace).records
 
 
 def test_a_handoff_from_an_unmerged_branch_is_named_with_it(repo):

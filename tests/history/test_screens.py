@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from textual.events import Paste
 
 from journal.formats.session_record import write_session
 from journal.model.moments import new_id, stamp
@@ -48,7 +49,7 @@ async def test_a_session_leads_to_its_decision_and_its_diff_and_back(story):
         await app.press("enter", "j", "enter")
         await app.sees("rows are many", "Decided in")
         await app.press("escape", "j", "enter")
-        await app.sees("+VALUE = 'filtered in the query'")
+        await app.sees("+ VALUE = 'filtered in the query'")
         await app.press("escape", "escape", "escape")
         await app.sees("PROGRESS", "DECISIONS")
 
@@ -64,6 +65,15 @@ async def test_a_decision_and_a_failure_lead_to_their_sessions(story):
         await app.sees("▸ Measured the search")
         await app.press("escape")
         await app.sees("seen 1 time")
+
+
+async def test_a_decision_found_by_search_is_superseded_and_leaves_the_brief(story):
+    async with open_app(story) as app:
+        await app.press("slash", *"many", "enter")
+        await app.sees("Decided in", "Fixed the search")
+        await app.press("r", *"Index", "ctrl+s")
+        await app.sees("· superseded")
+    assert "Filter in SQL" not in story.journal("brief")
 
 
 async def test_a_filter_narrows_the_timeline_and_escape_clears_it(story):
@@ -122,7 +132,8 @@ async def test_a_handoff_is_written_revised_and_resolved_in_the_app(repo):
     async with open_app(repo, (80, 24)) as app:
         await app.press("s", "2", "a")
         await app.sees("speed-up-search", "Ruled out: the cache", '"Diagnosis" is empty')
-        await app.type("Slow.")
+        app.app.post_message(Paste("\x1b[31mSlow.\r"))
+        await app.sees("Slow.")
         await app.press("escape")
         await app.sees("not saved")
         await app.press("enter", "ctrl+s")
@@ -134,14 +145,14 @@ async def test_a_handoff_is_written_revised_and_resolved_in_the_app(repo):
         await app.press("x", "enter")
         await app.sees("✓ resolved in")
     shown = repo.journal("show", "speed-up-search")
-    assert "Slow." in shown and "+New" in shown
+    assert "\nSlow.\n" in shown and shown.count("Slow.") <= 2 and "+New" in shown
 
 
 async def test_tidy_shows_what_it_will_move_first(repo):
     repo.write("PROGRESS.md", "## Done\n" + "".join(f"- [x] Item {n}\n" for n in range(12)))
     async with open_app(repo) as app:
         await app.press("s", "T")
-        await app.sees("-- [x] Item 0")
+        await app.sees("- - [x] Item 0")
         assert "Item 0" in repo.read("PROGRESS.md")
         await app.press("ctrl+s")
         await app.sees("Moved 2 lines")

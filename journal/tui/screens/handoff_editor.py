@@ -2,13 +2,14 @@
 
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.dom import DOMNode
 from textual.widgets import TextArea
 
-from journal.formats.plain import neutralise
+from journal.formats.plain import neutralise, strip_ansi
 from journal.formats.record import slug
 from journal.model.errors import ConflictError
 from journal.model.handoff import Handoff
@@ -27,11 +28,24 @@ from widgets.tones import plain
 _TEMPLATE = Action("ctrl+t", "next_template", "template", "Go to the next template", 2, True)
 
 
+class _Text(TextArea):
+    async def _on_paste(self, event: events.Paste) -> None:
+        # Pasted output often holds colour codes, which would reach the terminal.
+        event.text = neutralise(strip_ansi(event.text).replace("\r\n", "\n").replace("\r", "\n"))
+
+
 class HandoffEditor(JournalScreen):
     """With `continues`, an open handoff on the active task is revised, and not written anew."""
 
     DEFAULT_CSS = """
-    HandoffEditor > TextArea { height: 1fr; padding: 0 1; scrollbar-size-vertical: 1; }
+    HandoffEditor > TextArea {
+        height: 1fr;
+        padding: 0 1;
+        background: $background;
+        scrollbar-size-vertical: 1;
+        scrollbar-background: $background;
+        scrollbar-color: $foreground 20%;
+    }
     """
     ACTIONS = (
         Action("ctrl+s", "save", "save", "Write the handoff", 1, True),
@@ -46,7 +60,7 @@ class HandoffEditor(JournalScreen):
     def __init__(self, handoff: Handoff | None = None, *, continues: bool = True) -> None:
         super().__init__()
         self._handoff, self._continues = handoff, continues
-        self._body = TextArea(classes="pane", highlight_cursor_line=False)
+        self._body = _Text(classes="pane", highlight_cursor_line=False)
         self._body.cursor_blink = False
         self._advice = Bar()
         self._drafts: dict[str, str] = {}  # each template keeps what was typed into it
@@ -98,7 +112,10 @@ class HandoffEditor(JournalScreen):
 
     def _show_draft(self) -> None:
         self._body.load_text(self._drafts.get(self._template, ""))
-        self._body.move_cursor((1, 0) if self._template else (0, 0))
+        if self._template:
+            # The blank line that ends the first section is where more is said.
+            lines = self._body.document.lines
+            self._body.move_cursor((lines.index("") if "" in lines else 0, 0))
         self._body.border_title = plain(self._template.capitalize() or "Text")
         self.on_text_area_changed()
 

@@ -15,7 +15,9 @@ from journal.usecases.drift.files import missing_files
 
 
 def _is_known(workspace: Workspace, status: Status, id: str) -> bool:
-    at_hand = [failure.id for failure in status.failures] + [note.id for note in status.notes]
+    at_hand = [f"failure-{each.id}" for each in status.failures] + [
+        note.id for note in status.notes
+    ]
     if id in at_hand or id.removeprefix("handoff-") in (each.topic for each in status.handoffs):
         return True
     from journal.usecases.show import exists

@@ -12,6 +12,7 @@ from journal.model.errors import JournalError
 from journal.model.history import Link
 from journal.model.moments import now
 from journal.model.plan import Plan
+from journal.model.status import Status
 from journal.store.workspace import Workspace
 from journal.tui.keys import BACK, HELP, Action, bindings
 from journal.tui.screens.base import JournalScreen
@@ -94,6 +95,18 @@ class FilePage(Page):
             self.text.show(source_rows(found[1]))
 
 
+def _decision_rows(decision: Decision, sessions: list[Row]) -> list[Row]:
+    place = Link("file", decision.file, decision.line)
+    return [
+        title_row(decision.title),
+        text_row(" · ".join(filter(None, (decision.date, decision.status))), "dim"),
+        BLANK,
+        *section("Reasons", detail_rows(decision)),
+        *section("Decided in", sessions),
+        link_row(((f"{decision.file}:{decision.line}", "code"),), place),
+    ]
+
+
 class DecisionPage(LinkedPage):
     ACTIONS = (
         _FOLLOW,
@@ -105,17 +118,13 @@ class DecisionPage(LinkedPage):
     BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
 
     def __init__(self, decision: Decision, sessions: list[Row]) -> None:
-        place = Link("file", decision.file, decision.line)
-        rows = [
-            title_row(decision.title),
-            text_row(" · ".join(filter(None, (decision.date, decision.status))), "dim"),
-            BLANK,
-            *section("Reasons", detail_rows(decision)),
-            *section("Decided in", sessions),
-            link_row(((f"{decision.file}:{decision.line}", "code"),), place),
-        ]
-        super().__init__("Decision", rows)
-        self._decision = decision
+        super().__init__("Decision", _decision_rows(decision, sessions))
+        self._decision, self._sessions = decision, sessions
+
+    def show_status(self, status: Status) -> None:
+        same = (each for each in status.decisions.decisions if each.id == self._decision.id)
+        self._decision = next(same, self._decision)
+        self.text.show(_decision_rows(self._decision, self._sessions))
 
     def action_supersede(self) -> None:
         from journal.usecases.decide import plan_decision
@@ -131,8 +140,7 @@ class DecisionPage(LinkedPage):
     async def action_withdraw(self) -> None:
         from journal.usecases.decide import plan_withdrawal
 
-        if await self.journal.write(lambda ws: plan_withdrawal(ws, self._decision)):
-            self.action_back()
+        await self.journal.write(lambda ws: plan_withdrawal(ws, self._decision))
 
 
 class TidyPage(Page):

@@ -69,6 +69,7 @@ async def with_progress(pane: Widget, work: Callable[[Workspace, OnProgress], T]
 class Tab(Container):
     """Its subclass sets `ACTIONS`, and `BINDINGS = bindings(ACTIONS)`."""
 
+    SCOPED_CSS = False  # The screen carries the class that says how wide it is.
     DEFAULT_CSS = """
     Tab { height: 1fr; layout: vertical; }
     Tab > .list { height: 2fr; width: 1fr; }
