@@ -1,7 +1,9 @@
 """Builds the argument parser, for one command or for all."""
 
 import argparse
+import os
 from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
 
 from journal import __version__
@@ -24,13 +26,22 @@ def _overview() -> str:
     return "\n\n".join([*blocks, _ENDING])
 
 
+def _help_width() -> int:
+    """Left to find it, argparse imports shutil and three compression modules, for any command."""
+    try:
+        return (os.get_terminal_size().columns or 80) - 2
+    except OSError:
+        return 78
+
+
 def build_parser(names: Iterable[str], *, listed: bool = False) -> argparse.ArgumentParser:
+    width = _help_width()
     parser = argparse.ArgumentParser(
         prog="journal",
         usage="journal [-C DIR] [COMMAND ...]",
         description=_ABOUT,
         epilog=_overview(),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=width),
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -46,6 +57,7 @@ def build_parser(names: Iterable[str], *, listed: bool = False) -> argparse.Argu
             name,
             help=summary,
             description=summary[0].upper() + summary[1:] + ".",
+            formatter_class=partial(argparse.HelpFormatter, width=width),
             allow_abbrev=False,
         )
         define = getattr(import_module(f"journal.cli.commands.{module}"), f"{name}_command")

@@ -79,10 +79,13 @@ def _entry(key: str, value: object, newline: str, comment: str = "") -> str:
     return f"{key}: {_flow(value)}{comment}{newline}"
 
 
+def render_header(fields: Mapping[str, object]) -> str:
+    return "".join(_entry(key, value, "\n") for key, value in fields.items())
+
+
 def render(fields: Mapping[str, object], body: str) -> str:
     """A new record. Strings are always quoted, and a field that is None is left out."""
-    header = "".join(_entry(key, value, "\n") for key, value in fields.items())
-    text = f"---\n{header}---\n{body}"
+    text = f"---\n{render_header(fields)}---\n{body}"
     split(text)
     return text
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from journal import formats, rules
+from journal import formats, model, rules
 from journal.model.errors import JournalError
 from journal.store.disk import digest, read_file, replace_file
 
@@ -16,7 +16,7 @@ _MAX_BYTES = 256 * 1024 * 1024
 @cache
 def _readers_stamp() -> str:
     """Changes with the readers' code. A cache that came with a clone cannot match it."""
-    folders = [*formats.__path__, *rules.__path__]
+    folders = [*formats.__path__, *model.__path__, *rules.__path__]
     newest = 0
     while folders:
         for entry in os.scandir(folders.pop()):
@@ -50,6 +50,10 @@ class Cache:
         self._entries[key] = value = compute()
         self.changed = True
         return value
+
+    def holds(self, fact: str, test: Callable[[], bool]) -> bool:
+        """For what stays true once it is. A no, which may be git failing, is not remembered."""
+        return (digest(fact) in self._entries or test()) and bool(self.recall(fact, lambda: True))
 
     def save(self) -> None:
         if self._path:

@@ -7,6 +7,12 @@ from contextlib import suppress
 from journal.model.errors import JournalError
 from journal.model.limits import MAX_FILE_BYTES
 
+try:
+    # The same function as hashlib's, without the 3 ms that loading OpenSSL takes.
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
+
 
 def cause_of(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
@@ -75,8 +81,6 @@ def names_in(folder: str) -> list[str]:
 
 
 def digest(*parts: str | bytes, size: int = 12) -> str:
-    from hashlib import blake2b
-
     state = blake2b(digest_size=size)
     for part in parts:
         state.update(part if isinstance(part, bytes) else part.encode(errors="backslashreplace"))

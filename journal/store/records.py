@@ -16,6 +16,10 @@ T = TypeVar("T")
 
 
 def _load_header(header: str) -> dict[str, Any]:
+    from journal.formats.own_header import read_own_header
+
+    if values := read_own_header(header):
+        return values
     from journal.formats.yaml_header import load_header
 
     return load_header(header)

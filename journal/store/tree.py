@@ -36,21 +36,25 @@ def work_filter(workspace: Workspace) -> Callable[[str], bool]:
     )
 
 
+def work_filter_key(workspace: Workspace) -> str:
+    """All that `work_filter` depends on, for the key of a cache."""
+    reports = [check.junit for check in workspace.config.checks]
+    return repr((sorted(is_own(workspace).named), reports))
+
+
 def _term(path: str, mode: str, content: str) -> int:
     return int(digest(f"{mode} {content[: len(DELETED)]} {path}", size=8), 16) if mode else 0
 
 
 def _head_sum(workspace: Workspace, is_work: Callable[[str], bool]) -> int:
     head = workspace.git.head
-    own = is_own(workspace)
 
     def compute() -> int:
         rows = (workspace.git.run("ls-tree", "-r", "-z", head).out if head else "").split("\0")
         entries = (row.partition("\t") for row in rows if row)
         return sum(_term(path, *facts.split()[::2]) for facts, _, path in entries if is_work(path))
 
-    reports = [check.junit for check in workspace.config.checks]
-    total: int = workspace.cache("git").recall(repr((head, sorted(own.named), reports)), compute)
+    total: int = workspace.cache("git").recall(head + work_filter_key(workspace), compute)
     return total
 
 

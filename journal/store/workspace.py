@@ -4,8 +4,8 @@ import os
 from functools import cached_property
 from itertools import accumulate
 
-from journal.formats.config_file import read_config
 from journal.formats.encoding import Decoded, decode
+from journal.model.checks import Check
 from journal.model.config import Config
 from journal.model.errors import FormatError, JournalError, UsageError
 from journal.model.limits import MAX_FILE_BYTES
@@ -69,9 +69,24 @@ class Workspace:
     def config(self) -> Config:
         data = self.read_bytes(CONFIG)
         try:
-            return read_config(decode(data).text) if data else Config()
+            return self._parse_config(data) if data else Config()
         except FormatError as error:
             raise error.located(CONFIG) from None
+
+    def _parse_config(self, data: bytes) -> Config:
+        """Going through the cache spares every command the TOML parser's import."""
+
+        def read() -> Config:
+            from journal.formats.config_file import read_config
+
+            return read_config(decode(data).text)
+
+        config = Config._make(self.cache("config", 1).recall(data, read))
+        return config._replace(
+            checks=tuple(map(Check._make, config.checks)),
+            headings={role: tuple(words) for role, words in config.headings.items()},
+            warnings=tuple(config.warnings),
+        )
 
     def real_path(self, file: str) -> str:
         if "\0" in file:

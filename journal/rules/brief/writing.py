@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from journal.formats.plain import clip, neutralise, one_line
 from journal.model.status import Brief, Status
@@ -16,6 +17,7 @@ _MOST_FACTS = 60
 Chosen = set[tuple[int, int]]  # each a group's place, and a fact's place in it
 
 
+@lru_cache(maxsize=256)  # Every trial renders the same facts again.
 def _line(text: str, limit: int) -> str:
     return clip(neutralise(one_line(text[: 4 * limit])), limit)
 

@@ -1,6 +1,6 @@
 """Commits that the journal names and git has lost, and commits that the journal has not seen."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from journal.formats.plain import clip
 from journal.model.drift import Finding, Fix
@@ -12,13 +12,20 @@ from journal.model.words import counted, some
 from journal.rules.statements import Mentions, Statement
 from journal.store.git import Git, is_hash
 from journal.store.sessions import SESSIONS
-from journal.store.tree import TreeState, changed_since, work_filter
+from journal.store.tree import TreeState, changed_since, work_filter, work_filter_key
 from journal.store.workspace import Workspace
 from journal.usecases.observe import made_in, work_commits
 
 
-def _is_on_a_ref(git: Git, commit: str) -> bool:
-    if git.has_ancestor(commit):
+def _holds_for_head(workspace: Workspace, fact: str, test: Callable[[], bool]) -> bool:
+    """A commit's history never changes, so git is asked once. A shallow clone's does change."""
+    git = workspace.git
+    return test() if git.is_shallow else workspace.cache("git").holds(f"{git.head} {fact}", test)
+
+
+def _is_on_a_ref(workspace: Workspace, commit: str) -> bool:
+    git = workspace.git
+    if _holds_for_head(workspace, f"follows {commit}", lambda: git.has_ancestor(commit)):
         return True
     return bool(git.resolve(commit) and git.ask("for-each-ref", "--count=1", "--contains", commit))
 
@@ -56,7 +63,7 @@ def missing_commits(
     git = workspace.git
     for statement, named in said:
         for commit in filter(is_hash, named.commits[:5]):
-            if _is_on_a_ref(git, commit) or (git.is_shallow and not git.resolve(commit)):
+            if _is_on_a_ref(workspace, commit) or (git.is_shallow and not git.resolve(commit)):
                 continue
             is_state = statement.role == "state"
             if is_state and _was_rewritten(workspace, status, tree, commit, statement.text):
@@ -139,11 +146,21 @@ def _has_merged_state(git: Git, status: Status, last: Session, base: str) -> boo
     return any(file != last.file for file in (added or "").splitlines())
 
 
+def _has_no_work_since(workspace: Workspace, commit: str) -> bool:
+    """The usual case, in which only the journal was committed after the clock-out."""
+    git = workspace.git
+    return _holds_for_head(
+        workspace,
+        f"adds no work to {commit} {work_filter_key(workspace)}",
+        lambda: git.has_ancestor(commit) and not work_commits(workspace, commit, git.head),
+    )
+
+
 def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
     git, last = workspace.git, status.last_session
     if last is None or not last.tree or last.head == git.head:
         return
-    if last.tree == tree.fingerprint:
+    if last.tree == tree.fingerprint or _has_no_work_since(workspace, last.head):
         return
     base = _base(git, last)
     if last.head and not base:
