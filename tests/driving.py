@@ -1,7 +1,10 @@
 """Drives the app as a user does: by keys, and by reading the screen."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
+
+from textual import events
 
 from journal.model.session import Caller
 from journal.tui.app import JournalApp
@@ -27,16 +30,17 @@ class Driver:
         await self.pilot.press(*keys)
 
     async def type(self, text):
+        """All at once, as a fast typist or a script sends it."""
         for character in text:
-            self.app.simulate_key("space" if character == " " else character)
+            key = {" ": "space", "\n": "enter"}.get(character, character)
+            self.app.post_message(events.Key(key, "\r" if key == "enter" else character))
         await self.pilot.pause()
 
     async def until(self, condition, what="the condition"):
-        for _ in range(PATIENCE * 50):
-            if condition():
-                return
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"Waited in vain for {what}:\n{self.screen}"
             await asyncio.sleep(0.02)
-        raise AssertionError(f"Waited in vain for {what}. The screen:\n{self.screen}")
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.screen for text in texts), repr(texts))

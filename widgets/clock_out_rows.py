@@ -20,6 +20,8 @@ def box_row(text: str, is_ticked: bool, target: object, indent: int = 0) -> Row:
 
 
 def _commit_row(commit: Commit, sizes: Sequence[FileChange]) -> Row:
+    work = dict(commit.contents)
+    sizes = [size for size in sizes if size.path in work]
     added, removed = sum(each.added for each in sizes), sum(each.removed for each in sizes)
     size = ((f"  +{added}", "good"), (f" −{removed}", "bad")) if sizes else ()
     return Row(((commit.subject, ""), *size), ((f"{commit.short} ", "code"),))

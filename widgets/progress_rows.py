@@ -1,12 +1,14 @@
 """The digest of the progress file."""
 
 from collections import Counter
+from collections.abc import Container
 
+from journal.model.evidence import Evidence
 from journal.model.progress import Item, Progress, Role
 from journal.model.status import Source
 from widgets.rows import BLANK, Row, section, text_row, trimmed
 from widgets.text_rows import inline, source_rows
-from widgets.tones import Span, Spans
+from widgets.tones import Span, Spans, evidence_span
 
 HEADINGS: dict[Role, str] = {
     "next": "Next",
@@ -59,10 +61,20 @@ def warning_rows(source: Source, warnings: tuple[str, ...]) -> list[Row]:
     return [*rows, BLANK] if rows else []
 
 
-def progress_rows(source: Source, progress: Progress) -> list[Row]:
+def _flagged(row: Row, contradicted: Container[int | None]) -> Row:
+    if not isinstance(row.target, Item) or row.target.line not in contradicted:
+        return row
+    return row._replace(spans=(*row.spans, ("  ", ""), evidence_span(Evidence.CONTRADICTED)))
+
+
+def progress_rows(
+    source: Source, progress: Progress, contradicted: Container[int | None]
+) -> list[Row]:
+    """`contradicted` holds the lines that the repository says are wrong."""
     rows = []
     for role, heading in HEADINGS.items():
         listed = item_rows(progress, role, _MOST_DONE if role == "done" else None)
+        listed = [_flagged(row, contradicted) for row in listed]
         remark = {"state": "claimed", "next": "" if progress.next_is_clear else "candidates"}
         rows += section(heading, listed, remark.get(role, ""))
     if not rows:

@@ -39,6 +39,17 @@ def trimmed(rows: list[Row]) -> list[Row]:
     return rows[:-1] if rows and rows[-1] is BLANK else rows
 
 
+def _best_break(text: str, fits: int) -> int:
+    """After a space, or else between the parts of a path or a name."""
+    space = text.rfind(" ", 0, fits + 1)
+    if space > 2 and text[space - 2] == " " and "\u2190" <= text[space - 1] < "\u2800":
+        space -= 2  # A glyph stays with its word.
+    if space > fits // 3:
+        return space + 1
+    joint = max(text.rfind(mark, 0, fits) for mark in "/._:-")
+    return joint + 1 if joint > fits // 2 else fits
+
+
 @lru_cache(maxsize=8192)
 def _breaks(text: str, width: int) -> tuple[int, ...]:
     """Where each line starts, and where the last one ends."""
@@ -49,8 +60,7 @@ def _breaks(text: str, width: int) -> tuple[int, ...]:
         fits = width if window.isascii() else max(1, len(chop_cells(window, width)[0]))
         if at + fits >= len(text):
             return (*starts, len(text))
-        space = window.rfind(" ", 0, fits + 1)
-        starts.append(at + (space + 1 if space > fits // 3 else fits))
+        starts.append(at + _best_break(window, fits))
 
 
 def _room(row: Row, width: int) -> int:

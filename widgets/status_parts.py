@@ -53,8 +53,7 @@ def _checks(status: Status, running: str) -> Part:
         span for check in status.checks for span in (("  ", ""), *check_spans(check, running))
     )
     worst = check_spans(max(status.checks, key=lambda check: _urgency(check, running)), running)
-    more = (f" +{len(status.checks) - 1}" if len(status.checks) > 1 else "", "faint")
-    return Part((every[1:], (*worst, more), worst[1:]), 6, "c", True)
+    return Part((every[1:], worst, worst[1:]), 6, "c", True)
 
 
 def _context(status: Status, config: Config) -> Part:

@@ -77,7 +77,7 @@ def diff_rows(lines: Iterable[str]) -> list[Row]:
         tones = next((tones for start, tones in _DIFF_TONES if line.startswith(start)), "dim")
         is_content = tones in ("good", "bad", "dim") and line[:1] in "+- "
         mark, text = (line[:1], line[1:]) if is_content else ("", line)
-        rows.append(Row(((text[:_LONGEST_ROW], tones),), ((mark, tones),)))
+        rows.append(Row(((text[:_LONGEST_ROW], tones),), ((mark and f"{mark} ", tones),)))
     return rows
 
 

@@ -60,7 +60,8 @@ def _styles_of(variables: dict[str, str]) -> dict[str, Style]:
 
 def style_of(app: App[Any], tones: str) -> Style:
     if app.theme not in _themes:
-        _themes[app.theme] = _styles_of(app.current_theme.to_color_system().generate())
+        theme = app.current_theme
+        _themes[app.theme] = _styles_of(theme.to_color_system().generate() | theme.variables)
     styles = _themes[app.theme]
     if tones not in styles:
         styles[tones] = Style.combine([Style(), *(styles[tone] for tone in tones.split())])

@@ -30,9 +30,8 @@ _MOST_EVENTS = 12
 
 
 class WorkField(NamedTuple):
-    work: WorkState
     field: str
-    text: str
+    texts: tuple[str, ...]
 
 
 def task_rows(work: WorkState, branch: str | None) -> list[Row]:
@@ -43,9 +42,11 @@ def task_rows(work: WorkState, branch: str | None) -> list[Row]:
         value = getattr(work, field)
         glyph, tones = _LOOKS.get(field, ("·", "dim"))
         prefix = ((f"{glyph} {_SHORT_LABELS.get(field, label):<10}", tones),)
-        for text in filter(None, [value] if isinstance(value, str) else value):
-            spans = ((text, "code"),) if field in ("files", "scope") else inline(text)
-            rows.append(Row(spans, prefix, (), (field, text), WorkField(work, field, text), 6))
+        texts = tuple(filter(None, [value] if isinstance(value, str) else value))
+        is_paths = field in ("files", "scope")
+        for group in [texts] if is_paths and texts else [(text,) for text in texts]:
+            spans = ((", ".join(group), "code"),) if is_paths else inline(group[0])
+            rows.append(Row(spans, prefix, (), (field, group), WorkField(field, group), 6))
     return rows
 
 
@@ -109,6 +110,12 @@ def _event_rows(sessions: tuple[LiveSession, ...]) -> Iterator[Row]:
             who = (f"{session.actor} " if len(sessions) > 1 else "", "code")
             time = ((f"{at_epoch(event.at):%H:%M} ", "faint"),)
             yield Row((who, *_event_spans(event)), time, (), (event.at, *what), event, 2)
+
+
+def latest_event(status: Status) -> Spans:
+    """For the pane's border, where it shows however far the pane is scrolled."""
+    row = next(_event_rows(status.open_sessions), None)
+    return (*row.prefix, *row.spans) if row else ()
 
 
 def _session_row(live: LiveSession) -> Row:

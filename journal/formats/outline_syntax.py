@@ -6,11 +6,14 @@ from journal.formats.lines import unescape_text
 
 MAX_LABEL = 60
 _MAX_BARE_TITLE = 30
+_WORDS_BEFORE_DASH = 3
+DASHES = (" — ", " – ", " - ", " -- ", " → ", " -> ")
 RULE_CHARACTERS = "-=*_─━═—"
 
 # Every repeat is bounded or possessive, so a match takes linear time.
 _ITEM = re.compile(
     r"(?P<marker>[-*+–—](?:\s++|$)|[•·・◦‣▪●]\s*+|\d{1,3}[.)](?:\s++|$|(?=[^\x00-\x7f]))"
+    r"|\d{4,6}[.)]\s++(?!\d{1,2}\.)"  # but `2026. 3. 21.` is a date
     r"|\d{1,3}[、）．]\s*+|\(\d{1,2}\)\s++)?"
     r"(?:\[(?P<box>[ xX~/>!?✓✔✅-]?)\](?:\s++|$))?"
 )
@@ -65,7 +68,10 @@ def split_item(content: str) -> tuple[str, str | None, int]:
 
 
 def split_label(text: str) -> tuple[str, int]:
-    """The label that opens `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where the rest starts."""
+    """The label that opens `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where the rest starts.
+
+    Also `【X】y`, and `**X** — y` if the label is short.
+    """
     head = text[: MAX_LABEL * 2]
     bold = head.find("**", 0, 5)
     if bold == 0 or (bold > 0 and is_symbol(head[0])):
@@ -73,6 +79,12 @@ def split_label(text: str) -> tuple[str, int]:
         inside = head[bold + 2 : close].rstrip() if close > 0 else ""
         if inside and (inside[-1] in ":：" or not text[close + 2 :].strip(" ✅")):
             return head[:bold] + inside.rstrip(":： "), _past_spaces(text, close + 2)
+        if inside and inside.count(" ") < _WORDS_BEFORE_DASH and text.startswith(DASHES, close + 2):
+            return head[:bold] + inside, _past_spaces(text, text.index(" ", close + 3))
+    if head[:1] == "【" and (close := head.find("】", 2, MAX_LABEL)) > 0:
+        return head[1:close], _past_spaces(
+            text, close + 1 + text.startswith((":", "："), close + 1)
+        )
     colon = _first_colon(head)
     label = head[: max(colon, 0)]
     if (

@@ -45,10 +45,18 @@ def renumbered(pieces: list[Piece], sides: Sides) -> list[Piece]:
     for is_numbered, group in groupby(pieces, key=lambda piece: _number(piece) is not None):
         run = list(group)
         if is_numbered:
-            first = min(_number(piece) or 0 for piece in run)
+            first = _first_number(run, numbers)
             run = [_with_number(piece, number) for number, piece in enumerate(run, first)]
         result += run
     return _with_distinct_rows(result)
+
+
+def _first_number(run: list[Piece], numbers: list[list[int]]) -> int:
+    """Each side may have finished the step that the other's list starts with."""
+    lowest = min(_number(piece) or 0 for piece in run)
+    while any(lowest - 1 in side for side in numbers):
+        lowest -= 1
+    return lowest
 
 
 def _with_above(pieces: list[Piece]) -> Iterable[tuple[Piece | None, Piece]]:

@@ -22,6 +22,7 @@ from journal.store.workspace import Workspace
 from journal.tui import themes
 from journal.tui.check_runner import CheckRunner
 from journal.tui.follower import Follower
+from journal.tui.key_order import catch_up, run_binding
 from journal.tui.screens.base import JournalScreen
 from journal.tui.screens.dashboard import Dashboard
 from journal.usecases import desk
@@ -90,16 +91,20 @@ class JournalApp(App[None]):
                 yield SystemCommand(action.help, f"Key: {action.shown_key}", run)
 
     async def on_event(self, event: events.Event) -> None:
-        if (
-            isinstance(event, events.Key)
-            and time.monotonic() - self._present_at > _PRESENCE_SECONDS
-        ):
-            self._present_at = time.monotonic()
-            # After a night, a key shows nothing about the session that was left open.
-            if (own := self.follower.own) and not own.asleep:
-                with suppress(JournalError):
-                    note_presence(self.workspace, own)
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self._note_presence()
+            await catch_up(self)
+            if isinstance(event, events.Key) and await run_binding(self, event):
+                return
         await super().on_event(event)
+
+    def _note_presence(self) -> None:
+        own = self.follower.own
+        # After a night, a key shows nothing about the session that was left open.
+        if own and not own.asleep and time.monotonic() - self._present_at > _PRESENCE_SECONDS:
+            self._present_at = time.monotonic()
+            with suppress(JournalError):
+                note_presence(self.workspace, own)
 
     def tell(self, message: str) -> None:
         self.clear_notifications()

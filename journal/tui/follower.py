@@ -42,7 +42,8 @@ class Follower:
         self._watcher: Watcher | None = None
         self._tree: TreeState | None = None
         self._cost = 0.0
-        self._error = ""
+        self._errors: dict[Meaning, str] = {}
+        self._surveyed = self.status
 
     @property
     def own(self) -> LiveSession | None:
@@ -118,12 +119,13 @@ class Follower:
         while True:
             async with self._reading:
                 try:
-                    files, self._error = await asyncio.to_thread(self._read_files), ""
+                    files = await asyncio.to_thread(self._read_files)
+                    self._errors.pop("journal", None)
                 except JournalError as error:
-                    files, self._error = self._files, str(error)
+                    files, self._errors["journal"] = self._files, str(error)
                 if not patient or time.monotonic() - started >= self._doubt(files):
                     self._files, self.read_at = files, time.monotonic()
-                    self._show(self.status)
+                    self._show()
                     self._due["repository"].set()
                     return
             await asyncio.sleep(0.04)
@@ -144,18 +146,18 @@ class Follower:
         async with self._surveying:
             started = time.monotonic()
             try:
-                status, watches_more = await asyncio.to_thread(self._read_repository)
+                self._surveyed, watches_more = await asyncio.to_thread(self._read_repository)
+                self._errors.pop("repository", None)
             except JournalError as error:
-                status, watches_more, self._error = self.status, False, str(error)
+                watches_more, self._errors["repository"] = False, str(error)
             self._cost = time.monotonic() - started
             if watches_more:
                 self._due["journal"].set()
-            self._show(status)
+            self._show()
             self.is_complete.set()
 
-    def _show(self, status: Status) -> None:
-        status = with_newer_files(status, self._files)
-        if self._error:
-            status = status._replace(problems=(self._error,))
-        self.status = status
+    def _show(self) -> None:
+        status = with_newer_files(self._surveyed, self._files)
+        problems = dict.fromkeys((*self._errors.values(), *status.problems))
+        self.status = status._replace(problems=tuple(problems))
         self._publish()

@@ -33,12 +33,8 @@ class Places(NamedTuple):
 
     def meaning(self, path: str) -> Meaning | None:
         """What must be read again after a change to this path."""
-        if path.endswith((".lock", ".tmp", ".swp", ".draft", "~")) and "/.git" in path.replace(
-            os.sep, "/"
-        ):
-            return None
         if any(is_within(path, folder) for folder in self.git_folders):
-            return "repository"
+            return None if path.endswith(".lock") else "repository"
         if path in self.files or not is_within(path, self.root):
             return "journal"
         file = path[len(self.root) + 1 :].replace(os.sep, "/")

@@ -1,6 +1,5 @@
 """Real merges, rebases and cherry-picks, through the driver that `journal setup git` installs."""
 
-import re
 import subprocess
 
 import pytest
@@ -49,7 +48,7 @@ def test_both_sides_steps_ticks_and_decisions_are_kept(repo, way):
     )
     assert join(repo, way).returncode == 0
     progress = repo.read("PROGRESS.md")
-    assert re.search(r"Document the export endpoint\n\d. Ours\n\d. Theirs\n", progress)
+    assert progress.endswith("1. Document the export endpoint\n2. Ours\n3. Theirs\n")
     assert "[x] Return an empty file" in progress
     assert "[x] Add an `include_drafts`" in progress
     titles = [decision["title"] for decision in repo.json("status")["decisions"]]

@@ -161,7 +161,7 @@ class Task(_ListStep):
             Row(inline(text), (), ((f" {sources[text]}", "dim"),), text, text, 2)
             for text in dict.fromkeys(text for text, _ in offers)
         ]
-        self.list.show([*rows, Row((("No task yet", "dim"),), key="", target="")])
+        self.list.show([*rows, Row((("Clock in without choosing", "dim"),), key="", target="")])
 
     def on_input_changed(self) -> None:
         self.list.steered = not self.field.input.value.strip()

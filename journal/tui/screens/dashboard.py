@@ -9,10 +9,11 @@ from textual.binding import BindingType
 
 from journal.model.decision import Decision
 from journal.model.drift import Finding
+from journal.model.evidence import Evidence
 from journal.model.moments import now
 from journal.model.progress import Item
 from journal.model.status import Source, Status
-from journal.tui.keys import HELP, Action, bindings
+from journal.tui.keys import HELP, Action, bindings, footer_parts
 from journal.tui.screens.base import JournalScreen
 from widgets.bars import Bar
 from widgets.decision_rows import decision_rows, newest_first
@@ -23,7 +24,7 @@ from widgets.progress_rows import progress_meter, progress_rows
 from widgets.rows import Row
 from widgets.status_parts import status_parts
 from widgets.text_rows import source_rows
-from widgets.work_rows import WorkField, work_rows
+from widgets.work_rows import latest_event, work_rows
 
 _OPENED_AT_FIRST = 3
 
@@ -36,7 +37,7 @@ ACTIONS = (
     Action("r", "do('reword')", "reword", "Reword the line, or supersede the decision", 8),
     Action("K,shift+up", "do('move_up')", "up", "Move the step up"),
     Action("J,shift+down", "do('move_down')", "down", "Move the step down"),
-    Action("x,delete", "do('remove')", "remove", "Remove the line, or withdraw or dismiss it"),
+    Action("x,delete", "do('remove')", "drop", "Remove the line, or withdraw or dismiss it"),
     Action("d", "do('decide')", "decide", "Record a decision", 7),
     Action("w", "do('update_work')", "work", "Change the work state", 7),
     Action("t", "do('choose_task')", "task", "Start, resume, pause or finish a task", 9),
@@ -61,6 +62,11 @@ ACTIONS = (
     HELP,
     Action("q", "app.quit", "quit", "Quit; a session stays open", 1),
 )
+_FOOTER_RANKS: dict[str | None, dict[str, int]] = {
+    "decisions": {"a": 0, "space": 0, "r": 0, "d": 3, "enter": 5, "x": 8},
+    "work": {"a": 0, "space": 0, "w": 3, "t": 3, "enter": 8},
+    "drift": {"a": 0, "space": 0, "r": 0, "d": 0, "w": 0, "f": 1, "x": 1, "e": 3},
+}
 
 
 class Dashboard(JournalScreen):
@@ -100,6 +106,7 @@ class Dashboard(JournalScreen):
         if isinstance(event.widget, LineList) and event.widget in self.panes.panes:
             self.panes.chosen = event.widget
         self._show_drift(self.journal.status)
+        self.show_keys()
 
     def _show_top(self) -> None:
         follower = self.journal.follower
@@ -119,8 +126,15 @@ class Dashboard(JournalScreen):
         self._settled = status.git is not None or bool(status.no_git)
         self._show_top()
         source, whole = status.progress_source, self.progress in self._whole
-        if self._is_due(self.progress, source, status.progress, whole):
-            rows = source_rows(source.text) if whole else progress_rows(source, status.progress)
+        wrong = {
+            finding.line
+            for finding in status.drift
+            if finding.file == source.file and finding.evidence is Evidence.CONTRADICTED
+        }
+        if self._is_due(self.progress, source, status.progress, whole, wrong):
+            rows = (
+                source_rows(source.text) if whole else progress_rows(source, status.progress, wrong)
+            )
             self.progress.show(rows, highlight=highlight)
         self._show_decisions(status, highlight=highlight)
         self.work.show(work_rows(status, now(), self.journal.checks.running), highlight=highlight)
@@ -134,7 +148,16 @@ class Dashboard(JournalScreen):
             ((str(count), "dim"),) if count else (),
             self._origin(self.decisions, status.decisions_source),
         )
+        self.panes.remark(self.work, (), latest_event(status))
         self.panes.arrange_panes()
+        self.show_keys()
+
+    def show_keys(self) -> None:
+        """The footer offers what fits the pane in use, and the next move of the day."""
+        ranks = _FOOTER_RANKS.get(self.pane.id, {}) | {"i" if self.journal.follower.own else "o": 6}
+        self.footer.show(
+            footer_parts(a._replace(footer=ranks.get(a.key, a.footer)) for a in ACTIONS)
+        )
 
     def _show_decisions(self, status: Status, *, highlight: bool) -> None:
         source, log, whole = (
@@ -226,8 +249,7 @@ class Dashboard(JournalScreen):
         if isinstance(target, Decision | Finding) and target.file:
             return target.file, target.line or 1
         if self.pane is self.work:
-            record = target.work if isinstance(target, WorkField) else target
-            file = getattr(record, "record", None) or getattr(record, "file", None)
+            file = getattr(target, "record", None) or getattr(target, "file", None)
             return file or (status.tasks.active.file if status.tasks.active else ""), 1
         source = status.decisions_source if self.pane is self.decisions else status.progress_source
         return source.file, target if isinstance(target, int) else getattr(target, "line", 0) or 1

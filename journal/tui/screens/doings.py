@@ -120,7 +120,7 @@ class Doings:
             await write(lambda ws: failures.plan_dismissal(ws, target))
         elif isinstance(target, WorkField):
             texts = {target.field: ""} if target.field in WORK_TEXTS else {}
-            update = work.WorkUpdate(texts, drop={} if texts else {target.field: [target.text]})
+            update = work.WorkUpdate(texts, drop={} if texts else {target.field: target.texts})
             await write(lambda ws: work.plan_update(ws, update))
         else:
             self.app.tell("There is nothing to remove here.")

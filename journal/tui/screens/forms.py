@@ -117,7 +117,9 @@ def work_field_form(app: "JournalApp", old: WorkField) -> Form:
         if field in WORK_TEXTS:
             update = work.WorkUpdate({field: text})
         else:
-            update = work.WorkUpdate(add={field: _additions(field, text)}, drop={field: [old.text]})
+            update = work.WorkUpdate(add={field: _additions(field, text)}, drop={field: old.texts})
         return await app.write(lambda workspace: work.plan_update(workspace, update))
 
-    return Form(WORK_LABELS[old.field].capitalize(), [Question("text", "", old.text)], reword)
+    return Form(
+        WORK_LABELS[old.field].capitalize(), [Question("text", "", ", ".join(old.texts))], reword
+    )

@@ -134,8 +134,7 @@ class Progress(_SteeredStep):
         if not event.value.strip():
             await self.app.run_action("accept", self.screen)
             return
-        # What was typed after the enter key belongs to the next line.
-        event.input.value = event.input.value.removeprefix(event.value)
+        event.input.value = ""
         self.sheet.change(
             added=[*self.sheet.draft.added, [str(event.input.id), event.value.strip()]]
         )

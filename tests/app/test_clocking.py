@@ -1,0 +1,226 @@
+import os
+import sys
+from datetime import timedelta
+
+import pytest
+
+from journal.model.moments import now, pretended_time
+from tests.driving import open_app
+
+PAIRS = [
+    ("sections-en.md", "dated-en.md", "Return an empty file", "Stream large exports"),
+    ("sections-ko.md", "dated-ko.md", "자정 경계 중복 발송 수정", "알림 기록 남기기"),
+]
+
+
+def with_check(repo, code, *, approved=True):
+    repo.write("check.py", code)
+    command = f"{sys.executable} check.py"
+    if approved:
+        repo.journal("init", "--check", f"tests={command}")
+    else:
+        repo.write(".journal/config.toml", f"[checks]\ntests = '{command}'\n")
+    repo.commit("Add a check")
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+        with open(f"/proc/{pid}/stat") as facts:
+            return facts.read().rpartition(") ")[2][0] != "Z"
+    except (ProcessLookupError, FileNotFoundError):
+        return False
+
+
+@pytest.mark.parametrize(("progress", "decisions", "first", "following"), PAIRS)
+async def test_the_next_clock_in_starts_from_what_was_left(
+    repo, progress, decisions, first, following
+):
+    repo.use_sample(f"progress/{progress}", "PROGRESS.md")
+    repo.use_sample(f"decisions/{decisions}", "DECISIONS.md")
+    with_check(repo, "print('fine')\n")
+    async with open_app(repo, (80, 24)) as app:
+        await app.press("i", *["ctrl+s"] * 5)
+        await app.sees("● 0:00")
+        repo.write("app.py", "VALUE = 2\n")
+        commit = repo.commit("Raise the value")
+        # An ordinary clock-out: two typed lines, and eight other keys.
+        await app.press("o")
+        await app.sees(f"{commit} Raise the value  +1 −1")
+        await app.type("It works now")
+        await app.press("ctrl+s", "ctrl+s", "space")
+        await app.type(following)
+        await app.press(*["ctrl+s"] * 4)
+        await app.sees("not clocked in")
+    (session,) = (each for each in repo.json("log")["sessions"] if each["evidence"] != "inferred")
+    assert (session["commits"], session["checks"][0]["result"]) == ([commit], "passed")
+    assert first in session["done"][0]
+    assert repo.json("drift")["findings"] == []
+    async with open_app(repo, (80, 24)) as app:
+        await app.press("i")
+        await app.sees("It works now", f"1. {following}")
+
+
+async def test_clocking_in_on_a_typed_task(repo):
+    async with open_app(repo, (40, 12)) as app:
+        await app.press("i", "ctrl+l")
+        await app.type("quiet the logs")
+        await app.press("enter")
+        await app.sees("● 0:00")
+    assert repo.json("status")["open_sessions"][0]["task"] == "quiet the logs"
+
+
+async def test_the_summary_cannot_be_skipped(repo):
+    async with open_app(repo) as app:
+        await app.press("o", "ctrl+l")
+        await app.sees("Say in one line what happened", "What happened in this session?")
+
+
+async def test_the_draft_survives_quitting_and_goes_with_the_clock_out(repo):
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.type("Half a thought")
+        await app.press("ctrl+s", "ctrl+s", "space")
+        await app.type("Half a step")
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.sees("Half a thought")
+        await app.press("ctrl+s", "ctrl+s")
+        await app.sees("[x] Return an empty file", "Half a step")
+        await app.press("ctrl+l", "ctrl+s")
+        await app.sees("Clocked out: Half a thought")
+        await app.press("o")
+        await app.sees("one line")
+    assert repo.journal("next") == "Half a step\n"
+
+
+async def test_decisions_and_the_work_state_are_written_too(repo):
+    repo.journal("in", "Tune the export")
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.type("Not there yet")
+        await app.press(*["ctrl+s"] * 3)
+        await app.type("Stream rows")
+        await app.press("enter")
+        await app.type("memory is short")
+        await app.press("enter", "enter", "enter", "ctrl+s")
+        await app.type("the driver")
+        await app.press("ctrl+s")
+        await app.sees("+ - Reason: memory is short", "ruled out (claimed): the driver")
+        await app.press("ctrl+s")
+        await app.sees("not clocked in")
+    status = repo.json("status")
+    assert status["decisions"][-1]["why"] == "memory is short"
+    assert status["work"]["ruled_out"] == ["the driver"]
+
+
+async def test_a_save_between_preview_and_write_survives(repo):
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.type("Done")
+        await app.press("ctrl+s", "ctrl+s", "space", "ctrl+l")
+        await app.sees("+ - [x] Return an empty file")
+        repo.append("PROGRESS.md", "4. Typed in the editor\n")
+        await app.press("ctrl+s")
+        await app.sees("Clocked out")
+    assert repo.read("PROGRESS.md").endswith("3. Typed in the editor\n")
+
+
+async def test_only_the_picked_work_is_committed_and_the_box_is_remembered(repo):
+    repo.write("app.py", "VALUE = 2\nbreakpoint()\n")
+    repo.write("scratch.txt", "not this\n")
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.type("Raise the value")
+        await app.press("ctrl+s")
+        await app.sees("2 uncommitted files", "1 debug leftover", "app.py:2 breakpoint()")
+        await app.press("ctrl+l")
+        await app.sees("[ ] Commit the journal")
+        await app.press("space", "down", "down", "space", "ctrl+s")
+        await app.sees("Committed")
+        await app.press("o")
+        await app.type("Again")
+        await app.press("ctrl+l")
+        await app.sees("[x] Commit the journal")
+    assert repo.git("status", "--short") == "?? scratch.txt"
+    assert repo.git("log", "-2", "--format=%s").splitlines() == [
+        "Journal: Raise the value",
+        "Raise the value",
+    ]
+
+
+async def test_a_refused_commit_loses_nothing(repo):
+    repo.write(".git/hooks/pre-commit", "#!/bin/sh\necho 'not on a Friday'\nexit 1\n")
+    (repo.path / ".git/hooks/pre-commit").chmod(0o755)
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.type("Kept anyway")
+        await app.press("ctrl+l", "space", "ctrl+s")
+        await app.sees("written, but it is not committed", "not on a Friday")
+    assert repo.json("log")["sessions"][0]["summary"] == "Kept anyway"
+
+
+async def test_a_failing_check_becomes_the_first_blocker(repo):
+    with_check(repo, "raise SystemExit('the totals differ')\n")
+    async with open_app(repo) as app:
+        await app.press("o")
+        await app.type("All good, surely")
+        await app.press("ctrl+l", "ctrl+s")
+        await app.sees("Clocked out")
+    assert "Check `tests` fails" in repo.json("status")["progress"]["blockers"][0]["text"]
+
+
+async def test_a_check_runs_only_after_its_command_was_shown_and_approved(repo, tmp_path):
+    ran = tmp_path / "ran"
+    with_check(repo, f"open({str(ran)!r}, 'w')\n", approved=False)
+    async with open_app(repo) as app:
+        await app.press("i", *["ctrl+s"] * 5, "c")
+        await app.sees("check.py", "Press a to approve")
+        assert not ran.exists()
+        await app.press("a")
+        await app.sees("✓ passed verified")
+        assert ran.exists()
+
+
+async def test_a_check_is_suggested_from_the_makefile(repo):
+    repo.write("Makefile", "test:\n\t@echo all well\n")
+    async with open_app(repo) as app:
+        await app.press("c")
+        await app.sees("Suggested: tests", "$ make test")
+        await app.press("a")
+        await app.sees("all well", "✓ passed verified")
+
+
+@pytest.mark.parametrize("keys", [["escape"], ["ctrl+q"]])
+async def test_cancelling_or_quitting_ends_the_checks_children(repo, keys):
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"
+    with_check(
+        repo,
+        f"import subprocess, sys\nchild = {child}\nprint('child', child.pid, 'up')\nchild.wait()\n",
+    )
+    async with open_app(repo) as app:
+        await app.press("c")
+        await app.sees(" up", "running…")
+        pid = int(app.screen.split("child ")[1].split()[0])
+        assert is_running(pid)
+        await app.press(*keys)
+        if keys == ["escape"]:
+            await app.sees("cancelled")
+    await app.until(lambda: not is_running(pid), "the child to end")
+    assert repo.json("status")["checks"][0]["result"] == "not run"
+
+
+async def test_a_session_left_open_is_offered_for_closing_without_its_night(repo):
+    back = pretended_time.set(now() - timedelta(hours=20))
+    repo.journal("in", "Late work")
+    pretended_time.set(now() + timedelta(minutes=30))
+    repo.journal("run", "--", sys.executable, "-c", "pass")
+    pretended_time.reset(back)
+    repo.write("app.py", "VALUE = 3\n")
+    async with open_app(repo) as app:
+        await app.sees("● 0:30")
+        await app.press("i")
+        await app.sees("A session was left open")
+        await app.press("enter")
+        await app.sees("Where we left off", "Ended without a clock-out")
+    assert repo.json("log")["sessions"][0]["seconds"] == 1800

@@ -1,0 +1,113 @@
+"""The installed command, in a real pseudo-terminal."""
+
+import os
+import re
+import select
+import signal
+import struct
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pyte
+import pytest
+
+from tests.driving import PATIENCE
+from tests.repository import COMMAND
+
+fcntl = pytest.importorskip("fcntl")
+termios = pytest.importorskip("termios")
+
+
+class Terminal:
+    def __init__(self, process, descriptor):
+        self.process = process
+        self.descriptor = descriptor
+        self.screen = pyte.Screen(100, 30)
+        self.stream = pyte.ByteStream(self.screen)
+        self.received = b""
+
+    def send(self, keys):
+        os.write(self.descriptor, keys.encode())
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            if select.select([self.descriptor], [], [], 0.05)[0]:
+                data = os.read(self.descriptor, 65536)
+                self.received += data
+                self.stream.feed(data)
+
+    def sees(self, text):
+        self.until(lambda: any(text in line for line in self.screen.display))
+
+    def exit_code(self):
+        self.until(lambda: self.process.poll() is not None)
+        return self.process.returncode
+
+
+@contextmanager
+def terminal(folder, *arguments, **environment):
+    ours, theirs = os.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 30, 100, 0, 0))
+    env = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+    env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", **environment}
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    process = subprocess.Popen(
+        [COMMAND, *arguments], cwd=folder, env=env, start_new_session=True, **streams
+    )
+    try:
+        yield Terminal(process, ours)
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_the_app_opens_follows_an_edit_and_quits(repo):
+    with terminal(repo.path) as app:
+        app.sees("Return an empty file")
+        repo.append("PROGRESS.md", "4. Rotate the key\n")
+        app.sees("Rotate the key")
+        app.send("q")
+        assert app.exit_code() == 0
+
+
+def test_a_draft_survives_a_kill_and_bare_out_opens_the_checklist(repo):
+    with terminal(repo.path, "out") as app:
+        app.sees("What happened in this session?")
+        app.send("Nearly there")
+        draft = repo.path / ".journal/local/open/person.draft"
+        app.until(lambda: draft.exists() and "Nearly there" in draft.read_text())
+        app.process.send_signal(signal.SIGKILL)
+    with terminal(repo.path, "out") as app:
+        app.sees("Nearly there")
+        app.send("\x0c")
+        app.sees("What will be written")
+        app.send("\x13")
+        assert app.exit_code() == 0
+    assert repo.json("log")["sessions"][0]["summary"] == "Nearly there"
+
+
+def test_no_color_leaves_only_greys(repo):
+    with terminal(repo.path, NO_COLOR="1") as app:
+        app.sees("▸ 1. Return an empty")
+        colours = set(re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", app.received))
+        assert colours
+        assert all(red == green == blue for red, green, blue in colours)
+
+
+def test_the_demo_has_a_bug_to_fix_and_leaves_nothing_behind(tmp_path, scratch_home):
+    with terminal(tmp_path, "demo", TMPDIR=str(tmp_path)) as app:
+        app.sees("tests ✗ 9/10 verified")
+        (paging,) = tmp_path.glob("*/shop-api/api/paging.py")
+        paging.write_text(paging.read_text().replace('["id"])}', '["id"]) if rows else None}'))
+        app.sees("stale")
+        app.send("c")
+        app.sees("✓ 10/10 verified")
+        app.send("\x11")
+        assert app.exit_code() == 0
+    assert list(tmp_path.iterdir()) == []
+    assert list(scratch_home.rglob("approvals/*")) == []
