@@ -139,7 +139,7 @@ def session_rows(
             text_row(" · ".join(head), "dim"),
             origin,
             BLANK,
-            *section("Done", bullet_rows(done, "✓", "good")),
+            *section("Done", bullet_rows(done, "☑", "dim")),
             *section("Decisions", decisions),
             *section("Handoffs", _revision_rows(session, status.handoffs)),
             *section("Failures", _failure_rows(session, status)),

@@ -82,7 +82,8 @@ def failure_row(failure: Failure) -> Row:
 
 
 def handoff_row(handoff: Handoff) -> Row:
-    spans = ((handoff.topic, "bold"), (f"  {handoff.description}", "dim"))
+    elsewhere = handoff.other_branch and f" (on {handoff.other_branch})"
+    spans = ((handoff.topic, "bold"), (f"  {handoff.description}{elsewhere}", "dim"))
     return Row(spans, (("⇢ ", "accent"),), (), ("handoff", handoff.file), handoff, 3)
 
 

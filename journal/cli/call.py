@@ -5,15 +5,18 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date, timedelta
 from functools import cached_property
 
 from journal.formats.plain import neutralise
+from journal.model.moments import now
 from journal.model.plan import Plan
 from journal.model.session import Caller
 from journal.store.workspace import Workspace
 from journal.usecases.own_session import caller_from_environment
 from journal.usecases.writing import Planner, open_workspace, write
 
+_DAYS_AGO = {"today": 0, "yesterday": 1}
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -66,6 +69,20 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _day(text: str) -> date:
+    if text in _DAYS_AGO:
+        return now().date() - timedelta(days=_DAYS_AGO[text])
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a date: 2026-03-21, today or yesterday") from None
+
+
+def between_days(parser: ArgumentParser) -> None:
+    parser.add_argument("--since", type=_day, metavar="DATE", help="from this day on")
+    parser.add_argument("--until", type=_day, metavar="DATE", help="up to and with this day")
 
 
 class Call:

@@ -115,7 +115,7 @@ def first_words(record: Record) -> str:
 def topic_of(file: str) -> str:
     folder, _, name = file.replace("\\", "/").lower().rpartition("/")
     stem = name.removesuffix(".md")
-    if stem.startswith("handoff-") or folder.endswith("handoffs"):
+    if stem.startswith("handoff-") or "handoffs" in folder.split("/")[-2:]:
         return stem.removeprefix("handoff-")
     return f"{folder.lstrip('.')}-{stem}" if folder else stem
 

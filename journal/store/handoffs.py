@@ -18,6 +18,7 @@ HANDOFFS = f"{JOURNAL}/handoffs"
 REVISIONS = f"{HANDOFFS}/revisions"
 # What changed in a handoff of the memory folder is as private as that folder.
 LOCAL_REVISIONS = f"{LOCAL}/revisions"
+_SHARED = "thoughts/shared/handoffs"
 
 
 def handoff_file(topic: str) -> str:
@@ -28,12 +29,23 @@ def revisions_folder(handoff: Handoff) -> str:
     return LOCAL_REVISIONS if os.path.isabs(handoff.file) else REVISIONS
 
 
+def _latest_shared(workspace: Workspace) -> list[str]:
+    """That folder gains a dated file every session, and only the latest is still a handoff."""
+    if not workspace.exists(_SHARED) or not workspace.is_inside(workspace.real_path(_SHARED)):
+        return []
+    folders = (_SHARED, *(f"{_SHARED}/{name}" for name in workspace.names(_SHARED)))
+    inside = (folder for folder in folders if workspace.is_inside(workspace.real_path(folder)))
+    files = [file for folder in inside for file in record_files(workspace, folder)]
+    return sorted(files, key=lambda file: file.rpartition("/")[2])[-1:]
+
+
 def handoff_files(workspace: Workspace) -> list[str]:
     """One for each topic. The repository's hides its copy in the memory folder."""
     files: dict[str, str] = {}
     for file in (
         *record_files(workspace, HANDOFFS),
         *locations.candidates(workspace, locations.HANDOFFS),
+        *_latest_shared(workspace),
         *memory_files(workspace, handoffs=True),
     ):
         files.setdefault(topic_of(file), file)

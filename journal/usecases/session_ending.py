@@ -1,5 +1,6 @@
 """The record of a session that is ending, with or without a clock-out."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import TypeVar
@@ -43,6 +44,8 @@ def _fitting(items: Sequence[T]) -> tuple[T, ...]:
 
 
 def progress_changes(before: str, after: str) -> str:
+    """A step that was only renumbered is no change."""
+    before, after = (re.sub(r"(?m)^( *)\d{1,6}[.)] ", r"\1", text) for text in (before, after))
     lines = [clip(line, 300) for line in text_diff(before, after, 0) if not line.startswith("@@")]
     left_out = len(lines) - _MOST_DIFF_LINES
     return "\n".join(lines[:_MOST_DIFF_LINES] + [f" … and {left_out} more lines"] * (left_out > 0))

@@ -210,3 +210,11 @@ def test_a_cloned_setting_cannot_point_the_memory_folder_elsewhere(repo, tmp_pat
     (tmp_path / "handoff-private.md").write_text("Private\n")
     repo.write(".claude/settings.json", json.dumps({"autoMemoryDirectory": str(tmp_path)}))
     assert handoffs(repo) == {}
+
+
+def test_only_the_latest_of_the_shared_thoughts_is_a_handoff(repo):
+    for file in ("search/2026-03-01_index.md", "general/2026-03-09_ranking.md"):
+        repo.write(f"thoughts/shared/handoffs/{file}", "# Search\n\n## Next steps\n- Measure\n")
+    assert [each["topic"] for each in repo.json("handoff", "list")["handoffs"]] == [
+        "2026-03-09_ranking"
+    ]

@@ -1,20 +1,12 @@
 """`log`, `show`, `search`, `stats` and `tidy`."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from datetime import date
 
-from journal.cli.call import Call, Runner, complain, positive, reports, styled, writes
+from journal.cli.call import Call, Runner, between_days, complain, positive, reports, styled, writes
 from journal.model.evidence import Evidence
 from journal.model.history import REBUILD_MARK, Hit
 from journal.model.session import Session
-
-
-def _date(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} is not a date, as in 2026-03-21") from None
 
 
 def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
@@ -43,8 +35,7 @@ def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
 def log_command(parser: ArgumentParser) -> Runner:
     parser.epilog = "Sessions from before the first recorded one are inferred, and marked so."
     parser.add_argument("text", nargs="*", metavar="WORDS", help="only sessions with these words")
-    parser.add_argument("--since", type=_date, metavar="DATE", help="from this day on")
-    parser.add_argument("--until", type=_date, metavar="DATE", help="up to and with this day")
+    between_days(parser)
     parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")
     parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
     parser.add_argument("-n", "--limit", type=positive, default=0, metavar="N", help="the newest N")

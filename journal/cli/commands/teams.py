@@ -1,16 +1,12 @@
 """`merge`, `import` and `export`."""
 
-from argparse import ArgumentParser, ArgumentTypeError
-from datetime import date, timedelta
+from argparse import ArgumentParser
 
-from journal.cli.call import Call, Runner, complain, writes
+from journal.cli.call import Call, Runner, between_days, complain, writes
 from journal.model.errors import UsageError
 from journal.model.history import SessionFilter
-from journal.model.moments import now
 from journal.model.words import counted
 from journal.store.workspace import Workspace
-
-_DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 def merge_command(parser: ArgumentParser) -> Runner:
@@ -48,15 +44,6 @@ def import_command(parser: ArgumentParser) -> Runner:
     return run
 
 
-def _day(text: str) -> date:
-    if text in _DAYS_AGO:
-        return now().date() - timedelta(days=_DAYS_AGO[text])
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} is not 2026-03-21, today or yesterday") from None
-
-
 def _export(call: Call) -> None:
     from journal.formats.page_text import markdown
     from journal.usecases.export import read_page, save_markdown, send_to_notion
@@ -86,8 +73,7 @@ def export_command(parser: ArgumentParser) -> Runner:
         "NOTION_TOKEN. With --dry-run the report is printed, and nothing is written or sent."
     )
     parser.add_argument("format", choices=("markdown", "notion"), help="where the report goes")
-    parser.add_argument("--since", type=_day, metavar="DATE", help="from this day on")
-    parser.add_argument("--until", type=_day, metavar="DATE", help="up to and with this day")
+    between_days(parser)
     parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")
     parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
     parser.add_argument("--output", metavar="PATH", help="write the Markdown to this file")

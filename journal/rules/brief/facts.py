@@ -68,7 +68,7 @@ def _work(status: Status, current: datetime) -> Iterator[Group]:
         (5, "files", [some(work.files, 6)]),
         (7, "first action", [work.first_action]),
         (6, "edit scope", [some(work.scope, 6)]),
-        (6, "proved by check", [work.prove_with]),
+        (6, "to be proved by the check", [work.prove_with]),
         (8, "claimed as confirmed", work.confirmed[::-1]),
         (8, "only assumed", work.assumed[::-1]),
         (9, "risk", work.risks[::-1]),
@@ -176,7 +176,7 @@ def _knowledge(status: Status, topic: str) -> Iterator[Group]:
     yield Group(heading, _by_relevance(decisions, 4, 8), "decision", "journal status --json")
     open_handoffs = [handoff for handoff in status.handoffs if handoff.actionable]
     handoffs = [
-        (f"- {h.topic} ({h.status.lower()}): {h.description}".rstrip(": "), near)
+        (f"- {h.topic} ({h.standing}): {h.description}".rstrip(": "), near)
         for h, near in ranked(topic, open_handoffs, lambda h: f"{h.topic} {h.description}")
     ]
     heading = "Open handoffs (claimed; `journal show TOPIC`):"

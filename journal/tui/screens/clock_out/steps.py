@@ -155,7 +155,7 @@ class Decisions(_SteeredStep):
     def show_status(self, status: Status) -> None:
         live = self.journal.follower.own
         made = live.session.decisions if live else ()
-        rows = [Row(inline(title), (("✓ ", "dim"),)) for title in made]
+        rows = [Row(inline(title), (("· ", "dim"),)) for title in made]
         for fields in self.sheet.draft.decisions:
             rows.append(
                 Row(inline(fields[0], "good"), (("+ ", "good"),), key=tuple(fields), target=fields)
