@@ -66,7 +66,7 @@ def _pip_install(name: str, requirement: str | Path) -> Path:
     if not python.exists():
         venv.create(folder, symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", python]
-    _install([*pip, "install", "--quiet", "--compile", requirement])
+    _install([*pip, "install", "-qq", "--compile", requirement])
     return folder / "bin" / name
 
 

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate
 from typing import ClassVar
 
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -54,6 +55,7 @@ class LineList(ScrollView, can_focus=True):
         self._flat = flat
         self._starts: Sequence[int] = (0,)
         self._text_width = 0
+        self._base = Style()
         self._changed: set[Hashable] = set()
         self._fading: Timer | None = None
         if title:
@@ -161,6 +163,9 @@ class LineList(ScrollView, can_focus=True):
             self._scroll_to_line(min(start, end - self.size.height))
 
     def on_resize(self) -> None:
+        self._fit_width()
+
+    def _fit_width(self) -> None:
         if self.size.width and self.size.width - _GUTTER - 1 != self._text_width:
             self._lay_out()
             if self.cursor > 0:
@@ -205,8 +210,13 @@ class LineList(ScrollView, can_focus=True):
                 self.post_message(self.Chosen(self))
             self.move_to(at)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._fit_width()  # The first frame is drawn before the first resize is told.
+        self._base = self.rich_style  # It costs more than the rest of a line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        line, base = y + self.scroll_offset.y, self.rich_style
+        line, base = y + self.scroll_offset.y, self._base
         if line >= self._starts[-1]:
             return Strip.blank(self.size.width, base)
         at = self._row_at(line)

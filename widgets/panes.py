@@ -27,6 +27,7 @@ class Panes(Container):
         self.zoomed = False
         self._names = names
         self._remarks: list[tuple[Spans, Spans]] = [((), ()) for _ in panes]
+        self._labels: dict[LineList, object] = {}
 
     def choose(self, pane: LineList) -> None:
         self.chosen = pane
@@ -56,5 +57,10 @@ class Panes(Container):
                 )
             if remark and (layout != "tabbed" or size.width >= 60):
                 title = (*title, ("  ", ""), *remark)
-            pane.border_title = self._text(title)
-            pane.border_subtitle = self._text(cut(subtitle, 34))
+            self._label(pane, title, cut(subtitle, 34))
+
+    def _label(self, pane: LineList, title: Spans, subtitle: Spans) -> None:
+        """Setting a title draws the whole pane again, even if it is the same title."""
+        if self._labels.get(pane) != (label := (title, subtitle, self.app.theme)):
+            self._labels[pane] = label
+            pane.border_title, pane.border_subtitle = self._text(title), self._text(subtitle)

@@ -56,6 +56,14 @@ class JournalApp(App[None]):
             self.register_theme(theme)
         remembered = str(desk.preference("theme"))
         self.theme = remembered if remembered in self.available_themes else themes.DARK.name
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every stylesheet a second time before the first frame."""
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     @property
     def workspace(self) -> Workspace:

@@ -94,7 +94,8 @@ class Follower:
         surveyed = time.monotonic()
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if watcher.poll() or time.monotonic() - self.read_at > _REREAD_SECONDS:
+            # After an error at the start, there may be nothing to watch or poll yet.
+            if watcher.poll() or self._errors or time.monotonic() - self.read_at > _REREAD_SECONDS:
                 self._due["journal"].set()
             elif not watcher.covers_code and time.monotonic() - surveyed > 100 * self._cost:
                 surveyed = time.monotonic()
