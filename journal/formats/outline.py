@@ -16,6 +16,7 @@ from journal.model.limits import MAX_NESTING
 Kind = Literal["document", "section", "label", "item", "table", "row", "paragraph", "code"]
 
 _MARKERS = tuple(character * 7 for character in "<|=>")
+_PASTED = tuple(f"```{name}{end}# " for name in ("markdown", "md") for end in ("\n", "\r\n", "\r"))
 _WRAPPED_WIDTH = 60
 
 
@@ -84,7 +85,15 @@ def read_outline(text: str) -> Outline:
     scanned = (
         ["" if line[:8].rstrip() in _MARKERS else line for line in lines] if conflict else lines
     )
+    if text.startswith(_PASTED):
+        scanned = _unfenced(scanned)
     return Outline(_Scan(scanned).read(start), lines, start + 1, conflict)
+
+
+def _unfenced(lines: list[str]) -> list[str]:
+    """A whole document that was pasted from a chat, with the fence around it."""
+    last = max(index for index, line in enumerate(lines) if line.startswith("```"))
+    return ["" if index in (0, last) else line for index, line in enumerate(lines)]
 
 
 def _front_matter_length(lines: list[str]) -> int:

@@ -6,6 +6,7 @@ from unicodedata import normalize
 from journal.formats import outline_syntax as syntax
 from journal.formats.lines import unescape_text
 from journal.formats.memo import remembered
+from journal.formats.plain import strip_ansi
 
 BANNER_LEVEL = 1.5  # `=== x ===`, `[Session 5]` and timestamps: below a title, above `##`
 _MINOR_BANNER_LEVEL = 2.5  # `--- x ---`
@@ -46,11 +47,17 @@ def read_line(line: str) -> Line | None:
     """None if the line is blank."""
     if not line.isascii() and len(line) < _LONGEST_NORMALIZED:
         line = normalize("NFC", line)
+    line = uncoloured(line)
     content = line.lstrip(" \t\u00a0\u3000")
     if content[:1] == ">":
         content = content.lstrip("> \t")
     margin = line[: len(line) - len(content)]
-    return Line(margin, content) if (content := content.rstrip()) else None
+    return Line(margin, content) if (content := content.rstrip().replace("\u00a0", " ")) else None
+
+
+def uncoloured(line: str) -> str:
+    """A line that was pasted from a terminal, whose colour codes would hide its bullet."""
+    return strip_ansi(line) if line.startswith("\x1b[") else line
 
 
 def _break_in(content: str) -> Break:

@@ -182,3 +182,16 @@ def test_any_text_is_read_and_is_edited_or_refused(pieces):
         assert refusal.advice
     else:
         assert find(new, QUEUE.title)[:5] == QUEUE[:5]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("## 2026-01-02: A\n**Status: built** today\n", "**Status:** Accepted\n"),
+        ("## D-001: A\nWhy: it closes task D-701\n", "## D-002: New\n"),
+        ("## M2\n- B. Why: x\n## M1\n- A. Why: y\n", "## M2\n- New\n"),
+    ],
+    ids=["bold that runs on", "a number of another series", "groups that count down"],
+)
+def test_a_new_decision_suits_the_log(text, wanted):
+    assert wanted in insert_decision(text, Decision("New", "2026-04-20", "It is simple"))

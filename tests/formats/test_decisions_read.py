@@ -242,3 +242,17 @@ def test_a_madr_record_rejects_the_options_that_lost():
 )
 def test_an_index_or_a_template_is_no_record(text):
     assert read_decision_record(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## 2026-01-02: Use UDP\n**Resolution:** We measured.\n\n**Decision:** No more TCP.\n",
+        "2026-01-02 10:00 - File created\n\n## Decision\nUse UDP\n\n## Rationale\nFaster\n",
+        "## Sprint 1\n**Completed:**\n- Login\n\n**Decisions:**\n- Use UDP\n\n**Bugs:**\n- Lag\n",
+        "## 1. Use UDP\nWhy: faster\n## 2. Lessons learned\nMeasure first.\n",
+    ],
+    ids=["two labels for one choice", "a note of an update", "other lists", "an afterword"],
+)
+def test_what_stands_around_a_decision_is_not_another(text):
+    assert titles(text) == ["Use UDP"]

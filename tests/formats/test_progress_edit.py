@@ -244,3 +244,80 @@ def test_an_item_is_found_after_lines_moved_and_refused_once_gone():
 def test_empty_text_is_refused():
     with pytest.raises(UsageError):
         edit.add_item("", "next", " \n")
+
+
+PROSE = (
+    "# Notes\n\nLogin works on both of the phones that we have here. Next: add\nlogout. Be brief.\n"
+)
+
+
+def test_a_step_in_prose_is_reworded_where_it_stands():
+    step = read_progress(PROSE).next[0]
+    assert "here. Next: add search. Be brief.\n" in edit.reword_item(PROSE, step, "add search")
+
+
+def test_a_step_in_prose_leaves_its_paragraph_when_ticked():
+    text = tick(PROSE)
+    assert "have here. Be brief.\n" in text
+    assert (texts(text, "done"), texts(text, "next")) == (["add logout"], [])
+
+
+def test_the_first_list_of_steps_takes_in_the_step_in_prose():
+    text = edit.add_item(PROSE, "next", "Add search")
+    assert text.startswith(PROSE)
+    assert texts(text, "next") == ["add logout", "Add search"]
+    assert texts(tick(tick(text)), "next") == []
+
+
+def test_a_new_entry_carries_a_step_in_prose_forward_without_its_paragraph():
+    text = edit.open_entry("## 2026-01-02\nLogin works. Next: add logout.\n", WHEN, "")
+    assert text.count("Login works") == 1
+    assert texts(text, "next") == ["add logout"]
+
+
+def test_a_label_with_a_dash_keeps_it_until_it_has_a_list():
+    text = "**Next** — Add logout\n"
+    assert edit.reword_item(text, read_progress(text).next[0], "Go") == "**Next** — Go\n"
+    assert edit.add_item(text, "next", "Go") == "**Next**\n- Add logout\n- Go\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "wanted"),
+    [
+        ("## Status\nIt runs.\n", "state", "It runs.\n\n- New\n"),
+        ("# P\n\n---\n## Done\n- A\n\n---\n## Next\n- B\n", "blockers", "---\n\n## Known Issues"),
+        ("## Next\n" + "- A\n" * 12, "done", "## Completed\n- New\n"),
+        ("## Last completed task\nName: Login\nSize: small\n", "done", "- [x] New\n"),
+        ("| Part | Status |\n|-|-|\n| API | Done |\n\n## Next\n- B\n", "blockers", "Issues\n- New"),
+        ("## 2026-01-02\n- A\n## 2026-01-03\n- B\n## Plan\n- [ ] C\n", "next", "C\n- [ ] New\n"),
+        ("## 2026-01-02\n下一步：登录\n", "blockers", "\n已知问题：New\n"),
+    ],
+    ids=["prose", "rules", "no boxes", "a form", "a summary table", "a checklist", "a wide colon"],
+)
+def test_a_new_item_suits_the_file(text, role, wanted):
+    assert wanted in edit.add_item(text, role, "New")
+
+
+def test_a_first_step_joins_the_part_of_the_list_that_leads():
+    text = "## Next steps and checks\n### Immediate tasks\n- A\n"
+    assert edit.add_item(text, "next", "New", first=True) == text.replace("- A", "- New\n- A")
+
+
+def test_a_lone_timestamp_among_sections_starts_no_log():
+    text = "## Context\n\n2026-01-02 10:00\n\n## Next steps\n- A\n"
+    assert edit.open_entry(text, WHEN, "Login") == text
+
+
+def test_a_first_step_goes_below_those_that_are_ticked():
+    text = "## Next steps\n- [x] A\n- [ ] B\n"
+    assert edit.add_item(text, "next", "New", first=True) == text.replace("A", "A\n- [ ] New")
+
+
+def test_a_state_line_that_is_all_bold_stays_so():
+    text = edit.update_state("## Status\n- **Tests: 3/4** (slow)\n", None, [PASSED])
+    assert text == "## Status\n- **Tests: 58/58 passing**\n"
+
+
+def test_a_done_list_below_the_status_is_used():
+    text = "## Status\n### Completed\n- A\n"
+    assert edit.add_item(text, "done", "New") == text + "- New\n"

@@ -100,6 +100,25 @@ FIRST_STEPS = {
     "Next steps\n- Right\n": "a bare title",
     "- ⏳ Pending\n- ✅ Done\n\n## Import\n- ⏳ Right\n": "a legend",
     "## Day 1\n- [x] Old\n- [ ] Right\n## Day 2\n- [ ] Later\n": "a schedule",
+    "**Done** — Old\n**Next** — Right\n": "a dash after the label",
+    "- **Next step** → Right\n": "an arrow after the label",
+    "【日付】2026-01-02\n【次にやること】\n- Right\n": "a label in lenticular brackets",
+    "Login works. Next: Right. It is small.\n": "a label within a paragraph",
+    "Login works, at long last, on both of the phones. The next step\nis to Right.\n": "a sentence",
+    "登录已经完成，下一步是Right。\n": "a sentence in Chinese",
+    "## Status\n| Field | Value |\n|-|-|\n| Next step | Right |\n": "a row of fields",
+    "## 2026-01-02\n- A. Next: Old\n## 2026-01-03\n- B. Next: Right\n": "prose in a log",
+    "It works. Next: Old.\n## Next steps\n- Right\n": "a list before prose",
+    "## Next up\n### Day 3\n- Right\n## Extras, if all is done by day 4\n": "a day in passing",
+    "## What works\n- [x] Old\n- [ ] Right\n": "a done list that ends in open boxes",
+    "## What's left\n### Phase 1 (5% complete)\n- Right\n": "a phase that is partly complete",
+    "## Next steps\n1. Old\n   - ✅ One\n   - ✅ Two\n2. Right\n": "a step whose parts are done",
+    "## Next steps\n### Immediate tasks\n- Right\n### Short-term goals\n- Soon\n": "parts in order",
+    "* [2026-01-02] A\n  - Next: Old\n* [2026-01-03] B\n  - Next: Right\n": "dated bullets",
+    "```markdown\n# Plan\n## Next steps\n- Right\n```\n": "a file pasted with its fence",
+    "## Next steps\n\x1b[32m1. Right\x1b[0m\n2. Other\n": "a line pasted with its colours",
+    "## Next steps\n- ⏳\u00a0Right\n": "a no-break space after a mark",
+    "## Fixes (pending)\n- [ ] Right\n": "fixes that are still to make",
     "## 次にやること\n・Right\n": "Japanese",
     "## Prochaines étapes\n- Right\n": "French",
     "## Nächste Schritte\n- Right\n": "German",
@@ -128,6 +147,9 @@ def test_the_first_step_is_found(text):
         "## Non-blocking I/O\n- Sockets\n",
         "## Next.js\n- Routing\n",
         "## Next steps\n- [what comes next]\n",
+        "## Next steps\n- (fill this in)\n",
+        "## Completed\n- Added login. Next: logout.\n",
+        "It is built on React. Next.js does the routing.\n",
         "Next story: All stories complete\n",
         "## Phase 1 ✅ COMPLETE\n- [ ] Forgotten\n",
         "## Acceptance criteria\n- [ ] It loads\n",
@@ -147,6 +169,13 @@ def test_a_lack_is_an_issue(issue):
     ("text", "lines"),
     [
         ("## App\n### Next steps\n- One\n## Site\n### Next steps\n- Two\n", "lines 3, 6"),
+        ("## What's left\n- One\n## Next milestones\n- Two\n", "lines 2, 4"),
+        ("## Next steps\n- ~~Old~~\n## Remaining\n- One\n", "line 4"),
+        ("## Next steps\n### Optional\n- One\n### Upkeep\n- Two\n", "lines 3, 5"),
+        ("- [x] Old\n- [ ] One\n## Remaining work\n- Two\n", "lines 2, 4"),
+        ("\n" * 20 + "## Next steps\n- One\n## Review\n" + "- [ ] Two\n" * 3, "lines 22, 24"),
+        ("The API works. Next: One.\n\nThe site works. Next: Two.\n", "lines 1, 3"),
+        ("* [2026-01-02] A\n  - Next: One\n* [2026-01-03] B\n", "line 2"),
         ("## Future ideas\n- One\n", "line 2"),
         ("## Next steps\n- One\n## Log\n### 2026-01-02\nNext: Two\n", "lines 2, 5"),
     ],
@@ -161,6 +190,11 @@ def test_steps_of_an_older_entry_are_history_and_the_warning_says_where():
     progress = read_progress("## 2026-01-02\nNext: Old\n## 2026-01-03\n- Tidied\n")
     assert not progress.next
     assert "line 2" in progress.warnings[0]
+
+
+def test_a_status_may_stand_in_brackets():
+    progress = read_progress("- [completed] Old\n- [pending] Right\n")
+    assert [item.line for item in progress.done + progress.next] == [1, 2]
 
 
 def test_a_no_break_space_is_a_space():

@@ -40,7 +40,11 @@ def in_own_shape(reading: Reading, decision: Decision) -> Change | None:
         lines = [_row(reading, model.head.parent, model, decision)]
     else:
         lines = _entry(Habits(reading, model), model, decision)
-        if decision.date and _group_date(reading, model) not in (None, decision.date):
+        is_grouped = not model.title.date and _group_date(reading, model) not in (
+            None,
+            decision.date,
+        )
+        if decision.date and is_grouped:
             return _in_new_group(reading, model, decision.date, lines)
     return _beside(reading, model.head.line, model.end_line, lines, _gap(reading, model))
 

@@ -6,6 +6,7 @@ from functools import cache
 from journal.formats.decisions.entry import TELLING, Entry, Group, Shape, titled_by_field
 from journal.formats.decisions.fields import (
     fields_in_prose,
+    label_of,
     read_fields,
     role_of,
     with_byline,
@@ -26,6 +27,7 @@ def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
     entries = _Search(vocabulary).within(root, Group())
     entries = [entry for entry in entries if entry.title.text and not _is_template(entry)]
     entries.sort(key=lambda entry: entry.head.line)
+    entries = _without_update_notes(entries)
     sure = [entry for entry in entries if entry.is_sure]
     if len(sure) * 3 <= len(entries) - len(sure) and not (
         len(sure) > 1 and all(entry.title.is_declared for entry in sure)
@@ -34,6 +36,16 @@ def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
     main_shape = Counter(entry.shape for entry in sure).most_common(1)[0][0]
     kinds = {_kind(entry) for entry in sure if entry.shape == main_shape}
     return [entry for entry in entries if entry.is_sure or _kind(entry) in kinds]
+
+
+def _without_update_notes(entries: list[Entry]) -> list[Entry]:
+    """Among decisions that are written out, a stamped line only says when the file was updated."""
+    stamped = {entry.head for entry in entries if _is_stamp(entry.head)}
+    if not stamped:
+        return entries
+    full = [e for e in entries if e.head not in stamped and e.field("why", "context")]
+    notes = {entry.head for entry in entries if entry.head in stamped and not entry.field(*TELLING)}
+    return [e for e in entries if e.head not in notes] if len(full) >= len(notes) else entries
 
 
 def _kind(entry: Entry) -> tuple[Shape, float, bool]:
@@ -134,7 +146,7 @@ class _Search:
         is_marked = bool(title.date or title.id or title.is_literal)
         is_log = self._names_a_log(section, title)
         tells = bool(roles & TELLING) or ({"date", "status"} & roles and not _is_top(section))
-        has_one = [*map(self.role, section.children)].count("decision") < 2
+        has_one = not self._repeats_decision(section)
         if tells and has_one and title.text and not is_log and not _is_top(section):
             return self._decision(section, group, beside)
         inner = self.within(section, self._group_of(section, title, group))
@@ -149,6 +161,11 @@ class _Search:
         if inner and not tells and self._is_topic(section, inner):
             return inner
         return self._decision(section, group, beside, bool(tells)) if section.children else []
+
+    def _repeats_decision(self, section: Block) -> bool:
+        """`Decision` twice makes two decisions, but `Decision` and `Resolution` are one."""
+        labels = [label_of(b)[0].casefold() for b in section.children if self.role(b) == "decision"]
+        return len(set(labels)) < len(labels)
 
     def _is_topic(self, section: Block, inner: list[Entry]) -> bool:
         """Whether a bare title names a topic of decisions, rather than one with its details."""

@@ -84,10 +84,13 @@ class Habits:
         value = label_of(block)[1]
         first = block.children[0] if block.children and not value else None
         is_heading = block.kind == "section"
+        after = after.removesuffix(value) if value else after + " "
+        if (before + after).count("**") % 2:  # the bold of `**Status: built**` runs on
+            after = after.rstrip() + "** "
         return FieldStyle(
             label=example.label.partition("(")[0].strip().lstrip("0123456789. "),
             before="" if is_heading else bullet_of(block) + before,
-            after=after.removesuffix(value) if value else after + " ",
+            after=after,
             heading=block if is_heading else None,
             bullet=bullet_of(first) if first and first.kind in ("item", "paragraph") else "",
             is_below=first is not None,

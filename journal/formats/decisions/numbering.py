@@ -7,6 +7,7 @@ from journal.formats.decisions.entry import Entry
 from journal.formats.decisions.read import Reading, own_id
 
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)\D*")
+_FURTHEST_JUMP = 100  # a number further past the others belongs to some other series
 _COMPACT_DATE = re.compile(r"20\d\d[01]\d[0-3]\d")
 
 
@@ -24,9 +25,15 @@ def next_id(reading: Reading, model: Entry, date: str | None) -> str:
     else:
         pattern = rf"(?m)^{re.escape(stem)}(\d+)"
         mentions = ""
-    mentions = "\n".join([mentions, *map(own_id, reading.entries), *_first_cells(reading, digits)])
+    own = set(map(own_id, reading.entries))
+    mentions = "\n".join([mentions, *own, *_first_cells(reading, digits)])
     taken = [int(number) for number in re.findall(pattern, mentions, re.IGNORECASE)]
-    return f"{stem}{max(taken, default=0) + 1:0{len(digits)}}"
+    last = 0
+    for number in sorted(taken):
+        if number > max(last, int(digits)) + _FURTHEST_JUMP and f"{stem}{number}" not in own:
+            break
+        last = number
+    return f"{stem}{last + 1:0{len(digits)}}"
 
 
 def _redated(stem: str, date: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from binascii import crc32
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -127,7 +128,7 @@ def _reading(text: str, outline: Outline, entries: list[Entry], vocabulary: Voca
         shape=Counter(entry.shape for entry in entries).most_common(1)[0][0]
         if entries
         else "empty",
-        newest_first=_is_newest_first(decisions, own_ids),
+        newest_first=_is_newest_first(decisions, own_ids, entries),
         conflict_line=outline.conflict_line,
     )
     return Reading(log, entries, outline, vocabulary, day_first)
@@ -275,15 +276,17 @@ def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
     return []
 
 
-def _is_newest_first(decisions: list[Decision], own_ids: list[str]) -> bool:
-    """By the dates, or else by the numbers in the ids."""
+def _is_newest_first(decisions: list[Decision], own_ids: list[str], entries: list[Entry]) -> bool:
+    """By the dates and the numbers in the ids, or else by those of groups such as `Sprint 4`."""
     dates = [[decision.date] for decision in decisions if decision.date]
-    numbers = [
-        [word.zfill(9) for word in words_of(own) if word.isdigit()] for own in own_ids if own
-    ]
-    trend = sum(
-        (earlier > later) - (earlier < later)
-        for keys in (dates, numbers)
-        for earlier, later in pairwise(keys)
-    )
-    return trend > 0
+    groups = (entry.head.parent.text for entry in entries if entry.head.parent)
+    return (_fall(dates) + _fall(_numbers(own_ids)) or _fall(_numbers(groups))) > 0
+
+
+def _numbers(names: Iterable[str]) -> list[list[str]]:
+    found = ([word.zfill(9) for word in words_of(name) if word.isdigit()] for name in names if name)
+    return list(filter(None, found))
+
+
+def _fall(keys: list[list[str]]) -> int:
+    return sum((earlier > later) - (earlier < later) for earlier, later in pairwise(keys))

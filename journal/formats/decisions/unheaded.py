@@ -18,10 +18,24 @@ from journal.formats.outline import Block
 
 
 def entries_in_text(blocks: Sequence[Block], group: Group, vocabulary: Vocabulary) -> list[Entry]:
-    entries = repeated_fields(blocks, group, vocabulary) or _items(blocks, group, vocabulary)
+    entries = (
+        repeated_fields(blocks, group, vocabulary)
+        or _under_labels(blocks, group, vocabulary)
+        or _items(blocks, group, vocabulary)
+    )
     for table in (table for block in blocks for table in _tables(block)):
         entries += _rows(table, group, vocabulary)
     return entries
+
+
+def _under_labels(blocks: Sequence[Block], group: Group, vocabulary: Vocabulary) -> list[Entry]:
+    """Where `**Decisions:**` has a list, the lists beside it are of other things."""
+    return [
+        entry
+        for block in blocks
+        if block.kind == "label" and not block.value and vocabulary.meaning(block.label) == "log"
+        for entry in _sure_items(block, group, vocabulary)
+    ]
 
 
 def repeated_fields(blocks: Sequence[Block], group: Group, vocabulary: Vocabulary) -> list[Entry]:
@@ -80,13 +94,13 @@ def _items(blocks: Sequence[Block], group: Group, vocabulary: Vocabulary) -> lis
         end_line = (beside or [head])[-1].end_line
         entry = Entry("list", head, end_line, title, fields, group, is_sure)
         if not title.text and title.date and head.children and not entry.field("decision"):
-            entries += _dated_list(head, group._replace(dated=head, title=title), vocabulary)
+            entries += _sure_items(head, group._replace(dated=head, title=title), vocabulary)
         else:
             entries.append(entry if title.text else titled_by_field(entry, "decision", "prose"))
     return entries
 
 
-def _dated_list(head: Block, group: Group, vocabulary: Vocabulary) -> list[Entry]:
+def _sure_items(head: Block, group: Group, vocabulary: Vocabulary) -> list[Entry]:
     return [entry._replace(is_sure=True) for entry in _items(head.children, group, vocabulary)]
 
 

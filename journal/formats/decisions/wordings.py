@@ -43,7 +43,10 @@ FIELDS_AND_SECTIONS: dict[str, Table] = {
         "Revision history|Next steps|TODO|Backlog|Purpose|About|Overview|Introduction|Legend|"
         "How to use|How to add|How to record|How to read|Usage|Conventions|Guidelines|Appendix|"
         "Related documents|Future considerations|Future work|Status legend|When to add|"
-        "Adding a decision|Adding new decisions|Instructions|Maintenance|Log of updates made",
+        "Adding a decision|Adding new decisions|Instructions|Maintenance|Log of updates made|"
+        "Related links|Deferred decisions|Outstanding future work|Lessons learned|Known gotchas|"
+        "Known issues|Known limitations|Quick reference|Decision index|Index|Next actions|"
+        "Action items",
         "template": "Template|Format|Decision template|Entry template|ADR template|Entry format|"
         "Decision format|Example|Example entry|Template for new decisions|Log format|"
         "Template for future decisions|Template for new entries|Decision record template",

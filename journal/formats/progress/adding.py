@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from journal.formats.lines import Change, insert_after
+from journal.formats.lines import Change, escape_text, insert_after
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import split_item
 from journal.formats.progress import bullets
@@ -19,6 +19,15 @@ _LONGEST_PLACEHOLDER = 100  # a longer "None, because ..." is worth keeping
 
 def add(reading: Reading, role: Role, text: str, body: Body, *, first: bool = False) -> Reading:
     """Add `body`, which must then read as `text`."""
+    if role == "next":
+        # Steps in prose count only while there is no list, so the new list takes them in.
+        for found in [found for found in reading.items[role] if found.form == "sentence"]:
+            if found.text != text:
+                reading = _add(reading, role, found.text, Body(escape_text(found.text)), False)
+    return _add(reading, role, text, body, first)
+
+
+def _add(reading: Reading, role: Role, text: str, body: Body, first: bool) -> Reading:
     ways = in_both_spellings(body, lambda body: _ways(reading, role, body, first))
     return settle(
         reading,
@@ -36,8 +45,11 @@ def in_both_spellings(body: Body, ways: Callable[[Body], Iterator[Way]]) -> Iter
 
 def _ways(reading: Reading, role: Role, body: Body, first: bool) -> Iterator[Way]:
     homes = [home for home in reading.homes[role] if _takes_items(home)]
+    leading = reading.items[role][0].home if first and reading.items[role] else None
     if homes:
-        yield from _into(reading, homes[0], body, first)
+        yield from _into(
+            reading, leading if leading and leading in homes else homes[0], body, first
+        )
     else:
         yield from _among_marked(reading, role, body, first)
     yield from new_list(reading, role, body)
@@ -47,7 +59,9 @@ def _ways(reading: Reading, role: Role, body: Body, first: bool) -> Iterator[Way
 
 def _takes_items(home: Home) -> bool:
     if home.role == "done":
-        return home.title.exact and not (home.outer or home.is_buried)
+        is_form = len(home.found) > 1 and all(found.block.kind == "label" for found in home.found)
+        is_part = home.outer and (home.outer.role != "state" or home.block.kind != "section")
+        return home.title.exact and not (is_part or home.is_buried or is_form)
     if home.role == "state":
         return not home.block.value
     return not home.is_buried and home.title.meaning not in ("later", "questions")
@@ -63,7 +77,10 @@ def _into(reading: Reading, home: Home, body: Body, first: bool) -> Iterator[Way
         own = [found for found in own if _is_direct(found, home)]
     if own:
         own = [found for found in own if (found.form == "row") == (own[0].form == "row")]
-        yield from beside(reading, own[0 if first else -1], home.role, body, above=first)
+        leading = next((found for found in own if found.role == home.role), None) if first else None
+        yield from beside(reading, leading or own[-1], home.role, body, above=bool(leading))
+        if first and not leading:
+            yield from beside(reading, own[0], home.role, body, above=True)
     yield _under(reading, home, body, first)
 
 
@@ -78,7 +95,10 @@ def _instead_of(reading: Reading, placeholder: Found, body: Body) -> Iterator[Wa
     if placeholder.form == "value":
         label = bullets.split_value(reading.lines[block.line - 1], block)[0]
         if block.kind == "section" or body.details:
-            new = [label, *body.lines(first_prefix(reading, block, home.role))]
+            new = [
+                bullets.without_dash(label),
+                *body.lines(first_prefix(reading, block, home.role)),
+            ]
             yield [Change(block.line, block.line, new)]
         else:
             yield [Change(block.line, block.text_end, [bullets.with_value(label, body.text)])]
@@ -95,6 +115,8 @@ def _instead_of(reading: Reading, placeholder: Found, body: Body) -> Iterator[Wa
 def beside(reading: Reading, peer: Found, role: Role, body: Body, *, above: bool) -> Iterator[Way]:
     """A new item in the form of an existing one."""
     block, lines = peer.block, reading.lines
+    if peer.form == "sentence":
+        return
     if peer.form == "value":
         yield from _beside_value(reading, peer, body, above)
     elif peer.form == "row":
@@ -110,6 +132,9 @@ def beside(reading: Reading, peer: Found, role: Role, body: Body, *, above: bool
         for keeps_sign in (True, False) if peer.role == role else (False,):
             new = body.lines(bullets.prefix_like(block, role, keeps_sign))
             yield bullets.insert_beside(lines, block, new, above=above)
+    elif role in ("state", "done") and block.kind == "paragraph" and not above:
+        # Lines of prose would run together.
+        yield [insert_after(block.end_line, ["", *body.lines(reading.bullet)])]
     else:
         yield bullets.insert_beside(lines, block, body.lines(block.prefix), above=above)
 
@@ -134,7 +159,9 @@ def _beside_value(reading: Reading, peer: Found, body: Body, above: bool) -> Ite
     old = Body(value, wrapped + bullets.details_of(reading.lines, block, end)).lines(prefix)
     items = body.lines(prefix) + old if above else old + body.lines(prefix)
     underline = reading.lines[block.line : block.text_end] if block.kind == "section" else []
-    yield [Change(block.line, end + len(underline), [label, *underline, *items])]
+    yield [
+        Change(block.line, end + len(underline), [bullets.without_dash(label), *underline, *items])
+    ]
     if block.kind != "section":
         again = [bullets.with_value(label, body.text), *body.lines(block.prefix)[1:]]
         yield [insert_after(block.line - 1 if above else block.end_line, again)]
@@ -158,14 +185,18 @@ def _under(reading: Reading, home: Home, body: Body, first: bool) -> Way:
 
 def _among_marked(reading: Reading, role: Role, body: Body, first: bool) -> Iterator[Way]:
     """In a checklist or a table of statuses, the new item carries a mark of its own."""
-    scope = reading.newest or reading.standing
+    stands = role == "next" and any(not f.home and f.role == role for f in reading.standing.found)
+    newest = None if stands else reading.newest
+    scope = newest or reading.standing
     marked = [found for found in scope.found if not found.home and found.role != "state"]
     peers = [found for found in marked if found.role == role] or marked
-    if not peers or (reading.newest and (role == "done" or peers[0].role != role)):
+    if not peers or (newest and (role == "done" or peers[0].role != role)):
         return
     above = first and peers[0].role == role
     peer = peers[0 if above else -1]
     if peer.form == "row":
+        if role != "next" and any(home.role == "next" for home in scope.homes):
+            return  # the table only sums up, in a file that keeps its work in lists
         last = peer.block if above else _last_sibling(peer.block)
         yield from beside(reading, peer._replace(block=last), role, body, above=above)
     elif role in ("next", "done") and (peer.block.box is not None or peer.role == role):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from journal.formats.lines import Change, insert_after
 from journal.formats.outline import Block
-from journal.formats.outline_syntax import split_item, split_label
+from journal.formats.outline_syntax import DASHES, split_item, split_label
 from journal.formats.progress.found import AS_TYPED, sign_of
 from journal.model.progress import Role
 
@@ -73,9 +73,14 @@ def split_value(line: str, block: Block) -> tuple[str, str]:
 
 
 def with_value(label: str, value: str) -> str:
-    if label.rstrip("*")[-1:] not in (":", "："):
+    if label.rstrip("*")[-1:] not in (":", "：", "】") and not (label + " ").endswith(DASHES):
         label += ":"
-    return label + ("" if label.endswith("：") else " ") + value
+    return label + ("" if label.endswith(("：", "】")) else " ") + value
+
+
+def without_dash(label: str) -> str:
+    """`**Next** —` as it stands above a list."""
+    return label.rpartition(" ")[0] if (label + " ").endswith(DASHES) else label
 
 
 def number_of(block: Block) -> int | None:

@@ -73,6 +73,7 @@ class Collector:
         self.homes: list[Home] = []
         self.found: list[Found] = []
         self.asides: list[Block] = []
+        self.finished: list[Block] = []  # sections that are marked as done
         self.tables: list[Block] = []  # those with a column for the status
         self.stray: list[Block] = []  # unticked boxes in what is said to be finished
 
@@ -122,6 +123,12 @@ class Collector:
             is_list = title.exact and title.meaning in ("next", "remaining", "blockers", "issues")
             if block is self.title and not is_list:
                 return UNTITLED
+            if (
+                title.is_weak
+                and title.meaning == "done"
+                and self.words.status(block.text) == "todo"
+            ):
+                return UNTITLED  # "Fixes (pending)"
         elif block.box is not None or (block.value and block.label.count(" ") > _LONGEST_LABEL):
             return UNTITLED
         elif block.value:
@@ -152,7 +159,7 @@ class Collector:
         if within.role in (None, "state") or not role:
             return not (block.value and title.meaning in ("aside", "plan", "later"))
         if block.value and block.kind == "item":
-            return role != within.role and title.meaning in ("next", "blockers")
+            return role != within.role and title.meaning in ("next", "resume", "blockers")
         if block.kind == "item" and not block.children:
             return False
         return title.exact or role != within.role
@@ -193,6 +200,8 @@ class Collector:
             elif status not in ("done", "dropped"):
                 self._visit_all(section.children, within)
             return
+        if status in ("done", "dropped"):
+            self.finished.append(section)
         home = within.home if within.role == "done" and status in ("", "done") else None
         before = len(self.found)
         self._visit_all(section.children, _Within(home, status or within.status))
@@ -289,6 +298,8 @@ class Collector:
         if boxed not in ("", "todo") or within.role == "done" or self._is_as_typed(block):
             return SIGNS.get(text[:1], "") if has_sign_for_bullet(block) else boxed
         is_listed = within.role in _LISTED
+        if text[:1] == "[" and (tag := self.words.tagged_status(text)):
+            return tag
         if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
             return ""
         status = self.words.status(text)
@@ -296,9 +307,7 @@ class Collector:
             return status if status in ("doing", "blocked") or "~~" in text[:4] else boxed
         if not is_listed and SIGNS.keys().isdisjoint(text[:300]) and "~~" not in text[:4]:
             return ""
-        boxes = [child.box for child in block.children if child.box is not None]
-        is_all_ticked = bool(boxes) and all(box not in _BOXES for box in boxes)
-        return status or ("done" if is_all_ticked else "")
+        return status or ("done" if block.children and _is_all_ticked(block.children) else "")
 
     def _add(
         self, block: Block, text: str, form: Form, within: _Within, status: str | None = None
@@ -318,7 +327,9 @@ class Collector:
         if status is None:
             status = "" if within.role == "state" else self._status(block, text, within)
         is_finished = within.role == "done" or (not home and within.status in ("done", "dropped"))
-        if status == "todo" and is_finished:
+        if status == "todo" and is_finished and home and _is_last_of_checklist(block, home):
+            self._keep(Found(shown, "next", block, form, None))
+        elif status == "todo" and is_finished:
             self.stray.append(block)
         elif shown and (role := _role(status, within.role)):
             self._keep(Found(shown, role, block, form, home))
@@ -349,6 +360,19 @@ def _role(status: str, listed: Role | None) -> Role | None:
 def _is_count(value: str) -> bool:
     """Whether a value is a figure or a date, as in "Remaining: 12 features"."""
     return value.lstrip("*~")[:1].isdigit() and sum(map(str.isalpha, value[:80])) < 10
+
+
+def _is_all_ticked(parts: list[Block]) -> bool:
+    if boxes := [part.box for part in parts if part.box is not None]:
+        return all(box not in _BOXES for box in boxes)
+    return all(SIGNS.get(part.text[:1]) == "done" for part in parts)
+
+
+def _is_last_of_checklist(item: Block, home: Home) -> bool:
+    """Whether a box ends a list of ticked ones, where "What works" grew into the to-do list."""
+    peers = home.block.children
+    is_open = item.box == " " and item.parent is home.block
+    return is_open and peers[0].box in ("x", "X") and peers[-1].box == " "
 
 
 def _struck(row: Block) -> str:

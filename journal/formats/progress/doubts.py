@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable
 
+from journal.formats.dates import find_date
 from journal.formats.progress.found import Found, Home
+from journal.formats.progress.mentions import mention_of
 from journal.formats.progress.reading import Reading
 
 _LINES_NAMED = 6
+_RIVAL_BOXES = 3
+_CLOSING_BLOCKS = 3  # a step named before these may be one that the rest went on to finish
+_OPENING_LINES = 15  # a list this near the top speaks for all that is below it
 _LISTS_PASSED = 2  # later checklists that have ticks, before an open box may be a forgotten one
 
 
@@ -15,23 +20,79 @@ def doubt_about_next(reading: Reading) -> str:
     if not steps:
         return ""
     first = steps[0].home
+    if steps[0].form == "sentence":
+        return _doubt_about_prose(reading, steps)
     if first is None:
         return _doubt_about_marked(reading, steps)
     if first.is_buried:
         return _unclear("the only list of steps is in a finished part", steps[:1])
-    if first.placeholder and first.placeholder.block.line < steps[0].block.line:
-        return _unclear("the list says that nothing is next, yet has items", steps[:3])
-    if first.title.meaning == "later":
-        return _unclear("the only open steps are put off until later", steps[:3])
-    rivals = [home for home in reading.homes["next"] if _are_rivals(first, home)]
+    homes = reading.homes["next"]
+    if cause := _weakness(first, homes, steps[0]):
+        return _unclear(cause, steps[:3])
+    rivals = [home for home in homes if _are_rivals(first, home)]
     if reading.newest and not reading.is_in_log(first.block):
         rivals += [home for home in reading.newest.homes if home.role == "next"][:1]
     firsts = [step for home in rivals for step in home.open_steps[:1]]
+    firsts += _rival_checklist(first, steps)
     if len({step.text for step in firsts}) > 1:
         return _unclear("several lists name next steps", firsts)
     if first.title.meaning != "next" and not first.title.exact and first.block.level != 2:
         return _unclear("the open steps are named only in passing", steps[:3])
     return ""
+
+
+def _weakness(first: Home, homes: list[Home], step: Found) -> str:
+    """What speaks against the leading list, even if it has no rival."""
+    if first.placeholder and first.placeholder.block.line < step.block.line:
+        return "the list says that nothing is next, yet has items"
+    if first.title.meaning == "later":
+        return "the only open steps are put off until later"
+    if _is_in_older_bullet(first):
+        return "later dated lines follow the one that names them"
+    if any(_is_put_off_above(home, step) for home in homes):
+        return "the open steps follow some that are put off until later"
+    if _is_used_up(homes[0], first):
+        return f"the list on line {homes[0].block.line} is all done"
+    return ""
+
+
+def _doubt_about_prose(reading: Reading, steps: list[Found]) -> str:
+    mention = mention_of(steps[0].block, reading.words)
+    in_prose = [step for step in steps if step.form == "sentence"]
+    block = steps[0].block
+    peers = block.parent.children if block.parent else [block]
+    is_last_word = block in peers[-_CLOSING_BLOCKS:] or block.kind == "row"
+    if mention and mention.is_plain and is_last_word and len({s.text for s in in_prose}) == 1:
+        return ""
+    return _unclear("the open steps are named only in passing", in_prose)
+
+
+def _is_put_off_above(home: Home, step: Found) -> bool:
+    is_above = home.outer is step.home and home.block.line < step.block.line
+    return is_above and home.title.meaning == "later"
+
+
+def _is_in_older_bullet(home: Home) -> bool:
+    outer = [block for block in home.block.ancestors() if block.kind == "item"]
+    if not (outer and outer[-1].parent and (date := find_date(outer[-1].text[:24]))):
+        return False
+    below = (find_date(b.text[:24]) for b in outer[-1].parent.children if b.line > outer[-1].line)
+    return any(later and later.iso >= date.iso for later in below)
+
+
+def _is_used_up(best: Home, first: Home) -> bool:
+    return bool(best.found) and not best.open_steps and best is not first.outer
+
+
+def _rival_checklist(first: Home, steps: list[Found]) -> list[Found]:
+    """Boxes that were added below the list of steps, or that are being worked off above it."""
+    boxes = [step for step in steps if step.home is None and step.block.box == " "]
+    if first.title.meaning == "remaining":
+        return [step for step in boxes if step.block.line < first.block.line][:1]
+    line = first.block.line
+    is_overtaken = len(boxes) >= _RIVAL_BOXES and all(step.block.line > line for step in boxes)
+    is_plain_list = first.block.level == 2 and steps[0].block.box is None
+    return boxes[:1] if is_overtaken and is_plain_list and line > _OPENING_LINES else []
 
 
 def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
@@ -41,7 +102,9 @@ def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
     passed = {
         found.block.parent
         for found in reading.items["done"]
-        if found.block.line > line and found.block.box and not found.home
+        if found.block.line > line
+        and found.block.box
+        and (not found.home or found.home.block.label)
     }
     if len(passed - {steps[0].block.parent}) > _LISTS_PASSED:
         firsts = {step.block.parent: step for step in reversed(steps)}
@@ -54,9 +117,11 @@ def _is_unread(home: Home) -> bool:
 
 
 def _are_rivals(first: Home, other: Home) -> bool:
+    if (first.title.meaning, other.title.meaning) == ("remaining", "milestones"):
+        return other.outer is not first
     is_alike = (other.title.meaning, other.block.kind) == (first.title.meaning, first.block.kind)
     is_alike &= other.title.exact == first.title.exact
-    if other is first or not is_alike or other.outer is first:
+    if other is first or not is_alike or other.outer is first or first.outer is other:
         return is_alike and other is first
     return other.block.parent is not first.block.parent or other.block.text == first.block.text
 

@@ -17,13 +17,13 @@ from journal.formats.progress.entry_headings import (
     heading_pattern,
     stamp_for,
 )
-from journal.formats.progress.found import Home
+from journal.formats.progress.found import Found, Home
 from journal.formats.progress.log import Entry, date_field
 from journal.formats.progress.new_lists import label_like, title_of
 from journal.formats.progress.outcome import Way, read_for_edit, settle
 from journal.formats.progress.reading import Reading
 from journal.formats.progress.vocabulary import NO_HEADINGS, Headings
-from journal.model.progress import OPEN_ROLES
+from journal.model.progress import OPEN_ROLES, Role
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -104,7 +104,8 @@ def _divider(reading: Reading, overline: int) -> list[str]:
         if above and not is_rule(above):
             break
         start -= 1
-    return reading.lines[start:stop]
+    is_spaced = heads[0] > 1 and is_blank(reading.lines, reading.log.entries[0].head.line - 1)
+    return reading.lines[start:stop] or [""] * is_spaced
 
 
 def _carried(reading: Reading) -> list[str]:
@@ -126,7 +127,8 @@ def _carried(reading: Reading) -> list[str]:
         if found.role == "done" and found.home
         for line in range(found.block.line, found.end_line + 1)
     }
-    marked = [found.block for found in items if found.block.line not in wanted]
+    in_prose = [found for found in items if found.form == "sentence"]
+    marked = [f.block for f in items if f.block.line not in wanted and f.form != "sentence"]
     for block in marked:
         wanted.update(_span(block))
         if block.kind == "row" and block.parent:
@@ -136,17 +138,23 @@ def _carried(reading: Reading) -> list[str]:
         if line - 1 not in wanted and is_blank(reading.lines, line - 1):
             carried.append("")
         carried.append(reading.lines[line - 1])
-    return carried
+    return carried + _labelled(reading, "next", in_prose)
 
 
 def _restated(reading: Reading) -> list[str]:
     """The open items under plain labels, for a log whose own lists cannot be copied."""
-    restated = []
-    for role in OPEN_ROLES:
-        if items := [found for found in reading.items[role] if reading.is_in_log(found.block)]:
-            restated += ["", label_like(None, title_of(reading, role))]
-            restated += [f"- {escape_text(found.text)}" for found in items]
-    return restated
+    return [
+        line
+        for role in OPEN_ROLES
+        for line in _labelled(
+            reading, role, [f for f in reading.items[role] if reading.is_in_log(f.block)]
+        )
+    ]
+
+
+def _labelled(reading: Reading, role: Role, items: list[Found]) -> list[str]:
+    listed = [f"- {escape_text(found.text)}" for found in items]
+    return ["", label_like(None, title_of(reading, role)), *listed] if items else []
 
 
 def _is_worth_carrying(home: Home) -> bool:

@@ -10,7 +10,7 @@ from journal.model.progress import Role
 # Ends a line whose words would otherwise read as a status, a label or a placeholder.
 AS_TYPED = "<!-- as typed -->"
 
-Form = Literal["block", "value", "row", "heading"]
+Form = Literal["block", "value", "row", "heading", "sentence"]
 
 
 class Home:
@@ -42,7 +42,9 @@ class Found(NamedTuple):
     @property
     def end_line(self) -> int:
         is_only_value = self.form == "value" and self.block.value[-1:] not in (":", "：")
-        return self.block.text_end if is_only_value else self.block.end_line
+        return (
+            self.block.text_end if is_only_value or self.form == "sentence" else self.block.end_line
+        )
 
 
 def has_sign_for_bullet(block: Block) -> bool:

@@ -9,6 +9,7 @@ from journal.formats.progress import bullets, marks
 from journal.formats.progress.adding import add, beside, in_both_spellings
 from journal.formats.progress.bullets import Body
 from journal.formats.progress.found import Found
+from journal.formats.progress.mentions import mention_of, replacing
 from journal.formats.progress.outcome import Way, read_for_edit, settle
 from journal.formats.progress.reading import Reading
 from journal.formats.progress.rows import with_cell
@@ -33,7 +34,7 @@ def tick_item(text: str, item: Item, *, headings: Headings = NO_HEADINGS) -> str
         return text
     has_done_list = any(home.title.exact for home in reading.homes["done"])
     moves = reading.is_in_log(found.block) or (found.home is not None and has_done_list)
-    if not moves or found.form in ("row", "heading"):
+    if (not moves and found.form != "sentence") or found.form in ("row", "heading"):
         ticked = marks.set_status(reading, found, "done")
         if ticked:
             return ticked.text
@@ -149,7 +150,10 @@ def _rewordings(reading: Reading, found: Found, text: str) -> Iterator[Way]:
     block = found.block
     line = reading.lines[block.line - 1]
     last = block.line if block.kind == "section" else block.text_end
-    if found.form == "row":
+    if found.form == "sentence":
+        cell = text.replace("|", "\\|") if block.kind == "row" else text
+        yield replacing(reading.lines, block, found.text, cell)
+    elif found.form == "row":
         assert block.parent
         label, colon, value = text.partition(": ")
         if found.role == "state" and colon:
@@ -174,11 +178,16 @@ def _rewordings(reading: Reading, found: Found, text: str) -> Iterator[Way]:
 def _removals(reading: Reading, found: Found) -> Iterator[Way]:
     block, lines = found.block, reading.lines
     none = reading.phrases.none
+    if found.form == "sentence":
+        mention = mention_of(block, reading.words)
+        assert mention
+        yield replacing(lines, block, mention.sentence, none if block.kind == "row" else "")
+        return
     if found.form == "value":
         label = bullets.split_value(lines[block.line - 1], block)[0]
         last = block.line if block.kind == "section" else found.end_line
         if block.kind == "section" or block.end_line > last:
-            yield [Change(block.line, last, [label])]
+            yield [Change(block.line, last, [bullets.without_dash(label)])]
         elif found.role in ("done", "state"):
             yield [bullets.delete_lines(lines, block.line, last)]
         yield [Change(block.line, last, [bullets.with_value(label, none)])]

@@ -15,6 +15,7 @@ _NUMBERED = r"(?:([^\W\d_]{1,12})[ #№.-]{0,3})?(\d{1,4})(?!\d|[-/:]\d) ?([^\W\
 _TIME = r"(?<![\d:+-])(\d\d?):(\d\d)(:\d\d)?"
 _DIGITS = frozenset("0123456789")
 _LONGEST_HEAD = 200
+_WORDS_BEFORE_NUMBER = 3
 _MOST_STAMPS = 8192
 
 
@@ -148,6 +149,8 @@ def _as_entry(block: Block, words: Vocabulary) -> Entry | None:
     if opening and words_of(opening):
         if not is_section or words.title(opening).meaning not in ("", "log"):
             return None
+        if not date and len(re.split(r"[-—–:(\[|,]", opening)[-1].split()) > _WORDS_BEFORE_NUMBER:
+            return None  # "Extras, if all is done by day 4"
     elif block.kind == "paragraph" and not stamp.date and title.count(" ") > 1:
         return None  # a sentence such as "Session 3 fixed the importer"
     if "YYYY" in title:
@@ -185,6 +188,9 @@ def _stands_alone(entry: Entry, words: Vocabulary) -> bool:
     head = entry.head
     if any(words.title(outer.text).meaning == "log" for outer in head.ancestors()):
         return True
+    above = head.parent.children[0] if head.parent else head
+    if not head.prefix and above.level > head.level > 1:
+        return False  # a bare timestamp among sections says when they were updated
     is_stamped = bool(entry.stamp.date or entry.stamp.number)
     return is_stamped and head.level != 1 and not words_of(head.text[: entry.stamp.start])
 

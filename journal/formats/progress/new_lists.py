@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from journal.formats.lines import insert_after
 from journal.formats.outline import Block
+from journal.formats.outline_syntax import is_rule
 from journal.formats.progress import bullets
 from journal.formats.progress.bullets import Body, is_blank, margin_of
 from journal.formats.progress.found import Home
@@ -15,11 +16,13 @@ from journal.model.progress import OPEN_ROLES, ROLES, Role
 def first_prefix(reading: Reading, title: Block | None, role: Role, numbered: bool = True) -> str:
     """What opens the first item below a heading or label."""
     example = reading.first_bullet
-    bullet = (example.marker if example else "-") + " "
+    bullet = reading.bullet
     if title is None or title.kind == "section":
         boxed = {"done": bullet + "[x] ", "doing": bullet + "[ ] "}
         if title and reading.is_in_log(title):
             return bullet
+        if reading.shuns_boxes:
+            boxed = {}
         return "1. " if role == "next" and numbered else boxed.get(role, bullet)
     margin = margin_of(title.prefix)
     if title.kind == "item":
@@ -46,9 +49,13 @@ def label_like(example: Block | None, title: str) -> str:
         return f"**{title}:**"
     title = title.upper() if example.label.isupper() else title
     prefix = example.prefix if not example.marker[:1].isdigit() else "- "
+    if example.text.startswith("【"):
+        return f"{prefix}【{title}】"
+    colon = "：" if "：" in example.text[: len(example.label) + 6] else ":"
     if not example.text.startswith("**"):
-        return f"{prefix}{title}:"
-    return f"{prefix}**{title}**:" if "**:" in example.text[:80] else f"{prefix}**{title}:**"
+        return f"{prefix}{title}{colon}"
+    is_outside = f"**{colon}" in example.text[:80]
+    return f"{prefix}**{title}**{colon}" if is_outside else f"{prefix}**{title}{colon}**"
 
 
 def _heading_like(reading: Reading, example: Block | None, title: str) -> list[str]:
@@ -75,7 +82,7 @@ def _list_like(reading: Reading, example: Block | None, role: Role, body: Body) 
 def _labelled(reading: Reading, example: Block, label: str, role: Role, body: Body) -> list[str]:
     if example.value and not body.details:
         return [bullets.with_value(label, body.text)]
-    return [label, *body.lines(first_prefix(reading, example, role))]
+    return [bullets.without_dash(label), *body.lines(first_prefix(reading, example, role))]
 
 
 def _apart(reading: Reading, line: int, new: list[str]) -> Way:
@@ -105,6 +112,8 @@ def _among_sections(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
         example = earlier[-1].block if earlier else peers[0].block
         line = example.end_line if earlier else _line_above(reading, example)
         new = _list_like(reading, example, role, body)
+        if rule := _rule_around(reading, example):
+            new = [rule, "", *new] if earlier else [*new, "", rule]
         if example.value:
             yield [insert_after(line, new)]
         if example.kind == "section" or any(home.role != "state" for home in peers):
@@ -116,6 +125,15 @@ def _among_sections(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
     first = next((block for block in sections if block.level > 1), None)
     yield _apart(reading, _line_above(reading, first) if first else len(reading.lines), new)
     yield _apart(reading, reading.outline.body_line - 1, new)
+
+
+def _rule_around(reading: Reading, block: Block) -> str:
+    """The rule that sets a section off from its neighbours, if it has one."""
+    lines = reading.lines
+    above = [line for line in lines[max(block.line - 3, 0) : block.line - 1] if line.strip()]
+    below = [line for line in lines[block.end_line : block.end_line + 2] if line.strip()]
+    is_ruled = block.prefix.startswith("#") and above and below and above[-1] == below[0]
+    return below[0] if is_ruled and is_rule(below[0].strip()) else ""
 
 
 def _line_above(reading: Reading, block: Block) -> int:
@@ -131,6 +149,9 @@ def _in_entry(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
     opening = _end_of_opening(reading)
     line = opening if role == "done" else entry.end_line
     is_tight = not is_blank(reading.lines, example.line - 1) if example else role == "done"
+    below = reading.lines[line] if line < entry.end_line else ""
+    if not example and below.startswith("**"):
+        new.append("")  # or Markdown would take that label for the rest of the item
     yield [insert_after(line, new)] if is_tight else _apart(reading, line, new)
     label = reading.phrases.done if role == "done" else title_of(reading, role)
     new = [label_like(None, label), *body.lines("- ")]
@@ -147,7 +168,9 @@ def _list_for_entry(reading: Reading, role: Role, body: Body) -> tuple[Block | N
         return same, _copied(reading, same, role, body)
     if role == "done":
         bullet = first_prefix(reading, head, role)
-        return None, Body(f"{reading.phrases.done}: {body.text}", body.details).lines(bullet)
+        return None, Body(reading.phrases.done + reading.colon + body.text, body.details).lines(
+            bullet
+        )
     example = min(homes, key=lambda home: home.role not in OPEN_ROLES).block if homes else None
     if example:
         return example, _list_like(reading, example, role, body)
@@ -159,7 +182,9 @@ def _is_example(home: Home, head: Block) -> bool:
     is_general = not any(map(str.isdigit, block.label or block.text))
     is_below = block.kind != "section" or block.level > head.level
     is_plain = home.title.exact and home.title.meaning not in ("later", "questions", "plan")
-    return is_general and is_below and is_plain
+    return (
+        is_general and is_below and is_plain and not (block.parent and block.parent.kind == "item")
+    )
 
 
 def _copied(reading: Reading, example: Block, role: Role, body: Body) -> list[str]:

@@ -39,14 +39,17 @@ def settle(
     changed = [change for change in (gone, new) if change]
     roles = list({*OPEN_ROLES, *(role for role, _ in changed)})
     expected = said(reading, roles)
+    if new and any(f.form == "sentence" and (f.role, f.text) == new for f in reading.items["next"]):
+        expected[new] -= 1  # a list takes it over
     expected.subtract([gone] if gone else [])
     expected.update([new] if new else [])
-    # Candidates from a finished part give way to a real list.
+    # Candidates from a finished part give way to a real list, and a sentence goes with its line.
     kept = expected - Counter(
         (found.role, found.text)
         for role in OPEN_ROLES
         for found in reading.items[role]
-        if found.home and found.home.is_buried and new and new[0] == role and not gone
+        if (found.home and found.home.is_buried and new and new[0] == role and not gone)
+        or (found.form == "sentence" and changed)
     )
     second_best = None
     for way in ways:

@@ -1,15 +1,18 @@
 """Which of a file's lists are open now, and in what order. Edits start from this reading too."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from journal.formats.dates import FoundDate, find_date
 from journal.formats.outline import Block, read_outline
+from journal.formats.outline_line import uncoloured
 from journal.formats.progress.collect import Collector, document_title
 from journal.formats.progress.found import Found, Home
 from journal.formats.progress.log import Entry, find_log
+from journal.formats.progress.mentions import mentions_in
 from journal.formats.progress.vocabulary import (
     Headings,
     language_of_script,
@@ -23,11 +26,14 @@ FileKind = Literal["progress", "handoff"]
 
 _RECENT_ENTRIES = 8
 _SAMPLED_STEPS = 10
+_MOST_MENTIONS = 3
+_ITEMS_OF_A_HABIT = 12
 _MARKED = "marked"  # items outside any list, which have a checkbox or a status of their own
 _RANKS = (
     "next",
     "resume",
     "remaining",
+    "milestones",
     "plan",
     _MARKED,
     "later",
@@ -45,6 +51,8 @@ class Reading:
         self.kind = kind
         self.outline = read_outline(text)
         self.lines = self.outline.lines
+        if "\x1b" in text:
+            self.lines = list(map(uncoloured, self.lines))
         self.words = vocabulary_for(text, headings)
         self.log = find_log(self.outline, self.words)
         self.newest = self.read_entry(self.log.entries[0]) if self.log.entries else None
@@ -53,6 +61,8 @@ class Reading:
         self.items: dict[Role, list[Found]] = {}
         for role in ROLES:
             self._choose(role)
+        if all(map(_is_vague, self.homes["next"])) and not self._has_marked_steps():
+            self.items["next"][:0] = islice(self._mentions(), _MOST_MENTIONS)
 
     def again(self, text: str) -> "Reading":
         return Reading(text, self.headings, self.kind)
@@ -102,6 +112,9 @@ class Reading:
         # Items that only their own marks put here come before what is put off or long past.
         sooner = [home for home in homes if role != "next" or _rank(home) < _MARKED_RANK]
         marked = places[sooner[-1]] + 0.5 if sooner else -1
+        for home in sooner if role == "next" else ():
+            if home.outer in places:  # a part of a list keeps its place in that list
+                places[home] = min(places[home], places[home.outer])
         items = [
             found
             for scope in scopes
@@ -111,6 +124,20 @@ class Reading:
         if role in OPEN_ROLES:
             items.sort(key=lambda found: places.get(found.home, marked) if found.home else marked)
         self.items[role] = items
+
+    def _has_marked_steps(self) -> bool:
+        return any(found.home is None for found in self.items["next"])
+
+    def _mentions(self) -> Iterator[Found]:
+        """Outside the newest entry, what is listed as done may name steps that are long past."""
+        scope = self.standing
+        past = {found.block for found in scope.found if found.role == "done"}
+        past.update(home.block for home in scope.homes if home.role in ("done", "next"))
+        skipped = past.union(scope.asides, scope.skipped, scope.finished)
+        yield from mentions_in(self.outline.root.children, self.lines, self.words, skipped)
+        if self.newest:
+            blocks = self.log.entries[0].blocks
+            yield from reversed([*mentions_in(blocks, self.lines, self.words, self.newest.asides)])
 
     def _is_current(self, found: Found, chosen: Container[Home]) -> bool:
         home = found.home
@@ -138,6 +165,8 @@ class Reading:
         repeats = Counter(_name(home) for home in homes)
         if repeats and min(repeats.values()) > 2:
             homes.reverse()
+        elif role == "next" and len(homes) > 1 and all(map(_date_of_bullet, homes)):
+            return [max(reversed(homes), key=_date_of_bullet)]
         return sorted(homes, key=_rank)
 
     def is_in_log(self, block: Block) -> bool:
@@ -153,6 +182,20 @@ class Reading:
     def first_bullet(self) -> Block | None:
         """An item that shows the file's kind of bullet."""
         return next((b for b in self.outline.root.walk() if b.marker in ("-", "*", "+", "•")), None)
+
+    @property
+    def bullet(self) -> str:
+        return (self.first_bullet.marker if self.first_bullet else "-") + " "
+
+    @cached_property
+    def colon(self) -> str:
+        """What follows a label, with any space."""
+        return "：" if self.text.count("：") > self.text.count(": ") else ": "
+
+    @cached_property
+    def shuns_boxes(self) -> bool:
+        boxes = [block.box for block in self.outline.root.walk() if block.kind == "item"]
+        return len(boxes) >= _ITEMS_OF_A_HABIT and not any(boxes)
 
     @cached_property
     def spaces_headings(self) -> bool:
@@ -177,6 +220,12 @@ class Reading:
 
 def _date_of(block: Block) -> FoundDate | None:
     return find_date(block.text[:200] if block.kind == "section" else block.label)
+
+
+def _date_of_bullet(home: Home) -> str:
+    """In a log of bullets, the date that opens the one around this list."""
+    dates = (find_date(block.text[:24]) for block in home.block.ancestors() if block.kind == "item")
+    return next((date.iso for date in dates if date), "")
 
 
 def _is_vague(home: Home) -> bool:

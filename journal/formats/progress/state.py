@@ -105,15 +105,15 @@ def _line_of(reading: Reading, check: CheckState, checks: list[CheckState]) -> F
 
 def _set_line(reading: Reading, line: Found | None, label: str, value: str) -> Reading:
     if line:
-        return reword(
-            reading, line, line.text[: split_label(line.text)[1]].rstrip() + _gap(line) + value
-        )
+        opening = line.text[: split_label(line.text)[1]].rstrip() + _gap(line)
+        return reword(reading, line, opening + value + "**" * (opening.count("**") % 2))
     if not any(
         home.block.kind == "section" or not home.block.value for home in reading.homes["state"]
     ):
         return reading
     is_bold = any(found.text.startswith("**") for found in reading.items["state"])
-    return add_words(reading, "state", f"**{label}:** {value}" if is_bold else f"{label}: {value}")
+    opening = f"**{label}{reading.colon.strip()}** " if is_bold else label + reading.colon
+    return add_words(reading, "state", opening + value)
 
 
 def _gap(line: Found) -> str:

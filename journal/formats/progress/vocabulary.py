@@ -24,6 +24,7 @@ ROLE_OF: dict[str, Role] = {
     "questions": "blockers",
     "doing": "doing",
     "remaining": "next",
+    "milestones": "next",
     "plan": "next",
     "later": "next",
     "done": "done",
@@ -57,7 +58,8 @@ _ASCII = bytes(range(128))
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _LONGEST_STATUS = 28
 _LONGEST_DENIAL = 80
-_NAMED_LATE = ("next", "resume", "blockers", "issues", "aside")  # plain wherever they stand
+# Plain wherever they stand in a title.
+_NAMED_LATE = ("next", "resume", "milestones", "blockers", "issues", "aside")
 _SPARE_OUTSIDE_NEXT = 3
 _MOST_TITLES = 16_384
 
@@ -152,6 +154,10 @@ class Vocabulary:
     def entry_words(self) -> Wordings:
         return Wordings(("entry", language.code, language.entry) for language in self.languages)
 
+    @cached_property
+    def leads(self) -> tuple[str, ...]:
+        return tuple(lead for language in self.languages for lead in language.leads.split("|"))
+
     def _title(self, text: str, spare_words: int = 6) -> Title:
         """The meaning of a heading or label that has at most `spare_words` other words."""
         if not self._has_extra and self._telling.isdisjoint(words_of(text)):
@@ -213,9 +219,10 @@ class Vocabulary:
 
     def _says_nothing(self, text: str) -> bool:
         """Whether this is "None", "No known issues", a dash or a blank of a template."""
-        text = text[:200].strip("*_()（） ")
-        if text[:1] + text[-1:] in ("[]", "<>", "{}") and text[-1] not in text[:-1]:
+        text = text[:200].strip("*_ ")
+        if text[:1] + text[-1:] in ("[]", "<>", "{}", "()", "（）") and text[-1] not in text[:-1]:
             return True
+        text = text.strip("*_()（） ")
         clause = _CLAUSE_END.split(text, maxsplit=1)[0][:_LONGEST_DENIAL]
         if self._denying.isdisjoint(words_of(clause)):
             return not any(map(str.isalnum, text))
@@ -261,7 +268,17 @@ class Vocabulary:
         if text.count("/") == 1 and text[:1].isdigit():  # "57/58 passing" is a count
             return ""
         hit = self.statuses.whole(text.translate(_NO_DIGITS))
+        percent = (
+            re.search(r"(?<![\d.])(\d\d?)(?:\.\d+)? ?%", text) if hit and "%" in text else None
+        )
+        if percent and hit and hit.meaning == "done":  # "5% complete"
+            return "doing" if int(percent[1]) else "todo"
         return hit.meaning if hit else ""
+
+    def tagged_status(self, text: str) -> str:
+        """The status of an item such as `[pending] Add logout`."""
+        tag, _, rest = text[1:_LONGEST_STATUS].partition("]")
+        return self._status_word(tag) if rest[:1] == " " else ""
 
     def is_bare_status(self, cell: str) -> bool:
         """Whether a cell gives a status and nothing more, such as a date or a reason."""

@@ -57,6 +57,7 @@ LANGUAGE = Language(
     },
     entry="sitzung|tag",
     newest_first="neueste zuerst|neueste oben",
+    leads="der nächste schritt ist |als nächstes ",
     phrases=Phrases(
         titles="Aktueller Stand|Erledigt|In Arbeit|Bekannte Probleme|Nächste Schritte",
         statuses="Erledigt|In Arbeit|Blockiert|Offen",

@@ -14,23 +14,29 @@ LANGUAGE = Language(
         "do next|try next|immediate action|immediate actions|immediate priorities|"
         "immediate priority|immediate tasks|next thing|next things|next feature|next features|"
         "next story|next item|next items|next objectives|what to build next|what to work on|"
-        "what you need to do|do this first|do first",
-        "resume": "next session|next milestone|next phase|next sprint|next iteration|resume here|"
-        "resume point|resume from|pick up here|where to pick up|where to resume|"
-        "where to continue|continue from|action items|next agent should|next tries|next try|"
-        "things to try|what to try|next milestones|next phases|next agent|next developer|"
-        "next time|for tomorrow|future sessions",
+        "what you need to do|do this first|do first|what to tackle next|what should happen next|"
+        "what to try next|next required action|next planned step|next planned work|next ticket|"
+        "next deliverable|next experiment|next experiments|next pr",
+        "resume": "next session|next phase|next sprint|next iteration|resume here|resume point|"
+        "resume from|pick up here|where to pick up|where to resume|where to continue|"
+        "continue from|action items|next agent should|next tries|next try|things to try|"
+        "what to try|next agent|next developer|next time|for tomorrow|future sessions|"
+        "where am i going|to unblock|action required|actions required|required action|"
+        "required actions|where to start next|pick up next|next milestone|next week|"
+        "where to start|how to continue|starting point for",
         "remaining": "whats left|what is left|what remains|whats remaining|left to do|"
-        "left to build|still to do|remaining work|remaining tasks|remaining steps|"
-        "remaining items|work remaining|pending tasks|pending work|pending items|open tasks|"
-        "open items|open work|outstanding work|outstanding tasks|outstanding items|todo|todos|"
-        "to do list|not yet implemented|not yet done|not yet built|not yet started|not done|"
-        "not started|not implemented|not completed|not complete|not finished|unfinished|"
-        "needs to be done|still needed|whats missing|to be done|upcoming|loose ends|"
-        "whats pending|what is pending|not built|not yet completed|not yet complete|still open|"
-        "still missing|still pending|yet to be|to be implemented|to be completed|to implement|"
-        "to build|follow up work|follow up tasks|follow up items|needs to happen|"
-        "what needs doing",
+        "left to build|still to do|remaining work|remaining tasks|remaining steps|remaining items|"
+        "work remaining|pending tasks|pending work|pending items|open tasks|open items|open work|"
+        "outstanding work|outstanding tasks|outstanding items|todo|todos|to do list|"
+        "not yet implemented|not yet done|not yet built|not yet started|not done|not started|"
+        "not implemented|not completed|not complete|not finished|unfinished|needs to be done|"
+        "still needed|whats missing|to be done|upcoming|loose ends|whats pending|what is pending|"
+        "not built|not yet completed|not yet complete|still open|still missing|still pending|"
+        "yet to be|to be implemented|to be completed|to implement|to build|follow up work|"
+        "follow up tasks|follow up items|needs to happen|what needs doing|whats not done|"
+        "what is not done|still to build|still to come|needs to be built|needs doing|"
+        "left to implement|open threads|open follow ups|open followups|tasks ahead|work ahead|"
+        "tasks remaining|steps remaining|planned work|planned tasks|planned features",
         "plan": "implementation plan|action plan|plan of action|fix plan|execution plan|"
         "proposed fix|proposed plan|recommended fix",
         "later": "backlog|future work|future enhancements|future improvements|future features|"
@@ -78,6 +84,7 @@ LANGUAGE = Language(
         "verification checklist|review checklist|done when",
         "other": "current sprint|next js|nextjs|next auth|non blocking|non blocker|non blockers|"
         "not a blocker|ad blocker|todo app|none of|state management|state machine",
+        "milestones": "next milestones|next phases|upcoming milestones",
     },
     opening={
         "resume": "next",
@@ -158,6 +165,12 @@ LANGUAGE = Language(
     entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint",
     newest_first="newest first|newest on top|newest at the top|newest at top|newest entry first|"
     "newest entries first|most recent first|latest first|on top|at the top|reverse chronological",
+    leads="the next step is to |the next step is |next step is to |next step is |"
+    "the next task is to |the next task is |next task is |the next steps are to |"
+    "the next steps are |next up is |up next is |next is |the immediate next step is to |"
+    "the next action is to |next, we need to |next we need to |next, i will |next i will |"
+    "next, we will |next we will |the next session should |next session should |"
+    "the next agent should |what remains is to |what remains is ",
     phrases=Phrases(
         titles="Current State|Completed|In Progress|Known Issues|Next Steps",
         statuses="Done|In progress|Blocked|Not started",

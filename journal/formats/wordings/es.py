@@ -7,10 +7,13 @@ LANGUAGE = Language(
     anywhere={
         "next": "próximo paso|próximos pasos|siguiente paso|siguientes pasos|pasos siguientes|"
         "próxima acción|siguiente acción|próximas acciones|próxima tarea|siguiente tarea|"
-        "próximas tareas|siguientes tareas|qué sigue|lo que sigue|pasos a seguir",
+        "próximas tareas|siguientes tareas|qué sigue|lo que sigue|pasos a seguir|"
+        "próximas prioridades|próximo objetivo|siguiente objetivo|por dónde seguir|"
+        "qué hacer ahora",
         "resume": "próxima sesión|siguiente sesión|siguiente fase|dónde retomar|para retomar",
         "remaining": "pendientes|por hacer|qué falta|lo que falta|qué queda|trabajo pendiente|"
-        "trabajo restante|por implementar|sin empezar|no iniciado|no implementado",
+        "trabajo restante|por implementar|sin empezar|no iniciado|no implementado|"
+        "tareas restantes|lo que queda|falta por|por completar",
         "plan": "plan de acción|plan de implementación|plan de trabajo",
         "later": "mejoras futuras|trabajo futuro|largo plazo",
         "blockers": "bloqueo|bloqueos|bloqueante|bloqueantes",
@@ -21,7 +24,7 @@ LANGUAGE = Language(
         "doing": "en curso|en progreso|en proceso|en desarrollo|trabajando en|tarea actual|"
         "en marcha",
         "done": "completado|completada|completados|completadas|qué funciona|lo que funciona|"
-        "qué se hizo|lo que se hizo|resueltos|terminado|logros",
+        "qué se hizo|lo que se hizo|resueltos|terminado|logros|cambios recientes",
         "state": "estado actual|situación actual|foco actual|enfoque actual|dónde estamos|"
         "estado general|estado del proyecto",
         "log": "historial|bitácora|registro de sesiones|registro de cambios",
@@ -73,6 +76,7 @@ LANGUAGE = Language(
     },
     entry="sesión|iteración|ronda",
     newest_first="más reciente primero|más recientes primero|más reciente arriba",
+    leads="el siguiente paso es |el próximo paso es |lo siguiente es ",
     phrases=Phrases(
         titles="Estado actual|Completado|En curso|Problemas conocidos|Próximos pasos",
         statuses="Hecho|En curso|Bloqueado|Pendiente",

@@ -61,6 +61,7 @@ LANGUAGE = Language(
     },
     entry="séance|jour",
     newest_first="plus récent en premier|plus récent en haut",
+    leads="la prochaine étape est de |la prochaine étape consiste à ",
     phrases=Phrases(
         titles="État actuel|Terminé|En cours|Problèmes connus|Prochaines étapes",
         statuses="Terminé|En cours|Bloqué|À faire",

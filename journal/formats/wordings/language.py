@@ -25,7 +25,8 @@ class Language(NamedTuple):
     """The meanings of titles, from the most pressing:
 
     next, resume                   named as the next step, or as for the next session or phase
-    remaining, plan, later         steps that are still open, planned, put off
+    remaining, milestones          steps that are still open, and the larger aims ahead
+    plan, later                    steps that are planned, or put off
     blockers, issues, questions    what stands in the way
     doing, done, state, log
     aside                          false friends, templates and routines; nothing in them is read
@@ -45,4 +46,5 @@ class Language(NamedTuple):
     fields: dict[str, str]
     entry: str  # what numbers an entry of a log, as in "Session 5"
     newest_first: str
+    leads: str  # what opens a sentence that names the next step, spelled out, with its last space
     phrases: Phrases

@@ -57,6 +57,7 @@ LANGUAGE = Language(
     },
     entry="sesja|iteracja|dzień",
     newest_first="najnowsze na górze|od najnowszych",
+    leads="następnym krokiem jest |kolejnym krokiem jest ",
     phrases=Phrases(
         titles="Aktualny stan|Zrobione|W trakcie|Znane problemy|Następne kroki",
         statuses="Zrobione|W trakcie|Zablokowane|Do zrobienia",

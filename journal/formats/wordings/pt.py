@@ -7,10 +7,12 @@ LANGUAGE = Language(
     anywhere={
         "next": "próximo passo|próximos passos|próxima ação|próximas ações|próxima tarefa|"
         "próximas tarefas|próxima etapa|próximas etapas|próximas prioridades|próximas tentativas|"
-        "a seguir|o que vem a seguir|passos seguintes",
+        "a seguir|o que vem a seguir|passos seguintes|próximo objetivo|o que fazer agora|"
+        "o que fazer a seguir",
         "resume": "próxima sessão|próxima fase|onde retomar|ponto de retomada",
         "remaining": "o que falta|a fazer|por fazer|pendências|tarefas pendentes|itens pendentes|"
-        "trabalho restante|não iniciado|não implementado|não concluído",
+        "trabalho restante|não iniciado|não implementado|não concluído|tarefas restantes|"
+        "o que resta|falta fazer|a implementar",
         "plan": "plano de ação|plano de implementação",
         "later": "melhorias futuras|trabalho futuro|longo prazo",
         "blockers": "bloqueio|bloqueios|bloqueadores|impedimento|impedimentos",
@@ -21,7 +23,8 @@ LANGUAGE = Language(
         "doing": "em andamento|em progresso|em desenvolvimento|trabalhando em|tarefa atual|"
         "em execução|em curso",
         "done": "concluído|concluída|concluídos|concluídas|o que foi feito|o que funciona|"
-        "o que já funciona|resolvidos|corrigidos|finalizado|finalizadas",
+        "o que já funciona|resolvidos|corrigidos|finalizado|finalizadas|mudanças recentes|"
+        "alterações recentes",
         "state": "estado atual|status atual|situação atual|foco atual|onde estamos|onde paramos|"
         "status geral|estado do projeto",
         "log": "histórico|registro de sessões|diário",
@@ -76,6 +79,7 @@ LANGUAGE = Language(
     },
     entry="sessão|iteração|dia|rodada",
     newest_first="mais recente primeiro|mais recentes primeiro|no topo",
+    leads="o próximo passo é |próximo passo é |a próxima etapa é ",
     phrases=Phrases(
         titles="Estado atual|Concluído|Em andamento|Problemas conhecidos|Próximos passos",
         statuses="Concluído|Em andamento|Bloqueado|Pendente",
