@@ -6,6 +6,7 @@ import resvg_py
 from rich.cells import cell_len
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 12, 24, 14
+BLOCKS = "▁▂▃▄▅▆▇█"  # A font would leave gaps between these.
 FONTS = "DejaVu Sans Mono, Menlo, Consolas, Noto Sans Mono CJK KR, monospace"
 
 
@@ -28,7 +29,11 @@ def photograph(app):
             cells.append(f'<rect x="{x}" y="{y}" {size} fill="{behind}"/>')
             weight = ' font-weight="bold"' if style and style.bold else ""
             for letter in text:
-                if letter != " ":
+                if letter in BLOCKS:
+                    tall = (BLOCKS.index(letter) + 1) * CELL_HEIGHT // 8
+                    block = f'y="{y + CELL_HEIGHT - tall}" width="{CELL_WIDTH}" height="{tall}"'
+                    cells.append(f'<rect x="{x}" {block} fill="{colour}"/>')
+                elif letter != " ":
                     place = f'x="{x}" y="{y + 18}" fill="{colour}"{weight}'
                     letters.append(f"<text {place}>{escape(letter)}</text>")
                 x += cell_len(letter) * CELL_WIDTH

@@ -6,15 +6,19 @@ import os
 import subprocess
 import sys
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 
+from journal.model.moments import now, pretended_time
 from journal.model.session import Caller
 from journal.tui.app import JournalApp
+from journal.usecases.clock_in import plan_clock_in
 from journal.usecases.demo.repository import demo_repository
+from journal.usecases.writing import write
 from screenshots.camera import photograph
 
 FOLDER = Path(__file__).parent
-WIDE = (132, 38)
+WIDE = (136, 40)
 SUMMARY = "An empty page no longer fails"
 
 
@@ -57,15 +61,16 @@ async def shoot(workspace, name, *keys, size=WIDE, theme="journal-dark"):
             await app.checks.idle.wait()
             if key:
                 await pilot.press(key)
-        if name:
-            (FOLDER / f"{name}.png").write_bytes(photograph(app))
+        (FOLDER / f"{name}.png").write_bytes(photograph(app))
 
 
 async def tour(workspace):
     await shoot(workspace, "clock-in", "i", "ctrl+s", size=(100, 20))
     await shoot(workspace, "sessions", "s")
     await shoot(workspace, "search", "slash", *"cache", size=(100, 28))
-    await shoot(workspace, "", "i", "ctrl+l", "ctrl+s")
+    earlier = pretended_time.set(now() - timedelta(minutes=42))
+    write(workspace.fresh(), lambda fresh: plan_clock_in(fresh, Caller(is_person=True)))
+    pretended_time.reset(earlier)
     agent_at_work(workspace.root)
     await shoot(workspace, "dashboard")
     await shoot(workspace, "light-80x24", size=(80, 24), theme="journal-light")

@@ -104,6 +104,10 @@ class LineList(ScrollView, can_focus=True):
         if moved:
             self.post_message(self.Moved(self))
 
+    def centre_on(self, at: int) -> None:
+        self.move_to(at)
+        self._scroll_to_line(self._starts[at] - self.size.height // 2)
+
     def follow_end(self) -> None:
         self._scroll_to_line(self._starts[-1])
 

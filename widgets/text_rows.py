@@ -55,6 +55,19 @@ def markdown_rows(text: str) -> list[Row]:
     return rows
 
 
+def brief_rows(text: str) -> list[Row]:
+    """Each fact's label stands out, and its source recedes."""
+    rows = []
+    for line, row in zip(_lines(text), markdown_rows(text), strict=True):
+        label = re.match(r"([A-Z][a-z ]+?)( \([^()]*\))?(:.*)", line)
+        rows.append(
+            Row(((label[1], "heading"), (label[2] or "", "dim"), *inline(label[3])))
+            if label
+            else row
+        )
+    return rows
+
+
 def source_rows(text: str) -> list[Row]:
     """A file as it is, with line numbers. Each row's target is its line's number."""
     lines = _lines(text)

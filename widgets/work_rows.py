@@ -109,7 +109,7 @@ def _event_rows(sessions: tuple[LiveSession, ...]) -> Iterator[Row]:
         if what not in shown[-1:] and len(shown) < _MOST_EVENTS:
             shown.append(what)
             who = (f"{session.actor} " if len(sessions) > 1 else "", "code")
-            time = ((f"{at_epoch(event.at):%H:%M} ", "faint"),)
+            time = ((f"{at_epoch(event.at):%H:%M} ", "dim"),)
             yield Row((who, *_event_spans(event)), time, (), (event.at, *what), event, 2)
 
 

@@ -94,7 +94,7 @@ def create_page(page: Page, destination: Destination, tell: Callable[[str], None
     except ImportError:
         raise JournalError(
             "Exporting to Notion needs the `notion` extra. Nothing was sent.\n"
-            "Install the journal again as session-journal[notion]."
+            "In a clone of the journal, run: uv tool install --force '.[notion]'"
         ) from None
     first, *rest = notion_batches(page)
     with Client(

@@ -81,6 +81,9 @@ class JournalApp(App[None]):
         self.call_after_refresh(lambda: self.run_worker(self.follower.run()))
         self.theme_changed_signal.subscribe(self, self._remember_theme)
 
+    def on_app_focus(self) -> None:
+        self.follower.look_at_unwatched_code()
+
     def _remember_theme(self, _: object) -> None:
         if desk.preference("theme") or self.theme != themes.DARK.name:
             with suppress(JournalError):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 2
 _REREAD_SECONDS = 60
+_REST_PER_SURVEY = 400  # times what it took: an idle app asks git for a quarter percent of a core
 
 
 class Follower:
@@ -74,6 +75,11 @@ class Follower:
         finally:
             watcher.stop()
 
+    def look_at_unwatched_code(self) -> None:
+        """For when the user is back, and should not have to wait for the next poll."""
+        if self._watcher and not self._watcher.covers_code:
+            self._due["repository"].set()
+
     async def _follow_files(self) -> None:
         due = self._due["journal"]
         while await due.wait():
@@ -94,10 +100,12 @@ class Follower:
         surveyed = time.monotonic()
         while True:
             await asyncio.sleep(_POLL_SECONDS)
+            rest = _REST_PER_SURVEY * self._cost
+            is_old = time.monotonic() - self.read_at > max(_REREAD_SECONDS, rest)
             # After an error at the start, there may be nothing to watch or poll yet.
-            if watcher.poll() or self._errors or time.monotonic() - self.read_at > _REREAD_SECONDS:
+            if watcher.poll() or is_old or self._errors:
                 self._due["journal"].set()
-            elif not watcher.covers_code and time.monotonic() - surveyed > 100 * self._cost:
+            elif not watcher.covers_code and time.monotonic() - max(surveyed, self.read_at) > rest:
                 surveyed = time.monotonic()
                 with suppress(JournalError):
                     if await asyncio.to_thread(read_tree, Workspace(self._root)) != self._tree:

@@ -139,6 +139,6 @@ def test_a_missing_or_wrong_setting_is_named_before_anything_is_sent(
 
 def test_without_the_extra_the_error_names_it_and_a_dry_run_still_works(repo, notion, monkeypatch):
     monkeypatch.setitem(sys.modules, "notion_client", None)
-    assert "session-journal[notion]" in repo.run("export", "notion").err
+    assert "[notion]" in repo.run("export", "notion").err
     assert repo.journal("export", "notion", "--dry-run").startswith("# Journal of project")
     assert notion.requests == 0

@@ -1,5 +1,6 @@
 """The lines that the journal keeps up to date from evidence: the commit and the checks."""
 
+import re
 from collections.abc import Sequence
 
 from journal.formats.outline_syntax import split_label
@@ -121,8 +122,11 @@ def _gap(line: Found) -> str:
 
 
 def _names(check: CheckState) -> str:
+    names = (
+        re.sub(r"^[\w./:-]*[:.](?=test)", "", name) for name in check.failing[:_FAILURES_NAMED]
+    )
     more = len(check.failing) - _FAILURES_NAMED
-    return ", ".join(check.failing[:_FAILURES_NAMED]) + (f" +{more}" if more > 0 else "")
+    return ", ".join(names) + (f" +{more}" if more > 0 else "")
 
 
 def _count(check: CheckState, phrases: Phrases) -> str:

@@ -273,4 +273,5 @@ class Dashboard(JournalScreen):
         wanted = line if pane in self._whole else target
         at = next((at for at, row in enumerate(pane.rows) if wanted and row.target == wanted), None)
         if at is not None:
-            pane.call_after_refresh(pane.move_to, at)
+            pane.cursor = at
+            pane.call_after_refresh(pane.centre_on, at)

@@ -20,7 +20,7 @@ from journal.usecases.drift import settling
 from journal.usecases.writing import undo
 from widgets.decision_rows import detail_rows
 from widgets.rows import BLANK, text_row
-from widgets.text_rows import markdown_rows, output_rows, source_rows
+from widgets.text_rows import brief_rows, output_rows, source_rows
 from widgets.work_rows import WorkField
 
 if TYPE_CHECKING:
@@ -166,9 +166,7 @@ class Doings:
 
     async def show_brief(self) -> None:
         if text := await self._brief():
-            self.app.push_screen(
-                Reading(f"The brief, {len(text):,} characters", markdown_rows(text))
-            )
+            self.app.push_screen(Reading(f"The brief, {len(text):,} characters", brief_rows(text)))
 
     async def copy_brief(self) -> None:
         if text := await self._brief():

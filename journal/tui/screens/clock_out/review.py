@@ -19,7 +19,7 @@ from journal.usecases.draft import as_request, fresh_evidence
 from widgets.clock_out_rows import box_row
 from widgets.line_list import LineList
 from widgets.rows import BLANK, Row, heading_row, section, text_row, trimmed
-from widgets.text_rows import diff_rows, markdown_rows
+from widgets.text_rows import brief_rows, diff_rows
 
 _COMMIT = ("commit",)
 _ALL = ("all",)
@@ -64,7 +64,7 @@ class Review(SheetStep):
             hunks = change_diff(change, workspace.config.encoding)[2:]
             lines = [("⋯" if line.startswith("@@") else line) for line in hunks[1:]]
             rows += section(change.file, diff_rows(lines), "new" if change.old is None else "")
-        return rows, markdown_rows(brief_after(workspace, plan).text)
+        return rows, brief_rows(brief_after(workspace, plan).text)
 
     async def _preview(self, status: Status) -> None:
         try:
