@@ -15,7 +15,7 @@ from textual.screen import Screen
 from journal.formats.plain import neutralise
 from journal.model.checks import Check
 from journal.model.errors import JournalError
-from journal.model.plan import Plan
+from journal.model.plan import JOURNAL, Plan
 from journal.model.session import Caller
 from journal.model.status import Status
 from journal.store.workspace import Workspace
@@ -27,7 +27,7 @@ from journal.tui.screens.base import JournalScreen
 from journal.tui.screens.dashboard import Dashboard
 from journal.usecases import desk
 from journal.usecases.following import note_presence
-from journal.usecases.writing import Planner, write
+from journal.usecases.writing import JOURNAL, Planner, write
 
 T = TypeVar("T")
 Breakpoints = list[tuple[int, str]] | None
@@ -136,6 +136,9 @@ class JournalApp(App[None]):
     async def report(self, plan: Plan | None) -> Plan | None:
         if plan:
             await self.follower.read_files()
+            # The next key may act on a task or a finding, and only git can place those.
+            if any(change.file.startswith(JOURNAL) for change in plan.visible() or plan.changes):
+                await self.follower.read_repository()
             self.tell("\n".join((plan.label, *plan.remarks)))
         return plan
 
