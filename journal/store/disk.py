@@ -80,8 +80,12 @@ def names_in(folder: str) -> list[str]:
         raise JournalError(f"{folder} cannot be listed: {cause_of(error)}.") from None
 
 
+def new_hash(size: int) -> blake2b:
+    return blake2b(digest_size=size)
+
+
 def digest(*parts: str | bytes, size: int = 12) -> str:
-    state = blake2b(digest_size=size)
+    state = new_hash(size)
     for part in parts:
         state.update(part if isinstance(part, bytes) else part.encode(errors="backslashreplace"))
         state.update(b"\0")

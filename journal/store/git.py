@@ -1,8 +1,8 @@
 """Asks the git command. Nothing here takes a lock or changes the repository."""
 
 import os
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from journal.model.errors import JournalError
@@ -13,6 +13,7 @@ _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_L
 # Inside a git hook these would point us at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _OPTIONS = ("-c", "diff.autoRefreshIndex=false", "-c", "log.showSignature=false")
+_STATUS = ("status", "--porcelain=v2", "-z", "-b", "-uall", "--no-renames", "--no-ahead-behind")
 _COMMIT_FORMAT = "--format=%x01%H%x02%aN%x02%ae%x02%at%x02%s"
 
 
@@ -56,6 +57,7 @@ class Git:
     def __init__(self, root: str) -> None:
         self.root = root
         self._failure = ""
+        self._early_status: Callable[[], GitAnswer] | None = None
         self._answers: dict[tuple[str, ...], str | None] = {}
 
     @cached_property
@@ -72,26 +74,35 @@ class Git:
         shared = self.dir and os.path.join(self.dir, _small_file(self.dir, "commondir"))
         return shared and os.path.realpath(shared)
 
-    def run(self, *arguments: str, stdin: str = "") -> GitAnswer:
-        import subprocess
+    def _start(self, *arguments: str, stdin: str = "") -> Callable[[], GitAnswer]:
+        """Returns the function that waits for the answer."""
+        from subprocess import PIPE, Popen
 
         if not self.dir:
-            return GitAnswer(128, "", "this folder is not in a git repository")
+            return partial(GitAnswer, 128, "", "this folder is not in a git repository")
         try:
-            done = subprocess.run(
+            data = os.fsencode(stdin)
+            process = Popen(
                 ["git", *_OPTIONS, *arguments],
                 cwd=self.root,
                 env=git_environment(),
-                input=os.fsencode(stdin),
-                capture_output=True,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
             )
         except FileNotFoundError:
-            return GitAnswer(127, "", "git is not installed")
+            return partial(GitAnswer, 127, "", "git is not installed")
         except (OSError, ValueError) as error:
-            return GitAnswer(126, "", f"git cannot be run: {error}")
-        return GitAnswer(
-            done.returncode, os.fsdecode(done.stdout), os.fsdecode(done.stderr).strip()
-        )
+            return partial(GitAnswer, 126, "", f"git cannot be run: {error}")
+
+        def wait() -> GitAnswer:
+            out, error = process.communicate(data)
+            return GitAnswer(process.returncode, os.fsdecode(out), os.fsdecode(error).strip())
+
+        return wait
+
+    def run(self, *arguments: str, stdin: str = "") -> GitAnswer:
+        return self._start(*arguments, stdin=stdin)()
 
     def ask(self, *arguments: str) -> str | None:
         """Git's output, or None if it failed. The same question is asked only once."""
@@ -100,17 +111,14 @@ class Git:
             self._answers[arguments] = None if answer.code else answer.out
         return self._answers[arguments]
 
+    def start_on_tree(self) -> None:
+        """A caller that will need `tree` may let git work on it meanwhile."""
+        if "tree" not in vars(self):
+            self._early_status = self._start(*_STATUS)
+
     @cached_property
     def tree(self) -> WorkingTree | None:
-        answer = self.run(
-            "status",
-            "--porcelain=v2",
-            "-z",
-            "--branch",
-            "-uall",
-            "--no-renames",
-            "--no-ahead-behind",
-        )
+        answer = (self._early_status or self._start(*_STATUS))()
         if answer.code:
             self._failure = answer.error.partition("\n")[0].removeprefix("fatal: ")
             return None

@@ -11,6 +11,7 @@ from journal.model.moments import epoch
 from journal.model.note import Note
 from journal.model.plan import JOURNAL
 from journal.model.repository import DELETED
+from journal.store.disk import new_hash
 from journal.store.memory import WithMemory, memory_files
 from journal.store.records import read_records, record_files
 from journal.store.workspace import Workspace
@@ -25,9 +26,7 @@ def note_files(workspace: Workspace) -> list[str]:
 
 def content_of(workspace: Workspace, file: str) -> str:
     """A hash that is the same in every clone, whichever line ends it checks out."""
-    from hashlib import blake2b
-
-    state = blake2b(digest_size=len(DELETED) // 2)
+    state = new_hash(len(DELETED) // 2)
     try:
         path = workspace.path(file)
         if not os.path.isfile(path):

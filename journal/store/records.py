@@ -35,10 +35,13 @@ def parse_record(file: str, text: str, headers: Cache) -> Record:
     return Record(file, Fields(values), parts.body, parts.body_line)
 
 
+def is_record_name(name: str) -> bool:
+    return name[-3:] == ".md" and name[0] != "." and name.lower() != "readme.md"
+
+
 def record_files(workspace: Workspace, folder: str) -> list[str]:
     """In the order of their names."""
-    names = (name for name in workspace.names(folder) if name[-3:] == ".md" and name[0] != ".")
-    return [f"{folder}/{name}" for name in sorted(names) if name.lower() != "readme.md"]
+    return [f"{folder}/{name}" for name in sorted(filter(is_record_name, workspace.names(folder)))]
 
 
 def read_records(

@@ -1,5 +1,7 @@
 """Finished sessions."""
 
+import re
+from itertools import filterfalse
 from typing import NamedTuple
 
 from journal.formats.session_record import read_session, write_session
@@ -8,11 +10,12 @@ from journal.model.plan import JOURNAL, Change
 from journal.model.session import Session
 from journal.store.branches import belongs_here
 from journal.store.edits import creating
-from journal.store.records import read_records, record_files
+from journal.store.records import is_record_name, read_records
 from journal.store.workspace import Workspace
 
 SESSIONS = f"{JOURNAL}/sessions"
 _LOOK_BACK = 40
+_NAMED_BY_ID = r"\d{8}T.*\.md\Z"
 
 
 def session_file(session_id: str) -> str:
@@ -20,18 +23,21 @@ def session_file(session_id: str) -> str:
 
 
 def _place_in_time(workspace: Workspace, name: str) -> str:
-    """The id itself. A file that somebody named otherwise is opened, and first if unreadable."""
-    if name[8:9] == "T" and name[:8].isdigit():
-        return name
+    """For a file that somebody named otherwise than by its id. One that is unreadable is first."""
     for session in read_records(workspace, [session_file(name)], read_session).records:
         moment = parse_stamp(session.ended) or parse_stamp(session.started)
         return new_id(moment, name) if moment else ""
     return "~"
 
 
-def _newest_first(workspace: Workspace) -> list[tuple[str, str]]:
-    names = (file[len(SESSIONS) + 1 : -3] for file in record_files(workspace, SESSIONS))
-    return sorted(((_place_in_time(workspace, name), name) for name in names), reverse=True)
+def _newest_first(workspace: Workspace, most: int | None = None) -> list[tuple[str, str]]:
+    """Places in time, and names. There may be thousands, so little is done for each."""
+    names = workspace.names(SESSIONS)
+    others = set(filterfalse(re.compile(_NAMED_BY_ID).match, names))
+    ids = [name[:-3] for name in sorted(set(names) - others, reverse=True)[:most]]
+    renamed = [name[:-3] for name in others if is_record_name(name)]
+    placed = [(id, id) for id in ids] + [(_place_in_time(workspace, n), n) for n in renamed]
+    return sorted(placed, reverse=True)[:most]
 
 
 def session_ids(workspace: Workspace) -> list[str]:
@@ -47,7 +53,7 @@ class LastSession(NamedTuple):
 def last_session(workspace: Workspace) -> LastSession:
     """The newest one on this branch or its ancestors."""
     problem = ""
-    for session_id in session_ids(workspace)[:_LOOK_BACK]:
+    for _, session_id in _newest_first(workspace, _LOOK_BACK):
         listing = read_records(workspace, [session_file(session_id)], read_session)
         problem = problem or "".join(listing.problems)
         for session in listing.records:
@@ -58,7 +64,7 @@ def last_session(workspace: Workspace) -> LastSession:
 
 def sessions_after(workspace: Workspace, moment_id: str) -> tuple[Session, ...]:
     """Those written since the time in an id."""
-    later = [name for at, name in _newest_first(workspace)[:_LOOK_BACK] if at > moment_id]
+    later = [name for at, name in _newest_first(workspace, _LOOK_BACK) if at > moment_id]
     return read_records(workspace, map(session_file, later), read_session).records
 
 

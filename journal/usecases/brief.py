@@ -6,7 +6,6 @@ from journal.model.status import Brief, Status
 from journal.rules.brief.writing import write_brief
 from journal.store.preview import Preview
 from journal.store.workspace import Workspace
-from journal.usecases.status import read_status
 
 
 def brief_of(
@@ -19,6 +18,9 @@ def brief_of(
 def read_brief(
     workspace: Workspace, *, budget: int = 0, task: str = "", session_id: str = ""
 ) -> Brief:
+    workspace.git.start_on_tree()  # Git works while the readers are imported.
+    from journal.usecases.status import read_status
+
     status = read_status(workspace)
     return brief_of(workspace, status, budget=budget, task=task, session_id=session_id)
 

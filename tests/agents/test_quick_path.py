@@ -63,6 +63,14 @@ def test_no_hook_brief_or_status_line_loads_the_app_mcp_or_gitpython(repo):
     assert not (loaded(repo, "brief") | loaded(repo, "statusline")) & HEAVY
 
 
+def test_a_repeated_brief_loads_no_parser_and_an_edit_of_the_same_size_counts(scoped):
+    scoped.write(".journal/config.toml", '[checks]\nlint = "true"\n')
+    assert "yaml" not in loaded(scoped, "brief")
+    assert not loaded(scoped, "brief") & {"tomllib", "hashlib", "shutil", "journal.formats.outline"}
+    scoped.write(".journal/config.toml", '[checks]\nmypy = "true"\n')
+    assert "mypy" in scoped.json("brief")["text"]
+
+
 @pytest.mark.parametrize("vendor", VENDORS)
 def test_the_hook_after_an_edit_loads_next_to_nothing(scoped, vendor):
     agent = vendor(scoped)

@@ -154,7 +154,7 @@ def test_a_filled_in_handoff_and_a_link_to_a_failure_are_no_drift(story, templat
 def test_reading_handoffs_and_notes_runs_no_git(repo, monkeypatch):
     with_body(repo, "See `app.py`.\n", "new", "paging")
     repo.journal("note", "add", "VALUE is 1", "--file", "app.py")
-    monkeypatch.delattr("subprocess.run")
+    monkeypatch.delattr("subprocess.Popen")
     assert read_handoffs(repo.workspace).records and read_notes(repo.workspace).records
 
 

@@ -4,7 +4,6 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 
 from journal.cli.call import Call, Runner, complain, positive, reports, styled
-from journal.cli.shapes import status_json
 from journal.model.errors import JournalError
 from journal.model.moments import age, clock, now
 from journal.model.status import Status
@@ -12,7 +11,6 @@ from journal.model.work import WORK_LABELS, WorkState
 from journal.rules.brief.facts import check_words, decisions_for, place, topic_of
 from journal.store.user_files import read_progress_file
 from journal.usecases.brief import read_brief
-from journal.usecases.status import read_status
 
 _LISTS = {"next": "Next", "doing": "In progress", "blockers": "Known issues", "state": "State"}
 _MOST_DECISIONS = 10
@@ -64,6 +62,9 @@ def _status_lines(status: Status) -> Iterator[str]:
 
 
 def print_status(call: Call) -> int:
+    from journal.cli.shapes import status_json
+    from journal.usecases.status import read_status
+
     status = read_status(call.workspace)
     call.answer(status_json(status), _status_lines(status))
     errors = [source.error for source in (status.progress_source, status.decisions_source)]
