@@ -156,7 +156,9 @@ class _Scan:
             self._open_section(section)
             self.after_gap = True
             return section.text_end - 1
-        self._read_text(index + 1, line, below)
+        self._read_text(
+            index + 1, line, below or "".join(self.lines[index + 2 : index + 3]).strip()
+        )
         return index
 
     def _skip(self, index: int, line: Line) -> int | None:

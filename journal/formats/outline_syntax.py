@@ -97,6 +97,13 @@ def split_label(text: str) -> tuple[str, int]:
     return label.replace("**", "").strip(), _past_spaces(text, colon + 1)
 
 
+def split_title(title: str) -> tuple[str, int]:
+    """`split_label` for a heading, where a dash needs no bold: `Next — the importer`."""
+    label, start = split_label(title)
+    before, dash, _ = title.partition(" — ")
+    return (before, len(before + dash)) if dash and not label else (label, start)
+
+
 def is_bare_title(content: str, below: str) -> bool:
     """Whether a line without a colon titles the next: it is in capitals, or a list follows."""
     if len(content) > _MAX_BARE_TITLE or not content[-1].isalpha() or not below:

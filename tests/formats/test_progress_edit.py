@@ -321,3 +321,9 @@ def test_a_state_line_that_is_all_bold_stays_so():
 def test_a_done_list_below_the_status_is_used():
     text = "## Status\n### Completed\n- A\n"
     assert edit.add_item(text, "done", "New") == text + "- New\n"
+
+
+def test_a_step_that_prose_names_twice_is_listed_once():
+    text = "It works. Next: Go.\n\nIt is fast. Next: Go.\n"
+    assert edit.move_item(text, read_progress(text).next[0], 1) == text
+    assert texts(edit.add_item(text, "next", "New"), "next") == ["Go", "New"]

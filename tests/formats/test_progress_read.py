@@ -119,6 +119,18 @@ FIRST_STEPS = {
     "## Next steps\n\x1b[32m1. Right\x1b[0m\n2. Other\n": "a line pasted with its colours",
     "## Next steps\n- ⏳\u00a0Right\n": "a no-break space after a mark",
     "## Fixes (pending)\n- [ ] Right\n": "fixes that are still to make",
+    "Next — Right\n": "a dash without bold",
+    "_Next step:_ Right\n": "a label in italics",
+    "**Next.** Right\n": "a label with a full stop",
+    "## Next — Right\n": "a dash in a heading",
+    "## Next: Right\nIt needs care.\n": "a heading above its explanation",
+    "**Done:** Old. **Next:** Right.\n": "two labels on a line",
+    "Next steps\n\n1. Right\n": "a bare title above a gap",
+    "## Next steps\n1. 🔄 Right\n2. Other\n": "a step that is begun",
+    "| Task | Status |\n|-|-|\n| Other | Pending |\n| Right | Next |\n": "a flagged row",
+    "\n" * 20 + "## Next\n- Right\n## Release checklist\n" + "- [ ] Tag\n" * 3: "a routine",
+    "## Sonraki Adımlar\n- Right\n": "Turkish",
+    "Old. Next: Old.\n## 2026-01-03\nIt works. Next: Right\n": "the newest prose",
     "## 次にやること\n・Right\n": "Japanese",
     "## Prochaines étapes\n- Right\n": "French",
     "## Nächste Schritte\n- Right\n": "German",
@@ -176,6 +188,10 @@ def test_a_lack_is_an_issue(issue):
         ("\n" * 20 + "## Next steps\n- One\n## Review\n" + "- [ ] Two\n" * 3, "lines 22, 24"),
         ("The API works. Next: One.\n\nThe site works. Next: Two.\n", "lines 1, 3"),
         ("* [2026-01-02] A\n  - Next: One\n* [2026-01-03] B\n", "line 2"),
+        ("## TODO\n- One\n## Open items\n- Two\n", "lines 2, 4"),
+        ("## Next steps\nPick one:\n- One\n- Two\n", "lines 3, 4"),
+        ("## Next steps (optional)\n- One\n", "line 2"),
+        ("## Gelecek (Future plans)\n- [ ] One\n", "line 2"),
         ("## Future ideas\n- One\n", "line 2"),
         ("## Next steps\n- One\n## Log\n### 2026-01-02\nNext: Two\n", "lines 2, 5"),
     ],
@@ -190,6 +206,10 @@ def test_steps_of_an_older_entry_are_history_and_the_warning_says_where():
     progress = read_progress("## 2026-01-02\nNext: Old\n## 2026-01-03\n- Tidied\n")
     assert not progress.next
     assert "line 2" in progress.warnings[0]
+
+
+def test_a_flagged_box_leads_its_checklist():
+    assert texts(read_progress("- [ ] One\n- [ ] Two ← NEXT\n"), "next") == ["Two ← NEXT", "One"]
 
 
 def test_a_status_may_stand_in_brackets():

@@ -21,9 +21,9 @@ def add(reading: Reading, role: Role, text: str, body: Body, *, first: bool = Fa
     """Add `body`, which must then read as `text`."""
     if role == "next":
         # Steps in prose count only while there is no list, so the new list takes them in.
-        for found in [found for found in reading.items[role] if found.form == "sentence"]:
-            if found.text != text:
-                reading = _add(reading, role, found.text, Body(escape_text(found.text)), False)
+        in_prose = [found.text for found in reading.items[role] if found.form == "sentence"]
+        for step in dict.fromkeys(step for step in in_prose if step != text):
+            reading = _add(reading, role, step, Body(escape_text(step)), False)
     return _add(reading, role, text, body, first)
 
 

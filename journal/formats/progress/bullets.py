@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from journal.formats.lines import Change, insert_after
 from journal.formats.outline import Block
-from journal.formats.outline_syntax import DASHES, split_item, split_label
+from journal.formats.outline_syntax import DASHES, split_item, split_label, split_title
 from journal.formats.progress.found import AS_TYPED, sign_of
 from journal.model.progress import Role
 
@@ -62,7 +62,7 @@ def prefix_like(item: Block, role: Role, keeps_sign: bool) -> str:
 def split_value(line: str, block: Block) -> tuple[str, str]:
     """A line such as `**Next:** the importer`, as the label and the value that it has."""
     content = line[len(block.prefix) :]
-    start = split_label(content)[1] or len(content)
+    start = (split_title if block.kind == "section" else split_label)(content)[1] or len(content)
     if not content[start:].strip() and not block.value:
         inner = content.replace("**", "__")
         start = split_label(inner)[1] or len(content)

@@ -4,15 +4,24 @@ from collections.abc import Iterable
 
 from journal.formats.lines import unescape_text
 from journal.formats.outline import Block, Outline
-from journal.formats.outline_syntax import split_item, split_label
+from journal.formats.outline_syntax import split_item
 from journal.formats.progress import grouping
-from journal.formats.progress.found import AS_TYPED, Form, Found, Home, has_sign_for_bullet, sign_of
+from journal.formats.progress.found import (
+    AS_TYPED,
+    LISTED,
+    Form,
+    Found,
+    Home,
+    Within,
+    has_sign_for_bullet,
+    sign_of,
+)
 from journal.formats.progress.tables import cell, read_columns
+from journal.formats.progress.titles import Titles
 from journal.formats.progress.vocabulary import (
     ROLE_OF,
     SIGNS,
     STATE_FIELDS,
-    UNTITLED,
     Title,
     Vocabulary,
 )
@@ -25,35 +34,8 @@ _ROLE_OF_STATUS: dict[str, Role] = {
     "blocked": "blockers",
     "todo": "next",
 }
-_LISTED = ("done", "doing", "blockers", "next")
-# Meanings whose everyday words count only near the top: for a label, and for a heading.
-_WEAK = (("issues", "questions", "doing", "remaining", "later"), ("issues", "questions"))
-_LONGEST_LABEL = 5  # spaces; more make a sentence that happens to have a colon
 _LONGEST_NOTHING_DONE = 40
 _PROSE = ("label", "paragraph")
-_SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
-
-
-class _Within:
-    """What the blocks around a block say of it."""
-
-    __slots__ = ("home", "is_entry", "role", "status")
-
-    def __init__(self, home: Home | None = None, status: str = "", is_entry: bool = False) -> None:
-        self.home = home
-        self.role = home.role if home else None
-        self.status = status  # of the nearest heading that has one
-        self.is_entry = is_entry  # directly in an entry of a log
-
-    def unlisted(self) -> "_Within":
-        return _Within(None, self.status, self.is_entry)
-
-
-def _value_in_title(block: Block) -> str:
-    """What follows the colon in `## Next: the importer` or `**Next: the importer**`."""
-    title = block.label or block.text
-    label, start = split_label(title)
-    return title[start:] if label else ""
 
 
 class Collector:
@@ -69,6 +51,7 @@ class Collector:
         self.lines = outline.lines
         self.title = title  # of the file; its words say little about what is below it
         self.words = words
+        self.titles = Titles(outline.lines, words, title)
         self.skipped = set(skipped)
         self.homes: list[Home] = []
         self.found: list[Found] = []
@@ -78,14 +61,14 @@ class Collector:
         self.stray: list[Block] = []  # unticked boxes in what is said to be finished
 
     def collect(self, blocks: list[Block], is_entry: bool = False) -> "Collector":
-        self._visit_all(blocks, _Within(is_entry=is_entry))
+        self._visit_all(blocks, Within(is_entry=is_entry))
         return self
 
-    def _visit_all(self, blocks: list[Block], within: _Within) -> None:
+    def _visit_all(self, blocks: list[Block], within: Within) -> None:
         if not blocks:
             return
         lists = (block.line for block in blocks if self._is_list(block))
-        list_line = next(lists, 0) if within.role in _LISTED else 0
+        list_line = next(lists, 0) if within.role in LISTED else 0
         for block in blocks:
             if block in self.skipped or block.kind == "code":
                 continue
@@ -93,13 +76,13 @@ class Collector:
                 within = within.unlisted()
             if block.kind == "table":
                 self._visit_table(block, within)
-            elif (title := self._title(block, within)).meaning == "aside":
+            elif (title := self.titles.read(block, within)).meaning == "aside":
                 self.asides.append(block)
             elif title.meaning in ROLE_OF:
                 self._visit_home(block, title, within)
             elif block.kind == "section":
-                self._visit_section(block, _Within() if title.meaning == "log" else within)
-            elif within.role in _LISTED:
+                self._visit_section(block, Within() if title.meaning == "log" else within)
+            elif within.role in LISTED:
                 self._visit_listed(block, within, list_line)
             elif block.kind == "item":
                 self._visit_item(block, within)
@@ -117,54 +100,7 @@ class Collector:
     def _is_as_typed(self, block: Block) -> bool:
         return AS_TYPED in self.lines[block.line - 1]
 
-    def _title(self, block: Block, within: _Within) -> Title:
-        if block.kind == "section":
-            title = self.words.title(block.text, _SPARE_IN_HEADING)
-            is_list = title.exact and title.meaning in ("next", "remaining", "blockers", "issues")
-            if block is self.title and not is_list:
-                return UNTITLED
-            if (
-                title.is_weak
-                and title.meaning == "done"
-                and self.words.status(block.text) == "todo"
-            ):
-                return UNTITLED  # "Fixes (pending)"
-        elif block.box is not None or (block.value and block.label.count(" ") > _LONGEST_LABEL):
-            return UNTITLED
-        elif block.value:
-            title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
-            if title.meaning and self._is_as_typed(block) and within.role in _LISTED:
-                return title if block.kind == "label" and block.text[0] == "*" else UNTITLED
-        elif block.label:
-            title = self.words.title(block.label, _SPARE_IN_LABEL)
-        elif len(block.text) < 40 and block.children:
-            title = self.words.title(block.text, 0)
-        else:
-            return UNTITLED
-        return title if self._overrides(block, title, within) else UNTITLED
-
-    def _overrides(self, block: Block, title: Title, within: _Within) -> bool:
-        """Whether a title starts a list of its own, here, or is only an item of the outer one."""
-        role = ROLE_OF.get(title.meaning)
-        if role == "state":
-            return within.role is None and not within.status
-        if block.value and _is_count(block.value) and not self._is_as_typed(block):
-            return False
-        if title.is_weak and title.meaning in _WEAK[block.kind == "section"]:
-            # Deep in a write-up, "Problems" are those that it solved.
-            parent = block.parent
-            is_on_top = not parent or (parent.kind != "item" and 0 <= parent.level < 2)
-            if not (is_on_top or within.is_entry or within.role in ("state", role)):
-                return False
-        if within.role in (None, "state") or not role:
-            return not (block.value and title.meaning in ("aside", "plan", "later"))
-        if block.value and block.kind == "item":
-            return role != within.role and title.meaning in ("next", "resume", "blockers")
-        if block.kind == "item" and not block.children:
-            return False
-        return title.exact or role != within.role
-
-    def _visit_home(self, block: Block, title: Title, within: _Within) -> None:
+    def _visit_home(self, block: Block, title: Title, within: Within) -> None:
         is_buried = within.status == "done" or (within.role == "done" and block.kind == "section")
         outer = within.home
         home = Home(block, title, outer, is_buried or bool(outer and outer.is_buried))
@@ -175,16 +111,15 @@ class Collector:
         if value.count("**") % 2 and block.text.startswith("**"):
             value = value.replace("**", "", 1)
         if not value and title.exact:
-            has_items = any(child.kind != "code" for child in block.children)
-            value = _value_in_title(block) if home.role == "state" or not has_items else ""
+            value = self.titles.item_in(block, home.role)
         elif value and value[-1] in ":：" and block.children and self.words.is_grouping(value):
             value = ""
         if value:
-            self._add(block, value, "value", _Within(home))
+            self._add(block, value, "value", Within(home))
         if value[-1:] not in (":", "：") or home.role == "state":
             is_told = block.kind == "label" and bool(value)
             children = [c for c in block.children if not is_told or c.kind != "paragraph"]
-            self._visit_all(children, _Within(home))
+            self._visit_all(children, Within(home))
 
     def _is_closed(self, section: Block) -> bool:
         return self.words.status(section.text.removeprefix(sign_of(section, section.text))) in (
@@ -192,7 +127,7 @@ class Collector:
             "dropped",
         )
 
-    def _visit_section(self, section: Block, within: _Within) -> None:
+    def _visit_section(self, section: Block, within: Within) -> None:
         status = self._section_status(section)
         if within.role in ("next", "doing", "blockers"):
             if not grouping.is_group(section, self.words):
@@ -204,10 +139,10 @@ class Collector:
             self.finished.append(section)
         home = within.home if within.role == "done" and status in ("", "done") else None
         before = len(self.found)
-        self._visit_all(section.children, _Within(home, status or within.status))
+        self._visit_all(section.children, Within(home, status or within.status))
         has_steps = any(found.role != "state" for found in self.found[before:])
         if not has_steps and (status or home) and section.level > 1:
-            self._add(section, _without_number(section.text), "heading", _Within(home), status)
+            self._add(section, _without_number(section.text), "heading", Within(home), status)
 
     def _section_status(self, section: Block) -> str:
         if section is self.title:
@@ -216,7 +151,7 @@ class Collector:
         field = status_field(section, self.words)
         return status or (self.words.cell_status(field.value) if field else "")
 
-    def _visit_listed(self, block: Block, within: _Within, list_line: int) -> None:
+    def _visit_listed(self, block: Block, within: Within, list_line: int) -> None:
         """An item, label or paragraph below a title that names its role."""
         if self._is_as_typed(block):
             self._add(block, block.text, "block", within)
@@ -239,7 +174,7 @@ class Collector:
             return len(block.value) < 24 and self.words.says_nothing(block.value)
         return not block.children and grouping.ends_in_colon(block.text)
 
-    def _visit_item(self, item: Block, within: _Within) -> None:
+    def _visit_item(self, item: Block, within: Within) -> None:
         status = self._status(item, item.text, within)
         is_state = within.role == "state" and item.box is None and status in ("", "done")
         if is_state or (not status and self._is_state_line(item)):
@@ -250,15 +185,15 @@ class Collector:
         elif within.is_entry and not item.label and item.text:
             self._keep(Found(item.text, "done", item, "block", None))
         if item.children:
-            self._visit_all(item.children, _Within(None, within.status))
+            self._visit_all(item.children, Within(None, within.status))
 
-    def _is_planned(self, item: Block, within: _Within) -> bool:
+    def _is_planned(self, item: Block, within: Within) -> bool:
         """Whether this is a plain item right below a heading such as `Phase 5 ⏳ PLANNED`."""
         if within.status != "todo" or not item.parent or item.parent.kind != "section":
             return False
         return not item.label or not self.words.field(item.label)
 
-    def _visit_prose(self, block: Block, within: _Within) -> None:
+    def _visit_prose(self, block: Block, within: Within) -> None:
         if within.role == "state":
             if not grouping.only_introduces(block):
                 self._keep(Found(block.text, "state", block, "block", within.home))
@@ -268,7 +203,7 @@ class Collector:
             self._keep(Found(block.text, "state", block, "block", None))
         if block.children:
             status = "" if block.value else self.words.status(block.text)
-            self._visit_all(block.children, _Within(None, status or within.status))
+            self._visit_all(block.children, Within(None, status or within.status))
 
     def _is_state_line(self, block: Block) -> bool:
         """A line such as `Tests: 31/33` at the top of a file needs no heading."""
@@ -276,11 +211,11 @@ class Collector:
         is_on_top = bool(parent and parent.level <= 1 and parent.kind in ("document", "section"))
         return is_on_top and bool(block.value) and self.words.field(block.label) in STATE_FIELDS
 
-    def _visit_table(self, table: Block, within: _Within) -> None:
+    def _visit_table(self, table: Block, within: Within) -> None:
         columns = read_columns(table, self.words)
         if columns.status is not None:
             self.tables.append(table)
-        is_listed = within.role in _LISTED
+        is_listed = within.role in LISTED
         for row in table.children:
             text = cell(row, columns.task)
             status = self.words.cell_status(cell(row, columns.status))
@@ -293,11 +228,11 @@ class Collector:
             elif status:
                 self._add(row, text, "row", within.unlisted(), status)
 
-    def _status(self, block: Block, text: str, within: _Within) -> str:
+    def _status(self, block: Block, text: str, within: Within) -> str:
         boxed = "" if block.box is None else _BOXES.get(block.box, "done")
         if boxed not in ("", "todo") or within.role == "done" or self._is_as_typed(block):
             return SIGNS.get(text[:1], "") if has_sign_for_bullet(block) else boxed
-        is_listed = within.role in _LISTED
+        is_listed = within.role in LISTED
         if text[:1] == "[" and (tag := self.words.tagged_status(text)):
             return tag
         if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
@@ -310,7 +245,7 @@ class Collector:
         return status or ("done" if block.children and _is_all_ticked(block.children) else "")
 
     def _add(
-        self, block: Block, text: str, form: Form, within: _Within, status: str | None = None
+        self, block: Block, text: str, form: Form, within: Within, status: str | None = None
     ) -> None:
         home = within.home
         is_as_typed = self._is_as_typed(block)
@@ -326,6 +261,8 @@ class Collector:
         shown = unescape_text(text.removeprefix(sign)) if sign else text
         if status is None:
             status = "" if within.role == "state" else self._status(block, text, within)
+        if status == "doing" and home and home.title.meaning == "next" and block.box is None:
+            status = ""  # a next step that is begun is still the next step
         is_finished = within.role == "done" or (not home and within.status in ("done", "dropped"))
         if status == "todo" and is_finished and home and _is_last_of_checklist(block, home):
             self._keep(Found(shown, "next", block, form, None))
@@ -355,11 +292,6 @@ def _role(status: str, listed: Role | None) -> Role | None:
     if listed and (status in ("", "todo") or (listed == "blockers" and status != "done")):
         return listed
     return _ROLE_OF_STATUS.get(status)
-
-
-def _is_count(value: str) -> bool:
-    """Whether a value is a figure or a date, as in "Remaining: 12 features"."""
-    return value.lstrip("*~")[:1].isdigit() and sum(map(str.isalpha, value[:80])) < 10
 
 
 def _is_all_ticked(parts: list[Block]) -> bool:

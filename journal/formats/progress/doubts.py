@@ -6,9 +6,11 @@ from journal.formats.dates import find_date
 from journal.formats.progress.found import Found, Home
 from journal.formats.progress.mentions import mention_of
 from journal.formats.progress.reading import Reading
+from journal.formats.wordings.matcher import words_of
 
 _LINES_NAMED = 6
 _RIVAL_BOXES = 3
+_LONGEST_TITLE = 60
 _CLOSING_BLOCKS = 3  # a step named before these may be one that the rest went on to finish
 _OPENING_LINES = 15  # a list this near the top speaks for all that is below it
 _LISTS_PASSED = 2  # later checklists that have ticks, before an open box may be a forgotten one
@@ -29,11 +31,13 @@ def doubt_about_next(reading: Reading) -> str:
     homes = reading.homes["next"]
     if cause := _weakness(first, homes, steps[0]):
         return _unclear(cause, steps[:3])
+    if _offers_a_choice(reading, first, steps[0]):
+        return _unclear("the steps are offered as options", steps[:3])
     rivals = [home for home in homes if _are_rivals(first, home)]
     if reading.newest and not reading.is_in_log(first.block):
         rivals += [home for home in reading.newest.homes if home.role == "next"][:1]
     firsts = [step for home in rivals for step in home.open_steps[:1]]
-    firsts += _rival_checklist(first, steps)
+    firsts += _rival_checklist(reading, first, steps)
     if len({step.text for step in firsts}) > 1:
         return _unclear("several lists name next steps", firsts)
     if first.title.meaning != "next" and not first.title.exact and first.block.level != 2:
@@ -61,7 +65,8 @@ def _doubt_about_prose(reading: Reading, steps: list[Found]) -> str:
     in_prose = [step for step in steps if step.form == "sentence"]
     block = steps[0].block
     peers = block.parent.children if block.parent else [block]
-    is_last_word = block in peers[-_CLOSING_BLOCKS:] or block.kind == "row"
+    stands_apart = block.kind == "row" or bool(mention and block.text.startswith(mention.sentence))
+    is_last_word = stands_apart or block in peers[-_CLOSING_BLOCKS:]
     if mention and mention.is_plain and is_last_word and len({s.text for s in in_prose}) == 1:
         return ""
     return _unclear("the open steps are named only in passing", in_prose)
@@ -80,11 +85,23 @@ def _is_in_older_bullet(home: Home) -> bool:
     return any(later and later.iso >= date.iso for later in below)
 
 
+def _offers_a_choice(reading: Reading, home: Home, step: Found) -> bool:
+    """By its title, the line that introduces it, or the group that holds its first step."""
+    above = [block for block in home.block.children[:1] if block.kind in ("label", "paragraph")]
+    around = [block for block in step.block.ancestors() if block.line >= home.block.line]
+    titles = [
+        b.label or b.text[:_LONGEST_TITLE]
+        for b in (home.block, *above, *around)
+        if b is not step.block
+    ]
+    return any(reading.words.mentions(title, "choice") for title in titles)
+
+
 def _is_used_up(best: Home, first: Home) -> bool:
     return bool(best.found) and not best.open_steps and best is not first.outer
 
 
-def _rival_checklist(first: Home, steps: list[Found]) -> list[Found]:
+def _rival_checklist(reading: Reading, first: Home, steps: list[Found]) -> list[Found]:
     """Boxes that were added below the list of steps, or that are being worked off above it."""
     boxes = [step for step in steps if step.home is None and step.block.box == " "]
     if first.title.meaning == "remaining":
@@ -92,7 +109,10 @@ def _rival_checklist(first: Home, steps: list[Found]) -> list[Found]:
     line = first.block.line
     is_overtaken = len(boxes) >= _RIVAL_BOXES and all(step.block.line > line for step in boxes)
     is_plain_list = first.block.level == 2 and steps[0].block.box is None
-    return boxes[:1] if is_overtaken and is_plain_list and line > _OPENING_LINES else []
+    if not (is_overtaken and is_plain_list and line > _OPENING_LINES):
+        return []
+    titles = (block.text for block in boxes[0].block.ancestors())
+    return [] if any(reading.words.mentions(title, "checklist") for title in titles) else boxes[:1]
 
 
 def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
@@ -123,7 +143,11 @@ def _are_rivals(first: Home, other: Home) -> bool:
     is_alike &= other.title.exact == first.title.exact
     if other is first or not is_alike or other.outer is first or first.outer is other:
         return is_alike and other is first
-    return other.block.parent is not first.block.parent or other.block.text == first.block.text
+    if other.block.parent is not first.block.parent or other.block.text == first.block.text:
+        return True
+    # "Remaining (urgent)" and "Remaining (low)" are one list. "TODO" and "Open items" are two.
+    is_reworded = words_of(other.block.text)[:1] != words_of(first.block.text)[:1]
+    return is_reworded and first.title.meaning == "remaining" and first.block.kind == "section"
 
 
 def _unclear(cause: str, candidates: list[Found]) -> str:

@@ -10,6 +10,8 @@ from journal.model.progress import Role
 # Ends a line whose words would otherwise read as a status, a label or a placeholder.
 AS_TYPED = "<!-- as typed -->"
 
+LISTED = ("done", "doing", "blockers", "next")  # the roles whose every line is an item
+
 Form = Literal["block", "value", "row", "heading", "sentence"]
 
 
@@ -45,6 +47,21 @@ class Found(NamedTuple):
         return (
             self.block.text_end if is_only_value or self.form == "sentence" else self.block.end_line
         )
+
+
+class Within:
+    """What the blocks around a block say of it."""
+
+    __slots__ = ("home", "is_entry", "role", "status")
+
+    def __init__(self, home: Home | None = None, status: str = "", is_entry: bool = False) -> None:
+        self.home = home
+        self.role = home.role if home else None
+        self.status = status  # of the nearest heading that has one
+        self.is_entry = is_entry  # directly in an entry of a log
+
+    def unlisted(self) -> "Within":
+        return Within(None, self.status, self.is_entry)
 
 
 def has_sign_for_bullet(block: Block) -> bool:

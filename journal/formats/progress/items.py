@@ -68,7 +68,7 @@ def remove_item(text: str, item: Item, *, headings: Headings = NO_HEADINGS) -> s
 
 
 def move_item(text: str, item: Item, offset: int, *, headings: Headings = NO_HEADINGS) -> str:
-    """Swap an item with the one above (-1) or below (1). At the end of its list it stays."""
+    """Swap an item with the one above (-1) or below (1), if its list has one."""
     reading = read_for_edit(text, headings)
     found = _locate(reading, item)
     peers = reading.items[found.role]
@@ -76,6 +76,8 @@ def move_item(text: str, item: Item, offset: int, *, headings: Headings = NO_HEA
     if not 0 <= index + offset < len(peers):
         return text
     other = peers[index + offset]
+    if "sentence" in (found.form, other.form):
+        return text
     order = [peer.text for peer in peers]
     order[index], order[index + offset] = other.text, found.text
 

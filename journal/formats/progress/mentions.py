@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from journal.formats.lines import Change
 from journal.formats.outline import Block
-from journal.formats.outline_syntax import split_label
 from journal.formats.progress.found import AS_TYPED, Found
 from journal.formats.progress.vocabulary import Vocabulary
 
-_CLAUSE_START = r"(?:^|(?<=[.!?;|·—–]) |(?<=[.!]\*\*) |(?<=[。；，！]))"
+_CLAUSE_START = r"(?:^|(?<=[.!?;|·—–]) |(?<=,) (?:and |so )?|(?<=[.!]\*\*) |(?<=[。；，！]))"
+_LABEL = (
+    r"[*_]{0,2}(\w[\w '’]{0,30}?)(?:[*_]{0,2}(?::(?= |[*_])|：| ?[—–→]| -+>? | >>)[*_]{0,2}|\.\*\*)"
+)
 _SENTENCE_END = r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\*\*)?(?= |$)|[。；！]| [|·] |$"
 _LONGEST_READ = 2000
 _LONGEST_OPENING = 40
@@ -39,6 +41,8 @@ def mentions_in(
 def mention_of(block: Block, words: Vocabulary) -> Mention | None:
     if block.kind != "row":
         mention = None if block.kind == "table" else _in_prose(block.text[:_LONGEST_READ], words)
+        if mention and block.label and block.text.startswith(mention.sentence):
+            return None  # as a label, it was judged where it stands
     elif len(block.cells) == 2 and (meaning := _named_step(block.cells[0], words)):
         mention = Mention(block.cells[1], block.cells[1], meaning == "next")
     else:
@@ -57,8 +61,8 @@ def _in_prose(text: str, words: Vocabulary) -> Mention | None:
     for clause in re.finditer(_CLAUSE_START, text):
         rest = text[clause.end() :]
         opening = rest[:_LONGEST_OPENING].lower()
-        label, start = split_label(rest) if clause.end() else ("", 0)
-        meaning = _named_step(label, words) if label else ""
+        label = re.match(_LABEL, opening)
+        meaning, start = (_named_step(label[1], words), label.end()) if label else ("", 0)
         if not meaning and opening.startswith(words.leads):
             meaning, start = "next", max(len(x) for x in words.leads if opening.startswith(x))
         if meaning and (end := re.compile(_SENTENCE_END).search(rest, start)):

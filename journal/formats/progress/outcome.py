@@ -40,7 +40,7 @@ def settle(
     roles = list({*OPEN_ROLES, *(role for role, _ in changed)})
     expected = said(reading, roles)
     if new and any(f.form == "sentence" and (f.role, f.text) == new for f in reading.items["next"]):
-        expected[new] -= 1  # a list takes it over
+        expected[new] = 0  # a list takes it over
     expected.subtract([gone] if gone else [])
     expected.update([new] if new else [])
     # Candidates from a finished part give way to a real list, and a sentence goes with its line.

@@ -121,23 +121,33 @@ class Reading:
             for found in scope.found
             if found.role == role and self._is_current(found, places)
         ]
+        if role == "next":
+            items.sort(key=lambda found: not self._is_pointed_at(found))
         if role in OPEN_ROLES:
             items.sort(key=lambda found: places.get(found.home, marked) if found.home else marked)
         self.items[role] = items
+
+    def _is_pointed_at(self, found: Found) -> bool:
+        """Whether a step in a checklist or a table is flagged, as by `← next`."""
+        texts = () if found.home else found.block.cells or (found.text,)
+        return any(map(self.words.is_flagged, texts))
 
     def _has_marked_steps(self) -> bool:
         return any(found.home is None for found in self.items["next"])
 
     def _mentions(self) -> Iterator[Found]:
-        """Outside the newest entry, what is listed as done may name steps that are long past."""
-        scope = self.standing
-        past = {found.block for found in scope.found if found.role == "done"}
-        past.update(home.block for home in scope.homes if home.role in ("done", "next"))
-        skipped = past.union(scope.asides, scope.skipped, scope.finished)
-        yield from mentions_in(self.outline.root.children, self.lines, self.words, skipped)
+        """Those of the newest entry, the last first, or else those outside the log."""
         if self.newest:
             blocks = self.log.entries[0].blocks
-            yield from reversed([*mentions_in(blocks, self.lines, self.words, self.newest.asides)])
+            if logged := [*mentions_in(blocks, self.lines, self.words, self.newest.asides)]:
+                return reversed(logged)
+        # What is listed as done may name steps that are long past.
+        scope = self.standing
+        past = {f.block for f in scope.found if f.role == "done" and f.form != "value"}
+        past.update(h.block for h in scope.homes if h.role == "done" and not h.block.value)
+        past.update(home.block for home in self.homes["next"])
+        skipped = past.union(scope.asides, scope.skipped, scope.finished)
+        return mentions_in(self.outline.root.children, self.lines, self.words, skipped)
 
     def _is_current(self, found: Found, chosen: Container[Home]) -> bool:
         home = found.home
@@ -163,7 +173,9 @@ class Reading:
         homes = [home for home in homes if dates.get(home, latest) == latest]
         # Where parts of a file each end in "Next", the last part was written last.
         repeats = Counter(_name(home) for home in homes)
-        if repeats and min(repeats.values()) > 2:
+        is_repeated = len({(home.block.parent, home.block.text) for home in homes}) < len(homes)
+        is_spread = len({home.block.parent for home in homes}) > 1
+        if (is_repeated or is_spread) and min(repeats.values()) > 2:
             homes.reverse()
         elif role == "next" and len(homes) > 1 and all(map(_date_of_bullet, homes)):
             return [max(reversed(homes), key=_date_of_bullet)]

@@ -43,7 +43,7 @@ SIGNS = {
 # Elsewhere these mark a priority or a result.
 _SIGNS_IN_CELLS = {**SIGNS, "🟢": "done", "🟡": "doing", **dict.fromkeys("⚪❌📋🔴○", "todo")}
 
-_LATIN = ("en", "es", "pt", "de", "fr", "pl")
+_LATIN = ("en", "es", "pt", "de", "fr", "pl", "others")
 _SCRIPTS = (
     ("ru", "Ѐ", "ӿ"),
     ("ko", "ᄀ", "ᇿ"),
@@ -56,6 +56,7 @@ _JOINTS = re.compile(r"[/&+,、·・]| and ", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.;,:(—–。；，（、!]| - ")
 _ASCII = bytes(range(128))
 _NO_DIGITS = dict.fromkeys(b"0123456789")
+_LONGEST_FLAG = 16
 _LONGEST_STATUS = 28
 _LONGEST_DENIAL = 80
 # Plain wherever they stand in a title.
@@ -128,6 +129,7 @@ class Vocabulary:
         self.field = remembered(self._field)
         self.is_grouping = remembered(self._is_grouping)
         self.names_stage = remembered(self._names_stage)
+        self.is_flagged = remembered(self._is_flagged)
         self.is_legend = remembered(self._is_legend)
         self._status_word = remembered(self._whole_status)
 
@@ -156,7 +158,7 @@ class Vocabulary:
 
     @cached_property
     def leads(self) -> tuple[str, ...]:
-        return tuple(lead for language in self.languages for lead in language.leads.split("|"))
+        return tuple(filter(None, "|".join(each.leads for each in self.languages).split("|")))
 
     def _title(self, text: str, spare_words: int = 6) -> Title:
         """The meaning of a heading or label that has at most `spare_words` other words."""
@@ -173,9 +175,9 @@ class Vocabulary:
             if title and index == 0:
                 return title
             # Further on, "done" and "pending" give the status of a topic and name no list.
-            if title and (
-                title.meaning == "next" or (title.meaning in _NAMED_LATE and title.exact)
-            ):
+            is_gloss = title and title.meaning == "later" and not title.is_weak
+            is_named = title and title.exact and (title.meaning in _NAMED_LATE or is_gloss)
+            if title and (title.meaning == "next" or is_named):
                 return title._replace(exact=False)
         words = [word for word in words_of(parts[0]) if not word.isdigit()] if parts else []
         if spare_words > _SPARE_OUTSIDE_NEXT and len(words) < 9:
@@ -274,6 +276,15 @@ class Vocabulary:
         if percent and hit and hit.meaning == "done":  # "5% complete"
             return "doing" if int(percent[1]) else "todo"
         return hit.meaning if hit else ""
+
+    def _is_flagged(self, text: str) -> bool:
+        parts = _PARTS.split(text[:300].replace("←", "|").replace("<-", "|"))
+        titles = (self.title(part, 0) for part in parts if 0 < len(part) < _LONGEST_FLAG)
+        return any(title.meaning == "next" for title in titles)
+
+    def mentions(self, title: str, field: str) -> bool:
+        """Whether a title has a wording of this key of `Language.fields`."""
+        return any(hit.meaning == field for hit in self.fields.find(words_of(title)))
 
     def tagged_status(self, text: str) -> str:
         """The status of an item such as `[pending] Add logout`."""

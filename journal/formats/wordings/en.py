@@ -23,7 +23,7 @@ LANGUAGE = Language(
         "what to try|next agent|next developer|next time|for tomorrow|future sessions|"
         "where am i going|to unblock|action required|actions required|required action|"
         "required actions|where to start next|pick up next|next milestone|next week|"
-        "where to start|how to continue|starting point for",
+        "starting point for|where to go from here",
         "remaining": "whats left|what is left|what remains|whats remaining|left to do|"
         "left to build|still to do|remaining work|remaining tasks|remaining steps|remaining items|"
         "work remaining|pending tasks|pending work|pending items|open tasks|open items|open work|"
@@ -93,11 +93,14 @@ LANGUAGE = Language(
     },
     alone={
         "next": "next|first action|first step|first task|coming next",
-        "resume": "start here|priorities|current priorities|current priority|tomorrow",
+        "resume": "start here|priorities|current priorities|current priority|tomorrow|"
+        "continue with|continue here",
         "remaining": "remaining|pending|to do|to dos|outstanding|incomplete|follow up|follow ups|"
-        "followup|followups|task queue|work queue|queued|missing|planned|open|needs work",
+        "followup|followups|task queue|work queue|queued|missing|planned|open|needs work|"
+        "to finish",
         "plan": "plan|the plan|steps|implementation steps|recommendations|recommendation",
-        "later": "later|future|ideas|deferred|roadmap|optional|postponed|parked|enhancements",
+        "later": "later|future|ideas|deferred|roadmap|optional|postponed|parked|enhancements|"
+        "going forward",
         "blockers": "blocked|blocking|stuck|stuck on|waiting on|waiting for|obstacles",
         "issues": "issues|bugs|problems|broken|not working|defects",
         "questions": "risks|questions|concerns|unknowns|risk|limitations|current challenges",
@@ -161,6 +164,9 @@ LANGUAGE = Language(
         "detail": "problem|issue|symptom|symptoms|cause|root cause|impact|file|files|location|"
         "fix|solution|workaround|description|why|what|how|priority|severity|effort|estimate|"
         "error|note|notes",
+        "choice": "option|options|pick one|choose one|possible|potential|optional|if desired|"
+        "if needed",
+        "checklist": "checklist",
     },
     entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint",
     newest_first="newest first|newest on top|newest at the top|newest at top|newest entry first|"

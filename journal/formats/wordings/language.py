@@ -42,7 +42,8 @@ class Language(NamedTuple):
     statuses: dict[str, str]  # done, doing, blocked, todo, dropped
     columns: dict[str, str]  # headers of a table: task, status
     # Labels of state lines (commit, tests, lint, types, build, filler), of an entry's date, of
-    # a stage that groups steps, and of a step's goal or detail.
+    # a stage that groups steps, and of a step's goal or detail. Words that mark a list as a
+    # choice, or as a routine checklist.
     fields: dict[str, str]
     entry: str  # what numbers an entry of a log, as in "Session 5"
     newest_first: str

@@ -76,6 +76,7 @@ LANGUAGE = Language(
         "stage": "fase|etapa|semana|marco",
         "goal": "objetivo|tarefa",
         "detail": "problema|sintoma|causa|impacto|arquivo|arquivos|solução|descrição|prioridade",
+        "choice": "opção|opções|opcionais|possíveis",
     },
     entry="sessão|iteração|dia|rodada",
     newest_first="mais recente primeiro|mais recentes primeiro|no topo",
