@@ -34,7 +34,7 @@ def _recall(workspace: Workspace, shelf: str, text: str, read: Callable[[], Any]
     return workspace.cache(shelf, most).recall(f"{workspace.config.headings}{text}", read)
 
 
-def _parse_progress(workspace: Workspace, text: str) -> Progress:
+def parse_progress(workspace: Workspace, text: str) -> Progress:
     def read() -> dict[str, Any]:
         from journal.formats.progress.read import read_progress
 
@@ -51,7 +51,7 @@ def _parse_progress(workspace: Workspace, text: str) -> Progress:
 def read_progress_file(workspace: Workspace) -> tuple[Source, Progress]:
     source = _read_source(workspace, PROGRESS)
     try:
-        return source, _parse_progress(workspace, source.text) if source.text else Progress()
+        return source, parse_progress(workspace, source.text) if source.text else Progress()
     except FormatError as error:
         return source._replace(error=str(error.located(source.file))), Progress()
 

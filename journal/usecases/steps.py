@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from journal.formats.plain import clip
 from journal.formats.progress import edit
-from journal.formats.progress.read import read_progress
 from journal.model.errors import ConflictError, JournalError
 from journal.model.moments import now
 from journal.model.plan import Change, Plan
@@ -12,7 +11,7 @@ from journal.model.progress import Item, Progress, Role
 from journal.model.session import Caller, OpenSession
 from journal.rules.matching import comparable, matches, only, required
 from journal.store.open_sessions import saving_session
-from journal.store.user_files import editing_progress
+from journal.store.user_files import editing_progress, parse_progress
 from journal.store.workspace import Workspace
 from journal.usecases.own_session import own_session_if_clear
 
@@ -38,7 +37,7 @@ class ProgressText:
     @property
     def progress(self) -> Progress:
         if self._read is None or self._read[0] != self.text:
-            self._read = self.text, read_progress(self.text, headings=self.headings)
+            self._read = self.text, parse_progress(self.workspace, self.text)
         return self._read[1]
 
     @property

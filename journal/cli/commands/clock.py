@@ -69,6 +69,7 @@ def in_command(parser: ArgumentParser) -> Runner:
 
 
 def _clock_out(call: Call) -> None:
+    call.workspace.git.start_on_tree()  # Git works while the editors are imported.
     from journal.usecases.clock_out import ClockOut, clock_out, plan_clock_out, uncommitted_work
 
     args = call.args
