@@ -27,7 +27,7 @@ from journal.tui.screens.base import JournalScreen
 from journal.tui.screens.dashboard import Dashboard
 from journal.usecases import desk
 from journal.usecases.following import note_presence
-from journal.usecases.writing import JOURNAL, Planner, write
+from journal.usecases.writing import Planner, write
 
 T = TypeVar("T")
 Breakpoints = list[tuple[int, str]] | None
