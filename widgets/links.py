@@ -13,7 +13,7 @@ def link_row(spans: Spans, link: Link, prefix: Spans = ()) -> Row:
     return Row((*spans, (" ›", "accent")), prefix, key=link, target=link)
 
 
-def title_row(text: str) -> Row:
+def caption_row(text: str) -> Row:
     """It takes the cursor, so that a detail is read from its top and not from its first link."""
     return Row(inline(text, "bold"), key="title")
 
@@ -26,7 +26,7 @@ def bullet_rows(texts: Iterable[str], mark: str = "·", tones: str = "dim") -> l
     return [Row(inline(text), ((f"{mark} ", tones),)) for text in texts]
 
 
-def warning_rows(texts: Iterable[str]) -> list[Row]:
+def caution_rows(texts: Iterable[str]) -> list[Row]:
     return [Row(((text, "warn"),), (("⚠ ", "warn"),)) for text in texts]
 
 

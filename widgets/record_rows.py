@@ -13,7 +13,7 @@ from journal.model.moments import age
 from journal.model.note import Note
 from journal.model.session import Session
 from journal.model.words import counted, some
-from widgets.links import bullet_rows, change_rows, fact_rows, link_row, title_row, warning_rows
+from widgets.links import bullet_rows, caption_row, caution_rows, change_rows, fact_rows, link_row
 from widgets.rows import BLANK, Row, section, text_row, trimmed
 from widgets.session_rows import session_link
 from widgets.text_rows import inline, markdown_rows, output_rows
@@ -73,10 +73,10 @@ def handoff_rows(
         )
     return trimmed(
         [
-            title_row(handoff.description or handoff.topic),
+            caption_row(handoff.description or handoff.topic),
             standing,
-            *warning_rows([f"Stale: {handoff.stale}."] if handoff.stale else []),
-            *warning_rows(warnings),
+            *caution_rows([f"Stale: {handoff.stale}."] if handoff.stale else []),
+            *caution_rows(warnings),
             BLANK,
             *section("Revisions", [_revision_line(each, n) for n, each in enumerate(changes)]),
             *markdown_rows(handoff.body.strip()),
@@ -90,7 +90,7 @@ def revision_rows(change: RevisionChange, session: Session | None, current: date
     nothing = "Its text stayed as it was." if change.file else "No earlier text was kept."
     return trimmed(
         [
-            title_row(change.revision.reason),
+            caption_row(change.revision.reason),
             text_row(f"{when(change.revision.at)} · {age(change.revision.at, current)}", "dim"),
             BLANK,
             *section("What changed", change_rows(change.diff) or [text_row(nothing, "dim")]),
@@ -117,9 +117,9 @@ def note_rows(note: Note, current: datetime) -> list[Row]:
     ]
     stale = f"{some(note.changed)} changed since. Confirm, correct or retract it."
     return [
-        title_row(note.description),
+        caption_row(note.description),
         Row((evidence_span(note.evidence), (confirmed, "dim"))),
-        *warning_rows([stale] if note.changed else []),
+        *caution_rows([stale] if note.changed else []),
         BLANK,
         *([*markdown_rows(note.text), BLANK] if note.text != note.description else []),
         *section("Rests on", files),
@@ -146,7 +146,7 @@ def failure_rows(failure: Failure, sessions: Sequence[Session], current: datetim
     closing = "Last time" if failure.is_open else failure.status_word.capitalize()
     return trimmed(
         [
-            title_row(failure.headline),
+            caption_row(failure.headline),
             Row(((glyph + failure.status_word, tones), (seen, "dim"))),
             Row(((failure.command, "code"), (f"  exit {failure.exit_code}", "dim"))),
             BLANK,

@@ -12,7 +12,7 @@ from journal.model.moments import clock, epoch, id_moment
 from journal.model.session import Session
 from journal.model.status import Status
 from journal.model.words import counted
-from widgets.links import bullet_rows, change_rows, fact_rows, link_row, title_row
+from widgets.links import bullet_rows, caption_row, change_rows, fact_rows, link_row
 from widgets.rows import BLANK, Row, heading_row, section, text_row, trimmed
 from widgets.text_rows import diff_rows, inline
 from widgets.tones import Spans, evidence_span
@@ -135,7 +135,7 @@ def session_rows(
     files = [link_row(((file, ""),), Link("file", file, 1)) for file in session.files]
     return trimmed(
         [
-            title_row(session.summary or "(no summary)"),
+            caption_row(session.summary or "(no summary)"),
             text_row(" · ".join(head), "dim"),
             origin,
             BLANK,
@@ -163,7 +163,7 @@ def session_link(session: Session, today: date) -> Row:
 
 def commit_rows(commit: CommitDetail) -> list[Row]:
     subject, author, *body = f"{commit.message}\n".split("\n", 2)
-    rows = [title_row(subject), text_row(author, "dim")]
+    rows = [caption_row(subject), text_row(author, "dim")]
     rows += [text_row(line) for line in "".join(body).rstrip().split("\n")]
     rows += [BLANK] * bool("".join(body).strip())
     for path, added, removed in commit.files:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from journal.formats.front_matter import split_lines
+from journal.formats.lines import split_lines
 from widgets.rows import Row
 from widgets.tones import Span, Spans
 
@@ -32,15 +32,11 @@ def inline(text: str, tones: str = "") -> Spans:
     return (*spans, (text[at:], tones))
 
 
-def _lines(text: str) -> list[str]:
-    return [line.rstrip("\r\n") for line in split_lines(text)]
-
-
 def markdown_rows(text: str) -> list[Row]:
     """For reading: one row a line."""
     rows = []
     fenced = False
-    for line in _lines(text):
+    for line in split_lines(text):
         if line.lstrip().startswith("```"):
             fenced = not fenced
             rows.append(Row())
@@ -58,7 +54,7 @@ def markdown_rows(text: str) -> list[Row]:
 def brief_rows(text: str) -> list[Row]:
     """Each fact's label stands out, and its source recedes."""
     rows = []
-    for line, row in zip(_lines(text), markdown_rows(text), strict=True):
+    for line, row in zip(split_lines(text), markdown_rows(text), strict=True):
         label = re.match(r"([A-Z][a-z ]+?)( \([^()]*\))?(:.*)", line)
         rows.append(
             Row(((label[1], "heading"), (label[2] or "", "dim"), *inline(label[3])))
@@ -70,7 +66,7 @@ def brief_rows(text: str) -> list[Row]:
 
 def source_rows(text: str) -> list[Row]:
     """A file as it is, with line numbers. Each row's target is its line's number."""
-    lines = _lines(text)
+    lines = split_lines(text)
     digits = len(str(len(lines)))
     seen: dict[str, int] = {}
     rows = []

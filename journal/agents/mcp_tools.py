@@ -269,6 +269,8 @@ class Tools:
         # A mistake in the request should show before the checks take their time.
         plan_clock_out(workspace, caller, request)
         runs = [run_check(workspace, caller, check) for check in workspace.config.checks]
-        plan = clock_out(workspace.fresh(), caller, request, [run.state for run in runs]).plan
+        result = clock_out(workspace.fresh(), caller, request, [run.state for run in runs])
+        plan = result.plan
+        runs = [run._replace(state=state) for run, state in zip(runs, result.checks, strict=True)]
         written = (f"Wrote {change.file}" for change in plan.visible())
         return "\n".join([_told(plan), *map(_check_text, runs), *written])

@@ -51,6 +51,9 @@ def _check(name: str, value: object) -> Check:
     if type(timeout) not in (int, float) or not 0 < timeout < 1e9:
         raise FormatError(f"gives the check `{name}` a timeout that is not a number of seconds")
     report = _value(table, "junit", "")
+    # A report does not count as code, so this must not be able to name a source file.
+    if report and not report.endswith(".xml"):
+        raise FormatError(f"gives the check `{name}` a `junit` report that does not end in .xml")
     return Check(name, command, float(timeout), report and posixpath.normpath(report))
 
 

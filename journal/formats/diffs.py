@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import Match, SequenceMatcher
 
 from journal.formats.encoding import decode
-from journal.formats.front_matter import split_lines
+from journal.formats.lines import split_lines
 from journal.model.plan import Change, Plan
 
 _MOST_LINES_SEARCHED = 1000
@@ -40,13 +40,9 @@ class _Matcher(SequenceMatcher[str]):
         return [*blocks, Match(len(before), len(after), 0)]
 
 
-def _lines(text: str) -> list[str]:
-    return [line.rstrip("\r\n") for line in split_lines(text)]
-
-
 def text_diff(old: str, new: str, context: int = 2) -> list[str]:
     """The hunks, without file headers."""
-    before, after = _lines(old), _lines(new)
+    before, after = split_lines(old), split_lines(new)
     # Most edits are small, so the matcher sees only the part that differs.
     pairs = range(min(len(before), len(after)))
     head = next((n for n in pairs if before[n] != after[n]), len(pairs))

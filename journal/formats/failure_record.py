@@ -10,8 +10,8 @@ from journal.model.limits import FORMAT_VERSION
 
 def read_failure(record: Record) -> Failure:
     fields = record.fields
-    if not fields.text("id"):
-        raise FormatError("has no `id` in its front matter, so it is not a whole failure record")
+    if not fields.text("id").replace("-", "").replace("_", "").isalnum():
+        raise FormatError("has no `id` of letters and digits, so it is not a whole failure record")
     return Failure(
         id=fields.text("id"),
         command=fields.text("command"),

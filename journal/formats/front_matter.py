@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from journal.formats.lines import newline_of, split_keeping_ends
 from journal.model.errors import FormatError
 from journal.model.limits import MAX_FRONT_MATTER_BYTES
 
@@ -22,17 +23,7 @@ class Split(NamedTuple):
 
     @property
     def body_line(self) -> int:
-        return len(split_lines(self.opening + self.header + self.closing)) + 1
-
-
-def split_lines(text: str) -> list[str]:
-    return _LINE.findall(text)
-
-
-def newline_of(text: str) -> str:
-    first = _LINE.match(text)
-    line = first[0] if first else ""
-    return line[len(line.rstrip("\r\n")) :] or "\n"
+        return len(split_keeping_ends(self.opening + self.header + self.closing)) + 1
 
 
 def split(text: str) -> Split:
@@ -104,7 +95,7 @@ def _set_field(lines: list[str], key: str, value: object, newline: str) -> None:
     """Keys are read in any letter case, and of two that are the same, the last."""
     starts = [at for at, line in enumerate(lines) if (key_of(line) or "").lower() == key.lower()]
     if not starts:
-        lines.extend(split_lines(_entry(key, value, newline)))
+        lines.extend(split_keeping_ends(_entry(key, value, newline)))
     for start in reversed(starts if value is None else starts[-1:]):
         end = start + 1
         for number in range(start + 1, len(lines)):
@@ -114,14 +105,14 @@ def _set_field(lines: list[str], key: str, value: object, newline: str) -> None:
                 end = number + 1
         comments = [line for line in lines[start + 1 : end] if line.lstrip().startswith("#")]
         entry = _entry(key_of(lines[start]) or key, value, newline, _comment_of(lines[start]))
-        lines[start:end] = split_lines(entry) + comments
+        lines[start:end] = split_keeping_ends(entry) + comments
 
 
 def set_fields(text: str, fields: Mapping[str, object]) -> str:
     """Replace or add top-level keys, and remove those set to None. Other bytes stay."""
     parts = split(text)
     newline = newline_of(text)
-    lines = split_lines(parts.header)
+    lines = split_keeping_ends(parts.header)
     for key, value in fields.items():
         _set_field(lines, key, value, newline)
     rule = "---" + newline

@@ -3,9 +3,15 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from journal.formats.front_matter import key_of, newline_of, render, set_fields, split, split_lines
+from journal.formats.front_matter import key_of, render, set_fields, split
 from journal.formats.handoff_record import HistoryLine, history_lines, status_line
-from journal.formats.lines import Change, apply_changes, insert_after
+from journal.formats.lines import (
+    Change,
+    apply_changes,
+    insert_after,
+    newline_of,
+    split_keeping_ends,
+)
 from journal.formats.record import Record, block_section
 from journal.model.handoff import Handoff, Revision, RevisionChange
 from journal.model.limits import FORMAT_VERSION
@@ -44,7 +50,7 @@ def _changing_body(text: str, *changes: Change) -> str:
 
 
 def _below_title(body: str, lines: list[str]) -> Change:
-    rows = split_lines(body)
+    rows = split_keeping_ends(body)
     first = next((number for number, row in enumerate(rows) if row.strip()), 0)
     if not rows or not rows[first].startswith("# "):
         return insert_after(0, [*lines, ""])
@@ -63,7 +69,7 @@ def set_status(text: str, record: Record, status: str, commit: str = "") -> str:
     line = None if stated and is_own(record) else status_line(record.body)
     suffix = f" ({commit})" if commit else ""
     if line:
-        old = split_lines(record.body)[line.row].rstrip("\r\n")
+        old = split_keeping_ends(record.body)[line.row].rstrip("\r\n")
         new = old[: line.start] + _cased_like(old[line.start : line.end], status) + suffix
         text = _changing_body(text, Change(line.row + 1, line.row + 1, [new + old[line.end :]]))
     if stated or (not line and record.fields.values):
@@ -77,13 +83,13 @@ def set_status(text: str, record: Record, status: str, commit: str = "") -> str:
 def _appending_row(text: str, record: Record, key: str, row: Mapping[str, object]) -> str:
     """The rows that are there keep their bytes, if they stand one below the other."""
     parts = split(text)
-    lines = split_lines(parts.header)
+    lines = split_keeping_ends(parts.header)
     start = next((n for n, line in enumerate(lines) if key_of(line) == key), len(lines))
     end = next((n for n in range(start + 1, len(lines)) if key_of(lines[n])), len(lines))
     rows = [line for line in lines[start + 1 : end] if line.lstrip().startswith("- ")]
     if not rows:
         return set_fields(text, {key: [*(old.values for old in record.fields.rows(key)), row]})
-    written = split_lines(split(render({key: [row]}, "")).header)[1].strip()
+    written = split_keeping_ends(split(render({key: [row]}, "")).header)[1].strip()
     lines.insert(end, rows[0][: rows[0].index("-")] + written + newline_of(text))
     return parts.opening + "".join(lines) + parts.closing + parts.body
 
@@ -123,7 +129,7 @@ def add_revision(text: str, record: Record, revision: Revision) -> str:
 
 def _with_history(body: str, old: str) -> str:
     """A new text never drops the status and the history that the old one held."""
-    rows = [row.rstrip("\r\n") for row in split_lines(old)]
+    rows = [row.rstrip("\r\n") for row in split_keeping_ends(old)]
     status, history = status_line(old), history_lines(body)
     kept = {line.revision for line in history}
     lost = [line for line in history_lines(old) if line.revision not in kept]
@@ -143,8 +149,8 @@ def set_body(text: str, record: Record, body: str) -> str:
     """Lines that stay keep their own ends."""
     parts, newline = split(text), newline_of(text)
     body = body if is_own(record) else _with_history(body, parts.body)
-    old = {row.rstrip("\r\n"): row for row in split_lines(parts.body) if row[-1] in "\r\n"}
-    rows = (row.rstrip("\r\n") for row in split_lines(body))
+    old = {row.rstrip("\r\n"): row for row in split_keeping_ends(parts.body) if row[-1] in "\r\n"}
+    rows = (row.rstrip("\r\n") for row in split_keeping_ends(body))
     closing = parts.closing + newline * parts.closing.endswith(("-", "."))
     return parts.opening + parts.header + closing + "".join(old.get(r, r + newline) for r in rows)
 

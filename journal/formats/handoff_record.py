@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from journal.formats.front_matter import split_lines
+from journal.formats.lines import split_keeping_ends
 from journal.formats.plain import clip, one_line
 from journal.formats.record import Fields, Record
 from journal.model.handoff import IN_PROGRESS, PLANNED, RESOLVED, Handoff, Revision
@@ -41,7 +41,7 @@ class HistoryLine(NamedTuple):
 def prose_lines(body: str) -> Iterator[tuple[int, str]]:
     """The lines outside code fences, without their ends, each with its index."""
     fence = ""
-    for index, line in enumerate(split_lines(body)):
+    for index, line in enumerate(split_keeping_ends(body)):
         words = line.lstrip()
         if words.startswith(fence or ("```", "~~~")):
             fence = "" if fence else words[: len(words) - len(words.lstrip(words[0]))]

@@ -77,14 +77,14 @@ def _end_of(line: str) -> str:
     return "\r\n" if line.endswith("\r\n") else line[-1]
 
 
-def one_line(typed: str) -> str:
+def typed_line(typed: str) -> str:
     """Typed text on one line, without control characters."""
     return " ".join(typed.translate(_CONTROLS).split())
 
 
 def escape_text(typed: str) -> str:
     """Typed text as one line that opens no heading, fence, comment, list or checkbox."""
-    text = one_line(typed).replace("<\\", "<\\\\").replace("<!--", "<\\!--")
+    text = typed_line(typed).replace("<\\", "<\\\\").replace("<!--", "<\\!--")
     is_box = text[:1] == "[" and "]" in text[1:3]
     is_heading = text[:1] == "#" and not (text[1:2].isascii() and text[1:2].isalnum())
     return "\\" + text if is_box or is_heading or text.startswith(_BLOCK_OPENERS) else text

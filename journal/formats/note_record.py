@@ -1,7 +1,8 @@
 """The file of a note."""
 
-from journal.formats.front_matter import newline_of, render, set_fields, split, split_lines
+from journal.formats.front_matter import render, set_fields, split
 from journal.formats.handoff_record import field, first_words
+from journal.formats.lines import newline_of, split_keeping_ends
 from journal.formats.plain import one_line
 from journal.formats.record import Record
 from journal.model.evidence import Evidence
@@ -43,7 +44,7 @@ def confirm_note(text: str, note: Note) -> str:
 
 def reword_note(text: str, note: Note) -> str:
     parts, newline = split(set_fields(text, {"description": note.description})), newline_of(text)
-    body = "".join(line.rstrip("\r\n") + newline for line in split_lines(note.text))
+    body = "".join(line.rstrip("\r\n") + newline for line in split_keeping_ends(note.text))
     return parts.opening + parts.header + parts.closing.rstrip("\r\n") + newline + body
 
 

@@ -46,6 +46,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def whole_command(command: str) -> str:
+    """A command to approve, with no gap long enough to push a part of it out of sight."""
+    return one_line(command.strip().replace("\n", " ⏎ "))
+
+
 def clip(text: str, limit: int) -> str:
     """At most `limit` characters, the last of them an ellipsis if any were cut."""
     if len(text) <= limit:

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from journal.formats.front_matter import newline_of, split, split_lines
+from journal.formats.front_matter import split
+from journal.formats.lines import newline_of, split_keeping_ends
 from journal.formats.plain import one_line
 from journal.model.limits import FORMAT_VERSION
 
@@ -60,16 +61,16 @@ class Record(NamedTuple):
 
     @property
     def title(self) -> str:
-        lines = split_lines(self.body)
+        lines = split_keeping_ends(self.body)
         return next((one_line(line[2:]) for line in lines if line.startswith("# ")), "")
 
     def items(self, heading: str) -> tuple[str, ...]:
-        lines = split_lines(self.body)
+        lines = split_keeping_ends(self.body)
         return tuple(text for text, _, _ in _items(lines, _section(lines, heading)))
 
     def block(self, heading: str) -> str:
         """The fenced text under a heading."""
-        lines = split_lines(self.body)
+        lines = split_keeping_ends(self.body)
         inside = [lines[number].rstrip("\r\n") for number in _section(lines, heading)]
         fences = [number for number, line in enumerate(inside) if line.startswith("```")]
         return "\n".join(inside[fences[0] + 1 : fences[-1]]) if len(fences) > 1 else ""
@@ -129,7 +130,7 @@ def set_items(text: str, heading: str, items: Sequence[str]) -> str:
     """Make a section hold these items. The ones it already holds keep their bytes."""
     parts = split(text)
     newline = newline_of(text)
-    lines = split_lines(parts.body)
+    lines = split_keeping_ends(parts.body)
     section = _section(lines, heading)
     present = _items(lines, section)
     wanted = [unicodedata.normalize("NFC", one_line(item)) for item in items]

@@ -8,7 +8,8 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from journal.formats.front_matter import key_of, split_lines
+from journal.formats.front_matter import key_of
+from journal.formats.lines import split_keeping_ends
 from journal.model.errors import FormatError
 from journal.model.limits import MAX_NESTING
 
@@ -79,7 +80,7 @@ def _with_prose_quoted(lines: list[str]) -> Iterator[str]:
 
 
 def load_header(header: str) -> dict[str, Any]:
-    lines = [line.rstrip("\r\n") + "\n" for line in split_lines(header)]
+    lines = [line.rstrip("\r\n") + "\n" for line in split_keeping_ends(header)]
     try:
         return _parse("".join(lines))
     except yaml.YAMLError:

@@ -54,5 +54,9 @@ class Progress(NamedTuple):
         found: tuple[Item, ...] = getattr(self, role)
         return found
 
+    def steps(self) -> tuple[Item, ...]:
+        """What there is to do, in order. Nobody can tell that from a file in conflict."""
+        return () if self.conflict_line else self.next + self.doing
+
     def open_items(self) -> tuple[Item, ...]:
         return self.next + self.doing + self.blockers

@@ -6,6 +6,7 @@ from journal.model.checks import CheckState
 from journal.model.evidence import Evidence
 
 PERSON = "person"
+SEEN_BEFORE = "seen before"  # the remark on a command that failed in a known way
 
 
 class Caller(NamedTuple):

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from journal.formats.front_matter import split_lines
 from journal.formats.handoff_record import prose_lines
+from journal.formats.lines import split_keeping_ends
 from journal.formats.plain import clip
 from journal.model.checks import CheckState
 from journal.model.errors import UsageError
@@ -106,7 +106,7 @@ def prefilled(template: str, known: Known) -> str:
 
 
 def _empty_sections(body: str) -> list[str]:
-    lines = split_lines(body)
+    lines = split_keeping_ends(body)
     headings = [
         (row, len(found[1]), found[2].strip())
         for row, line in prose_lines(body)
@@ -124,6 +124,6 @@ def _empty_sections(body: str) -> list[str]:
 
 def weaknesses(body: str) -> list[str]:
     found = [f'The section "{title}" is empty.' for title in _empty_sections(body)]
-    if (length := len(split_lines(body))) > MOST_LINES:
+    if (length := len(split_keeping_ends(body))) > MOST_LINES:
         found.append(f"It has {length} lines. Past {MOST_LINES}, a handoff is slow to take up.")
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from journal.formats.lines import one_line
+from journal.formats.lines import typed_line
 from journal.formats.plain import clip, fold
 from journal.model.errors import JournalError, UsageError
 
@@ -13,12 +13,12 @@ _MARKS = str.maketrans("", "", "`*~")
 
 
 def comparable(text: str) -> str:
-    return one_line(fold(text).translate(_MARKS)).rstrip(".。") or text
+    return typed_line(fold(text).translate(_MARKS)).rstrip(".。") or text
 
 
 def storable(text: str) -> str:
     """On one line, without control characters or bytes that were not UTF-8."""
-    return one_line(text).encode(errors="replace").decode()
+    return typed_line(text).encode(errors="replace").decode()
 
 
 def required(text: str, what: str) -> str:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from journal.formats.front_matter import key_of, newline_of, set_fields, split, split_lines
+from journal.formats.front_matter import key_of, set_fields, split
+from journal.formats.lines import newline_of, split_keeping_ends
 from journal.formats.plain import clip, one_line
 from journal.formats.record import Fields, Record, set_items
 from journal.formats.work_record import SECTIONS
@@ -53,7 +54,7 @@ def _heading_of(line: str) -> str | None:
 def _cut(text: str, name_of: Callable[[str], str | None]) -> dict[str, str]:
     parts = {"": ""}
     name = ""
-    for line in split_lines(text):
+    for line in split_keeping_ends(text):
         if found := name_of(line):
             name = found.lower()
             if name in parts:

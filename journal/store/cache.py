@@ -28,7 +28,10 @@ def _readers_stamp() -> str:
 
 
 class Cache:
-    def __init__(self, path: str | None, most: int) -> None:
+    """`failures` counts git's. What was computed during one is not remembered."""
+
+    def __init__(self, path: str | None, most: int, failures: Callable[[], int] = int) -> None:
+        self._failures = failures
         self._path = path
         self._most = most
         self._entries = self._load()
@@ -47,8 +50,11 @@ class Cache:
         if key in self._entries:
             self._entries[key] = value = self._entries.pop(key)
             return value
-        self._entries[key] = value = compute()
-        self.changed = True
+        failures = self._failures()
+        value = compute()
+        if self._failures() == failures:
+            self._entries[key] = value
+            self.changed = True
         return value
 
     def holds(self, fact: str, test: Callable[[], bool]) -> bool:

@@ -71,7 +71,11 @@ def creating_failure(failure: Failure) -> Change:
 def publishing(workspace: Workspace, local: LocalFailure) -> tuple[Change, Change]:
     failure = local.failure
     branch = workspace.git.branch
-    if failure.record and local.published_on == branch and workspace.exists(failure.record):
+    if (
+        failure.record.startswith(FAILURES)
+        and local.published_on == branch
+        and workspace.exists(failure.record)
+    ):
         record = editing_record(workspace, failure.record, lambda t, _: rewrite_failure(t, failure))
     else:
         record = creating_failure(failure)

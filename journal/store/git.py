@@ -56,6 +56,7 @@ def _small_file(*parts: str) -> str:
 class Git:
     def __init__(self, root: str) -> None:
         self.root = root
+        self.failures = 0  # how often git has answered with an error, which is more than a no
         self._failure = ""
         self._early_status: Callable[[], GitAnswer] | None = None
         self._answers: dict[tuple[str, ...], str | None] = {}
@@ -102,7 +103,9 @@ class Git:
         return wait
 
     def run(self, *arguments: str, stdin: str = "") -> GitAnswer:
-        return self._start(*arguments, stdin=stdin)()
+        answer = self._start(*arguments, stdin=stdin)()
+        self.failures += answer.code not in (0, 1)
+        return answer
 
     def ask(self, *arguments: str) -> str | None:
         """Git's output, or None if it failed. The same question is asked only once."""
@@ -189,11 +192,14 @@ class Git:
         change = next((change for change in changes if change.path == file), None)
         return bool(change.head_mode) if change else self.is_tracked(file)
 
-    def commits(self, *revisions: str, paths: Sequence[str] = (), most: int = 200) -> list[Commit]:
+    def commits(
+        self, revision: str, *options: str, paths: Sequence[str] = (), most: int = 200
+    ) -> list[Commit]:
         """Newest first, without merges."""
         listed = self.ask(
             "log", "--no-merges", "--raw", "--root", "--no-abbrev", "--no-renames", "-z",
-            "--encoding=UTF-8", f"-n{most}", _COMMIT_FORMAT, *revisions, "--", *paths,
+            "--encoding=UTF-8", f"-n{most}", _COMMIT_FORMAT, *options,
+            "--end-of-options", revision, "--", *paths,
         )  # fmt: skip
         return [_parse_commit(part) for part in ("\0" + (listed or "")).split("\0\x01")[1:]]
 

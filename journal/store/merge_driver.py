@@ -77,5 +77,5 @@ def last_changed(git: Git, file: str, version: str) -> float:
     commit = _commit_holding(git, file, version)
     if commit is None:
         return float("inf")
-    history = git.commits("--full-diff", commit, paths=[f":(literal){file}"], most=20)
+    history = git.commits(commit, "--full-diff", paths=[f":(literal){file}"], most=20)
     return max(map(_written_at, history), default=0.0)

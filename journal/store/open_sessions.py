@@ -68,6 +68,17 @@ def read_baseline(workspace: Workspace, key: str) -> str | None:
     return None if data is None else data.decode(errors="replace")
 
 
+def draft_name(key: str) -> str:
+    return f"open/{key}.draft"
+
+
+def dropping_draft(workspace: Workspace, key: str) -> Change:
+    return local_state.change(workspace, draft_name(key), None)
+
+
 def closing_session(workspace: Workspace, key: str) -> tuple[Change, ...]:
-    names = (f"open/{key}.{ending}" for ending in ("json", "progress", "context", "draft"))
-    return tuple(local_state.change(workspace, name, None) for name in names)
+    names = (f"open/{key}.{ending}" for ending in ("json", "progress", "context"))
+    return (
+        *(local_state.change(workspace, name, None) for name in names),
+        dropping_draft(workspace, key),
+    )

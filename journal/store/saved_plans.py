@@ -30,7 +30,7 @@ def pack(workspace: Workspace, plan: Plan) -> bytes:
 def load_plan(workspace: Workspace, file: str) -> Plan | None:
     """None if there is none, or if it came with the clone: that one is somebody else's."""
     packed = workspace.read_bytes(file)
-    if packed is None or workspace.git.is_tracked(file):
+    if packed is None or workspace.git.is_tracked(workspace.path(file)):
         return None
     head, _, rest = packed.partition(b"\n")
     at = 0

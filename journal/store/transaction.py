@@ -25,11 +25,11 @@ _STAGED = f"{LOCAL}/staged"
 _PRIVATE_MARK = b"# Written because config.toml says private = true.\n*\n"
 
 
-def perform(workspace: Workspace, planner: Callable[[Workspace], Plan]) -> Plan:
+def perform(workspace: Workspace, planner: Callable[[Workspace], Plan], *, undoable: bool) -> Plan:
     """Plan and apply under one lock, so that no other command comes between."""
     with locked(workspace):
         recover(workspace)
-        return apply(workspace, planner(workspace))
+        return apply(workspace, planner(workspace), undoable=undoable)
 
 
 def apply(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> Plan:
@@ -41,7 +41,7 @@ def apply(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> Plan:
             try:
                 if plan.changes:
                     _keep_private(workspace)
-                    _write(workspace, plan, undoable=undoable and bool(plan.visible()))
+                    _write(workspace, plan, undoable=undoable)
                 break
             except ConflictError:
                 if not attempts_left:
@@ -90,6 +90,8 @@ def _keep_private(workspace: Workspace) -> None:
     kept = current.removesuffix(_PRIVATE_MARK)
     wanted = kept + _PRIVATE_MARK if private else kept
     if wanted != current:
+        if os.path.islink(os.path.join(workspace.root, file)):
+            raise JournalError(f"{file} is a link. Nothing was written. Delete the link to go on.")
         try:
             _put(workspace, file, wanted or None)
         except OSError as error:

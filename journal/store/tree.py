@@ -4,7 +4,6 @@ The fingerprint is a sum of one hash a file. HEAD's sum is computed once a commi
 uncommitted files are read after that. So committing the same content keeps the fingerprint.
 """
 
-import json
 import os
 import stat
 from collections.abc import Callable, Mapping, Sequence
@@ -127,15 +126,28 @@ def _nested_content(git: Git) -> str:
     return edited[: len(DELETED)]
 
 
+def _quoted(path: str) -> str:
+    return "".join(f"\\{ord(each):03o}" if each < " " or each in '"\\' else each for each in path)
+
+
+def _stamp(path: str) -> str:
+    """Stands for the content of a file that git cannot read."""
+    try:
+        facts = os.stat(path)
+    except OSError:
+        return DELETED
+    return digest(repr((facts.st_size, facts.st_ctime_ns)))[: len(DELETED)]
+
+
 def _hash_files(git: Git, paths: list[str]) -> dict[str, str]:
     """Git does the hashing, so that its line-end and clean filters apply as in a commit."""
     hashes: dict[str, str] = {}
     while rest := paths[len(hashes) :]:
-        quoted = "".join(json.dumps(path, ensure_ascii=False) + "\n" for path in rest)
+        quoted = "".join(f'"{_quoted(path)}"\n' for path in rest)
         answered = git.run("hash-object", "--stdin-paths", stdin=quoted).out.split()
         hashes.update(zip(rest, (content[: len(DELETED)] for content in answered), strict=False))
-        if len(answered) < len(rest):
-            hashes[rest[len(answered)]] = "unreadable"
+        for path in rest[len(answered) :][:1]:
+            hashes[path] = _stamp(os.path.join(git.root, path))
     return hashes
 
 

@@ -1,6 +1,7 @@
 """The repository that a command works in, and the one gate to its files."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 
@@ -18,9 +19,21 @@ from journal.store.git import Git
 CONFIG = f"{JOURNAL}/config.toml"
 
 
-def _nearest(start: str, marks: tuple[str, ...]) -> str | None:
+def _has_git(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
+def _has_journal(folder: str) -> bool:
+    """A refused command leaves only a lock, which must not capture every folder below it."""
+    if os.path.exists(os.path.join(folder, "PROGRESS.md")):
+        return True
+    records = set(names_in(os.path.join(folder, JOURNAL))) - {"local"}
+    return bool(records or names_in(os.path.join(folder, LOCAL, "open")))
+
+
+def _nearest(start: str, is_root: Callable[[str], bool]) -> str | None:
     folder = start
-    while not any(os.path.exists(os.path.join(folder, mark)) for mark in marks):
+    while not is_root(folder):
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
@@ -51,7 +64,7 @@ class Workspace:
             start = os.path.realpath(start)
         except OSError:
             raise JournalError("The current folder no longer exists.") from None
-        return cls(_nearest(start, (".git",)) or _nearest(start, (JOURNAL, "PROGRESS.md")) or start)
+        return cls(_nearest(start, _has_git) or _nearest(start, _has_journal) or start)
 
     def fresh(self) -> "Workspace":
         return Workspace(self.root)
@@ -105,6 +118,9 @@ class Workspace:
     def path(self, file: str) -> str:
         """The real path, if it is in the repository or the user has approved it."""
         path = self.real_path(file)
+        # Ids go into file names, and may come from a cloned file.
+        if file.startswith(f"{JOURNAL}/") and ".." in file.replace("\\", "/").split("/"):
+            raise JournalError(f"{file} leads out of {JOURNAL}. It was neither read nor written.")
         if f"{file}/".startswith(f"{LOCAL}/"):
             self._refuse_local_link(file, path)
         if self.is_inside(path):
@@ -188,7 +204,7 @@ class Workspace:
                 path = self.path(f"{LOCAL}/cache/{name}.json")
             except JournalError:
                 path = None
-            self._caches[name] = Cache(path, most)
+            self._caches[name] = Cache(path, most, lambda: self.git.failures)
         return self._caches[name]
 
     def save_caches(self) -> None:

@@ -27,10 +27,9 @@ from journal.tui.screens.base import JournalScreen
 from journal.tui.screens.dashboard import Dashboard
 from journal.usecases import desk
 from journal.usecases.following import note_presence
-from journal.usecases.writing import Planner, write
+from journal.usecases.writing import Planner, without_long_wait, write
 
 T = TypeVar("T")
-Breakpoints = list[tuple[int, str]] | None
 
 _PRESENCE_SECONDS = 600
 
@@ -39,8 +38,6 @@ class JournalApp(App[None]):
     TITLE = "Session Journal"
     CSS_PATH = "journal.tcss"
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS: ClassVar[Breakpoints] = [(0, "narrow"), (70, "medium"), (110, "wide")]
-    VERTICAL_BREAKPOINTS: ClassVar[Breakpoints] = [(0, "short"), (18, "fair"), (32, "roomy")]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False)]
 
     def __init__(self, workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> None:
@@ -51,6 +48,8 @@ class JournalApp(App[None]):
         self.clocking_out = clocking_out
         self._root = workspace.root
         self._present_at = -float(_PRESENCE_SECONDS)
+        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "medium"), (110, "wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "short"), (18, "fair"), (32, "roomy")]
         self.animation_level = "none"
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
@@ -144,7 +143,8 @@ class JournalApp(App[None]):
 
     async def write(self, planner: Planner) -> Plan | None:
         """Apply a plan, show its result in the panes, and say what was done."""
-        return await self.report(await self.attempt(lambda workspace: write(workspace, planner)))
+        writing = partial(without_long_wait, work=lambda workspace: write(workspace, planner))
+        return await self.report(await self.attempt(writing))
 
     def run_checks(self, checks: Sequence[Check]) -> None:
         async def run() -> None:
@@ -159,17 +159,22 @@ class JournalApp(App[None]):
             self.run_worker(run())
             self.show_status()
 
-    async def edit(self, file: str, line: int = 1) -> None:
-        """Open $EDITOR at a line."""
-        refusal = ""
+    def outside(self, work: Callable[[Workspace], T]) -> T | None:
+        """As `attempt`, but with the terminal handed over to the work."""
+        result, refusal = None, ""
         with nullcontext() if self.is_headless else self.suspend():
             try:
-                desk.edit_file(self.workspace, file, line)
+                result = work(self.workspace)
             except JournalError as error:
                 refusal = str(error)
         self.refresh(layout=True)
         if refusal:
             self.complain(refusal)
+        return result
+
+    async def edit(self, file: str, line: int = 1) -> None:
+        """Open $EDITOR at a line."""
+        self.outside(lambda workspace: desk.edit_file(workspace, file, line))
         await self.follower.read_files()
 
     async def copy(self, text: str, what: str) -> None:
@@ -180,5 +185,16 @@ class JournalApp(App[None]):
     def action_interrupt(self) -> None:
         if self.checks.running:
             self.checks.cancel()
+        elif len(self.screen_stack) == 1:
+            self.exit()
+        else:
+            self.tell("esc goes back, and ctrl+q quits.")
+
+    async def action_quit(self) -> None:
+        if isinstance(self.screen, JournalScreen) and self.screen.has_unsaved_text():
+            from journal.tui.screens.form import Choice
+
+            options = [("Keep writing", lambda: None), ("Discard it and quit", self.exit)]
+            self.push_screen(Choice("This text is not saved", options))
         else:
             self.exit()

@@ -13,7 +13,7 @@ from journal.store.tree import TreeState, read_tree
 from journal.store.workspace import Workspace
 from journal.usecases.following import Meaning, Surveyor, note_changes, settling_time
 from journal.usecases.own_session import pick_session
-from journal.usecases.status import add_repository, read_files, with_newer_files
+from journal.usecases.status import add_repository, read_files, unconfirmed, with_newer_files
 from journal.usecases.writing import open_workspace
 
 if TYPE_CHECKING:
@@ -168,5 +168,7 @@ class Follower:
     def _show(self) -> None:
         status = with_newer_files(self._surveyed, self._files)
         problems = dict.fromkeys((*self._errors.values(), *status.problems))
+        if "repository" in self._errors:
+            status = unconfirmed(status)
         self.status = status._replace(problems=tuple(problems))
         self._publish()

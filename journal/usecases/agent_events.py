@@ -13,7 +13,7 @@ from journal.model.checks import Report
 from journal.model.errors import JournalError
 from journal.model.moments import now
 from journal.model.plan import JOURNAL
-from journal.model.session import Caller, Event, LiveSession
+from journal.model.session import SEEN_BEFORE, Caller, Event, LiveSession
 from journal.model.words import some
 from journal.rules.contract import in_scope
 from journal.rules.shell_commands import is_expected_exit, is_the_journals, wraps_up
@@ -36,7 +36,6 @@ from journal.usecases.own_session import own_session
 from journal.usecases.writing import open_workspace
 
 OUTSIDE_SCOPE = "outside the scope"
-SEEN_BEFORE = "seen before"
 
 _LONGEST_BRIEF = 9000  # Claude Code puts anything over 10,000 characters in a file.
 _LONGEST_COMMAND = 20_000

@@ -39,7 +39,7 @@ def _take_over(workspace: Workspace, live: LiveSession, key: str) -> None:
         baseline = saving_baseline(workspace, key, read_baseline(workspace, old) or "")
         moved = (forgetting_events(workspace, key), baseline, *closing_session(workspace, old))
         plan = Plan("", moved).plus(plan)
-    apply(workspace, plan)
+    apply(workspace, plan, undoable=False)
     for event in (*(live.events if old != key else ()), *edits):
         append_event(workspace, key, event)
 
@@ -55,7 +55,11 @@ def hooked_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
         if live and not live.session.hooked:
             _take_over(workspace, live, key)
         elif not live or live.session.key != key:
-            write(workspace, lambda current: plan_clock_in(current, caller, hooked=True))
+            write(
+                workspace,
+                lambda current: plan_clock_in(current, caller, hooked=True),
+                undoable=False,
+            )
     return own_session(workspace, caller)
 
 
@@ -66,7 +70,7 @@ def close_quietly(workspace: Workspace, caller: Caller) -> None:
 
         with locked(workspace, PATIENCE):
             if live := own_session(workspace, caller):
-                write(workspace, lambda current: plan_closing(current, live))
+                write(workspace, lambda current: plan_closing(current, live), undoable=False)
     forget_conversation(workspace, session_key(caller))
 
 
@@ -79,5 +83,5 @@ def clear_abandoned(workspace: Workspace) -> None:
             with locked(workspace, PATIENCE):
                 plan = plan_closing(workspace, live)
                 if not plan.visible():
-                    apply(workspace, plan)
+                    apply(workspace, plan, undoable=False)
     sweep_conversations(workspace)

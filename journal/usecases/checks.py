@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from journal.model.checks import Check, CheckState, Report, Run
 from journal.model.errors import JournalError
 from journal.model.moments import now, stamp
-from journal.model.session import Caller, Event
+from journal.model.session import SEEN_BEFORE, Caller, Event
 from journal.model.words import some
 from journal.store import user_state
 from journal.store.check_results import approval_of, read_result, save_result
@@ -59,7 +59,7 @@ def remember_outcome(workspace: Workspace, command: str, exit_code: int, report:
 
 def _note_command(workspace: Workspace, caller: Caller, command: str, run: Run, again: str) -> None:
     shown = shareable_command(workspace, command)
-    remark = run.stopped or ("seen before" if again else "")
+    remark = run.stopped or (SEEN_BEFORE if again else "")
     exit_code = None if run.stopped == "cancelled" else run.exit_code
     record_event(workspace, caller, Event(now().timestamp(), "command", shown, exit_code, remark))
 

@@ -9,16 +9,18 @@ from journal.formats.progress import edit
 from journal.model.checks import CheckState
 from journal.model.decision import Decision
 from journal.model.errors import JournalError
+from journal.model.evidence import Evidence
 from journal.model.plan import Change, Plan
-from journal.model.session import Caller, LiveSession, Session
+from journal.model.progress import OPEN_ROLES
+from journal.model.session import PERSON, Caller, LiveSession, Session
 from journal.model.words import some
 from journal.model.work import WorkState
 from journal.rules.contract import outside_scope
 from journal.rules.matching import comparable, matches, required, storable
 from journal.store.locations import is_own, work_pathspecs
-from journal.store.open_sessions import read_baseline
+from journal.store.open_sessions import dropping_draft, read_baseline
 from journal.store.tasks import read_tasks
-from journal.store.tree import read_tree
+from journal.store.tree import TreeState, read_tree
 from journal.store.user_files import fitted_to_progress, read_progress_file
 from journal.store.workspace import Workspace
 from journal.usecases.clock_in import actor_name
@@ -42,11 +44,14 @@ class ClockOut(NamedTuple):
     finishes_task: bool | None = None  # None: if the task is among the things done
     commit: bool = False
     commit_work: tuple[str, ...] = ()
+    also_done: tuple[str, ...] = ()  # unlike `done`, these close only an item with the same words
+    task: WorkState | None = None  # that `work` was typed for; None: the active one
 
 
 class ClockedOut(NamedTuple):
     plan: Plan
     session: Session
+    checks: tuple[CheckState, ...] = ()  # those that ran, as they stand on the final code
     commits: tuple[str, ...] = ()
     commit_error: str = ""
 
@@ -100,6 +105,9 @@ def _changing_progress(
         for words in request.done:
             if not _is_done_already(draft, live.session.done if live else (), words):
                 draft.finish(words, or_add=True)
+        for words in request.also_done:
+            is_open = any(draft.find(role, words) for role in OPEN_ROLES)
+            draft.finish(words) if is_open else draft.add("done", words)
         for words in reversed(request.blockers):
             draft.add("blockers", words, first=True)
         for words in reversed(request.next):
@@ -109,8 +117,17 @@ def _changing_progress(
     return changing_progress(workspace, action)
 
 
-def task_is_among(work: WorkState, done: Sequence[str]) -> bool:
-    return comparable(work.task) in map(comparable, done)
+def finishes(request: ClockOut, work: WorkState, done: Sequence[str]) -> bool:
+    """`done` is what the session has finished besides what the request names."""
+    if request.finishes_task is not None:
+        return request.finishes_task
+    return comparable(work.task) in map(comparable, (*done, *request.done, *request.also_done))
+
+
+def _as_of(tree: TreeState, check: CheckState) -> CheckState:
+    """A later check, or an editor, may have changed the code since it ran."""
+    is_stale = check.evidence and check.tree != tree.fingerprint
+    return check._replace(evidence=Evidence.STALE) if is_stale else check
 
 
 def _changing_work(
@@ -120,14 +137,13 @@ def _changing_work(
     done: Sequence[str],
     touched: Sequence[str],
 ) -> Plan:
-    finishes = task_is_among(work, done) if request.finishes_task is None else request.finishes_task
     update = request.work
     if work.next and comparable(work.next) in map(comparable, done):
         update = update._replace(texts={"next": "", **update.texts})
     if deleted := [file for file in work.files if file in touched and not workspace.exists(file)]:
         dropped = (*update.drop.get("files", ()), *deleted)
         update = update._replace(drop={**update.drop, "files": dropped})
-    if finishes:
+    if finishes(request, work, done):
         change = changing_work(workspace, work, update, status="done")
         return Plan("", (change,), (f"Finished the task: {work.task}",))
     changes = update.applied_to(work) != work
@@ -138,6 +154,7 @@ def _tidied(request: ClockOut) -> ClockOut:
     return request._replace(
         summary=required(request.summary, "summary"),
         done=tuple(required(words, "done item") for words in request.done),
+        also_done=tuple(required(words, "done item") for words in request.also_done),
         next=tuple(required(words, "next step") for words in request.next),
         blockers=tuple(required(words, "blocker") for words in request.blockers),
     )
@@ -153,8 +170,18 @@ def plan_clock_out(
     """`ran` are the checks that give fresh evidence for the progress file."""
     request = _tidied(request)
     live = own_session(workspace, caller)
-    work = read_tasks(workspace).active
+    tasks = read_tasks(workspace)
+    unfinished = (each for each in (tasks.active, *tasks.waiting()) if each)
+    work = (
+        next((w for w in unfinished if w.id == request.task.id), None)
+        if request.task
+        else tasks.active
+    )
     observed = observe(workspace, live, committed)
+    checks = tuple(_as_of(observed.tree, check) for check in ran)
+    # A failure is worth passing on even if stale; a stale pass would be a false claim.
+    outdated = [c for c in checks if c.evidence is Evidence.STALE and c.result == "passed"]
+    ran = [check for check in checks if check not in outdated]
     session = observed_session(workspace, live, observed, work, ran)
     change, draft = _changing_progress(workspace, live, request, ran)
     baseline = read_baseline(workspace, live.session.key) if live else None
@@ -170,7 +197,13 @@ def plan_clock_out(
             read_progress_file(workspace)[0].text if baseline is None else baseline, draft.text
         ),
     )
-    plan = Plan(f"Clocked out: {request.summary}", (change,))
+    remarks = tuple(
+        f"{c.name} passed, but the code changed after it began, so that is not recorded."
+        for c in outdated
+    )
+    plan = Plan(f"Clocked out: {request.summary}", (change,), remarks)
+    if live is None and not caller.agent_session:
+        plan = plan.plus(Plan("", (dropping_draft(workspace, PERSON),)))
     if request.decisions:
         from journal.usecases.decide import changing_decisions
 
@@ -180,7 +213,7 @@ def plan_clock_out(
         plan = plan.plus(_changing_work(workspace, work, request, finished, observed.files))
         if strayed := outside_scope(work, observed.files):
             plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
-    return ClockedOut(plan.plus(ending(workspace, live, session, "")), session)
+    return ClockedOut(plan.plus(ending(workspace, live, session, "")), session, checks)
 
 
 def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[str, str]:
@@ -225,4 +258,5 @@ def clock_out(
     if request.commit and not refusal:
         journal_commit, refusal = _commit_journal(workspace.fresh(), session.summary)
     workspace.save_caches()
-    return ClockedOut(plan, session, tuple(filter(None, (committed, journal_commit))), refusal)
+    commits = tuple(filter(None, (committed, journal_commit)))
+    return planned[0]._replace(plan=plan, commits=commits, commit_error=refusal)

@@ -8,18 +8,15 @@ from journal.model.decision import Decision
 from journal.model.evidence import Evidence
 from journal.model.session import PERSON, LiveSession
 from journal.model.status import Status
-from journal.model.work import WORK_TEXTS
-from journal.rules.leftovers import Leftover, find_leftovers
+from journal.model.work import WORK_TEXTS, WorkState
 from journal.store import local_state
-from journal.store.git import is_hash
+from journal.store.open_sessions import draft_name
 from journal.store.workspace import Workspace
 from journal.usecases.clock_out import ClockOut
-from journal.usecases.observe import Observed
 from journal.usecases.work import WorkUpdate
 
 DECISION_FIELDS = ("title", "why", "rejected", "constraint")
 BELIEF_FIELDS = ("confirmed", "assumed", "ruled_out")
-_MOST_NEW_FILES = 30
 
 
 class Draft(NamedTuple):
@@ -47,7 +44,7 @@ def as_decision(fields: Sequence[str]) -> Decision:
     )
 
 
-def as_request(draft: Draft, status: Status) -> ClockOut:
+def as_request(draft: Draft, status: Status, task: WorkState | None) -> ClockOut:
     """Someone may have closed an item, or committed a file, since it was picked."""
     still_open = {item.text for item in status.progress.open_items()}
     uncommitted = status.git.uncommitted if status.git and draft.commit else ()
@@ -56,10 +53,14 @@ def as_request(draft: Draft, status: Status) -> ClockOut:
     }
     return ClockOut(
         summary=draft.typed.get("summary", ""),
-        done=(*(text for text in draft.ticked if text in still_open), *draft.lines("done")),
+        done=tuple(text for text in draft.ticked if text in still_open),
+        also_done=draft.lines("done"),
+        task=task,
         next=draft.lines("next"),
         blockers=draft.lines("blockers"),
-        decisions=tuple(as_decision(f) for f in (*draft.decisions, draft.typed_decision()) if f[0]),
+        decisions=tuple(
+            as_decision(f) for f in (*draft.decisions, draft.typed_decision()) if any(f)
+        ),
         work=WorkUpdate(texts, {name: draft.lines(f"work-{name}") for name in BELIEF_FIELDS}),
         finishes_task=draft.finishes_task,
         commit=draft.commit and status.git is not None,
@@ -67,48 +68,36 @@ def as_request(draft: Draft, status: Status) -> ClockOut:
     )
 
 
-def fresh_evidence(status: Status, since: str) -> list[CheckState]:
-    """Results for the code as it is. A failure since the checklist opened counts even if stale."""
-    return [
-        check
-        for check in status.checks
-        if check.evidence is Evidence.VERIFIED
-        or (check.at >= since and (check.evidence is Evidence.OBSERVED or check.result == "failed"))
-    ]
+def checks_that_ran(status: Status, since: str) -> list[CheckState]:
+    """Since the checklist opened; or earlier, on this very code, which spared running them."""
+    return [c for c in status.checks if c.evidence is Evidence.VERIFIED or c.at >= since]
 
 
 def _name(live: LiveSession | None) -> str:
-    return f"open/{live.session.key if live else PERSON}.draft"
+    return draft_name(live.session.key if live else PERSON)
+
+
+def _are_texts(values: object, count: int | None = None) -> bool:
+    if not isinstance(values, list | tuple) or count not in (None, len(values)):
+        return False
+    return all(isinstance(each, str) for each in values)
 
 
 def load_draft(workspace: Workspace, live: LiveSession | None) -> Draft | None:
+    """A damaged draft is no reason to keep anyone from clocking out."""
     stored = local_state.load_or_empty(workspace, _name(live))
-    return Draft(**{k: v for k, v in stored.items() if k in Draft._fields}) if stored else None
+    draft = Draft(**{key: value for key, value in stored.items() if key in Draft._fields})
+    try:
+        lists = (list(draft.typed.values()), draft.ticked, draft.commit_work)
+        is_whole = (
+            all(map(_are_texts, lists))
+            and all(_are_texts(line, 2) for line in draft.added)
+            and all(_are_texts(fields, len(DECISION_FIELDS)) for fields in draft.decisions)
+        )
+    except (AttributeError, TypeError):
+        return None
+    return draft if stored and is_whole else None
 
 
-def save_draft(workspace: Workspace, live: LiveSession | None, draft: Draft | None) -> None:
-    local_state.save(workspace, _name(live), draft and draft._asdict())
-
-
-def leftovers(workspace: Workspace, observed: Observed) -> list[Leftover]:
-    """Debugging lines and conflict markers that the session's changes added."""
-    git = workspace.git
-    if git.tree is None:
-        return []
-    plain = (
-        "diff",
-        "--no-ext-diff",
-        "--no-textconv",
-        "--no-color",
-        "-U0",
-        "--src-prefix=a/",
-        "--dst-prefix=b/",
-    )
-    diffs = [git.run(*plain, observed.base, "--").out] if is_hash(observed.base) else []
-    new = [c.path for c in git.tree.changes if not c.mode and c.path in observed.files]
-    diffs += [
-        git.run(*plain, "--no-index", "--", "/dev/null", path).out for path in new[:_MOST_NEW_FILES]
-    ]
-    return [
-        found for diff in diffs for found in find_leftovers(diff) if found.file in observed.files
-    ]
+def save_draft(workspace: Workspace, live: LiveSession | None, draft: Draft) -> None:
+    local_state.save(workspace, _name(live), draft._asdict())

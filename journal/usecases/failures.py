@@ -106,11 +106,11 @@ def remember_failure(workspace: Workspace, command: str, exit_code: int, report:
     return recollection(earlier._replace(tried=earlier.tried + attempt), now()) if earlier else ""
 
 
-def remember_pass(workspace: Workspace, command: str) -> list[Failure]:
-    """Only this, an observed pass of the same command, resolves a failure. Returns those."""
+def remember_pass(workspace: Workspace, command: str) -> None:
+    """Only this, an observed pass of the same command, resolves a failure."""
     open_failures = [failure for failure in read_failures(workspace).records if failure.is_open]
     if not open_failures:
-        return []
+        return
     from journal.rules.failure_signature import command_key
 
     key = command_key(shareable_command(workspace, command))
@@ -124,7 +124,6 @@ def remember_pass(workspace: Workspace, command: str) -> list[Failure]:
             how = f"after {changes}" if changes else "with no change to the code" * bool(unchanged)
             closed = _closed(local, f"it passed {how}".strip(), dismissed=False)
             save_local_failure(workspace, closed)
-    return resolved
 
 
 def _closed(local: LocalFailure, by: str, *, dismissed: bool) -> LocalFailure:

@@ -48,6 +48,14 @@ class Places(NamedTuple):
         return "journal" if is_journal else "repository"
 
 
+def _code_folders(workspace: Workspace) -> list[str]:
+    """Those at the top that git does not ignore, even if they are still empty."""
+    paths = {name: os.path.join(workspace.root, name) for name in sorted(workspace.names(""))}
+    tops = [n for n, path in paths.items() if os.path.isdir(path) and not os.path.islink(path)]
+    ignored = workspace.git.run("check-ignore", "-z", "--stdin", stdin="\0".join(tops)).out
+    return [paths[name] for name in tops if name not in (".git", JOURNAL, *ignored.split("\0"))]
+
+
 class Surveyor:
     """Remembers which folders are small enough to watch, since finding out walks them."""
 
@@ -72,13 +80,7 @@ class Surveyor:
             shallow.append(git.dir)
             deep.append(os.path.join(git.common_dir, "refs", "heads"))
             files += [os.path.join(git.dir, name) for name in ("HEAD", "index")]
-            listed = git.head and git.ask("ls-tree", "-d", "-z", "--name-only", git.head)
-            tops = {
-                *(listed or "").split("\0"),
-                *(p.partition("/")[0] for p in status.git.uncommitted),
-            }
-            code = [os.path.join(root, top) for top in sorted(tops - {"", JOURNAL})]
-            code = [path for path in code if os.path.isdir(path) and not os.path.islink(path)]
+            code = _code_folders(workspace)
         watched = list(islice(filter(self._small, code), _MOST_TREES))
         folders = dict.fromkeys(shallow, False) | dict.fromkeys(deep + watched, True)
         return Places(

@@ -62,7 +62,7 @@ def what_is_known(workspace: Workspace) -> Known:
         read_results(workspace, read_tree(workspace).fingerprint),
         failures[:_MOST_PREFILLED],
         [item.text for item in progress.blockers[:_MOST_PREFILLED]],
-        progress.next[0].text if progress.next else "",
+        next((step.text for step in progress.steps()), ""),
     )
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from journal.formats.front_matter import newline_of
+from journal.formats.lines import newline_of
 from journal.model.errors import FormatError, JournalError
 from journal.rules.merge import Merged, merge_journal
 from journal.store.disk import read_file, replace_file

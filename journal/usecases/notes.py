@@ -9,7 +9,7 @@ from journal.formats.note_record import (
     reword_note,
     write_note,
 )
-from journal.formats.plain import clip, one_line
+from journal.formats.plain import clip, neutralise, one_line, strip_ansi
 from journal.formats.record import slug
 from journal.model.errors import JournalError, UsageError
 from journal.model.evidence import Evidence
@@ -36,8 +36,8 @@ def find_note(workspace: Workspace, words: str) -> Note:
 
 def _worded(note: Note, text: str) -> Note:
     required(text, "note")
-    text = text.strip().encode(errors="replace").decode()
-    paragraph = one_line(text.replace("\r\n", "\n").partition("\n\n")[0])
+    text = neutralise(strip_ansi(text)).strip()
+    paragraph = one_line(text.partition("\n\n")[0])
     return note._replace(description=clip(paragraph, _LONGEST_DESCRIPTION), text=text)
 
 

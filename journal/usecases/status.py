@@ -1,6 +1,7 @@
 """Reads the whole state: first what the files say, then what git and the checks add."""
 
 from journal.model.errors import JournalError
+from journal.model.evidence import Evidence
 from journal.model.listing import Listing
 from journal.model.status import Status
 from journal.store.check_results import read_results
@@ -76,3 +77,12 @@ def with_newer_files(status: Status, files: Status) -> Status:
         open_sessions=files.open_sessions,
         worktree_sessions=files.worktree_sessions,
     )
+
+
+def unconfirmed(status: Status) -> Status:
+    """While the tree cannot be read, nothing is known to be verified."""
+    checks = (
+        check._replace(evidence=Evidence.STALE) if check.evidence is Evidence.VERIFIED else check
+        for check in status.checks
+    )
+    return status._replace(checks=tuple(checks))

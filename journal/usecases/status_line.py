@@ -27,7 +27,7 @@ def _state(workspace: Workspace, key: str) -> list[str]:
     live = next((live for live in status.open_sessions if live.session.key == key), None)
     work = status.tasks.active
     task = (live and live.session.task) or (work.task if work else "")
-    steps = [item.text for item in (*status.progress.next, *status.progress.doing)]
+    steps = [item.text for item in status.progress.steps()]
     step = (work and work.next) or next((text for text in steps if text != task), "")
     on_clock = f"● {clock(live.seconds)}" if live else "○ not clocked in"
     return [f"{on_clock} {clip(task, 40)}".strip(), step and f"next: {clip(step, 50)}"]

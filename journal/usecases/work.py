@@ -69,7 +69,14 @@ def changing_work(
     return editing_work(workspace, work.file, edit)
 
 
-def _active(tasks: Tasks) -> WorkState:
+def _active(tasks: Tasks, shown: WorkState | None = None) -> WorkState:
+    """`shown` is the task that the user had before them. Another may be active by now."""
+    if shown and (same := [w for w in (tasks.active, *tasks.waiting()) if w and w.id == shown.id]):
+        return same[0]
+    if shown:
+        raise JournalError(
+            f'"{shown.task}" was finished or removed meanwhile. Nothing was written.'
+        )
     if tasks.active is None:
         hint = "journal work resume" if tasks.waiting() else 'journal work start "TASK"'
         raise JournalError(f"No task is active on this branch. Run: {hint}")
@@ -143,16 +150,16 @@ def plan_resume(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
     return _with_session(workspace, caller, _activating(workspace, tasks, "", work), work.task)
 
 
-def plan_update(workspace: Workspace, update: WorkUpdate) -> Plan:
-    work = _active(read_tasks(workspace))
+def plan_update(workspace: Workspace, update: WorkUpdate, shown: WorkState | None = None) -> Plan:
+    work = _active(read_tasks(workspace), shown)
     proof = update.texts.get("prove_with")
     names = [check.name for check in workspace.config.checks]
     remarks = (f"No check is named {proof} yet.",) if proof and proof not in names else ()
     return Plan(f"Updated: {work.task}", (changing_work(workspace, work, update),), remarks)
 
 
-def plan_pause(workspace: Workspace) -> Plan:
-    work = _active(read_tasks(workspace))
+def plan_pause(workspace: Workspace, shown: WorkState | None = None) -> Plan:
+    work = _active(read_tasks(workspace), shown)
     change = changing_work(workspace, work, WorkUpdate(), status="paused")
     return Plan(f"Paused: {work.task}", (change,))
 

@@ -1,13 +1,17 @@
 """Opening a workspace, and the one way to write to it."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from journal.model.errors import JournalError
 from journal.model.plan import Change, Plan
 from journal.store.saved_plans import PENDING, load_plan, undo_files
 from journal.store.workspace import Workspace
 
+T = TypeVar("T")
 Planner = Callable[[Workspace], Plan]
+
+_APP_PATIENCE = 3
 
 
 def open_workspace(start: str = ".") -> Workspace:
@@ -20,10 +24,21 @@ def open_workspace(start: str = ".") -> Workspace:
     return workspace
 
 
-def write(workspace: Workspace, planner: Planner, *, dry_run: bool = False) -> Plan:
+def write(
+    workspace: Workspace, planner: Planner, *, dry_run: bool = False, undoable: bool = True
+) -> Plan:
+    """What a hook writes is not `undoable`: undo is for what somebody asked for."""
     from journal.store.transaction import perform
 
-    return planner(workspace) if dry_run else perform(workspace, planner)
+    return planner(workspace) if dry_run else perform(workspace, planner, undoable=undoable)
+
+
+def without_long_wait(workspace: Workspace, work: Callable[[Workspace], T]) -> T:
+    """For the app, where no key acts until a write is over."""
+    from journal.store.lock import locked
+
+    with locked(workspace, _APP_PATIENCE):
+        return work(workspace)
 
 
 def undo(workspace: Workspace, *, dry_run: bool = False) -> Plan:

@@ -8,9 +8,9 @@ from journal.formats.lines import (
     escape_cell,
     escape_text,
     insert_after,
-    one_line,
     split_keeping_ends,
     split_lines,
+    typed_line,
 )
 from journal.formats.outline import read_outline
 from journal.formats.wordings.matcher import Wordings, words_of
@@ -88,14 +88,14 @@ def test_lines_add_up_to_the_text(text):
 
 
 @seeded
-@given(syntax.filter(one_line))
+@given(syntax.filter(typed_line))
 def test_typed_text_stays_one_item_or_cell(typed):
     assert blocks(f"- {escape_text(typed)}\n# End\n") == [
-        ("item", one_line(typed), 1, 1),
+        ("item", typed_line(typed), 1, 1),
         ("section", "End", 2, 2),
     ]
     (table,) = read_outline(f"| a | b |\n|-|-|\n| {escape_cell(typed)} | z |\n").root.children
-    assert table.children[0].cells == (one_line(typed), "z")
+    assert table.children[0].cells == (typed_line(typed), "z")
 
 
 def test_wordings_match_whatever_the_case_accents_and_spacing():

@@ -6,7 +6,7 @@ from datetime import datetime
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from journal.formats.lines import one_line, split_keeping_ends
+from journal.formats.lines import split_keeping_ends, typed_line
 from journal.formats.progress import edit
 from journal.formats.progress.read import read_progress
 from journal.model.errors import FormatError
@@ -20,7 +20,7 @@ SYNTAX = [
     *["```", "<!--", "-->", "**", "~~", "---", "===", "[x]", "[ ]", "- ", "1. ", "## ", "|-|"],
     *["None", "Next", "Done", "Session 3", "2026-01-01", "Phase 1", "word", "<<<<<<<"],
 ]
-typed_text = st.lists(st.sampled_from(SYNTAX), max_size=5).map("".join).filter(one_line)
+typed_text = st.lists(st.sampled_from(SYNTAX), max_size=5).map("".join).filter(typed_line)
 roles = st.sampled_from(OPEN_ROLES)
 
 
@@ -51,7 +51,7 @@ def what_is_open(text):
 @example("Blockers: a key\n\n🔄 Paint wall1\n", "blockers", "word", True)
 def test_what_is_added_reads_as_typed_and_no_line_is_lost(text, role, typed, first):
     expected = what_is_open(text)
-    expected[role].insert(0 if first else len(expected[role]), one_line(typed))
+    expected[role].insert(0 if first else len(expected[role]), typed_line(typed))
     added = edit.add_item(text, role, typed, first=first)
     assert sorted(what_is_open(added)[role]) == sorted(expected[role])
     assert not first or what_is_open(added)[role] == expected[role]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from journal.cli.call import Call, Runner, complain, in_session, reports, say, styled
 from journal.cli.shapes import check_json
-from journal.formats.plain import neutralise, strip_ansi
+from journal.formats.plain import neutralise, strip_ansi, whole_command
 from journal.model.checks import Check, CheckState
 from journal.model.errors import UsageError
 from journal.usecases.checks import (
@@ -33,7 +33,7 @@ def _result_lines(run: CheckRun) -> Iterator[str]:
     )
     yield styled(" ".join(filter(None, words)) + (state.remark and f": {state.remark}"), style)
     if not state.approved:
-        yield f"  It would run: {state.command}"
+        yield f"  It would run: {whole_command(state.command)}"
         yield f"  To approve that for this clone: journal check {state.name} --trust"
     if state.result == "failed":
         yield from (f"  {line}" for line in run.error.splitlines())
@@ -49,7 +49,7 @@ def _show_live(output: str) -> None:
 def _asks_to_approve(call: Call, check: Check) -> bool:
     if not call.at_terminal or call.json or is_approved(call.workspace, check):
         return False
-    say(f"The check {check.name} would run: {check.command}")
+    say(f"The check {check.name} would run: {whole_command(check.command)}")
     try:
         return input("Approve that command for this clone? [y/N] ").strip().lower() in ("y", "yes")
     except EOFError:

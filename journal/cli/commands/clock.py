@@ -84,7 +84,7 @@ def _clock_out(call: Call) -> None:
         result = clock_out(call.workspace, call.caller, request, ran)
     data = {
         "session": session_json(result.session),
-        "checks": list(map(check_json, ran)),
+        "checks": list(map(check_json, result.checks)),
         "commits": result.commits,
         "commit_error": result.commit_error or None,
     }

@@ -88,7 +88,7 @@ def next_command(parser: ArgumentParser) -> Runner:
             raise JournalError(source.error)
         for warning in progress.warnings:
             complain(f"{source.file}: {warning}")
-        step = next(iter(() if progress.conflict_line else progress.next + progress.doing), None)
+        step = next(iter(progress.steps()), None)
         data = {"text": step and step.text, "line": step and step.line, "file": source.file}
         call.answer(data | {"next_is_clear": progress.next_is_clear}, [step.text] if step else [])
         if step is None and not call.json and not progress.conflict_line:

@@ -8,7 +8,7 @@ from journal.formats.decisions.marking import status_changes
 from journal.formats.decisions.read import Reading, read_log, read_record
 from journal.formats.decisions.titles import plain, quoted
 from journal.formats.decisions.vocabulary import NO_HEADINGS, Headings, says_nothing
-from journal.formats.lines import Change, apply_changes, one_line
+from journal.formats.lines import Change, apply_changes, typed_line
 from journal.model.decision import Decision
 from journal.model.errors import FormatError, UsageError
 
@@ -86,7 +86,7 @@ def _ways_to_write(reading: Reading, decision: Decision) -> Iterator[Change]:
 
 def _tidied(decision: Decision) -> Decision:
     def tidy(typed: str) -> str:
-        return normalize("NFC", one_line(typed))
+        return normalize("NFC", typed_line(typed))
 
     return decision._replace(
         title=tidy(decision.title),

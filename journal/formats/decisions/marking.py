@@ -11,7 +11,7 @@ from journal.formats.decisions.read import Reading, made_id
 from journal.formats.decisions.titles import quoted
 from journal.formats.decisions.unheaded import naming_column
 from journal.formats.decisions.vocabulary import is_only_status, label_for, status_word
-from journal.formats.lines import Change, escape_text, insert_after, one_line
+from journal.formats.lines import Change, escape_text, insert_after, typed_line
 from journal.formats.outline_syntax import cell_spans
 from journal.model.decision import Decision
 
@@ -54,8 +54,8 @@ def _name(successor: Decision | None) -> str:
     if successor is None:
         return ""
     if successor.id and not successor.id.startswith(made_id(successor.date, successor.title)):
-        return one_line(successor.id)
-    return quoted(one_line(successor.title))
+        return typed_line(successor.id)
+    return quoted(typed_line(successor.title))
 
 
 def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterator[Change]:

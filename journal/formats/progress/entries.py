@@ -5,7 +5,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from journal.formats.dates import spell_like
-from journal.formats.lines import Change, escape_text, insert_after, one_line
+from journal.formats.lines import Change, escape_text, insert_after, typed_line
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import is_rule
 from journal.formats.progress import bullets
@@ -166,7 +166,7 @@ def _span(block: Block) -> range:
 
 
 def _retitle(reading: Reading, title: str) -> Reading:
-    if not one_line(title):
+    if not typed_line(title):
         return reading
     before = [(entry.date, entry.head.level) for entry in reading.log.entries]
     line = reading.log.entries[0].head.line

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from journal.formats.dates import spell_like
-from journal.formats.lines import one_line
+from journal.formats.lines import typed_line
 from journal.formats.outline import Block
 from journal.formats.outline_syntax import is_symbol
 from journal.formats.progress.log import read_stamp
@@ -22,7 +22,7 @@ _AFTER_TIME = r"(?:\.\d+)?(?: ?[AaPp][Mm]\b)?(?:Z\b| ?[+-]\d\d:?\d\d| \(?[A-Z]{2
 
 def heading_pattern(reading: Reading, head: Block) -> tuple[str, dict[str, str]]:
     """A heading with stand-ins for its date, time, number and title, and what those were."""
-    text = one_line(head.text)[:200]
+    text = typed_line(head.text)[:200]
     date, time, number = read_stamp(text, reading.words)
     spans = {}
     if date:

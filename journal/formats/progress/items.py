@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from journal.formats.lines import Change, escape_text, one_line
+from journal.formats.lines import Change, escape_text, typed_line
 from journal.formats.outline import Block
 from journal.formats.progress import bullets, marks
 from journal.formats.progress.adding import add, beside, in_both_spellings
@@ -98,7 +98,7 @@ def move_item(text: str, item: Item, offset: int, *, headings: Headings = NO_HEA
 
 def typed(words: str) -> str:
     """What typed words will read as."""
-    text = one_line(normalize("NFC", words))
+    text = typed_line(normalize("NFC", words))
     if not text:
         raise UsageError("The text is empty.")
     return text

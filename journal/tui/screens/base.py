@@ -40,6 +40,9 @@ class JournalScreen(Screen[None]):
     def show_status(self, status: Status) -> None:
         """Called whenever the journal or the repository has changed."""
 
+    def has_unsaved_text(self) -> bool:
+        return False
+
     def on_mount(self) -> None:
         self.show_keys()
 

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.dom import DOMNode
 
+from journal.formats.plain import whole_command
 from journal.model.checks import Check
 from journal.model.evidence import Evidence
 from journal.model.moments import now
@@ -43,7 +44,7 @@ def run_what_is_due(node: DOMNode, *, again: bool = False) -> None:
 
 
 def _command_row(command: str) -> Row:
-    return Row(((command.replace("\n", " ⏎ "), "code"),), (("  $ ", "dim"),))
+    return Row(((whole_command(command), "code"),), (("  $ ", "dim"),))
 
 
 class ChecksStep(Step):
@@ -141,7 +142,10 @@ class ChecksStep(Step):
 
     async def action_approve(self) -> None:
         # What is approved is what the screen shows, even if the config has changed since.
-        if checks := self._to_approve:
+        if self._to_approve and not self.results.is_at_end:
+            self.results.action_page(1)
+            self.journal.tell("There was more to read. Press a again.")
+        elif checks := self._to_approve:
             await self._approve_and_run(checks, are_new=not self.journal.status.checks)
 
     def action_new(self) -> None:

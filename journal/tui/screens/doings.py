@@ -17,7 +17,7 @@ from journal.tui.screens.reading import Reading
 from journal.usecases import decide, failures, steps, work
 from journal.usecases.brief import brief_of
 from journal.usecases.drift import settling
-from journal.usecases.writing import undo
+from journal.usecases.writing import undo, without_long_wait
 from widgets.decision_rows import detail_rows
 from widgets.rows import BLANK, text_row
 from widgets.text_rows import brief_rows, output_rows, source_rows
@@ -121,7 +121,7 @@ class Doings:
         elif isinstance(target, WorkField):
             texts = {target.field: ""} if target.field in WORK_TEXTS else {}
             update = work.WorkUpdate(texts, drop={} if texts else {target.field: target.texts})
-            await write(lambda ws: work.plan_update(ws, update))
+            await write(lambda ws: work.plan_update(ws, update, self.app.status.tasks.active))
         else:
             self.app.tell("There is nothing to remove here.")
 
@@ -153,9 +153,13 @@ class Doings:
         options: list[Option] = [
             ("Start a new task…", lambda: app.push_screen(forms.task_form(app)))
         ]
-        if tasks.active:
-            options.append((f"Finish: {tasks.active.task}", lambda: app.write(work.plan_finish)))
-            options.append((f"Pause: {tasks.active.task}", lambda: app.write(work.plan_pause)))
+        if active := tasks.active:
+            finish, pause = (
+                partial(work.plan_finish, words=active.id),
+                partial(work.plan_pause, shown=active),
+            )
+            options.append((f"Finish: {active.task}", partial(app.write, finish)))
+            options.append((f"Pause: {active.task}", partial(app.write, pause)))
         options += map(self._resuming, tasks.waiting())
         app.push_screen(Choice("Task", options) if len(options) > 1 else forms.task_form(app))
 
@@ -173,7 +177,7 @@ class Doings:
             await self.app.copy(text, "the brief")
 
     async def take_back(self) -> None:
-        await self.app.report(await self.app.attempt(undo))
+        await self.app.report(await self.app.attempt(lambda ws: without_long_wait(ws, undo)))
 
     async def read_file(self) -> None:
         file = self.dashboard.place()[0]

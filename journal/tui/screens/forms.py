@@ -106,19 +106,23 @@ def work_form(app: "JournalApp", state: WorkState) -> Form:
         added = {
             key: _additions(key, text) for key, text in answers.items() if key not in WORK_TEXTS
         }
-        return await app.write(lambda ws: work.plan_update(ws, work.WorkUpdate(texts, added)))
+        return await app.write(
+            lambda ws: work.plan_update(ws, work.WorkUpdate(texts, added), state)
+        )
 
     return Form(state.task, [work_question(state, field) for field in WORK_LABELS], update)
 
 
 def work_field_form(app: "JournalApp", old: WorkField) -> Form:
+    state = app.status.tasks.active
+
     async def reword(answers: Answers) -> object:
         field, text = old.field, answers["text"]
         if field in WORK_TEXTS:
             update = work.WorkUpdate({field: text})
         else:
             update = work.WorkUpdate(add={field: _additions(field, text)}, drop={field: old.texts})
-        return await app.write(lambda workspace: work.plan_update(workspace, update))
+        return await app.write(lambda workspace: work.plan_update(workspace, update, state))
 
     return Form(
         WORK_LABELS[old.field].capitalize(), [Question("text", "", ", ".join(old.texts))], reword

@@ -160,9 +160,12 @@ class HandoffEditor(JournalScreen):
         elif not first:
             self._first.input.focus()
 
-    def action_back(self) -> None:
+    def has_unsaved_text(self) -> bool:
         self._drafts[self._template] = self._body.text
-        if self._drafts == self._untouched and self._answers() == self._typed_at_first:
+        return self._drafts != self._untouched or self._answers() != self._typed_at_first
+
+    def action_back(self) -> None:
+        if not self.has_unsaved_text():
             super().action_back()
             return
         options = [("Keep writing", lambda: None), ("Discard it", super().action_back)]

@@ -29,7 +29,7 @@ def _deletions(workspace: Workspace, names: list[str]) -> dict[str, str]:
     git = workspace.git
 
     def compute() -> dict[str, str]:
-        commits = git.commits("--diff-filter=D", git.head, paths=list(map(_anywhere, names)))
+        commits = git.commits(git.head, "--diff-filter=D", paths=list(map(_anywhere, names)))
         return {path: commit.hash for commit in commits[::-1] for path, _ in commit.contents}
 
     return dict(workspace.cache("git").recall(repr((git.head, names)), compute)) if git.head else {}

@@ -2,7 +2,7 @@
 
 import re
 
-from journal.formats.front_matter import split_lines
+from journal.formats.lines import split_keeping_ends
 from journal.model.drift import Finding, Fix
 from journal.model.errors import ConflictError, JournalError
 from journal.model.evidence import Evidence
@@ -36,7 +36,7 @@ def _replacing(workspace: Workspace, file: str, line: int, fix: Fix) -> Plan:
     whole_name = rf"(?<![\w.-]){re.escape(fix.old)}(?![\w-])"
 
     def replace(text: str) -> str:
-        lines = split_lines(text)
+        lines = split_keeping_ends(text)
         for number in range(line - 1, len(lines)):
             lines[number], count = re.subn(whole_name, lambda _: fix.new, lines[number], flags=re.A)
             if count:

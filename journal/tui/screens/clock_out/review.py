@@ -15,7 +15,7 @@ from journal.tui.keys import Action, bindings
 from journal.tui.screens.clock_out.sheet import Sheet, SheetStep
 from journal.usecases.brief import brief_after
 from journal.usecases.clock_out import plan_clock_out
-from journal.usecases.draft import as_request, fresh_evidence
+from journal.usecases.draft import checks_that_ran
 from widgets.clock_out_rows import box_row
 from widgets.line_list import LineList
 from widgets.rows import BLANK, Row, heading_row, section, text_row, trimmed
@@ -55,8 +55,8 @@ class Review(SheetStep):
 
     def _plan(self, workspace: Workspace, status: Status) -> tuple[list[Row], list[Row]]:
         request, ran = (
-            as_request(self.sheet.draft, status),
-            fresh_evidence(status, self.sheet.opened),
+            self.sheet.request(status),
+            checks_that_ran(status, self.sheet.opened),
         )
         plan = plan_clock_out(workspace, self.journal.caller, request, ran).plan
         rows = []

@@ -17,7 +17,7 @@ from journal.tui.screens.reading import Reading
 from journal.tui.screens.wizard import Wizard
 from journal.usecases import desk
 from journal.usecases.clock_out import ClockedOut, clock_out
-from journal.usecases.draft import as_request, fresh_evidence, save_draft
+from journal.usecases.draft import checks_that_ran
 from journal.usecases.status import read_status
 from widgets.rows import BLANK, text_row
 from widgets.text_rows import output_rows
@@ -71,11 +71,10 @@ class ClockOutScreen(Wizard):
 
     def _write(self, workspace: Workspace) -> ClockedOut:
         sheet, status = self.sheet, read_status(workspace)
-        request, ran = as_request(sheet.draft, status), fresh_evidence(status, sheet.opened)
+        request, ran = sheet.request(status), checks_that_ran(status, sheet.opened)
         result = clock_out(workspace, self.journal.caller, request, ran)
         sheet.is_written = True
         with suppress(JournalError):
-            save_draft(workspace, sheet.live, None)
             desk.remember_preference("commit", sheet.draft.commit)
         return result
 
@@ -89,7 +88,10 @@ class ClockOutScreen(Wizard):
         if app.checks.running:
             app.tell(f"Waiting for {app.checks.running}. Press esc to write without it.")
         await app.checks.idle.wait()
-        result = await app.attempt(self._write)
+        # A signing key's prompt, or a hook, may need the terminal.
+        result = (
+            app.outside(self._write) if self.sheet.draft.commit else await app.attempt(self._write)
+        )
         if result is None:
             self._is_writing = False
             return

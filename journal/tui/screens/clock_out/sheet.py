@@ -7,12 +7,15 @@ from textual.widgets import Input
 from journal.model.errors import JournalError
 from journal.model.moments import now, stamp
 from journal.model.repository import FileChange
+from journal.model.status import Status
 from journal.rules.leftovers import Leftover
 from journal.store.workspace import Workspace
 from journal.tui.screens.form import Question
 from journal.tui.screens.wizard import Step
 from journal.usecases import desk
-from journal.usecases.draft import Draft, leftovers, load_draft, save_draft
+from journal.usecases.clock_out import ClockOut
+from journal.usecases.draft import Draft, as_request, load_draft, save_draft
+from journal.usecases.leftovers import leftovers
 from journal.usecases.observe import Observed, commit_sizes, observe
 from widgets.fields import Field
 
@@ -30,6 +33,7 @@ class Sheet:
     def __init__(self, app: "JournalApp") -> None:
         self.app = app
         self.live = app.follower.own
+        self.task = app.status.tasks.active
         saved = load_draft(app.workspace, self.live)
         self.draft = saved or Draft(commit=desk.preference("commit") is True)
         self.seen: Seen | None = None
@@ -49,6 +53,9 @@ class Sheet:
         self.change(
             **{name: [each for each in held if each != value] if value in held else [*held, value]}
         )
+
+    def request(self, status: Status) -> ClockOut:
+        return as_request(self.draft, status, self.task)
 
     def look(self, workspace: Workspace) -> Seen:
         observed = observe(workspace, self.app.follower.own)

@@ -14,7 +14,7 @@ from journal.tui.screens.checks import ChecksStep
 from journal.tui.screens.clock_out.sheet import Sheet, SheetStep
 from journal.tui.screens.form import Question
 from journal.tui.screens.forms import DECISION_QUESTIONS, work_question
-from journal.usecases.clock_out import task_is_among
+from journal.usecases.clock_out import finishes
 from journal.usecases.draft import BELIEF_FIELDS, DECISION_FIELDS, as_decision
 from widgets.clock_out_rows import box_row, clean_state_rows, observed_rows
 from widgets.decision_rows import detail_rows
@@ -189,7 +189,7 @@ class Work(_SteeredStep):
     NAME = "Work"
 
     def compose(self) -> ComposeResult:
-        work = self.journal.status.tasks.active
+        work = self.sheet.task
         names = ("ruled_out", "next", "hypothesis", *BELIEF_FIELDS[:2])
         questions = [work_question(work, name) for name in names] if work else []
         yield from self.arranged("The work state", questions, "work-")
@@ -198,15 +198,13 @@ class Work(_SteeredStep):
         super().enter() if self.fields else self.screen.set_focus(self.list)
 
     def _is_finished(self, status: Status) -> bool:
-        draft, live, work = self.sheet.draft, self.journal.follower.own, status.tasks.active
-        if work is None or draft.finishes_task is not None:
-            return bool(draft.finishes_task)
-        return task_is_among(
-            work, (*draft.ticked, *draft.lines("done"), *(live.session.done if live else ()))
+        work, live = self.sheet.task, self.journal.follower.own
+        return bool(
+            work and finishes(self.sheet.request(status), work, live.session.done if live else ())
         )
 
     def show_status(self, status: Status) -> None:
-        work, is_finished = status.tasks.active, self._is_finished(status)
+        work, is_finished = self.sheet.task, self._is_finished(status)
         rows = [box_row("The task is finished", is_finished, "finish")] if work else []
         if not is_finished:
             rows.append(

@@ -1,6 +1,6 @@
 """Following a link. Each opens above the screen it came from, so `esc` always leads back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -16,14 +16,14 @@ from journal.model.status import Status
 from journal.store.workspace import Workspace
 from journal.tui.keys import BACK, HELP, Action, bindings
 from journal.tui.screens.base import JournalScreen
-from journal.tui.screens.form import Form, Question
+from journal.tui.screens.forms import decision_form
 from journal.usecases.handoffs import find_handoff, revision_changes
 from journal.usecases.history import Timeline
 from journal.usecases.looking_back import commit_detail, read_named_file
 from journal.usecases.show import show
 from widgets.decision_rows import detail_rows
 from widgets.line_list import LineList
-from widgets.links import link_row, record_rows, title_row
+from widgets.links import caption_row, link_row, record_rows
 from widgets.record_rows import revision_rows
 from widgets.rows import BLANK, Row, section, text_row
 from widgets.session_rows import commit_rows, session_link
@@ -98,7 +98,7 @@ class FilePage(Page):
 def _decision_rows(decision: Decision, sessions: list[Row]) -> list[Row]:
     place = Link("file", decision.file, decision.line)
     return [
-        title_row(decision.title),
+        caption_row(decision.title),
         text_row(" · ".join(filter(None, (decision.date, decision.status))), "dim"),
         BLANK,
         *section("Reasons", detail_rows(decision)),
@@ -127,15 +127,7 @@ class DecisionPage(LinkedPage):
         self.text.show(_decision_rows(self._decision, self._sessions))
 
     def action_supersede(self) -> None:
-        from journal.usecases.decide import plan_decision
-
-        async def submit(answers: Mapping[str, str]) -> Plan | None:
-            new = Decision(answers["title"], why=answers["why"])
-            caller, old = self.journal.caller, self._decision
-            return await self.journal.write(lambda ws: plan_decision(ws, caller, new, old))
-
-        questions = [Question("title", "Instead"), Question("why", "Why")]
-        self.app.push_screen(Form(f"Supersede: {self._decision.title}", questions, submit))
+        self.app.push_screen(decision_form(self.journal, self._decision))
 
     async def action_withdraw(self) -> None:
         from journal.usecases.decide import plan_withdrawal

@@ -15,7 +15,7 @@ from journal.tui.screens.history.records import FailuresTab, HandoffsTab, NotesT
 from journal.tui.screens.history.sessions import SessionsTab
 from journal.tui.screens.history.statistics import StatisticsTab
 from journal.tui.screens.history.tab import Tab
-from journal.usecases.writing import undo
+from journal.usecases.writing import undo, without_long_wait
 from widgets.bars import Bar, Part
 
 _TABS: dict[str, type[Tab]] = {
@@ -111,7 +111,9 @@ class HistoryScreen(JournalScreen):
         self.app.push_screen(SearchScreen())
 
     async def action_undo(self) -> None:
-        await self.journal.report(await self.journal.attempt(undo))
+        await self.journal.report(
+            await self.journal.attempt(lambda ws: without_long_wait(ws, undo))
+        )
 
     async def action_tidy(self) -> None:
         from journal.usecases.tidy import plan_tidy

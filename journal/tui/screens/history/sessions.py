@@ -16,7 +16,7 @@ from journal.tui.screens.form import Form, Question
 from journal.tui.screens.history.tab import BROWSING, ListTab, in_background, with_progress
 from journal.usecases.history import OnProgress, Timeline, unmerged_branch
 from journal.usecases.looking_back import commit_subjects
-from widgets.links import warning_rows
+from widgets.links import caution_rows
 from widgets.rows import Row, text_row
 from widgets.session_rows import TimelineRows, session_rows
 from widgets.tones import plain
@@ -133,7 +133,7 @@ class SessionsTab(ListTab):
         assert self._timeline
         if session := self._timeline.session(str(target)):
             return session_rows(session, journal_of(self).status)
-        return warning_rows([self._timeline.problems.get(str(target), "Its file is gone.")])
+        return caution_rows([self._timeline.problems.get(str(target), "Its file is gone.")])
 
     def describe(self, workspace: Workspace, target: object) -> list[Row]:
         session = self._timeline and self._timeline.session(str(target))

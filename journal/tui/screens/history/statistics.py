@@ -10,7 +10,7 @@ from journal.tui.screens.history.tab import Tab, in_background, with_progress
 from journal.usecases.history import OnProgress
 from journal.usecases.statistics import read_statistics
 from widgets.line_list import LineList
-from widgets.links import warning_rows
+from widgets.links import caution_rows
 from widgets.rows import Row, text_row
 
 _TONES = {"quiet": "dim", "bar": "accent"}
@@ -56,4 +56,4 @@ class StatisticsTab(Tab):
             Row(tuple((text, _TONES.get(tone, tone)) for text, tone in row))
             for row in draw(self._statistics, self.app.size.width - 5)
         ]
-        self._charts.show(rows + warning_rows(self._statistics.problems))
+        self._charts.show(rows + caution_rows(self._statistics.problems))
