@@ -50,7 +50,7 @@ def _best_break(text: str, fits: int) -> int:
     return joint + 1 if joint > fits // 2 else fits
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def _breaks(text: str, width: int) -> tuple[int, ...]:
     """Where each line starts, and where the last one ends."""
     starts = [0]

@@ -17,7 +17,7 @@ _DIFF_TONES = (("+++", "heading"), ("---", "heading"), ("+", "good"), ("-", "bad
 _LONGEST_ROW = 4000
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def inline(text: str, tones: str = "") -> Spans:
     """Code, bold and links, without their marks."""
     spans: list[Span] = []

@@ -1,11 +1,12 @@
 """Remembering what was made of a line, since most lines are the same from one save to the next."""
 
-from collections.abc import Callable, Hashable
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
 
 _Answer = TypeVar("_Answer")
 
 _MOST_KEPT = 4_000_000  # characters, in each memo
+_SPARE = 30_000
 _COST_OF_AN_ANSWER = 150  # so that short texts count too
 
 
@@ -17,11 +18,14 @@ class Memo(dict[Hashable, _Answer]):
     def keep(self, key: Hashable, size: int, answer: _Answer) -> _Answer:
         self._kept += size + _COST_OF_AN_ANSWER
         if self._kept > _MOST_KEPT:
-            self.clear()
-            self._kept = 0
+            self.start_again()
         else:
             self[key] = answer
         return answer
+
+    def start_again(self) -> None:
+        self.clear()
+        self._kept = 0
 
 
 class _Reader(Memo[_Answer]):
@@ -32,6 +36,18 @@ class _Reader(Memo[_Answer]):
         return self.keep(text, len(text), self._read(text))
 
 
+_readers: list[_Reader[Any]] = []
+
+
 def remembered(read: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
     """`read`, whose answers must never be changed."""
-    return _Reader(read).__getitem__
+    _readers.append(reader := _Reader(read))
+    return reader.__getitem__
+
+
+def forget_beyond(texts: Iterable[str]) -> None:
+    """Empty the memos that hold mostly lines which these texts no longer have."""
+    needed = sum(len(text) + _COST_OF_AN_ANSWER * text.count("\n") for text in texts)
+    for reader in _readers:
+        if reader._kept > 2 * needed + _SPARE:
+            reader.start_again()

@@ -11,7 +11,13 @@ from journal.model.session import Caller, LiveSession
 from journal.model.status import Status
 from journal.store.tree import TreeState, read_tree
 from journal.store.workspace import Workspace
-from journal.usecases.following import Meaning, Surveyor, note_changes, settling_time
+from journal.usecases.following import (
+    Meaning,
+    Surveyor,
+    forget_old_lines,
+    note_changes,
+    settling_time,
+)
 from journal.usecases.own_session import pick_session
 from journal.usecases.status import add_repository, read_files, unconfirmed, with_newer_files
 from journal.usecases.writing import open_workspace
@@ -114,6 +120,7 @@ class Follower:
     def _read_files(self) -> Status:
         workspace = open_workspace(self._root)
         self.config = workspace.config
+        forget_old_lines(self._files)
         return read_files(workspace)
 
     def _doubt(self, files: Status) -> float:

@@ -4,6 +4,7 @@ import os
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from journal.formats.memo import forget_beyond
 from journal.model.moments import now
 from journal.model.plan import JOURNAL, LOCAL
 from journal.model.session import Event, LiveSession
@@ -100,6 +101,11 @@ def settling_time(old: Source, new: Source) -> float:
     if not new.text.strip():
         return 2
     return 0.4 if old.text.startswith(new.text) or 2 * len(new.text) < len(old.text) else 0
+
+
+def forget_old_lines(status: Status) -> None:
+    """The readers remember every line that they meet, which adds up over a day of edits."""
+    forget_beyond((status.progress_source.text, status.decisions_source.text))
 
 
 def note_changes(
