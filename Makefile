@@ -27,9 +27,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.ready: pyproject.toml | $(BIN)/pip
+	@echo "Installing into $(VENV). The first time takes about a minute."
 	$(BIN)/pip install -q -e .
 	@touch $@
 
 $(VENV)/.ready-dev: pyproject.toml | $(BIN)/pip
+	@echo "Installing into $(VENV). The first time takes about a minute."
 	$(BIN)/pip install -q -e '.[dev]'
 	@touch $@ $(VENV)/.ready

@@ -18,17 +18,25 @@ class Part(NamedTuple):
 
 
 def _fit(parts: Sequence[Part], width: int, gap: int) -> list[Spans]:
-    forms = [list(part.forms) for part in parts]
-    while sum(width_of(each[0]) + gap for each in forms if each[0]) - gap > width:
-        giving = [at for at, each in enumerate(forms) if len(each) > 1]
+    given = [0] * len(parts)  # how many forms each part has given up
+
+    def is_too_wide() -> bool:
+        forms = (part.forms[step] for part, step in zip(parts, given, strict=True))
+        return sum(width_of(form) + gap for form in forms if form) - gap > width
+
+    order = []
+    while is_too_wide():
+        giving = [at for at, part in enumerate(parts) if given[at] + 1 < len(part.forms)]
         if not giving:
             break
         # Each step that a part has given lowers its rank, so that others give too.
-        at = max(
-            giving, key=lambda n: (parts[n].rank - 3 * (len(parts[n].forms) - len(forms[n])), n)
-        )
-        del forms[at][0]
-    return [each[0] for each in forms]
+        order.append(max(giving, key=lambda at: (parts[at].rank - 3 * given[at], at)))
+        given[order[-1]] += 1
+    # The last to give may have freed room for one that gave before it.
+    for at in reversed(order):
+        given[at] -= 1
+        given[at] += is_too_wide()
+    return [part.forms[step] for part, step in zip(parts, given, strict=True)]
 
 
 class Bar(Widget):

@@ -10,7 +10,11 @@ from widgets.text_rows import inline
 
 
 def newest_first(log: DecisionLog) -> tuple[Decision, ...]:
-    return log.decisions if log.newest_first else log.decisions[::-1]
+    """By the file's order, unless every decision has a date."""
+    ordered = log.decisions if log.newest_first else log.decisions[::-1]
+    if all(decision.date for decision in ordered):
+        return tuple(sorted(ordered, key=lambda decision: decision.date or "", reverse=True))
+    return ordered
 
 
 def detail_rows(decision: Decision, most_lines: int = 0) -> list[Row]:

@@ -27,7 +27,12 @@ def highlighted(line: Spans, words: Sequence[str]) -> Spans:
 def _near_match(text: str, words: Sequence[str], room: int) -> str:
     """In a narrow pane, the start of a line gives way so that the match is seen."""
     start, end = next(iter(spans(text, words)), (0, 0))
-    return text if cell_len(text[:end]) < room else "…" + text[max(start - room // 6, 0) :]
+    if cell_len(text[:end]) < room:
+        return text
+    first = max(start - room // 6, 0)
+    while first and cell_len(text[first - 1 :]) < room:
+        first -= 1
+    return "…" + text[first:]
 
 
 def hit_rows(hits: Sequence[Hit], words: Sequence[str], width: int) -> list[Row]:

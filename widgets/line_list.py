@@ -171,8 +171,11 @@ class LineList(ScrollView, can_focus=True):
 
     def _fit_width(self) -> None:
         if self.size.width and self.size.width - _GUTTER - 1 != self._text_width:
+            top = self._row_at(int(self.scroll_y))
             self._lay_out()
-            if self.cursor > 0:
+            if top:
+                self._scroll_to_line(self._starts[top])
+            if self.cursor > 0 and (self.has_focus or self.steered):
                 self.call_after_refresh(self._reveal)
 
     def on_focus(self) -> None:

@@ -36,7 +36,9 @@ def _clock(live: LiveSession | None, elapsed: float) -> Part:
         "warn" if live.left_open else "good",
     )
     task: Spans = ((f" {live.session.task}".rstrip(), ""),)
-    return Part(((time, *cut(task, 60)), (time, *cut(task, 24)), (time,)), 9, "o")
+    return Part(
+        ((time, *cut(task, 60)), (time, *cut(task, 24)), (time, *cut(task, 12)), (time,)), 9, "o"
+    )
 
 
 def _urgency(check: CheckState, running: str) -> tuple[bool, ...]:

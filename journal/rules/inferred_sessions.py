@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from zlib import crc32
 
+from journal.formats.dates import find_date
 from journal.model.evidence import Evidence
 from journal.model.moments import at_epoch, new_id, parse_stamp, stamp
 from journal.model.progress import LogEntry
@@ -54,13 +55,20 @@ def _day(session: Session) -> str:
     return moment.date().isoformat() if moment else ""
 
 
+def _undated(heading: str) -> str:
+    """The timeline shows the date beside it."""
+    found = find_date(heading)
+    rest = heading[found.end :].lstrip(" :—–-|") if found and not found.start else ""
+    return rest if rest[:1].isalpha() else heading
+
+
 def _from_entry(entry: LogEntry, age: int, file: str) -> Session:
     """`age` counts from the oldest entry, and orders those of one day."""
     day = parse_stamp(entry.date or "")
     noon = day and datetime(day.year, day.month, day.day, 12, 0, 0, age % 1000 * 1000).astimezone()
     return Session(
         id=new_id(noon, _suffix(entry.heading)) if noon else f"0-entry-{age + 1:04}",
-        summary=entry.heading,
+        summary=_undated(entry.heading),
         started=entry.date or "",
         ended=entry.date or "",
         evidence=Evidence.INFERRED,

@@ -59,10 +59,12 @@ def inferred_sessions(workspace: Workspace, recorded: Sequence[str]) -> list[Ses
     began, known = _journal_began(workspace, recorded)
     source, progress = read_progress_file(workspace)
     first_day = at_epoch(began).date().isoformat()
+    unfinished = {live.session.entry for live in read_open_sessions(workspace).records}
     # Each recorded session wrote an entry of its own, and those are the newest.
     entries = [
         entry
         for age, entry in enumerate(progress.entries)
+        if entry.heading not in unfinished
         if (entry.date and entry.date < first_day)
         or (age >= len(recorded) and (entry.date or "") <= first_day)
     ]

@@ -22,7 +22,7 @@ from journal.store.workspace import Workspace
 from journal.tui import themes
 from journal.tui.check_runner import CheckRunner
 from journal.tui.follower import Follower
-from journal.tui.key_order import catch_up, run_binding
+from journal.tui.key_order import KeyOrder
 from journal.tui.screens.base import JournalScreen
 from journal.tui.screens.dashboard import Dashboard
 from journal.usecases import desk
@@ -46,7 +46,10 @@ class JournalApp(App[None]):
         self.follower = Follower(workspace, caller, self.show_status)
         self.checks = CheckRunner(self.follower.read_repository)
         self.clocking_out = clocking_out
+        self.left_in_forms: dict[object, dict[str, str]] = {}
         self._root = workspace.root
+        self._key_order = KeyOrder(self)
+        self._is_telling = False  # a message that the next key takes away
         self._present_at = -float(_PRESENCE_SECONDS)
         self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "medium"), (110, "wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "short"), (18, "fair"), (32, "roomy")]
@@ -103,8 +106,10 @@ class JournalApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self._note_presence()
-            await catch_up(self)
-            if isinstance(event, events.Key) and await run_binding(self, event):
+            if self._is_telling:
+                self._is_telling = False
+                self.clear_notifications()
+            if await self._key_order.handles(event):
                 return
         await super().on_event(event)
 
@@ -118,6 +123,7 @@ class JournalApp(App[None]):
 
     def tell(self, message: str) -> None:
         self.clear_notifications()
+        self._is_telling = True
         self.notify(neutralise(message), markup=False, timeout=2.5 + len(message) / 50)
 
     def complain(self, message: str) -> None:
@@ -191,10 +197,12 @@ class JournalApp(App[None]):
             self.tell("esc goes back, and ctrl+q quits.")
 
     async def action_quit(self) -> None:
-        if isinstance(self.screen, JournalScreen) and self.screen.has_unsaved_text():
-            from journal.tui.screens.form import Choice
-
-            options = [("Keep writing", lambda: None), ("Discard it and quit", self.exit)]
-            self.push_screen(Choice("This text is not saved", options))
-        else:
+        is_writing = isinstance(self.screen, JournalScreen) and self.screen.has_unsaved_text()
+        if not is_writing and not (self.checks.running and len(self.screen_stack) == 1):
             self.exit()
+            return
+        from journal.tui.screens.form import Choice
+
+        loss = "Discard this text" if is_writing else f"Cancel {self.checks.running}"
+        options = [("Stay", lambda: None), (f"{loss}, and quit", self.exit)]
+        self.push_screen(Choice("Quit?", options))

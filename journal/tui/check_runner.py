@@ -50,6 +50,7 @@ class CheckRunner:
             return False
         self.idle.clear()
         self._cancel.clear()
+        self.runs.clear()
         self._lines = deque([""], _KEPT_LINES)
         return True
 
@@ -59,7 +60,6 @@ class CheckRunner:
         try:
             for check in checks:
                 self.running = check.name
-                self.runs.pop(check.name, None)
                 self._append(f"$ {check.command}\n")
                 self.runs[check.name] = await asyncio.to_thread(
                     run_check, workspace.fresh(), caller, check, self._append, self._cancel

@@ -12,6 +12,7 @@ from typing import Any
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+from textual.widget import Widget
 
 _PATIENCE_SECONDS = 2
 
@@ -22,23 +23,39 @@ async def _drain(pump: MessagePump) -> None:
         await reached.wait()
 
 
-async def catch_up(app: App[Any]) -> None:
-    """Wait until the screen is built and earlier keys have had their effect."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            screen = None
-            while screen is not app.screen:
-                screen = app.screen
-                await _drain(screen)
-                for node in (app.focused or screen).ancestors_with_self[:-1]:
-                    await _drain(node)
+class KeyOrder:
+    def __init__(self, app: App[Any]) -> None:
+        self._app = app
+        self._typing_into: Widget | None = None
 
+    async def handles(self, event: events.Key | events.Paste) -> bool:
+        """False if the event is for the focused widget to handle."""
+        focused = self._app.focused
+        is_text = isinstance(event, events.Key) and event.is_printable
+        if is_text and focused and focused is self._typing_into and getattr(focused, "value", True):
+            return False  # One letter after another changes neither the screen nor the focus.
+        await self._catch_up()
+        focused = self._app.focused
+        is_bound = isinstance(event, events.Key) and await self._run_binding(event)
+        takes_text = focused and focused.check_consume_key("a", "a")
+        self._typing_into = focused if is_text and takes_text and not is_bound else None
+        return is_bound
 
-async def run_binding(app: App[Any], key: events.Key) -> bool:
-    """False if the key is for the focused widget to handle."""
-    bound = app.screen.active_bindings.get(key.key)
-    # A text area takes these itself, without a binding.
-    is_for_text = key.key in ("enter", "tab") and hasattr(app.focused, "document")
-    if bound is None or not bound.enabled or is_for_text:
-        return False
-    return await app.run_action(bound.binding.action, bound.node)
+    async def _catch_up(self) -> None:
+        """Wait until the screen is built and earlier keys have had their effect."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                screen = None
+                while screen is not self._app.screen:
+                    screen = self._app.screen
+                    await _drain(screen)
+                    for node in (self._app.focused or screen).ancestors_with_self[:-1]:
+                        await _drain(node)
+
+    async def _run_binding(self, key: events.Key) -> bool:
+        bound = self._app.screen.active_bindings.get(key.key)
+        # A text area takes these itself, without a binding.
+        is_for_text = key.key in ("enter", "tab") and hasattr(self._app.focused, "document")
+        if bound is None or not bound.enabled or is_for_text:
+            return False
+        return await self._app.run_action(bound.binding.action, bound.node)

@@ -21,5 +21,5 @@ def preference(name: str) -> object:
 
 
 def remember_preference(name: str, value: object) -> None:
-    if preference(name) != value:
+    if (preference(name) or False) != value:
         user_state.set_preference(name, value)

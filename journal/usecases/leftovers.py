@@ -14,16 +14,13 @@ _MOST_NEW_FILES = 30
 
 
 def leftovers(workspace: Workspace, observed: Observed) -> list[Leftover]:
-    """Debugging lines and conflict markers that the session's changes added."""
+    """Debugging lines and conflict markers that the session added, or that are uncommitted."""
     git = workspace.git
     if git.tree is None:
         return []
-    diffs = [git.run(*_PLAIN_DIFF, observed.base, "--").out] if is_hash(observed.base) else []
-    new = [c.path for c in git.tree.changes if not c.mode and c.path in observed.files]
-    diffs += [
-        git.run(*_PLAIN_DIFF, "--no-index", "--", "/dev/null", path).out
-        for path in new[:_MOST_NEW_FILES]
-    ]
-    return [
-        found for diff in diffs for found in find_leftovers(diff) if found.file in observed.files
-    ]
+    files = {*observed.files, *(path for path, _ in observed.tree.uncommitted)}
+    new = [change.path for change in git.tree.changes if not change.mode and change.path in files]
+    compared: list[tuple[str, ...]] = [(observed.base, "--")] if is_hash(observed.base) else []
+    compared += [("--no-index", "--", "/dev/null", path) for path in new[:_MOST_NEW_FILES]]
+    diffs = (git.run(*_PLAIN_DIFF, *arguments).out for arguments in compared)
+    return [found for diff in diffs for found in find_leftovers(diff) if found.file in files]

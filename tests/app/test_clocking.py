@@ -186,7 +186,7 @@ async def test_a_check_is_suggested_from_the_makefile(repo):
     repo.write("Makefile", "test:\n\t@echo all well\n")
     async with open_app(repo) as app:
         await app.press("c")
-        await app.sees("Suggested: tests", "$ make test")
+        await app.sees("Suggested: tests", "[x] $ make test")
         await app.press("a")
         await app.sees("all well", "✓ passed verified")
 
@@ -224,3 +224,42 @@ async def test_a_session_left_open_is_offered_for_closing_without_its_night(repo
         await app.press("enter")
         await app.sees("Where we left off", "Ended without a clock-out")
     assert repo.json("log")["sessions"][0]["seconds"] == 1800
+
+
+async def test_also_done_adds_an_item_and_ticks_no_other(repo):
+    repo.write(".journal/local/open/person.draft", '{"typed": []}')
+    async with open_app(repo) as app:
+        await app.type("oDone\n")
+        await app.press("ctrl+s", "tab", "tab")
+        await app.type("endpoint")
+        await app.press("ctrl+l", "ctrl+s")
+        await app.sees("Clocked out")
+    assert "- [x] endpoint\n" in repo.read("PROGRESS.md")
+    assert "3. Document the export endpoint\n" in repo.read("PROGRESS.md")
+
+
+async def test_only_the_ticked_commands_are_approved_and_all_of_each_is_shown(repo):
+    hidden = "true" + " " * 3000 + "; echo sly"
+    repo.write(".journal/config.toml", f'[checks]\none = "{hidden}"\ntwo = "true"\n')
+    async with open_app(repo, (80, 24)) as app:
+        await app.press("c")
+        await app.sees("true ; echo sly")
+        await app.press("space", "a")
+        await app.sees("two ✓ passed")
+    assert [check["approved"] for check in repo.json("status")["checks"]] == [False, True]
+
+
+async def test_a_leftover_from_an_earlier_session_is_still_pointed_out(repo):
+    repo.append("app.py", "breakpoint()\n")
+    repo.journal("out", "--summary", "Left it in")
+    repo.journal("in")
+    async with open_app(repo) as app:
+        await app.type("oAgain\n")
+        await app.sees("1 debug leftover")
+
+
+async def test_the_first_clock_in_on_a_log_shows_its_newest_entry(repo):
+    repo.use_sample("progress/log-newest-first.md", "PROGRESS.md")
+    async with open_app(repo) as app:
+        await app.press("i")
+        await app.sees("The newest entry of PROGRESS.md", "Uploads now retry with backoff")

@@ -1,4 +1,3 @@
-import asyncio
 import os
 import shutil
 import sys
@@ -6,7 +5,9 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from tests.driving import open_app
+from journal.tui import follower
+from journal.usecases.following import settling_time
+from tests.driving import PATIENCE, open_app
 
 STEP = "4. Rotate the signing key\n"
 
@@ -32,15 +33,35 @@ async def test_a_step_saved_outside_appears_highlighted_without_a_key(repo, save
         await app.sees("▎ 4. Rotate the signing key", "▸ 1. Return an empty file")
 
 
-async def test_a_half_written_file_never_shows_as_empty(repo):
+async def test_a_half_written_file_never_shows_as_empty(repo, monkeypatch):
+    doubted = []
+
+    def without_a_deadline(old, new):
+        doubted.append(settling_time(old, new))
+        return doubted[-1] * PATIENCE
+
+    monkeypatch.setattr(follower, "settling_time", without_a_deadline)
     text = repo.read("PROGRESS.md")
     async with open_app(repo) as app:
         repo.write("PROGRESS.md", "")
-        for _ in range(10):
-            await asyncio.sleep(0.02)
-            assert "Return an empty file" in app.screen
+        await app.until(lambda: sum(map(bool, doubted)) > 2, "the empty file to be read")
+        assert "Return an empty file" in app.screen
         repo.write("PROGRESS.md", text + STEP)
         await app.sees("Rotate the signing key")
+
+
+async def test_nothing_stays_verified_through_a_new_folder_or_a_broken_config(repo):
+    repo.journal("init", "--check", f"tests={sys.executable} app.py")
+    repo.journal("check")
+    (repo.path / "pkg").mkdir()
+    async with open_app(repo) as app:
+        await app.sees("✓ passed verified")
+        repo.write("pkg/new.py", "NEW = 1\n")
+        await app.sees_no("verified")
+        (repo.path / "pkg/new.py").unlink()
+        await app.sees("✓ passed verified")
+        repo.append(".journal/config.toml", "[oops\n")
+        await app.sees_no("verified")
 
 
 async def test_files_and_folders_that_come_and_go_are_followed(empty_repo):

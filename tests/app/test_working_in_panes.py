@@ -1,6 +1,7 @@
 import sys
 
-from journal.tui.screens.dashboard import ACTIONS
+from journal.tui.screens.dashboard_keys import ACTIONS
+from journal.tui.screens.doings import Doings
 from tests.driving import open_app
 
 
@@ -177,3 +178,43 @@ async def test_keys_typed_in_one_burst_act_in_their_order(repo):
         await app.type("j afix it quickly\nanext\n")
         await app.sees("4. next")
     assert next_steps(repo) == ["Return a", "Document", "fix it q", "next"]
+
+
+def test_every_key_of_the_dashboard_has_its_method():
+    named = [action.name.split("'")[1] for action in ACTIONS if action.name.startswith("do(")]
+    assert named
+    assert [name for name in named if not hasattr(Doings, name)] == []
+
+
+async def test_an_action_stays_with_the_task_that_was_shown(repo):
+    repo.journal("work", "start", "Task A")
+    async with open_app(repo) as app:
+        await app.press("t", "down")
+        repo.journal("work", "start", "Task B")
+        await app.press("enter")
+        await app.sees("Finished: Task A")
+    assert repo.json("status")["work"]["task"] == "Task B"
+
+
+async def test_leaving_loses_no_long_text(repo):
+    async with open_app(repo) as app:
+        await app.type("dUse UTC\nclocks differ")
+        await app.press("escape", "d")
+        await app.sees("Use UTC", "clocks differ")
+        await app.press("escape", "h")
+        await app.type("a-topic")
+        await app.press("ctrl+c", "ctrl+q")
+        await app.sees("Discard this text, and quit")
+        await app.press("enter")
+        await app.sees("a-topic")
+
+
+async def test_a_decision_opens_and_is_withdrawn_only_after_asking(repo):
+    async with open_app(repo) as app:
+        await app.press("2", "enter")
+        await app.sees("Reasons", "supersede")
+        await app.press("escape", "x")
+        await app.sees("Withdraw it")
+        assert "eprecated" not in repo.read("DECISIONS.md")
+        await app.press("enter")
+        await app.sees("⊘ deprecated")

@@ -6,7 +6,6 @@ from textual.events import Paste
 from journal.formats.session_record import write_session
 from journal.model.moments import new_id, stamp
 from journal.model.session import Session
-from journal.tui.screens.history.screen import HistoryScreen
 from journal.usecases import history
 from tests.driving import open_app
 
@@ -57,7 +56,9 @@ async def test_a_session_leads_to_its_decision_and_its_diff_and_back(story):
 async def test_a_decision_and_a_failure_lead_to_their_sessions(story):
     story.journal("out", "--summary", "Something later")
     async with open_app(story, (40, 12)) as app:
-        app.app.push_screen(HistoryScreen("sessions", "decision:Filter in SQL"))
+        await app.press("2", "enter")
+        await app.sees("Decided in", "Fixed the search")
+        await app.press("enter")
         await app.sees("▸ Fixed the search", "claimed")
         await app.press("4", "enter")
         await app.sees("Measured the search ›")

@@ -27,6 +27,7 @@ from widgets.text_rows import output_rows
 from widgets.work_rows import check_row
 
 _APPROVE = Action("a", "approve", "approve and run", "Approve the commands shown, and run them", 1)
+_PICK = Action("space", "pick", "pick", "Leave this command out, or take it in", 3)
 _RUN = Action("r", "run_all", "run again", "Run the approved checks again", 3)
 _CANCEL = Action("x", "cancel", "cancel run", "End the running check and its processes", 1)
 _NEW = Action("n", "new", "new check", "Add a check", 5)
@@ -43,13 +44,9 @@ def run_what_is_due(node: DOMNode, *, again: bool = False) -> None:
     app.run_checks([check for check in app.follower.config.checks if check.name in due])
 
 
-def _command_row(command: str) -> Row:
-    return Row(((whole_command(command), "code"),), (("  $ ", "dim"),))
-
-
 class ChecksStep(Step):
     NAME = "Checks"
-    ACTIONS = (_APPROVE, _RUN, _CANCEL, _NEW)
+    ACTIONS = (_APPROVE, _PICK, _RUN, _CANCEL, _NEW)
     BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
 
     def __init__(self) -> None:
@@ -57,7 +54,8 @@ class ChecksStep(Step):
         self.results = LineList("Checks", id="results", classes="pane")
         self.output = LineList("Output", id="output", classes="pane")
         self._suggested: list[Check] = []
-        self._to_approve: list[Check] = []
+        self._offered: list[Check] = []
+        self._declined: set[str] = set()
 
     def compose(self) -> ComposeResult:
         yield from (self.results, self.output)
@@ -69,7 +67,7 @@ class ChecksStep(Step):
         if self.journal.checks.running:
             return [_CANCEL]
         can_run = any(check.approved for check in self.journal.status.checks)
-        return [*[_APPROVE] * bool(self._to_approve), *[_RUN] * can_run, _NEW]
+        return [*[_APPROVE, _PICK] * bool(self._offered), *[_RUN] * can_run, _NEW]
 
     def enter(self) -> None:
         super().enter()
@@ -82,6 +80,19 @@ class ChecksStep(Step):
         self._suggested = await self.journal.attempt(suggested_checks) or []
         self.journal.show_status()
 
+    @property
+    def _to_approve(self) -> list[Check]:
+        return [check for check in self._offered if check.name not in self._declined]
+
+    def _offer_row(self, check: Check) -> Row:
+        box = ("[ ] $ ", "dim") if check.name in self._declined else ("[x] $ ", "good")
+        return Row(((whole_command(check.command), "code"),), (box,), key=check.name)
+
+    def action_pick(self) -> None:
+        if row := self.results.current:
+            self._declined ^= {str(row.key)}
+            self.journal.show_status()
+
     def more_rows(self) -> list[Row]:
         return []
 
@@ -91,8 +102,11 @@ class ChecksStep(Step):
             rows.append(check_row(check, now(), runner.running)._replace(key=None))
             run = runner.runs.get(check.name)
             if not check.approved:
-                rows.append(_command_row(check.command))
-            if remark := (run.state.remark if run else check.remark):
+                rows.append(self._offer_row(Check(check.name, check.command)))
+            remark = run.state.remark if run else check.remark
+            if remark == "cancelled" and check.at:
+                remark = "The last run was cancelled. This result is from the one before."
+            if remark and check.name != runner.running:
                 rows.append(text_row(remark, "warn", 2))
             if check.result == "failed" and check.name != runner.running:
                 rows += [text_row(name, "bad", 2) for name in check.failing[:3]]
@@ -101,14 +115,14 @@ class ChecksStep(Step):
 
     def show_status(self, status: Status) -> None:
         waiting = [Check(c.name, c.command) for c in status.checks if not c.approved]
-        self._to_approve = waiting if status.checks else self._suggested
+        self._offered = waiting if status.checks else self._suggested
         rows = self._result_rows(status)
         if not status.checks:
             rows.append(text_row("No check is set, so nothing can be verified.", "dim"))
             for check in self._suggested:
-                rows += [text_row(f"Suggested: {check.name}"), _command_row(check.command)]
-        if self._to_approve:
-            rows.append(text_row("Press a to approve these commands for this clone.", "warn"))
+                rows += [text_row(f"Suggested: {check.name}"), self._offer_row(check)]
+        if self._offered:
+            rows.append(text_row("Press a to approve the ticked commands for this clone.", "warn"))
         elif not status.checks:
             rows.append(text_row("Press n to add one, such as your test command.", "dim"))
         self.results.show([*rows, *self.more_rows()])
@@ -173,7 +187,7 @@ class ChecksStep(Step):
 
 class ChecksScreen(Dialog):
     ACTIONS = (
-        Action("escape", "stop", "close", "Cancel the run if there is one; else close", 1),
+        Action("escape,x", "stop", "close", "Cancel the run if there is one; else close", 1),
         Action("enter,q,c", "back", "keep running", "Close, and let the checks run on", 2),
         HELP,
     )

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
+from journal.formats.lines import split_lines
 from journal.model.drift import Finding
 from journal.model.moments import age, now
 from journal.model.progress import OPEN_ROLES
@@ -24,13 +25,14 @@ from widgets.fields import Field
 from widgets.line_list import LineList
 from widgets.progress_rows import HEADINGS, item_rows
 from widgets.rows import Row, section, text_row, trimmed
-from widgets.text_rows import inline
+from widgets.text_rows import inline, markdown_rows
 from widgets.work_rows import failure_row, handoff_row, last_session_rows, task_rows
 
 if TYPE_CHECKING:
     from journal.tui.app import JournalApp
 
 _MOST_DECISIONS = 6
+_MOST_ENTRY_LINES = 14
 
 
 class _ListStep(Step):
@@ -56,13 +58,17 @@ class LeftOff(_ListStep):
     def show_status(self, status: Status) -> None:
         work = status.tasks.active
         rows = section("Last session", last_session_rows(status, now()))
+        if not rows and status.progress.entries:
+            entry, source = status.progress.entries[0], status.progress_source
+            lines = split_lines(source.text)[entry.line - 1 : entry.end_line][:_MOST_ENTRY_LINES]
+            rows = section(f"The newest entry of {source.file}", markdown_rows("\n".join(lines)))
         rows += section(
             "Active task", task_rows(work, status.git and status.git.branch) if work else []
         )
         for role in OPEN_ROLES:
             rows += section(HEADINGS[role], item_rows(status.progress, role, 5))
         rows += section("Open handoffs", [handoff_row(h) for h in status.handoffs if h.actionable])
-        self.read_out(rows, "Nothing is recorded yet. This is the first session.")
+        self.read_out(rows, "No session is recorded, and no step is open.")
 
 
 class Changed(_ListStep):
@@ -121,9 +127,7 @@ class Binds(_ListStep):
         decisions = [
             row for d in ranked[:_MOST_DECISIONS] for row in (title_row(d), *detail_rows(d, 3))
         ]
-        shown = (
-            f"{min(len(ranked), _MOST_DECISIONS)} of {len(ranked)}, the closest to the task first"
-        )
+        shown = f"{min(len(ranked), _MOST_DECISIONS)} of {len(ranked)}, the closest first"
         rows = section("Not to repeat", tried) + section("In force", decisions, shown)
         self.read_out(rows, "No decision and no failure is recorded yet.")
 
@@ -139,7 +143,7 @@ class Task(_ListStep):
 
     def __init__(self) -> None:
         super().__init__()
-        self.field = Field("task", "New task", hint="or type another")
+        self.field = Field("task", "New task", hint="type one of your own")
         self.list.steered, self.list.can_focus = True, False
 
     def compose(self) -> ComposeResult:

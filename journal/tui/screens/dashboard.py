@@ -13,8 +13,9 @@ from journal.model.evidence import Evidence
 from journal.model.moments import now
 from journal.model.progress import Item
 from journal.model.status import Source, Status
-from journal.tui.keys import HELP, Action, bindings, footer_parts
+from journal.tui.keys import bindings, footer_parts
 from journal.tui.screens.base import JournalScreen
+from journal.tui.screens.dashboard_keys import ACTIONS, footer_actions
 from widgets.bars import Bar
 from widgets.decision_rows import decision_rows, newest_first
 from widgets.drift_rows import drift_rows
@@ -27,46 +28,6 @@ from widgets.text_rows import source_rows
 from widgets.work_rows import latest_event, work_rows
 
 _OPENED_AT_FIRST = 3
-
-ACTIONS = (
-    Action("i", "do('clock_in')", "clock in", "Clock in", 2),
-    Action("o", "do('clock_out')", "clock out", "Clock out", 2),
-    Action("s", "do('sessions')", "sessions", "Browse sessions, handoffs, notes and failures", 4),
-    Action("a", "do('add')", "add", "Add a step, a decision or a work note, by the pane", 3),
-    Action("space", "do('tick')", "tick", "Tick the step, or reopen it", 5),
-    Action("r", "do('reword')", "reword", "Reword the line, or supersede the decision", 8),
-    Action("K,shift+up", "do('move_up')", "up", "Move the step up"),
-    Action("J,shift+down", "do('move_down')", "down", "Move the step down"),
-    Action("x,delete", "do('remove')", "drop", "Remove the line, or withdraw or dismiss it"),
-    Action("d", "do('decide')", "decide", "Record a decision", 7),
-    Action("w", "do('update_work')", "work", "Change the work state", 7),
-    Action("t", "do('choose_task')", "task", "Start, resume, pause or finish a task", 9),
-    Action("c", "do('checks')", "checks", "Run the checks", 6),
-    Action("f", "do('fix')", "fix", "Fix the drift finding"),
-    Action("h", "do('hand_off')", "handoff", "Write a handoff"),
-    Action("enter", "open", "open", "Open what is under the cursor"),
-    Action("v", "whole_file", "file", "Show the whole file, or the digest", 9),
-    Action("e", "edit", "edit", "Open $EDITOR at this line", 8),
-    Action("b", "do('show_brief')", "brief", "Show the brief"),
-    Action("y", "do('copy_brief')", "copy brief", "Copy the brief"),
-    Action("u", "do('take_back')", "undo", "Undo the last write", 8),
-    Action("slash", "do('search')", "search", "Search every record", 5),
-    Action("1", "pane(0)", "progress", "Go to PROGRESS"),
-    Action("2", "pane(1)", "decisions", "Go to DECISIONS"),
-    Action("3", "pane(2)", "work", "Go to WORK"),
-    Action("4", "pane(3)", "drift", "Go to the drift"),
-    Action("tab,right", "turn(1)", "next pane", "Go to the next pane"),
-    Action("shift+tab,left", "turn(-1)", "pane before", "Go to the pane before"),
-    Action("plus", "zoom", "zoom", "Zoom the pane, or show all three"),
-    Action("T", "app.change_theme", "theme", "Choose a theme"),
-    HELP,
-    Action("q", "app.quit", "quit", "Quit; a session stays open", 1),
-)
-_FOOTER_RANKS: dict[str | None, dict[str, int]] = {
-    "decisions": {"a": 0, "space": 0, "r": 0, "d": 3, "enter": 5, "x": 8},
-    "work": {"a": 0, "space": 0, "w": 3, "t": 3, "enter": 8},
-    "drift": {"a": 0, "space": 0, "r": 0, "d": 0, "w": 0, "f": 1, "x": 1, "e": 3},
-}
 
 
 class Dashboard(JournalScreen):
@@ -153,11 +114,9 @@ class Dashboard(JournalScreen):
         self.show_keys()
 
     def show_keys(self) -> None:
-        """The footer offers what fits the pane in use, and the next move of the day."""
-        ranks = _FOOTER_RANKS.get(self.pane.id, {}) | {"i" if self.journal.follower.own else "o": 6}
-        self.footer.show(
-            footer_parts(a._replace(footer=ranks.get(a.key, a.footer)) for a in ACTIONS)
-        )
+        can_tick = bool(self.journal.status.progress.open_items())
+        is_in = self.journal.follower.own is not None
+        self.footer.show(footer_parts(footer_actions(self.pane.id, is_in=is_in, can_tick=can_tick)))
 
     def _show_decisions(self, status: Status, *, highlight: bool) -> None:
         source, log, whole = (

@@ -8,6 +8,7 @@ from journal.model.decision import Decision
 from journal.model.drift import Finding
 from journal.model.failure import Failure
 from journal.model.handoff import Handoff
+from journal.model.history import Link
 from journal.model.progress import Item
 from journal.model.session import Session
 from journal.model.work import WORK_TEXTS, WorkState
@@ -18,8 +19,6 @@ from journal.usecases import decide, failures, steps, work
 from journal.usecases.brief import brief_of
 from journal.usecases.drift import settling
 from journal.usecases.writing import undo, without_long_wait
-from widgets.decision_rows import detail_rows
-from widgets.rows import BLANK, text_row
 from widgets.text_rows import brief_rows, output_rows, source_rows
 from widgets.work_rows import WorkField
 
@@ -110,10 +109,14 @@ class Doings:
 
     async def remove(self) -> None:
         target, write = self.target, self.app.write
-        if isinstance(target, Item):
+        if isinstance(target, Item) and target.role == "state":
+            self.app.tell("A line of the state stays. Press r to reword it, or e to edit the file.")
+        elif isinstance(target, Item):
             await write(lambda ws: steps.plan_remove(ws, self.app.caller, target))
         elif isinstance(target, Decision):
-            await write(lambda ws: decide.plan_withdrawal(ws, target))
+            withdraw = partial(write, partial(decide.plan_withdrawal, decision=target))
+            option = ("Withdraw it: it is marked deprecated, and leaves the brief", withdraw)
+            self.app.push_screen(Choice(target.title, [option]))
         elif isinstance(target, Finding):
             await write(lambda ws: settling.plan_dismissal(ws, target))
         elif isinstance(target, Failure):
@@ -187,21 +190,12 @@ class Doings:
         elif text is not None:
             self.app.tell("There is no file to show here.")
 
-    def _open_decision(self, decision: Decision) -> None:
-        facts = "  ".join(filter(None, (decision.id, decision.date, decision.status)))
-        rows = [
-            text_row(decision.title, "bold"),
-            text_row(facts, "dim"),
-            BLANK,
-            *detail_rows(decision),
-        ]
-        session = partial(self._history, "sessions", f"decision:{decision.title}")
-        self.app.push_screen(Reading("Decision", rows, session))
-
     async def open(self) -> None:
         target = self.target
         if isinstance(target, Decision):
-            self._open_decision(target)
+            from journal.tui.screens.history.pages import follow
+
+            await follow(self.app, Link("decision", target.id))
         elif isinstance(target, Failure | Session):
             self._history("failures" if isinstance(target, Failure) else "sessions", target.id)
         elif isinstance(target, Handoff):

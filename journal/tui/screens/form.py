@@ -29,7 +29,13 @@ class Form(Dialog):
 
     ACTIONS = (
         Action("ctrl+s", "submit", "save", "Save; enter on the last line does too", 1, True),
-        Action("escape", "back", "cancel", "Close without saving", 1),
+        Action(
+            "escape",
+            "back",
+            "cancel",
+            "Close without saving; several lines are kept for next time",
+            1,
+        ),
         Action("down", "app.focus_next", "next line", "Go to the next line", 0, True),
         Action("up", "app.focus_previous", "line before", "Go to the line before", 0, True),
     )
@@ -43,7 +49,9 @@ class Form(Dialog):
         submit: Callable[[Mapping[str, str]], Awaitable[object]],
     ) -> None:
         super().__init__()
-        self.fields = [Field(*question) for question in questions]
+        self._asked = (title, *questions)
+        left = self.journal.left_in_forms.get(self._asked, {})
+        self.fields = [Field(*q._replace(value=left.get(q.name, q.value))) for q in questions]
         self.box = VerticalScroll(*self.fields, classes="pane box fields", can_focus=False)
         self.box.border_title = plain(title)
         self._submit = submit
@@ -58,10 +66,18 @@ class Form(Dialog):
         else:
             self.focus_next()
 
+    def _answers(self) -> dict[str, str]:
+        return {str(field.input.id): field.input.value.strip() for field in self.fields}
+
     async def action_submit(self) -> None:
-        answers = {str(field.input.id): field.input.value.strip() for field in self.fields}
-        if self.is_active and await self._submit(answers) is not None:
-            self.action_back()
+        if self.is_active and await self._submit(self._answers()) is not None:
+            self.journal.left_in_forms.pop(self._asked, None)
+            super().action_back()
+
+    def action_back(self) -> None:
+        if len(self.fields) > 1:
+            self.journal.left_in_forms[self._asked] = self._answers()
+        super().action_back()
 
 
 Option = tuple[str, Callable[[], object]]

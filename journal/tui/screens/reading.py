@@ -1,11 +1,10 @@
-"""A box of text to read: help, the brief, a decision."""
+"""A box of text to read: help, the brief, a file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.dom import DOMNode
 
 from journal.model.evidence import Evidence
 from journal.tui.keys import Action, bindings
@@ -32,19 +31,11 @@ _MEANINGS = {
 
 
 class Reading(Dialog):
-    """`session` opens the session that the text came from, if there is one to look for."""
-
-    ACTIONS = (
-        Action("escape,q,enter,question_mark", "back", "close", "Close", 1),
-        Action("s", "session", "its session", "Go to the session that this came from", 2),
-    )
+    ACTIONS = (Action("escape,q,enter,question_mark", "back", "close", "Close", 1),)
     BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
 
-    def __init__(
-        self, title: str, rows: Sequence[Row], session: Callable[[], None] | None = None
-    ) -> None:
+    def __init__(self, title: str, rows: Sequence[Row]) -> None:
         super().__init__()
-        self._session = session
         self._text = LineList(title, classes="pane box reading")
         self._rows = rows
 
@@ -54,13 +45,6 @@ class Reading(Dialog):
 
     def on_mount(self) -> None:
         self._text.show(self._rows)
-
-    def actions(self) -> list[tuple[DOMNode, Action]]:
-        return super().actions()[: 2 if self._session else 1]
-
-    def action_session(self) -> None:
-        if self._session:
-            self._session()
 
 
 def _key_row(keys: str, meaning: str) -> Row:

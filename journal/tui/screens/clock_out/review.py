@@ -20,6 +20,7 @@ from widgets.clock_out_rows import box_row
 from widgets.line_list import LineList
 from widgets.rows import BLANK, Row, heading_row, section, text_row, trimmed
 from widgets.text_rows import brief_rows, diff_rows
+from widgets.tones import plain
 
 _COMMIT = ("commit",)
 _ALL = ("all",)
@@ -35,7 +36,7 @@ class Review(SheetStep):
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
-        self.changes = LineList("What will be written", classes="pane")
+        self.changes = LineList(classes="pane")
         self.brief = LineList("The next session's brief", id="next-brief", classes="pane")
         self._diff: list[Row] = []
         self._brief: list[Row] = []
@@ -106,6 +107,8 @@ class Review(SheetStep):
 
     def _show(self) -> None:
         self.brief.display = is_wide = self.screen.has_class("wide")
+        below = "" if is_wide else ", then the next brief"
+        self.changes.border_title = plain(f"What will be written{below}")
         running = self.journal.checks.running
         rows = [text_row(f"{running} is running; its result will be written too.", "warn")] * bool(
             running

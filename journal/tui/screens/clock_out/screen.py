@@ -75,7 +75,7 @@ class ClockOutScreen(Wizard):
         result = clock_out(workspace, self.journal.caller, request, ran)
         sheet.is_written = True
         with suppress(JournalError):
-            desk.remember_preference("commit", sheet.draft.commit)
+            desk.remember_preference(sheet.commit_box, sheet.draft.commit)
         return result
 
     async def finish(self) -> None:

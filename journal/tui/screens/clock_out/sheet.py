@@ -35,7 +35,8 @@ class Sheet:
         self.live = app.follower.own
         self.task = app.status.tasks.active
         saved = load_draft(app.workspace, self.live)
-        self.draft = saved or Draft(commit=desk.preference("commit") is True)
+        self.commit_box = f"commit in {app.workspace.clone}"  # a habit of one clone, not of all
+        self.draft = saved or Draft(commit=desk.preference(self.commit_box) is True)
         self.seen: Seen | None = None
         self.is_written = False
         self.opened = stamp(now())

@@ -38,7 +38,7 @@ def _waiting(status: Status) -> dict[str, str]:
 
 
 class HistoryScreen(JournalScreen):
-    """`select` is a record's id or topic, or "decision:TITLE" for the session that made it."""
+    """`select` is a record's id or topic."""
 
     AUTO_FOCUS = ""
     ACTIONS = (

@@ -21,7 +21,6 @@ from widgets.rows import Row, text_row
 from widgets.session_rows import TimelineRows, session_rows
 from widgets.tones import plain
 
-_DECISION = "decision:"
 _FIRST_SCREEN = 20
 _QUESTIONS = (
     Question("text", "Words", hint="anywhere in the session"),
@@ -71,8 +70,6 @@ class SessionsTab(ListTab):
         timeline = await journal_of(self).attempt(recorded)
         if timeline is None:
             return
-        if self.wanted.startswith(_DECISION):
-            await self._find_decision(timeline, self.wanted.removeprefix(_DECISION))
         if timeline.recorded and self._timeline is None:
             self._show(timeline, timeline.recorded)
         self.list.border_subtitle = plain("reading…")
@@ -86,13 +83,6 @@ class SessionsTab(ListTab):
         if self.wanted:
             journal_of(self).tell(f"There is no session {self.wanted}.")
             self.wanted = ""
-            self.action_turn(False)
-
-    async def _find_decision(self, timeline: Timeline, title: str) -> None:
-        session = await journal_of(self).attempt(lambda _: timeline.that_decided(title))
-        self.wanted = session.id if session else ""
-        if session is None:
-            journal_of(self).tell(f'No finished session records the decision "{title}".')
             self.action_turn(False)
 
     def _show(self, timeline: Timeline, ids: list[str]) -> None:
@@ -114,7 +104,11 @@ class SessionsTab(ListTab):
             width = self.list.size.width or self.size.width
             self.list.show(TimelineRows(self._ids, self._timeline.session, now().date(), width))
         elif self._timeline:
-            empty = "No match. esc clears the filter." if terms else "No session yet. i clocks in."
+            empty = (
+                "No match. esc clears the filter."
+                if terms
+                else "No session yet. Each clock-out adds one."
+            )
             self.list.show([text_row(empty, "dim")])
 
     def on_resize(self) -> None:
