@@ -88,7 +88,7 @@ def test_real_output_is_read(name):
     *expected, error = EXPECTED[name]
     report = read_output(output(name), "/project")
     assert outline(report) == tuple(expected)
-    assert error in report.error.partition("\n")[0] if error else report.error == ""
+    assert error in report.error.partition("\n")[0] and report.error
     assert read_output(output(name).replace("\n", "\r\n"), "/project") == report
 
 
@@ -214,3 +214,47 @@ ENTITY = '<!DOCTYPE a [<!ENTITY b "c">]><testsuite name="&b;"/>'
 def test_a_bad_junit_report_is_refused_with_its_cause(data, cause):
     with pytest.raises(FormatError, match=cause):
         read_junit(data)
+
+
+def test_pytest_failures_are_read_without_the_heading_above_them():
+    report = read_output(
+        "ERROR could not reach the cache\n"
+        "FAILED tests/test_a.py::test_x - AssertionError: 1 != 2\n1 failed, 4 passed in 0.1s\n"
+    )
+    assert (report.passed, report.total, report.failing) == (4, 5, ("tests/test_a.py::test_x",))
+    assert report.error == "AssertionError: 1 != 2"
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "1 failed, 4 passed in 0.1s",
+        "4 passed in 0.1s",
+        "Tests:       1 failed, 4 passed, 5 total",
+        "All checks passed!",
+    ],
+)
+def test_a_tool_that_gives_no_cause_leaves_the_telling_lines(summary):
+    assert "upload was refused" in read_output(f"{summary}\nthe upload was refused\n").error
+
+
+@pytest.mark.parametrize(
+    ("output", "passed", "total"),
+    [
+        ("running\n42 passed, 1 failed", 42, 43),
+        ("42 passed", 42, 42),
+        ("42/43 passed", 42, 43),
+        ("Tests: 42 passed, 1 failed", 42, 43),
+        ("== 1 failed, 42 passed, 2 skipped ==", 42, 43),
+        ("10 passed\n32 passed\nTotal: 42 passed", 42, 42),
+        ("42 passed in 0.3s\n42 passed", 42, 42),
+        ("10 passed\n32 passed", None, None),
+        ("1 failed\n42 passed", None, None),
+        ("3 failed", None, None),
+        ("44/43 passed", None, None),
+        ("yesterday 42 passed", None, None),
+    ],
+)
+def test_the_count_that_a_wrapper_script_states(output, passed, total):
+    report = read_output(output)
+    assert (report.passed, report.total) == (passed, total)

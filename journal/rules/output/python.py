@@ -16,6 +16,8 @@ _TEST_HEADING = r"^_+ (?!_ )(.+?) _+$"
 _SECTION_HEADING = r"^=+ .+ =+$"
 _SHORT_SUMMARY_HEADING = r"^=+ short test summary info =+$"
 _SHORT_SUMMARY = r"(?m)^(?:FAILED|ERROR) ([^\[\n]+?(?:\[.*?\])?)(?: - (.*))?$"
+# Without the heading above them, only a test's id tells these lines from those of a logger.
+_BARE_SUMMARY = r"(?m)^(?:FAILED|ERROR) (\S+?\.py(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$"
 _VERBOSE_FAILURE = r"(?m)^(\S+::.+?) (?:FAILED|ERROR)\b"
 _EXCEPTION = r"[A-Za-z_][\w.]*(?:Error|Exception)\b"
 
@@ -80,6 +82,7 @@ def _pytest_problems(text: str) -> list[Problem]:
     short_summaries = sections(_SHORT_SUMMARY_HEADING, text, _SECTION_HEADING)
     failures = (
         [each for _, body in short_summaries for each in re.findall(_SHORT_SUMMARY, body)]
+        or re.findall(_BARE_SUMMARY, text)
         or [(test, "") for test in re.findall(_VERBOSE_FAILURE, text)]
         or [(title, "") for title in tracebacks]
     )

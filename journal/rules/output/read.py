@@ -7,7 +7,8 @@ from journal.rules.output.javascript import read_jest, read_node_test, read_vite
 from journal.rules.output.python import read_pytest, read_unittest, without_captured_output
 from journal.rules.output.reading import Reading, clean_text, to_report
 from journal.rules.output.rust import read_cargo_test
-from journal.rules.output.unknown import stated_problem, unknown_problem
+from journal.rules.output.unknown import unknown_problem
+from journal.rules.output.wrapper import stated_count
 
 _TEST_RUNNERS = (
     read_pytest,
@@ -28,9 +29,12 @@ def read_output(output: str, root: str = "") -> Report:
     text = without_captured_output(clean_text(output, root))
     readings = [reading for read in _TEST_RUNNERS if (reading := read(text))]
     readings += read_diagnostics(text)
-    if not readings:
-        readings = [Reading("", [unknown_problem(text)])]
-    elif not any(reading.problems for reading in readings) and (problem := stated_problem(text)):
-        # The tests passed or never ran, and something else went wrong, such as a coverage limit.
-        readings[0] = readings[0]._replace(problems=[problem])
+    readings = readings or [Reading("")]
+    is_counted = any(reading.passed or reading.failed for reading in readings)
+    if not is_counted and (count := stated_count(text)):
+        readings.append(Reading("", (), *count))
+    if not any(problem.lines for reading in readings for problem in reading.problems):
+        # No tool said why, or something else went wrong, such as a coverage limit.
+        first = readings[0]
+        readings[0] = first._replace(problems=[*first.problems, unknown_problem(text)])
     return to_report(readings, root)

@@ -27,7 +27,7 @@ _LINES_OF_THE_END = 3
 
 def unknown_problem(text: str) -> Problem:
     """Lines that name an error or, failing that, the last words of the command."""
-    if problem := stated_problem(text):
+    if problem := _stated_problem(text):
         return problem
     lines = _own_lines(text)
     telling = [line for line in lines if re.search(_SIGNS[1], line)]
@@ -35,7 +35,7 @@ def unknown_problem(text: str) -> Problem:
     return Problem(chosen, places_in("\n".join(chosen)))
 
 
-def stated_problem(text: str) -> Problem | None:
+def _stated_problem(text: str) -> Problem | None:
     """A traceback, or lines that call themselves errors."""
     traceback = text.rpartition("Traceback (most recent call last):")[2]
     if '  File "' in traceback and (lines := exception_lines(traceback)):
