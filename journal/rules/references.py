@@ -122,7 +122,8 @@ def _is_alone(stem: str, name: str, marked: bool) -> bool:
     if re.fullmatch(_DOTTED_MODULES, name) and not re.search(r"config|settings|compose", name):
         return False
     # Libraries are named like `Swiper.js`, and `a.c` or `p.h` is seldom a file.
-    return marked or not (len(stem) < 2 or (name.endswith(".js") and stem[0].isupper()))
+    is_library = name.endswith(".js") and stem[0].isupper()
+    return marked or not (is_library or len(name) < 4 or name == "d.ts")
 
 
 _HEX = r"(?<![A-Za-z0-9_/#.=$%+\\-])[0-9a-f]{7,40}(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])"

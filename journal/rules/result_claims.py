@@ -122,7 +122,7 @@ def _counts_tests(before: str, after: str) -> bool:
 
 def _plain_claim(sentence: str) -> tuple[TestClaim, int] | None:
     """All tests pass. A part of them, as in "auth tests pass", says nothing about a whole run."""
-    start = r"(?:^\W*|[,:(|] ?|\band )"
+    start = r"(?:^\W*|[,:(|] ?|\band )(?:the )?(?:(?:whole|full|entire) )?"
     every = (
         r"(?:\ball(?: the| of the)?|todos os|todos los|todas las"
         r"|모든|전체|所有|全部|全ての|すべての|全)"

@@ -27,6 +27,7 @@ from journal.rules.references import named_commits, named_paths, test_claim
         ("修改src/auth.py文件和db.py。", ["src/auth.py", "db.py"]),
         ("src/app.tsを修正（lib/ação.py）", ["src/app.ts", "lib/ação.py"]),
         ("cart.py, cart.py:3", ["cart.py"]),
+        ("Fix a.py and b.md, not p.h or the d.ts files", ["a.py", "b.md"]),
     ],
 )
 def test_the_files_that_a_line_names(text, paths):
@@ -132,6 +133,9 @@ def test_a_claim_with_no_total_does_not_say_that_all_pass():
     "text",
     [
         "All tests pass",
+        "The test suite passes",
+        "Paging works and the full test suite is green.",
+        "The tests pass",
         "- [x] Paging is done and all tests are passing.",
         "Test status: passing",
         "Tests: ✅ green",
@@ -150,6 +154,8 @@ def test_a_claim_that_all_pass(text):
     "text",
     [
         "Make all tests pass",
+        "Make sure the test suite passes",
+        "The auth test suite passes",
         "Get 43/43 passing",
         "- [ ] All tests pass",
         "Goal: 43/43 pass",
