@@ -36,7 +36,7 @@ class Review(SheetStep):
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
-        self.changes = LineList(classes="pane")
+        self.changes = LineList("What will be written", classes="pane")
         self.brief = LineList("The next session's brief", id="next-brief", classes="pane")
         self._diff: list[Row] = []
         self._brief: list[Row] = []
@@ -107,8 +107,7 @@ class Review(SheetStep):
 
     def _show(self) -> None:
         self.brief.display = is_wide = self.screen.has_class("wide")
-        below = "" if is_wide else ", then the next brief"
-        self.changes.border_title = plain(f"What will be written{below}")
+        self.changes.border_subtitle = plain("" if is_wide else "the next brief is at the end")
         running = self.journal.checks.running
         rows = [text_row(f"{running} is running; its result will be written too.", "warn")] * bool(
             running
