@@ -315,7 +315,7 @@ def test_a_first_step_goes_below_those_that_are_ticked():
 
 def test_a_state_line_that_is_all_bold_stays_so():
     text = edit.update_state("## Status\n- **Tests: 3/4** (slow)\n", None, [PASSED])
-    assert text == "## Status\n- **Tests: 58/58 passing**\n"
+    assert text == "## Status\n- **Tests: 58/58 passing** (slow)\n"
 
 
 def test_a_done_list_below_the_status_is_used():
@@ -327,3 +327,37 @@ def test_a_step_that_prose_names_twice_is_listed_once():
     text = "It works. Next: Go.\n\nIt is fast. Next: Go.\n"
     assert edit.move_item(text, read_progress(text).next[0], 1) == text
     assert texts(edit.add_item(text, "next", "New"), "next") == ["Go", "New"]
+
+
+def after_a_run(value, check):
+    text = edit.update_state(f"## Status\n- Test status: {value}\n", None, [check])
+    assert edit.update_state(text, None, [check]) == text
+    return texts(text, "state")[0].removeprefix("Test status: ")
+
+
+@pytest.mark.parametrize(
+    ("old", "remark"),
+    [
+        ("passing (flaky on Windows, see issue 12)", " (flaky on Windows, see issue 12)"),
+        ("passing (fails on Python 3.9)", " (fails on Python 3.9)"),
+        ("57/58 passing (test_x fails) — needs Docker", " — needs Docker"),
+        ("57 passed, 1 failed, run with `make test`", ", run with `make test`"),
+        ("통과 (윈도우에서 불안정)", " (윈도우에서 불안정)"),
+        ("failing (timed out after 600 s)", ""),
+        ("57/58 passing (test_x)", ""),
+        ("실패 (로그인 실패)", ""),
+        ("passing (42 tests, as of Monday)", ""),
+        ("passing (as of 2026-03-01)", ""),
+        ("✅ (all green)", ""),
+    ],
+)
+def test_a_new_result_keeps_a_remark_unless_that_speaks_of_the_old_one(old, remark):
+    assert after_a_run(old, PASSED) == "58/58 passing" + remark
+    assert after_a_run(old, FAILED) == "57/58 passing (test_x fails)" + remark
+
+
+def test_a_remark_outlasts_a_failure_whatever_its_test_is_called():
+    failed = FAILED._replace(failing=("1 + 1 (sum) is 50%", "a very long name " * 20))
+    assert after_a_run(after_a_run("ok (fails on BSD)", failed), PASSED).endswith(
+        "g (fails on BSD)"
+    )

@@ -8,6 +8,7 @@ from journal.formats.progress.found import Found
 from journal.formats.progress.items import add_words, remove, reword
 from journal.formats.progress.outcome import read_for_edit
 from journal.formats.progress.reading import Reading
+from journal.formats.progress.remarks import own_remarks
 from journal.formats.progress.vocabulary import NO_HEADINGS, STATE_FIELDS, Headings, vocabulary_for
 from journal.formats.wordings.language import Phrases
 from journal.formats.wordings.matcher import words_of
@@ -62,7 +63,12 @@ def update_state(
     ran = [check for check in checks if check.result != "not run"]
     for check in ran:
         label = labels.get(check.name.lower(), check.name.replace(":", " "))
-        reading = _set_line(reading, _line_of(reading, check, ran), label, _result(check, phrases))
+        line, remarks = _line_of(reading, check, ran), ""
+        if line:
+            old = line.text[split_label(line.text)[1] :]
+            old = old.replace("**", "", old.count("**") % 2)
+            remarks = own_remarks(old, reading.words, passes=check.result == "passed")
+        reading = _set_line(reading, line, label, _result(check, phrases), remarks)
     return reading.text
 
 
@@ -104,10 +110,14 @@ def _line_of(reading: Reading, check: CheckState, checks: list[CheckState]) -> F
     return next((found for found in lines if check_line_kind(found.text) == kind), None)
 
 
-def _set_line(reading: Reading, line: Found | None, label: str, value: str) -> Reading:
+def _set_line(
+    reading: Reading, line: Found | None, label: str, value: str, remarks: str = ""
+) -> Reading:
     if line:
         opening = line.text[: split_label(line.text)[1]].rstrip() + _gap(line)
-        return reword(reading, line, opening + value + "**" * (opening.count("**") % 2))
+        bold = "**" * (opening.count("**") % 2)
+        ending = remarks + bold if line.text.endswith("**") else bold + remarks
+        return reword(reading, line, opening + value + ending)
     if not any(
         home.block.kind == "section" or not home.block.value for home in reading.homes["state"]
     ):

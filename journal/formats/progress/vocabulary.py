@@ -118,7 +118,7 @@ class Vocabulary:
             for meaning, wordings in table.items()
         )
         self._denying = self._titles.first_words(("=nothing", "=no").__contains__)
-        self._openings = self._table("opening")
+        self._openings = self.table("opening")
         self._telling = self._titles.first_words("=filler".__ne__) | self._openings.first_words(
             bool
         )
@@ -133,7 +133,8 @@ class Vocabulary:
         self.is_legend = remembered(self._is_legend)
         self._status_word = remembered(self._whole_status)
 
-    def _table(self, name: str) -> Wordings:
+    def table(self, name: str) -> Wordings:
+        """One field of `Language`, in all the languages that are loaded."""
         return Wordings(
             (meaning, language.code, wordings)
             for language in self.languages
@@ -142,15 +143,15 @@ class Vocabulary:
 
     @cached_property
     def statuses(self) -> Wordings:
-        return self._table("statuses")
+        return self.table("statuses")
 
     @cached_property
     def columns(self) -> Wordings:
-        return self._table("columns")
+        return self.table("columns")
 
     @cached_property
     def fields(self) -> Wordings:
-        return self._table("fields")
+        return self.table("fields")
 
     @cached_property
     def entry_words(self) -> Wordings:

@@ -44,6 +44,10 @@ LANGUAGE = Language(
         "todo": "offen|geplant|ausstehend|nicht begonnen",
         "dropped": "verworfen|entfällt",
     },
+    verdicts={
+        "passed": "bestanden|grün",
+        "failed": "fehl|fehlgeschlagen|fehler",
+    },
     columns={
         "task": "aufgabe|funktion|beschreibung|schritt|thema",
         "status": "stand|fortschritt",

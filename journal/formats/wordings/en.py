@@ -142,6 +142,11 @@ LANGUAGE = Language(
         "dropped": "dropped|cancelled|canceled|skipped|wont do|wont fix|wontfix|abandoned|"
         "deferred|obsolete|superseded|removed|n a",
     },
+    verdicts={
+        "passed": "pass|passes|passed|passing|green|clean|ok",
+        "failed": "fail|fails|failed|failing|failure|failures|error|errors|broken|red|"
+        "timed out|while it ran",
+    },
     columns={
         "task": "task|tasks|item|feature|step|action|issue|bug|problem|blocker|risk|question|"
         "title|name|what|work|deliverable|story|goal|description|milestone|component|module|"

@@ -61,6 +61,10 @@ LANGUAGE = Language(
         "siguiente",
         "dropped": "cancelada|pospuesto",
     },
+    verdicts={
+        "passed": "pasa|pasan|pasando|pasaron",
+        "failed": "falla|fallan|fallando|fallo|fallos|fallaron|errores",
+    },
     columns={
         "task": "tarea|funcionalidad|acción|nombre|descripción|paso|módulo",
         "status": "estado|avance|progreso",

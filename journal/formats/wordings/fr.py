@@ -49,6 +49,10 @@ LANGUAGE = Language(
         "todo": "à faire|prévu|en attente|non commencé|à venir|planifié",
         "dropped": "annulé|abandonné|reporté",
     },
+    verdicts={
+        "passed": "réussi|réussis|passent",
+        "failed": "échec|échecs|échoue|échouent|erreur|erreurs",
+    },
     columns={
         "task": "tâche|fonctionnalité|étape|nom|problème",
         "status": "statut|état|avancement",

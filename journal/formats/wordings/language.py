@@ -40,6 +40,7 @@ class Language(NamedTuple):
     opening: dict[str, str]  # wordings that count at the start of a heading
     alone: dict[str, str]  # wordings that count only with nothing but filler beside them
     statuses: dict[str, str]  # done, doing, blocked, todo, dropped
+    verdicts: dict[str, str]  # of a check, on a state line: passed, failed
     columns: dict[str, str]  # headers of a table: task, status
     # Labels of state lines (commit, tests, lint, types, build, filler), of an entry's date, of
     # a stage that groups steps, and of a step's goal or detail. Words that mark a list as a

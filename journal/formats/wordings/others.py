@@ -24,6 +24,7 @@ LANGUAGE = Language(
     opening={},
     alone={},
     statuses={},
+    verdicts={},
     columns={},
     fields={},
     entry="",

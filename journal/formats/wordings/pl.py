@@ -43,6 +43,10 @@ LANGUAGE = Language(
         "todo": "do zrobienia|zaplanowane|planowane|oczekuje|nierozpoczęte",
         "dropped": "anulowane|porzucone",
     },
+    verdicts={
+        "passed": "przechodzi|przechodzą",
+        "failed": "nie przechodzi|nie przechodzą|błąd|błędy",
+    },
     columns={
         "task": "zadanie|funkcja|nazwa|opis|etap|krok",
         "status": "stan|postęp",

@@ -63,6 +63,10 @@ LANGUAGE = Language(
         "todo": "pendente|a fazer|não iniciado|não iniciada|planejado|aberto|próximo",
         "dropped": "cancelado|descartado|adiado",
     },
+    verdicts={
+        "passed": "passa|passam|passando|passou|passaram",
+        "failed": "falha|falhas|falham|falhando|falhou|falharam|erro|erros",
+    },
     columns={
         "task": "tarefa|funcionalidade|ação|problema|nome|descrição|etapa|fase",
         "status": "situação|progresso",
