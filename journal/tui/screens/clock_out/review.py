@@ -103,6 +103,12 @@ class Review(SheetStep):
             rows += [
                 box_row(f"and {path}", path in draft.commit_work, path, 2) for path in files[:200]
             ]
+        if draft.commit and set(files) & set(draft.commit_work):
+            rows.append(
+                text_row(
+                    "The work is committed first, and the journal will name that commit.", "dim"
+                )
+            )
         return [*rows, BLANK]
 
     def _show(self) -> None:
