@@ -22,6 +22,7 @@ from journal.usecases.search import search
 from journal.usecases.server_session import (
     caller_behind,
     caller_behind_if_clear,
+    caller_on_task,
     plan_server_task,
     server_caller,
 )
@@ -89,8 +90,11 @@ class Tools:
         # A session that is only likely to be the caller's is not named as its own.
         live = own_session(workspace, _server(client, ""))
         session_id = live.session.id if live else ""
+        caller = caller_behind_if_clear(workspace, _server(client, ""))
         budget = min(workspace.config.brief_budget, LONGEST_REPLY)
-        return read_brief(workspace, budget=budget, task=task, session_id=session_id).text
+        return read_brief(
+            workspace, budget=budget, task=task, session_id=session_id, caller=caller
+        ).text
 
     def search(
         self,
@@ -146,10 +150,17 @@ class Tools:
             {key: text for key, text in given.items() if text is not None},
             {key: items for key, items in lists.items() if items},
         )
+
+        def caller(current: Workspace) -> Caller:
+            return caller_on_task(current, _server(client, session))
+
         steps: list[tuple[object, Planner]] = [
             (task, lambda current: plan_server_task(current, _server(client, session), task)),
-            (update.texts or update.add, lambda current: plan_update(current, update)),
-            (finished, plan_finish),
+            (
+                update.texts or update.add,
+                lambda current: plan_update(current, update, caller=caller(current)),
+            ),
+            (finished, lambda current: plan_finish(current, caller=caller(current))),
         ]
         if not any(is_asked for is_asked, _ in steps):
             raise UsageError("Name a task to start, or something to save.")
@@ -206,6 +217,7 @@ class Tools:
 
     def handoff(
         self,
+        client: Client,
         topic: Annotated[str, _about("A short name, such as slow-search.")],
         action: Annotated[
             Literal["new", "revise", "start", "resolve"],
@@ -224,7 +236,11 @@ class Tools:
         """Write what the next session needs about one unfinished topic, or update that."""
         planners: dict[str, Planner] = {
             "new": lambda current: handoffs.plan_new_handoff(
-                current, topic, description=description, body=body
+                current,
+                topic,
+                description=description,
+                body=body,
+                caller=caller_behind_if_clear(current, _server(client, "")),
             ),
             "revise": lambda current: handoffs.plan_revision(
                 current, topic, reason, body=body, description=description or None

@@ -46,5 +46,9 @@ class Tasks(NamedTuple):
     paused: tuple[WorkState, ...] = ()
     elsewhere: tuple[WorkState, ...] = ()  # active, but on another branch
 
+    def running(self) -> tuple[WorkState, ...]:
+        """Sessions side by side, or a merge, leave several tasks active on one branch."""
+        return tuple(w for w in (self.active, *self.paused) if w and w.status == "active")
+
     def waiting(self) -> tuple[WorkState, ...]:
         return self.paused + self.elsewhere

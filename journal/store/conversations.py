@@ -11,19 +11,22 @@ from journal.store.disk import cause_of, remove_file
 from journal.store.events import OPEN
 from journal.store.hook_cache import HookCache, SessionFiles, file_stamp
 from journal.store.lock import locked
+from journal.store.open_sessions import read_open_sessions
 from journal.store.records import record_files
-from journal.store.tasks import WORK, read_tasks
+from journal.store.tasks import WORK, tasks_of
 from journal.store.workspace import CONFIG, Workspace
 
 _KEPT_FOR = 7 * 86400
-# Which task is active depends on the branch, on its commits, and on which others exist.
+# Which task is active depends on the branch, on its commits, on which others exist, and on
+# who is on them.
 _GIT_FILES = ("HEAD", "logs/HEAD", "reftable", "refs/heads", "packed-refs")
 
 
 def _sources(workspace: Workspace, key: str) -> list[str]:
     git = workspace.git
     tasks = [WORK, *record_files(workspace, WORK), f"{LOCAL}/tasks-taken-up.json"]
-    files = [f"{OPEN}/{key}.json", CONFIG, *tasks]
+    sessions = {f"{key}.json", *(name for name in workspace.names(OPEN) if name.endswith(".json"))}
+    files = [*(f"{OPEN}/{name}" for name in sessions), CONFIG, *tasks]
     folders = {git.dir, git.common_dir} if git.dir else ()
     return [
         *(os.path.join(workspace.root, *file.split("/")) for file in files),
@@ -42,7 +45,8 @@ def hook_cache(workspace: Workspace, key: str) -> HookCache:
     # Stamps come first: a change made while the files are read must spoil the cache.
     stamps = {path: file_stamp(path) for path in _sources(workspace, key)}
     current = workspace.fresh()
-    work = read_tasks(current).active
+    own = (live for live in read_open_sessions(current).records if live.session.key == key)
+    work = tasks_of(current, next(own, None)).active
     cache = HookCache(stamps, list(work.scope if work else ()), {}, current.config.context_warn)
     save_hook_cache(workspace, key, cache)
     current.save_caches()

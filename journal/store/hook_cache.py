@@ -31,7 +31,7 @@ class HookCache:
         self, stamps: dict[str, str], scope: list[str], remarks: dict[str, str], warn_at: int
     ) -> None:
         self.stamps = stamps
-        self.scope = scope  # of the active task
+        self.scope = scope  # of the session's task
         self.remarks = remarks  # for the files that were judged against it, by path
         self.warn_at = warn_at  # in percent of the context
 

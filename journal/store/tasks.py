@@ -1,16 +1,18 @@
 """Work states."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from journal.formats.record import Record, slug
 from journal.formats.work_record import read_work, rewrite_work, write_work
 from journal.model.listing import Listing
 from journal.model.moments import epoch
 from journal.model.plan import JOURNAL, Change
+from journal.model.session import LiveSession
 from journal.model.work import Tasks, WorkState
 from journal.store import local_state
 from journal.store.branches import belongs_here, current_name
 from journal.store.edits import creating
+from journal.store.open_sessions import read_open_sessions
 from journal.store.records import editing_record, read_records, record_files
 from journal.store.workspace import Workspace
 
@@ -71,6 +73,36 @@ def place_tasks(
 
 def read_tasks(workspace: Workspace) -> Tasks:
     return place_tasks(workspace, read_works(workspace).records)
+
+
+def held_by_others(own: LiveSession | None, sessions: Sequence[LiveSession]) -> set[str]:
+    """The ids of the tasks that other sessions are on. One that was abandoned holds none."""
+    key = own.session.key if own else ""
+    others = (live for live in sessions if live.session.key != key and not live.asleep)
+    return {live.session.task_id for live in others} - {""}
+
+
+def as_seen_by(
+    workspace: Workspace, tasks: Tasks, own: LiveSession | None, sessions: Sequence[LiveSession]
+) -> Tasks:
+    """The active task is the session's own; else one that nobody else is on; else the latest."""
+    running, held = tasks.running(), held_by_others(own, sessions)
+    own_id = own.session.task_id if own else ""
+    active = next((work for work in running if work.id == own_id), None)
+    if active is None and tasks.active and tasks.active.id in held:
+        free = set(taken_up_here(workspace)) - held
+        # A session whose task has ended does not slide into its neighbour's.
+        latest = None if own_id else tasks.active
+        active = next((work for work in running if work.id in free), latest)
+    elif active is None:
+        return tasks
+    others = (work for work in (tasks.active, *tasks.paused) if work and work is not active)
+    return tasks._replace(active=active, paused=tuple(others))
+
+
+def tasks_of(workspace: Workspace, own: LiveSession | None) -> Tasks:
+    sessions = read_open_sessions(workspace).records
+    return as_seen_by(workspace, read_tasks(workspace), own, sessions)
 
 
 def creating_work(work: WorkState) -> Change:

@@ -132,7 +132,9 @@ def _record_command(workspace: Workspace, live: LiveSession, event: AgentEvent) 
         elif exit_code:
             report = _report(workspace, event.output)
             with locked(workspace, PATIENCE):
-                again = remember_failure(workspace, command, exit_code, report)
+                again = remember_failure(
+                    workspace, command, exit_code, report, Caller(live.session.id)
+                )
             remark = SEEN_BEFORE if again else ""
     finally:
         shown = shareable_command(workspace, command)

@@ -2,10 +2,12 @@
 
 from journal.model.moments import now
 from journal.model.plan import Plan
+from journal.model.session import Caller
 from journal.model.status import Brief, Status
 from journal.rules.brief.writing import write_brief
 from journal.store.preview import Preview
 from journal.store.workspace import Workspace
+from journal.usecases.own_session import THE_PERSON
 
 
 def brief_of(
@@ -16,12 +18,17 @@ def brief_of(
 
 
 def read_brief(
-    workspace: Workspace, *, budget: int = 0, task: str = "", session_id: str = ""
+    workspace: Workspace,
+    *,
+    budget: int = 0,
+    task: str = "",
+    session_id: str = "",
+    caller: Caller = THE_PERSON,
 ) -> Brief:
     workspace.git.start_on_tree()  # Git works while the readers are imported.
     from journal.usecases.status import read_status
 
-    status = read_status(workspace)
+    status = read_status(workspace, Caller(session_id) if session_id else caller)
     return brief_of(workspace, status, budget=budget, task=task, session_id=session_id)
 
 

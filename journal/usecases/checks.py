@@ -14,7 +14,7 @@ from journal.store.check_results import approval_of, read_result, save_result
 from journal.store.tree import changed_since, read_tree
 from journal.store.workspace import CONFIG, Workspace
 from journal.usecases.failures import remember_failure, remember_pass, shareable, shareable_command
-from journal.usecases.own_session import own_session, record_event
+from journal.usecases.own_session import THE_PERSON, own_session, record_event
 
 if TYPE_CHECKING:
     from threading import Event as Flag
@@ -49,10 +49,12 @@ def approve_checks(workspace: Workspace, checks: Sequence[Check]) -> None:
         user_state.approve(workspace.clone, "command", check.command)
 
 
-def remember_outcome(workspace: Workspace, command: str, exit_code: int, report: Report) -> str:
+def remember_outcome(
+    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller = THE_PERSON
+) -> str:
     """Returns one line about last time, if the command failed in a way seen before."""
     if exit_code:
-        return remember_failure(workspace, command, exit_code, report)
+        return remember_failure(workspace, command, exit_code, report, caller)
     remember_pass(workspace, command)
     return ""
 
@@ -129,7 +131,7 @@ def run_check(
         remark="; ".join(remarks),
     )
     save_result(workspace, check, state)
-    again = remember_outcome(workspace, check.command, exit_code, report)
+    again = remember_outcome(workspace, check.command, exit_code, report, caller)
     _note_command(workspace, caller, check.command, run._replace(exit_code=exit_code), again)
     return CheckRun(read_result(workspace, check, after.fingerprint), report.error, again)
 
@@ -150,7 +152,7 @@ def run_watched(
         again = ""
         if not run.stopped:
             report = read_output(run.output, workspace.root) if run.exit_code else Report()
-            again = remember_outcome(workspace.fresh(), command, run.exit_code, report)
+            again = remember_outcome(workspace.fresh(), command, run.exit_code, report, caller)
         _note_command(workspace, caller, command, run, again)
     except JournalError as error:
         return run.exit_code, f"The outcome was not recorded. {error}"

@@ -12,12 +12,12 @@ from journal.store.open_sessions import (
     saving_session,
     session_key,
 )
-from journal.store.tasks import read_tasks
+from journal.store.tasks import tasks_of
 from journal.store.tree import read_tree
 from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
 from journal.usecases.own_session import pick_session, stand_in
-from journal.usecases.work import starting, taking_up
+from journal.usecases.work import taking_up, task_named
 
 
 def actor_name(workspace: Workspace, caller: Caller) -> str:
@@ -35,20 +35,22 @@ def plan_clock_in(
 ) -> Plan:
     """Without a task, this writes nothing that git would show."""
     task = required(task, "task") if task.strip() else ""
-    work = starting(workspace, task) if task else Plan("")
-    if live := session_to_continue(workspace, caller):
+    live = session_to_continue(workspace, caller)
+    named = task_named(workspace, task) if task else None
+    work = taking_up(workspace, live, named) if named else Plan("")
+    if live:
         label = f"Already clocked in, on: {task}" if task else "Already clocked in"
-        switch = taking_up(workspace, live.session, task) if task else Plan("")
-        return Plan(label).plus(work).plus(switch)
+        return Plan(label).plus(work)
     moment = now()
     tree = read_tree(workspace)
-    active = None if task else read_tasks(workspace).active
+    active = named or tasks_of(workspace, None).active
     session = OpenSession(
         id=new_id(moment),
         key=session_key(caller if caller.agent_session else stand_in(caller)),
         actor=actor_name(workspace, caller),
         started=stamp(moment),
-        task=active.task if active else task,
+        task=active.task if active else "",
+        task_id=active.id if active else "",
         branch=workspace.git.branch,
         head=tree.head,
         uncommitted=tree.uncommitted,

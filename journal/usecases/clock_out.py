@@ -19,7 +19,7 @@ from journal.rules.contract import outside_scope
 from journal.rules.matching import comparable, matches, required, storable
 from journal.store.locations import is_own, work_pathspecs
 from journal.store.open_sessions import dropping_draft, read_baseline
-from journal.store.tasks import read_tasks
+from journal.store.tasks import tasks_of
 from journal.store.tree import TreeState, read_tree
 from journal.store.user_files import fitted_to_progress, read_progress_file
 from journal.store.workspace import Workspace
@@ -170,7 +170,7 @@ def plan_clock_out(
     """`ran` are the checks that give fresh evidence for the progress file."""
     request = _tidied(request)
     live = own_session(workspace, caller)
-    tasks = read_tasks(workspace)
+    tasks = tasks_of(workspace, live)
     unfinished = (each for each in (tasks.active, *tasks.waiting()) if each)
     work = (
         next((w for w in unfinished if w.id == request.task.id), None)

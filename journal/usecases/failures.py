@@ -9,6 +9,7 @@ from journal.model.errors import JournalError
 from journal.model.failure import Failure
 from journal.model.moments import epoch, now, stamp
 from journal.model.plan import Plan
+from journal.model.session import Caller
 from journal.model.words import some
 from journal.rules.failures import recollection
 from journal.rules.matching import matches, only, storable
@@ -20,9 +21,9 @@ from journal.store.failures import (
     save_local_failure,
 )
 from journal.store.lock import locked
-from journal.store.tasks import read_tasks
 from journal.store.tree import TreeState, changed_since, read_tree
 from journal.store.workspace import Workspace
+from journal.usecases.own_session import THE_PERSON, callers_tasks
 
 _MOST_TRIED = 12
 _DEEP_PATH = r"(?<![\w.~/:…-])(/[\w.-]+/[\w.-]+)(?:/([\w.@+-]+))+"
@@ -62,15 +63,19 @@ def _changes(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
     return storable(f"changing {some(files, 4)}{named}")
 
 
-def _attempt(workspace: Workspace, local: LocalFailure, tree: TreeState) -> tuple[str, ...]:
+def _attempt(
+    workspace: Workspace, caller: Caller, local: LocalFailure, tree: TreeState
+) -> tuple[str, ...]:
     changes = _changes(workspace, local.tree, tree)
-    work = read_tasks(workspace).active if changes else None
+    work = callers_tasks(workspace, caller).active if changes else None
     if work and work.hypothesis:
         changes += f", on the hypothesis: {clip(shareable(workspace, work.hypothesis), 120)}"
     return (changes,) if changes else ()
 
 
-def remember_failure(workspace: Workspace, command: str, exit_code: int, report: Report) -> str:
+def remember_failure(
+    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller = THE_PERSON
+) -> str:
     """Returns one line about last time, if this failure was seen before."""
     from journal.rules.failure_signature import signature
 
@@ -93,7 +98,7 @@ def remember_failure(workspace: Workspace, command: str, exit_code: int, report:
     with locked(workspace):
         earlier = next((f for f in read_failures(workspace).records if f.id == sighting.id), None)
         local = _local(workspace, earlier or sighting)
-        attempt = _attempt(workspace, local, tree) if earlier and earlier.is_open else ()
+        attempt = _attempt(workspace, caller, local, tree) if earlier and earlier.is_open else ()
         failure = sighting._replace(
             seen=(*local.failure.seen, stamp(now()))[-1000:],
             tried=tuple(dict.fromkeys((*local.failure.tried, *attempt)))[-_MOST_TRIED:],

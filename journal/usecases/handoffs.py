@@ -20,6 +20,7 @@ from journal.model.handoff import (
 )
 from journal.model.moments import new_id, now, stamp
 from journal.model.plan import Plan
+from journal.model.session import Caller
 from journal.model.work import WorkState
 from journal.rules.handoff_references import linked_records, named_files
 from journal.rules.handoff_writing import Known, prefilled, topic_name, weaknesses
@@ -32,11 +33,11 @@ from journal.store.failures import read_failures
 from journal.store.handoffs import handoff_file, handoff_files, read_handoffs, revisions_folder
 from journal.store.memory import WithMemory
 from journal.store.records import editing_record, parse_record, read_records, record_files
-from journal.store.tasks import read_tasks
 from journal.store.tree import read_tree
 from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
 from journal.usecases.memory import keeping_copy_true
+from journal.usecases.own_session import THE_PERSON, callers_tasks
 
 _MOST_PREFILLED = 5
 _MOST_FILES = 40
@@ -53,11 +54,11 @@ def find_handoff(workspace: Workspace, words: str) -> Handoff:
     return only(words, found, "handoff", lambda handoff: f"{handoff.topic}  {handoff.description}")
 
 
-def what_is_known(workspace: Workspace) -> Known:
+def what_is_known(workspace: Workspace, caller: Caller = THE_PERSON) -> Known:
     progress = read_progress_file(workspace)[1]
     failures = [failure for failure in read_failures(workspace).records if failure.is_open]
     return Known(
-        read_tasks(workspace).active or WorkState(""),
+        callers_tasks(workspace, caller).active or WorkState(""),
         workspace.git.head[:7],
         read_results(workspace, read_tree(workspace).fingerprint),
         failures[:_MOST_PREFILLED],
@@ -121,6 +122,7 @@ def plan_new_handoff(
     description: str = "",
     template: str = "minimal",
     body: str | None = None,
+    caller: Caller = THE_PERSON,
 ) -> Plan:
     """Without a body, the template is filled in from the work state, checks and failures."""
     topic = topic_name(topic)
@@ -131,7 +133,7 @@ def plan_new_handoff(
                 f'To change it: journal handoff revise {topic} --reason "WHY" --body FILE'
             )
     if body is None:
-        known = what_is_known(workspace)
+        known = what_is_known(workspace, caller)
         record = Record("", Fields({"description": known.work.task}), prefilled(template, known))
     else:
         record = _typed_body(workspace, body)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from journal.model.moments import epoch
 from journal.model.repository import Commit, FileChange
 from journal.model.session import CommandOutcome, Event, LiveSession, OpenSession, Session
+from journal.rules.contract import in_scope
 from journal.store import reflog
 from journal.store.git import is_hash
 from journal.store.open_sessions import read_open_sessions
 from journal.store.sessions import last_session, sessions_after
+from journal.store.tasks import read_works
 from journal.store.tree import TreeState, changed_since, read_tree, work_filter
 from journal.store.workspace import Workspace
 
@@ -58,6 +60,21 @@ def _others(workspace: Workspace, own: OpenSession) -> _Others:
         others.files.update(session.files)
         others.commits.update(session.commits)
     return others
+
+
+def _in_others_scope(workspace: Workspace, own: OpenSession, files: set[str]) -> set[str]:
+    """Where no hook says who edited a file, the scopes of tasks that run side by side do."""
+    sessions = read_open_sessions(workspace).records
+    theirs = {live.session.task_id for live in sessions if not live.session.hooked}
+    if not (theirs := theirs - {own.task_id, ""}):
+        return set()
+    scopes = {work.id: work.scope for work in read_works(workspace).records if work.scope}
+
+    def belongs(path: str, task_id: str) -> bool:
+        return task_id in scopes and in_scope(path, scopes[task_id])
+
+    foreign = (path for path in files if not belongs(path, own.task_id))
+    return {path for path in foreign if any(belongs(path, task_id) for task_id in theirs)}
 
 
 def _ran_commit(events: tuple[Event, ...], commit: Commit) -> bool:
@@ -130,8 +147,8 @@ def observe(workspace: Workspace, live: LiveSession | None, committed: str = "")
     session, events = live.session, live.events
     others = _others(workspace, session)
     own_edits = set(filter(work_filter(workspace), _edits(events)))
-    commits = made_in(workspace, session, work_commits(workspace, session.head, tree.head))
-    commits = [commit for commit in commits if commit.short not in others.commits]
+    made = made_in(workspace, session, work_commits(workspace, session.head, tree.head))
+    commits = [commit for commit in made if commit.short not in others.commits]
     if session.hooked:
         files = own_edits
         commits = [
@@ -143,7 +160,10 @@ def observe(workspace: Workspace, live: LiveSession | None, committed: str = "")
         ]
     else:
         before = TreeState(session.head, session.uncommitted)
-        files = (_touched(workspace, before, tree, commits) - others.files) | own_edits
+        # Another session's commit may have taken this one's edits along.
+        touched = _touched(workspace, before, tree, made)
+        others.files.update(_in_others_scope(workspace, session, touched))
+        files = (touched - others.files) | own_edits
         commits = [c for c in commits if c.short == committed or not _paths(c) <= others.files]
     runs = Counter((event.text, event.exit_code) for event in events if event.kind == "command")
     return Observed(

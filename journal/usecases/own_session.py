@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from journal.model.errors import JournalError
 from journal.model.session import PERSON, Caller, Event, LiveSession
+from journal.model.work import Tasks
 from journal.store.events import append_event
 from journal.store.open_sessions import read_open_sessions, session_key
+from journal.store.tasks import tasks_of
 from journal.store.workspace import Workspace
 
 _AGENT_VARIABLES = {
@@ -17,6 +19,7 @@ _AGENT_VARIABLES = {
 # These name no conversation. Their agents run commands in a terminal, so that proves no person.
 _AGENT_MARKS = {"GEMINI_CLI": "gemini", "CURSOR_AGENT": "cursor"}
 SERVER_PREFIX = "mcp-"
+THE_PERSON = Caller(is_person=True)
 
 
 class UnclearSessionError(JournalError):
@@ -92,6 +95,19 @@ def own_session_if_clear(workspace: Workspace, caller: Caller) -> LiveSession | 
         return own_session(workspace, caller)
     except UnclearSessionError:
         return None
+
+
+def reader_among(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession | None:
+    """Reading never fails for want of a session."""
+    try:
+        return pick_session(sessions, caller)
+    except JournalError:
+        return None
+
+
+def callers_tasks(workspace: Workspace, caller: Caller) -> Tasks:
+    """For reading: the tasks, with the caller's own as the active one."""
+    return tasks_of(workspace, reader_among(read_open_sessions(workspace).records, caller))
 
 
 def record_event(workspace: Workspace, caller: Caller, event: Event) -> None:

@@ -7,6 +7,7 @@ from journal.model.plan import Plan
 from journal.model.session import Caller
 from journal.store.conversations import is_running
 from journal.store.open_sessions import read_open_sessions, session_key
+from journal.store.tasks import held_by_others
 from journal.store.workspace import Workspace
 from journal.usecases.agent_sessions import close_quietly
 from journal.usecases.clock_in import plan_clock_in
@@ -51,6 +52,16 @@ def caller_behind_if_clear(workspace: Workspace, server: Caller) -> Caller:
     try:
         return caller_behind(workspace, server)
     except UnclearSessionError:
+        return server
+
+
+def caller_on_task(workspace: Workspace, server: Caller) -> Caller:
+    """For edits of the work state, which ask who calls only if the answer matters."""
+    try:
+        return caller_behind(workspace, server)
+    except UnclearSessionError:
+        if len(held_by_others(None, read_open_sessions(workspace).records)) > 1:
+            raise
         return server
 
 

@@ -21,7 +21,7 @@ from journal.store.check_results import read_results
 from journal.store.local_state import LAST_CLOCK_OUT
 from journal.store.open_sessions import closing_session, read_baseline
 from journal.store.sessions import creating_session, last_session, session_file
-from journal.store.tasks import read_tasks
+from journal.store.tasks import tasks_of
 from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
 from journal.usecases.failures import publishing_failures, shareable_command
@@ -141,7 +141,9 @@ def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
         )
     text = read_progress_file(workspace)[0].text
     baseline = read_baseline(workspace, opened.key)
-    session = observed_session(workspace, live, observed, read_tasks(workspace).active)._replace(
+    session = observed_session(
+        workspace, live, observed, tasks_of(workspace, live).active
+    )._replace(
         summary=f"Ended without a clock-out: {_describe(observed)}",
         evidence=Evidence.OBSERVED,
         progress_diff=progress_changes(text if baseline is None else baseline, text),

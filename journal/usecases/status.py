@@ -3,6 +3,7 @@
 from journal.model.errors import JournalError
 from journal.model.evidence import Evidence
 from journal.model.listing import Listing
+from journal.model.session import Caller
 from journal.model.status import Status
 from journal.store.check_results import read_results
 from journal.store.failures import read_failures
@@ -10,15 +11,22 @@ from journal.store.handoffs import read_handoffs
 from journal.store.notes import read_notes
 from journal.store.open_sessions import read_open_sessions
 from journal.store.sessions import last_session
-from journal.store.tasks import place_tasks, read_works
+from journal.store.tasks import as_seen_by, place_tasks, read_works
 from journal.store.tree import read_tree
 from journal.store.user_files import read_decision_files, read_progress_file
 from journal.store.workspace import CONFIG, Workspace
 from journal.store.worktrees import sessions_in_other_worktrees
 from journal.usecases.drift.finding import find_drift
+from journal.usecases.own_session import THE_PERSON, reader_among
 
 
-def read_files(workspace: Workspace) -> Status:
+def _for_caller(workspace: Workspace, status: Status, caller: Caller) -> Status:
+    sessions = status.open_sessions
+    own = reader_among(sessions, caller)
+    return status._replace(tasks=as_seen_by(workspace, status.tasks, own, sessions))
+
+
+def read_files(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
     """Never waits for git, so that the app's first frame does not."""
     warnings = [f"{CONFIG} {warning}." for warning in workspace.config.warnings]
     progress_source, progress = read_progress_file(workspace)
@@ -26,7 +34,7 @@ def read_files(workspace: Workspace) -> Status:
     works = read_works(workspace)
     sessions = read_open_sessions(workspace)
     errors = filter(None, (progress_source.error, decisions_source.error))
-    return Status(
+    status = Status(
         workspace.name,
         progress_source,
         progress,
@@ -37,9 +45,10 @@ def read_files(workspace: Workspace) -> Status:
         worktree_sessions=sessions_in_other_worktrees(workspace),
         problems=(*errors, *warnings, *works.problems, *sessions.problems),
     )
+    return _for_caller(workspace, status, caller)
 
 
-def add_repository(workspace: Workspace, status: Status) -> Status:
+def add_repository(workspace: Workspace, status: Status, caller: Caller = THE_PERSON) -> Status:
     tree = read_tree(workspace)
     last = last_session(workspace)
     failures = read_failures(workspace)
@@ -60,11 +69,12 @@ def add_repository(workspace: Workspace, status: Status) -> Status:
         notes=notes.records,
         problems=(*status.problems, *filter(None, problems)),
     )
+    status = _for_caller(workspace, status, caller)
     return status._replace(drift=find_drift(workspace, status, tree))
 
 
-def read_status(workspace: Workspace) -> Status:
-    return add_repository(workspace, read_files(workspace))
+def read_status(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
+    return add_repository(workspace, read_files(workspace, caller), caller)
 
 
 def with_newer_files(status: Status, files: Status) -> Status:

@@ -22,8 +22,8 @@ def _meter(percent: float | None, config: Config) -> str:
     return f"context {percent:.0f}%{passed}"
 
 
-def _state(workspace: Workspace, key: str) -> list[str]:
-    status = read_files(workspace)
+def _state(workspace: Workspace, caller: Caller, key: str) -> list[str]:
+    status = read_files(workspace, caller)
     live = next((live for live in status.open_sessions if live.session.key == key), None)
     work = status.tasks.active
     task = (live and live.session.task) or (work.task if work else "")
@@ -40,7 +40,7 @@ def status_line(start: str, caller: Caller, percent: float | None) -> str:
         key = session_key(caller) if caller.agent_session else ""
         if key and workspace.exists(JOURNAL):
             save_context(workspace, key, percent)
-        parts = [*_state(workspace, key), _meter(percent, workspace.config)]
+        parts = [*_state(workspace, caller, key), _meter(percent, workspace.config)]
         workspace.save_caches()
     except JournalError as error:
         parts = [f"journal: {clip(str(error), 80)}", _meter(percent, Config())]

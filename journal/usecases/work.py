@@ -7,21 +7,28 @@ from journal.model.errors import JournalError
 from journal.model.listing import Listing
 from journal.model.moments import now, short_id, stamp
 from journal.model.plan import Change, Plan
-from journal.model.session import Caller, OpenSession
+from journal.model.session import Caller, LiveSession
 from journal.model.work import WORK_TEXTS, Tasks, WorkState
 from journal.rules.matching import comparable, matches, only, required, storable
-from journal.store.open_sessions import saving_session
+from journal.store.open_sessions import read_open_sessions, saving_session
 from journal.store.tasks import (
     creating_work,
     editing_work,
+    held_by_others,
     noting_taken_up,
     place_tasks,
     read_tasks,
     read_works,
     taken_up_here,
+    tasks_of,
 )
 from journal.store.workspace import Workspace
-from journal.usecases.own_session import own_session_if_clear
+from journal.usecases.own_session import (
+    THE_PERSON,
+    UnclearSessionError,
+    own_session,
+    own_session_if_clear,
+)
 
 # An assumption that is confirmed or ruled out is no longer one.
 _BELIEFS = ("assumed", "confirmed", "ruled_out")
@@ -91,88 +98,114 @@ def _is_ours_to_pause(workspace: Workspace, work: WorkState) -> bool:
     )
 
 
-def _activating(workspace: Workspace, tasks: Tasks, task: str, known: WorkState | None) -> Plan:
-    git = workspace.git
-    if known and known is tasks.active:
-        return Plan(f"Already on: {known.task}", (noting_taken_up(workspace, known),))
-    if known:
-        change = changing_work(workspace, known, WorkUpdate(), status="active", branch=git.branch)
-        plan = Plan(f"Resumed: {known.task}", (change, noting_taken_up(workspace, known)))
+def _held(workspace: Workspace, own: LiveSession | None) -> set[str]:
+    return held_by_others(own, read_open_sessions(workspace).records)
+
+
+def _activating(workspace: Workspace, own: LiveSession | None, work: WorkState) -> Plan:
+    """A work state without a file is new. A task that another session is on is never paused."""
+    before = tasks_of(workspace, own).active
+    noted = noting_taken_up(workspace, work)
+    if before and before.id == work.id:
+        return Plan(f"Already on: {work.task}", (noted,))
+    if work.file:
+        branch = workspace.git.branch
+        change = changing_work(workspace, work, WorkUpdate(), status="active", branch=branch)
+        plan = Plan(f"Resumed: {work.task}", (change, noted))
     else:
-        moment = now()
-        at = stamp(moment)
-        work = WorkState(task, short_id(moment), "active", git.branch, git.head, at, at)
-        plan = Plan(f"Started: {task}", (creating_work(work), noting_taken_up(workspace, work)))
-    if tasks.active and _is_ours_to_pause(workspace, tasks.active):
-        pausing = changing_work(workspace, tasks.active, WorkUpdate(), status="paused")
-        plan = plan.plus(Plan("", (pausing,), (f"Paused: {tasks.active.task}",)))
+        plan = Plan(f"Started: {work.task}", (creating_work(work), noted))
+    if before and before.id not in _held(workspace, own) and _is_ours_to_pause(workspace, before):
+        pausing = changing_work(workspace, before, WorkUpdate(), status="paused")
+        plan = plan.plus(Plan("", (pausing,), (f"Paused: {before.task}",)))
     return plan
 
 
-def starting(workspace: Workspace, task: str) -> Plan:
-    """Make a task the active one. An unfinished task of that name is taken up again."""
+def task_named(workspace: Workspace, task: str) -> WorkState:
+    """The unfinished task of that name, or else a new one."""
     tasks = read_tasks(workspace)
-    unfinished = filter(None, (tasks.active, *tasks.waiting()))
-    known = next((work for work in unfinished if comparable(work.task) == comparable(task)), None)
-    return _activating(workspace, tasks, task, known)
+    for work in filter(None, (tasks.active, *tasks.waiting())):
+        if comparable(work.task) == comparable(task):
+            return work
+    git, moment = workspace.git, now()
+    at = stamp(moment)
+    return WorkState(task, short_id(moment), "active", git.branch, git.head, at, at)
 
 
-def taking_up(workspace: Workspace, session: OpenSession, task: str) -> Plan:
-    if comparable(session.task) == comparable(task):
-        return Plan("")
+def taking_up(workspace: Workspace, own: LiveSession | None, work: WorkState) -> Plan:
+    """Make a task the active one, and the session's own."""
+    plan = _activating(workspace, own, work)
+    if own is None or own.session.task_id == work.id:
+        return plan
+    session = own.session
     word = (
         f'This is a second task in one session, after "{session.task}". '
         "Clocking out between tasks keeps each record small."
     )
-    change = saving_session(workspace, session._replace(task=task))
-    return Plan("", (change,), (word,) if session.task else ())
-
-
-def _with_session(workspace: Workspace, caller: Caller, plan: Plan, task: str) -> Plan:
-    live = own_session_if_clear(workspace, caller)
-    return plan.plus(taking_up(workspace, live.session, task)) if live else plan
+    is_second = session.task and session.task_id not in _held(workspace, own)
+    change = saving_session(workspace, session._replace(task=work.task, task_id=work.id))
+    return plan.plus(Plan("", (change,), (word,) if is_second else ()))
 
 
 def plan_start(workspace: Workspace, caller: Caller, task: str) -> Plan:
-    task = required(task, "task")
-    return _with_session(workspace, caller, starting(workspace, task), task)
+    work = task_named(workspace, required(task, "task"))
+    return taking_up(workspace, own_session_if_clear(workspace, caller), work)
 
 
 def plan_resume(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
     """Without words, the task that was paused last."""
-    tasks = read_tasks(workspace)
-    if not words and not tasks.waiting():
+    own = own_session_if_clear(workspace, caller)
+    waiting, held = tasks_of(workspace, own).waiting(), _held(workspace, own)
+    if words:
+        found = matches(words, waiting, lambda work: (work.task, work.id))
+    elif not (found := [work for work in waiting if work.id not in held][:1]):
         raise JournalError("No task is paused.")
-    found = (
-        matches(words, tasks.waiting(), lambda w: (w.task, w.id)) if words else tasks.waiting()[:1]
-    )
-    work = only(words, list(found), "paused task", lambda work: f"{work.id}  {work.task}")
-    return _with_session(workspace, caller, _activating(workspace, tasks, "", work), work.task)
+    work = only(words, found, "paused task", lambda work: f"{work.id}  {work.task}")
+    return taking_up(workspace, own, work)
 
 
-def plan_update(workspace: Workspace, update: WorkUpdate, shown: WorkState | None = None) -> Plan:
-    work = _active(read_tasks(workspace), shown)
+def _to_change(workspace: Workspace, caller: Caller, shown: WorkState | None = None) -> WorkState:
+    """A caller who cannot be told is asked only where the sessions are on different tasks."""
+    try:
+        return _active(tasks_of(workspace, own_session(workspace, caller)), shown)
+    except UnclearSessionError:
+        tasks = tasks_of(workspace, None)
+        if len(_held(workspace, None) & {work.id for work in tasks.running()}) > 1:
+            raise
+        return _active(tasks, shown)
+
+
+def plan_update(
+    workspace: Workspace,
+    update: WorkUpdate,
+    shown: WorkState | None = None,
+    caller: Caller = THE_PERSON,
+) -> Plan:
+    work = _to_change(workspace, caller, shown)
     proof = update.texts.get("prove_with")
     names = [check.name for check in workspace.config.checks]
-    remarks = (f"No check is named {proof} yet.",) if proof and proof not in names else ()
-    return Plan(f"Updated: {work.task}", (changing_work(workspace, work, update),), remarks)
+    remarks = [f"No check is named {proof} yet."] if proof and proof not in names else []
+    files = update.add.get("files", ())
+    remarks += [f"{file} does not exist yet." for file in files if not workspace.exists(file)]
+    return Plan(f"Updated: {work.task}", (changing_work(workspace, work, update),), tuple(remarks))
 
 
-def plan_pause(workspace: Workspace, shown: WorkState | None = None) -> Plan:
-    work = _active(read_tasks(workspace), shown)
+def plan_pause(
+    workspace: Workspace, shown: WorkState | None = None, caller: Caller = THE_PERSON
+) -> Plan:
+    work = _to_change(workspace, caller, shown)
     change = changing_work(workspace, work, WorkUpdate(), status="paused")
     return Plan(f"Paused: {work.task}", (change,))
 
 
-def plan_finish(workspace: Workspace, words: str = "") -> Plan:
-    tasks = read_tasks(workspace)
+def plan_finish(workspace: Workspace, words: str = "", caller: Caller = THE_PERSON) -> Plan:
     if words:
+        tasks = read_tasks(workspace)
         found = matches(
             words, filter(None, (tasks.active, *tasks.waiting())), lambda w: (w.task, w.id)
         )
         work = only(words, found, "unfinished task", lambda work: f"{work.id}  {work.task}")
     else:
-        work = _active(tasks)
+        work = _to_change(workspace, caller)
     change = changing_work(workspace, work, WorkUpdate(), status="done")
     return Plan(f"Finished: {work.task}", (change,))
 

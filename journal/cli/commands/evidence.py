@@ -60,9 +60,11 @@ def _settle(call: Call) -> None:
     from journal.usecases.drift.settling import find_finding, plan_dismissal, plan_fix
 
     if call.args.fix:
-        call.write(lambda ws: plan_fix(ws, call.caller, find_finding(ws, call.args.fix)))
+        call.write(
+            lambda ws: plan_fix(ws, call.caller, find_finding(ws, call.args.fix, call.caller))
+        )
     else:
-        call.write(lambda ws: plan_dismissal(ws, find_finding(ws, call.args.dismiss)))
+        call.write(lambda ws: plan_dismissal(ws, find_finding(ws, call.args.dismiss, call.caller)))
 
 
 def drift_command(parser: ArgumentParser) -> Runner:
@@ -78,7 +80,7 @@ def drift_command(parser: ArgumentParser) -> Runner:
         if call.args.fix or call.args.dismiss:
             _settle(call)
             return 0
-        status = read_status(call.workspace)
+        status = read_status(call.workspace, call.caller)
         warnings = list(status.problems)
         if status.no_git:
             warnings.append(f"Files and commits were not compared: {status.no_git}.")

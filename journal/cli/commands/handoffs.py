@@ -75,6 +75,7 @@ def _new(parser: ArgumentParser) -> Runner:
                 description=args.description or "",
                 template=args.template,
                 body=body,
+                caller=call.caller,
             )
         )
 

@@ -65,7 +65,7 @@ def print_status(call: Call) -> int:
     from journal.cli.shapes import status_json
     from journal.usecases.status import read_status
 
-    status = read_status(call.workspace)
+    status = read_status(call.workspace, call.caller)
     call.answer(status_json(status), _status_lines(status))
     errors = [source.error for source in (status.progress_source, status.decisions_source)]
     for error in filter(None, errors):
@@ -104,7 +104,9 @@ def brief_command(parser: ArgumentParser) -> Runner:
     reports(parser)
 
     def run(call: Call) -> None:
-        brief = read_brief(call.workspace, budget=call.args.budget, task=call.args.task)
+        brief = read_brief(
+            call.workspace, budget=call.args.budget, task=call.args.task, caller=call.caller
+        )
         call.answer({"text": brief.text, "omitted": brief.omitted}, [brief.text])
 
     return run

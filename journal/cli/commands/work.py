@@ -38,6 +38,7 @@ def _set(parser: ArgumentParser) -> Runner:
     for field, flag, metavar, about in _FIELDS:
         action = "store" if field in WORK_TEXTS else "append"
         parser.add_argument(flag, dest=field, action=action, metavar=metavar, help=about)
+    in_session(parser)
     writes(parser)
 
     def run(call: Call) -> None:
@@ -49,14 +50,19 @@ def _set(parser: ArgumentParser) -> Runner:
         if "files" in given:
             given["files"] = [call.workspace.relative(f, call.args.folder) for f in given["files"]]
         texts = {field: given.pop(field) for field in WORK_TEXTS if field in given}
-        call.write(lambda workspace: tasks.plan_update(workspace, tasks.WorkUpdate(texts, given)))
+        call.write(
+            lambda workspace: tasks.plan_update(
+                workspace, tasks.WorkUpdate(texts, given), caller=call.caller
+            )
+        )
 
     return run
 
 
 def _pause(parser: ArgumentParser) -> Runner:
+    in_session(parser)
     writes(parser)
-    return lambda call: call.write(tasks.plan_pause)
+    return lambda call: call.write(lambda ws: tasks.plan_pause(ws, caller=call.caller))
 
 
 def _resume(parser: ArgumentParser) -> Runner:
@@ -70,8 +76,9 @@ def _finish(parser: ArgumentParser) -> Runner:
     parser.add_argument(
         "task", nargs="?", default="", metavar="TASK", help="default: the active one"
     )
+    in_session(parser)
     writes(parser)
-    return lambda call: call.write(lambda workspace: tasks.plan_finish(workspace, call.args.task))
+    return lambda call: call.write(lambda ws: tasks.plan_finish(ws, call.args.task, call.caller))
 
 
 def _list(parser: ArgumentParser) -> Runner:
@@ -82,7 +89,7 @@ def _list(parser: ArgumentParser) -> Runner:
         for problem in listing.problems:
             complain(problem)
         rows = [
-            f"{work.status:<7} {work.task}  "
+            f"{work.status:<7} {work.id}  {work.task}  "
             f"({work.branch or 'no branch'}, {age(work.updated, now())})"
             for work in listing.records
         ]

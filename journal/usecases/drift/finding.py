@@ -8,12 +8,14 @@ from journal.model.evidence import Evidence
 from journal.model.moments import age, now
 from journal.model.status import Status
 from journal.model.words import some
+from journal.model.work import WorkState
 from journal.rules.contract import outside_scope
 from journal.rules.false_claims import false_claims
 from journal.rules.statements import Mentions, Statement, mentions, statements
 from journal.store import local_state
 from journal.store.branches import belongs_here, current_name
 from journal.store.local_state import DISMISSED, LAST_CLOCK_OUT
+from journal.store.tasks import as_seen_by
 from journal.store.tree import TreeState, work_filter
 from journal.store.workspace import Workspace
 from journal.usecases.drift.commits import commits_since, missing_commits
@@ -85,19 +87,28 @@ def _branch_words(branch: str) -> str:
     return f"branch {branch}" if branch else "a detached HEAD"
 
 
-def _out_of_scope(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
-    work = status.tasks.active
-    if work is None or not work.scope:
-        return
-    if status.open_sessions:
-        files = {path for live in status.open_sessions for path in observe(workspace, live).files}
-    else:
+def _edits_by_task(
+    workspace: Workspace, status: Status, tree: TreeState
+) -> dict[WorkState, set[str]]:
+    """Each session answers to its own task. Only tasks with a scope are looked at."""
+    sessions = status.open_sessions
+    edits: dict[WorkState, set[str]] = {}
+    for live in sessions:
+        work = as_seen_by(workspace, status.tasks, live, sessions).active
+        if work and work.scope:
+            edits.setdefault(work, set()).update(observe(workspace, live).files)
+    if not sessions and (work := status.tasks.active) and work.scope:
         # What the last clock-out saw is in its record already.
         seen = status.last_session.uncommitted if status.last_session else ()
-        files = {path for path, content in tree.uncommitted if (path, content) not in seen}
-    if strayed := outside_scope(work, sorted(filter(work_filter(workspace), files))):
-        message = f"limits edits to {some(work.scope)}; {some(strayed)} changed outside that"
-        yield Finding("out-of-scope", Evidence.OBSERVED, message, " ".join(strayed), work.file)
+        edits[work] = {path for path, content in tree.uncommitted if (path, content) not in seen}
+    return edits
+
+
+def _out_of_scope(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
+    for work, files in _edits_by_task(workspace, status, tree).items():
+        if strayed := outside_scope(work, sorted(filter(work_filter(workspace), files))):
+            message = f"limits edits to {some(work.scope)}; {some(strayed)} changed outside that"
+            yield Finding("out-of-scope", Evidence.OBSERVED, message, " ".join(strayed), work.file)
 
 
 def _with_line(workspace: Workspace, finding: Finding, needles: list[str]) -> Finding:

@@ -16,19 +16,20 @@ from journal.store.edits import editing
 from journal.store.local_state import DISMISSED
 from journal.store.locations import PROGRESS, locate
 from journal.store.records import editing_record
+from journal.store.tasks import read_works
 from journal.store.tree import read_tree
 from journal.store.user_files import editing_progress
 from journal.store.workspace import Workspace
 from journal.usecases.clock_out import last_work_commit, state_after_checks
-from journal.usecases.own_session import own_session
+from journal.usecases.own_session import THE_PERSON, own_session
 from journal.usecases.session_ending import plan_closing
 from journal.usecases.status import read_status
 from journal.usecases.steps import changing_progress
 from journal.usecases.work import WorkUpdate, plan_resume, plan_update
 
 
-def find_finding(workspace: Workspace, words: str) -> Finding:
-    found = matches(words, read_status(workspace).drift, lambda each: (each.id, each.kind))
+def find_finding(workspace: Workspace, words: str, caller: Caller = THE_PERSON) -> Finding:
+    found = matches(words, read_status(workspace, caller).drift, lambda each: (each.id, each.kind))
     return only(words, found, "finding", lambda finding: f"{finding.id}  {finding.text}")
 
 
@@ -75,7 +76,8 @@ def plan_fix(workspace: Workspace, caller: Caller, finding: Finding) -> Plan:
     if fix.action == "replace":
         return _replacing(workspace, finding.file or "", finding.line or 1, fix)
     if fix.action == "drop-file":
-        return plan_update(workspace, WorkUpdate(drop={"files": [fix.old]}))
+        works = (work for work in read_works(workspace).records if work.file == finding.file)
+        return plan_update(workspace, WorkUpdate(drop={"files": [fix.old]}), next(works, None))
     if fix.action == "resume-task":
         return plan_resume(workspace, caller, fix.old)
     if fix.action == "close-session" and (live := own_session(workspace, Caller(fix.old))):
