@@ -195,3 +195,9 @@ def test_any_text_is_read_and_is_edited_or_refused(pieces):
 )
 def test_a_new_decision_suits_the_log(text, wanted):
     assert wanted in insert_decision(text, Decision("New", "2026-04-20", "It is simple"))
+
+
+@pytest.mark.parametrize("title", ["Dec 1", "Dec 1 is the freeze", "D3 for charts", "D3.js"])
+def test_a_title_that_only_resembles_an_id_is_written_as_it_is(title):
+    text = insert_decision(NEW_DECISIONS, Decision(title, "2026-04-20", "It suits us."))
+    assert f"## 2026-04-20: {title}\n" in text

@@ -361,3 +361,26 @@ def test_a_remark_outlasts_a_failure_whatever_its_test_is_called():
     assert after_a_run(after_a_run("ok (fails on BSD)", failed), PASSED).endswith(
         "g (fails on BSD)"
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "is_placeholder"),
+    [
+        *((words, False) for words in ("No session step", "No user list", "Empty state", "No log")),
+        *((words, True) for words in ("None", "No blockers", "No tasks", "Nothing this session")),
+    ],
+)
+def test_only_a_real_placeholder_is_marked_as_typed(words, is_placeholder):
+    text = edit.add_item(FILES["log-newest-first.md"], "next", words)
+    assert words in texts(text, "next")
+    assert ("<!-- as typed -->" in text) == is_placeholder
+
+
+@pytest.mark.parametrize("done", ["", "- Done: login\n", "**Done:** login\n"])
+def test_a_blocker_that_is_closed_in_a_log_has_one_label(done):
+    older = "## 2026-04-01\n- Done: setup\n"
+    log = f"# Log\n\n## 2026-04-02\n{done}\n**Blockers:** API key missing.\n\n{older}"
+    text = edit.add_item(tick(log, "blockers"), "done", "logout")
+    assert "\n- Fixed: API key missing.\n" in text
+    fix = next(item for item in read_progress(text).done if item.text == "Fixed: API key missing.")
+    assert texts(edit.reopen_item(text, fix), "blockers") == ["API key missing."]

@@ -28,7 +28,7 @@ EXPECTED = {
     "pytest-collection": ("pytest", "", 1, "broken/test_import.py:1", "ModuleNotFoundError"),
     "pytest-syntax": ("pytest", "", 1, "broken/test_syntax.py:1", "SyntaxError"),
     "pytest-usage": ("pytest", "", 0, "", "not found: tests/nope.py"),
-    "pytest-none": ("pytest", "", 0, "", "no tests ran"),
+    "pytest-none": ("pytest", "", 0, "", "5 deselected"),
     "pytest-pass": ("pytest", "1/1", 0, "", ""),
     "make-pytest-ruff": ("ruff", "1/1", 0, "typed.py:1", "F401"),
     "unittest": ("unittest", "1/3", 2, "shop/cart.py:9", "JSONDecodeError"),

@@ -12,6 +12,7 @@ _MARKS_END = 120  # ids and dates stand this near to either end of a title
 _DECISION = "decisi[oó]n|décision|decisão|entscheidung|решение|decyzja|결정|决策|決策|决定|決定"
 _NUMBER = r"\d{1,8}(?:[.-]\d{1,4}){0,3}[a-z]?"
 _ID = re.compile(
+    r"(?!(?:[Dd]ec|[Dd]r|[Aa]d) \d)"  # these are words, as in `Dec 1`
     rf"(?P<known>(?i:adr|dec|dr|dd|dl|ad|d)(?:(?:-[A-Z][A-Z\d]{{0,11}}){{1,2}}-|[-_‑ ]?#?)"
     rf"[A-Z]?{_NUMBER})(?![^\W_])"
     rf"|(?i:{_DECISION})[ -]?#?(?P<worded>(?:[A-Z]{{1,4}}-?)?{_NUMBER})(?![\w-])"
@@ -19,6 +20,7 @@ _ID = re.compile(
     rf"|(?P<other>(?:[A-Z]{{1,8}}-){{0,2}}[A-Z]{{1,8}}-?{_NUMBER})(?=\**(?:[:：\]]|[.)]\s|\s[-—–·|]|$))"
     r"|[#§]?(?P<number>\d{1,4}(?:\.\d{1,3}){1,2}(?=\.?\s)|\d{1,4}(?=[.):\]](?!\d)|[、：]|\s[-—–·|]|$))"
 )
+_NAME_IN_SENTENCE = r"[A-Za-z]{1,2}\d[ .][a-z]"  # `D3 for charts`, `D3.js`
 _NAMED = re.compile(rf"(?:{_DECISION}|adr)(?=\**\s?[:：]|\s[-—–]\s)", re.IGNORECASE)
 TIME = re.compile(
     r"[ T,]{1,2}\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d| (?:[AP]M|UTC|[A-Z]{1,3}T)\b)?"
@@ -128,6 +130,8 @@ def _read_opening(line: str) -> Title:
                 end = line.index(")", end) + 1  # a weekday, or `(evening)`
         elif not title.id and (found := _ID.match(line, at)) and found.lastgroup:
             kind, end = found.lastgroup, found.end()
+            if title.date and kind == "known" and re.match(_NAME_IN_SENTENCE, line[at:]):
+                break
             is_declared = title.is_declared or kind in ("known", "worded", "padded")
             title = title._replace(
                 id=found[kind], id_start=found.start(kind), is_declared=is_declared

@@ -143,7 +143,9 @@ def _beside_value(reading: Reading, peer: Found, body: Body, above: bool) -> Ite
     """A label that has one item on its own line gets a list, or is repeated for what is done."""
     block = peer.block
     label, value = bullets.split_value(reading.lines[block.line - 1], block)
-    if peer.role == "done" and block.kind != "section":
+    if peer.role == "done" and reading.words.is_fix(body.text):
+        yield [insert_after(block.end_line, body.lines(reading.bullet))]
+    elif peer.role == "done" and block.kind != "section":
         new = [bullets.with_value(label, body.text), *body.lines(block.prefix)[1:]]
         yield [insert_after(block.end_line, new)]
     if peer.role == "state":

@@ -182,7 +182,7 @@ class Collector:
         elif status or self._is_planned(item, within):
             self._add(item, item.text, "block", within.unlisted(), status or "todo")
             return
-        elif within.is_entry and not item.label and item.text:
+        elif within.is_entry and item.text and (not item.label or self.words.is_fix(item.text)):
             self._keep(Found(item.text, "done", item, "block", None))
         if item.children:
             self._visit_all(item.children, Within(None, within.status))

@@ -150,7 +150,7 @@ def _in_entry(reading: Reading, role: Role, body: Body) -> Iterator[Way]:
     line = opening if role == "done" else entry.end_line
     is_tight = not is_blank(reading.lines, example.line - 1) if example else role == "done"
     below = reading.lines[line] if line < entry.end_line else ""
-    if not example and below.startswith("**"):
+    if new[0].startswith(reading.bullet) and below.startswith("**"):
         new.append("")  # or Markdown would take that label for the rest of the item
     yield [insert_after(line, new)] if is_tight else _apart(reading, line, new)
     label = reading.phrases.done if role == "done" else title_of(reading, role)
@@ -164,7 +164,10 @@ def _list_for_entry(reading: Reading, role: Role, body: Body) -> tuple[Block | N
     head = reading.log.entries[0].head
     scopes = reading.recent_entries
     homes = [home for scope in scopes for home in scope.homes if _is_example(home, head)]
-    if same := next((home.block for home in homes if home.role == role), None):
+    same = next((home.block for home in homes if home.role == role), None)
+    if role == "done" and reading.words.is_fix(body.text) and (not same or same.value):
+        return None, body.lines(first_prefix(reading, head, role))  # it has a label of its own
+    if same:
         return same, _copied(reading, same, role, body)
     if role == "done":
         bullet = first_prefix(reading, head, role)

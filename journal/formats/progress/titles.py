@@ -34,6 +34,8 @@ class Titles:
         elif block.box is not None or (block.value and block.label.count(" ") > _LONGEST_LABEL):
             return UNTITLED
         elif block.value:
+            if within.is_entry and block.kind == "item" and self.words.is_fix(block.text):
+                return UNTITLED  # without its label, it would read as if the fault were the work
             title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
             if title.meaning and AS_TYPED in self.lines[block.line - 1] and within.role in LISTED:
                 return title if block.kind == "label" and block.text[0] == "*" else UNTITLED

@@ -158,6 +158,14 @@ class Vocabulary:
         return Wordings(("entry", language.code, language.entry) for language in self.languages)
 
     @cached_property
+    def _subjects(self) -> Wordings:
+        return Wordings(("", language.code, language.subjects) for language in self.languages)
+
+    def is_fix(self, text: str) -> bool:
+        """Whether this is a closed issue under its label: `Fixed: the export`."""
+        return any(text.startswith(f"{each.phrases.fixed}: ") for each in self.languages)
+
+    @cached_property
     def leads(self) -> tuple[str, ...]:
         return tuple(filter(None, "|".join(each.leads for each in self.languages).split("|")))
 
@@ -233,9 +241,15 @@ class Vocabulary:
         if hits and hits[0].meaning == "=nothing" and hits[0].start == 0:
             return True
         denials = [hit for hit in hits if hit.meaning in ("=nothing", "=no")]
-        if not denials or not spare:
-            return bool(denials)
+        if not denials:
+            return False
         # "No functional blockers" denies a list, and "No test suite" reports a lack.
+        meanings = {hit.meaning.lstrip("=") for hit in hits} - {"nothing", "no", "filler"}
+        if not spare and meanings:
+            return any(ROLE_OF.get(meaning, "state") != "state" for meaning in meanings)
+        if not spare:
+            denied = [word for word in words_of(clause) if not word.isdigit()][denials[0].stop :]
+            return not (denied and self._subjects.whole(denied[0]))
         names_list = any(hit.meaning in (*ROLE_OF, "=issues", "=blockers") for hit in hits)
         return names_list and spare < 4 and (denials[0].start == 0 or denials[-1] is hits[-1])
 

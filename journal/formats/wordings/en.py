@@ -197,4 +197,6 @@ LANGUAGE = Language(
         many_fail="{names} fail",
         check_fails="Check `{name}` fails",
     ),
+    subjects="project|session|list|summary|order|week|sprint|time|user|agent|development|"
+    "implementation|tier",
 )

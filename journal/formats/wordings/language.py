@@ -50,3 +50,4 @@ class Language(NamedTuple):
     newest_first: str
     leads: str  # what opens a sentence that names the next step, spelled out, with its last space
     phrases: Phrases
+    subjects: str = ""  # filler that a "no" may deny in an ordinary item, as in "No user list"
