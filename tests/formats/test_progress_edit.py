@@ -384,3 +384,17 @@ def test_a_blocker_that_is_closed_in_a_log_has_one_label(done):
     assert "\n- Fixed: API key missing.\n" in text
     fix = next(item for item in read_progress(text).done if item.text == "Fixed: API key missing.")
     assert texts(edit.reopen_item(text, fix), "blockers") == ["API key missing."]
+
+
+@pytest.mark.parametrize(
+    "title", ["", "# Progress\n\n", "## Todo\n", "## Roadmap\n", "## Backlog\n"]
+)
+def test_a_first_step_goes_right_above_the_first_open_box(title):
+    text = edit.add_item(f"{title}- [x] Login\n- [ ] Logout\n", "next", "Sign-up", first=True)
+    assert text == f"{title}- [x] Login\n- [ ] Sign-up\n- [ ] Logout\n"
+    assert read_progress(text).next_is_clear
+
+
+def test_a_new_step_leaves_what_is_on_hold_in_the_file():
+    text = edit.add_item("## On hold\n- Dark mode\n", "next", "Add logout")
+    assert texts(text, "next") == ["Add logout"] and "## On hold\n- Dark mode\n" in text

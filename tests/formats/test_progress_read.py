@@ -267,3 +267,33 @@ def test_entries_and_parts_say_how_a_log_was_read():
 def test_one_very_long_line_is_read(filler):
     progress = read_progress(f"## Next steps\n- Go {filler * 200_000}\n")
     assert progress.next[0].text.startswith("Go ")
+
+
+ON_HOLD = ["On hold", "Deferred to v2", "Phase 3 (parked)", "보류", "保留中", "搁置", "Adiados"]
+
+
+@pytest.mark.parametrize("title", [*ON_HOLD, "Won't do", "Out of scope", "범위 밖", "対象外"])
+@pytest.mark.parametrize("bullet", ["- ", "- [ ] "])
+def test_what_is_on_hold_or_ruled_out_is_no_next_step(title, bullet):
+    progress = read_progress(f"## {title}\n{bullet}Dark mode\n\n## Next steps\n- Add logout\n")
+    assert (texts(progress, "next"), progress.warnings) == (["Add logout"], ())
+
+
+@pytest.mark.parametrize("title", ON_HOLD)
+def test_what_is_on_hold_is_a_candidate_where_nothing_else_is_open(title):
+    progress = read_progress(f"## Done\n- Login\n\n## {title}\n- Dark mode\n")
+    assert (texts(progress, "next"), progress.next_is_clear) == (["Dark mode"], False)
+    assert "on hold" in progress.warnings[0]
+
+
+def test_a_box_that_is_marked_as_deferred_is_no_next_step():
+    progress = read_progress("- [x] Login\n- [ ] Dark mode (deferred)\n- [ ] Add logout\n")
+    assert texts(progress, "next") == ["Add logout"]
+
+
+def test_a_log_that_words_its_next_step_in_its_own_way():
+    log = "## 2026-04-02\n- {}: Add logout\n\n## 2026-04-01\n- Next: Add login\n"
+    assert texts(read_progress(log.format("Next ready")), "next") == ["Add logout"]
+    assert "`[headings] next`" in read_progress(log.format("On deck")).warnings[0]
+    own = read_progress(log.format("On deck"), headings={"next": ["On deck"]})
+    assert texts(own, "next") == ["Add logout"]

@@ -64,7 +64,8 @@ def _takes_items(home: Home) -> bool:
         return home.title.exact and not (is_part or home.is_buried or is_form)
     if home.role == "state":
         return not home.block.value
-    return not home.is_buried and home.title.meaning not in ("later", "questions")
+    is_put_off = home.is_shelved or (home.title.meaning == "later" and not home.is_worked_off)
+    return not (home.is_buried or is_put_off or home.title.meaning == "questions")
 
 
 def _into(reading: Reading, home: Home, body: Body, first: bool) -> Iterator[Way]:

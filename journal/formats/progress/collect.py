@@ -239,7 +239,9 @@ class Collector:
             return ""
         status = self.words.status(text)
         if boxed:
-            return status if status in ("doing", "blocked") or "~~" in text[:4] else boxed
+            is_called_off = status == "dropped" and text[-1] in ")）"  # "Dark mode (deferred)"
+            is_told = status in ("doing", "blocked") or is_called_off or "~~" in text[:4]
+            return status if is_told else boxed
         if not is_listed and SIGNS.keys().isdisjoint(text[:300]) and "~~" not in text[:4]:
             return ""
         return status or ("done" if block.children and _is_all_ticked(block.children) else "")

@@ -8,6 +8,7 @@ from journal.formats.progress.mentions import mention_of
 from journal.formats.progress.reading import Reading
 from journal.formats.wordings.matcher import words_of
 
+_ADVICE = "For a title of your own, set `[headings] next` in config.toml."
 _LINES_NAMED = 6
 _RIVAL_BOXES = 3
 _LONGEST_TITLE = 60
@@ -26,6 +27,8 @@ def doubt_about_next(reading: Reading) -> str:
         return _doubt_about_prose(reading, steps)
     if first is None:
         return _doubt_about_marked(reading, steps)
+    if first.is_shelved:
+        return _unclear("the only open steps are on hold", steps[:3])
     if first.is_buried:
         return _unclear("the only list of steps is in a finished part", steps[:1])
     homes = reading.homes["next"]
@@ -49,7 +52,7 @@ def _weakness(first: Home, homes: list[Home], step: Found) -> str:
     """What speaks against the leading list, even if it has no rival."""
     if first.placeholder and first.placeholder.block.line < step.block.line:
         return "the list says that nothing is next, yet has items"
-    if first.title.meaning == "later":
+    if first.title.meaning == "later" and not first.is_worked_off:
         return "the only open steps are put off until later"
     if _is_in_older_bullet(first):
         return "later dated lines follow the one that names them"
@@ -74,7 +77,7 @@ def _doubt_about_prose(reading: Reading, steps: list[Found]) -> str:
 
 def _is_put_off_above(home: Home, step: Found) -> bool:
     is_above = home.outer is step.home and home.block.line < step.block.line
-    return is_above and home.title.meaning == "later"
+    return is_above and home.title.meaning == "later" and not home.is_shelved
 
 
 def _is_in_older_bullet(home: Home) -> bool:
@@ -171,12 +174,12 @@ def remarks(reading: Reading, older_steps_line: int | None) -> list[str]:
     if older_steps_line:
         return [
             f"The newest entry (line {reading.log.entries[0].head.line}) names no next step. "
-            f"An older one does, on line {older_steps_line}, and is read as history."
+            f"An older one does, on line {older_steps_line}, and is read as history. {_ADVICE}"
         ]
     if stray := reading.standing.stray:
         lines = _named(block.line for block in stray)
         return [f"Unticked items under a heading that says they are done were left out: {lines}."]
     is_marked = any(found.block.box or found.form == "row" for found in reading.standing.found)
     if not is_marked and not reading.homes["next"]:
-        return ["No heading, label or checklist names a next step."]
+        return [f"No heading, label or checklist names a next step. {_ADVICE}"]
     return []

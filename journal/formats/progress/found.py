@@ -24,12 +24,19 @@ class Home:
         self.role = ROLE_OF[title.meaning]
         self.outer = outer
         self.is_buried = is_buried  # within something that is finished
+        self.is_shelved: bool = title.is_shelved or bool(outer and outer.is_shelved)
         self.found: list[Found] = []
         self.placeholder: Found | None = None
 
     @property
     def open_steps(self) -> list["Found"]:
         return [found for found in self.found if found.role == "next"]
+
+    @property
+    def is_worked_off(self) -> bool:
+        """Whether this is a checklist that is being ticked from the top, whatever its title."""
+        first = self.found[0] if self.found and not self.is_shelved else None
+        return bool(first and first.role == "done" and first.block.box)
 
 
 class Found(NamedTuple):
@@ -40,6 +47,10 @@ class Found(NamedTuple):
     block: Block
     form: Form
     home: Home | None
+
+    @property
+    def is_shelved(self) -> bool:
+        return self.role == "next" and self.home is not None and self.home.is_shelved
 
     @property
     def end_line(self) -> int:

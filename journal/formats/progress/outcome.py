@@ -43,13 +43,13 @@ def settle(
         expected[new] = 0  # a list takes it over
     expected.subtract([gone] if gone else [])
     expected.update([new] if new else [])
-    # Candidates from a finished part give way to a real list, and a sentence goes with its line.
+    # Finished and shelved candidates give way to a real list, and a sentence goes with its line.
     kept = expected - Counter(
         (found.role, found.text)
         for role in OPEN_ROLES
         for found in reading.items[role]
         if (found.home and found.home.is_buried and new and new[0] == role and not gone)
-        or (found.form == "sentence" and changed)
+        or ((found.form == "sentence" or found.is_shelved) and changed)
     )
     second_best = None
     for way in ways:

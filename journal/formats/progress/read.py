@@ -68,7 +68,7 @@ def _parts(reading: Reading, gists: list[tuple[Entry, Gist]]) -> tuple[Part, ...
         for offset, meaning in gist.parts.items():
             readings[entry.head.line + offset] = meaning
     for role, homes in reading.homes.items():
-        readings.update({home.block.line: role for home in homes})
+        readings.update({home.block.line: "on hold" if home.is_shelved else role for home in homes})
     for found in (found for items in reading.items.values() for found in items):
         if found.form == "heading":
             readings[found.block.line] = f"item of {found.role}"

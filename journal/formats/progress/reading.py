@@ -63,6 +63,9 @@ class Reading:
             self._choose(role)
         if all(map(_is_vague, self.homes["next"])) and not self._has_marked_steps():
             self.items["next"][:0] = islice(self._mentions(), _MOST_MENTIONS)
+        in_line = [found for found in self.items["next"] if not found.is_shelved]
+        if in_line or self.items["doing"]:
+            self.items["next"] = in_line
 
     def again(self, text: str) -> "Reading":
         return Reading(text, self.headings, self.kind)
@@ -251,6 +254,7 @@ def _name(home: Home) -> tuple[str, str]:
 def _rank(home: Home) -> tuple[bool, int, bool]:
     # "Later" within "Next steps" is later, but "Remaining" within "Backlog" is no sooner.
     outer = home.outer
-    meaning = "later" if outer and outer.title.meaning == "later" else home.title.meaning
+    is_later = home.is_shelved or (outer and outer.title.meaning == "later")
+    meaning = "later" if is_later else home.title.meaning
     order = _RANKS.index(meaning) if meaning in _RANKS else 0
     return home.is_buried, order, not home.title.exact

@@ -70,9 +70,16 @@ class Title(NamedTuple):
     language: str = ""
     exact: bool = False  # it opens with the wording, and with no other words
     is_weak: bool = False  # an everyday word such as "Issues"
+    is_shelved: bool = False  # put off, and not even in line: "On hold"
 
 
 UNTITLED = Title()
+
+
+def _titled(hit: Hit, exact: bool) -> Title:
+    meaning = hit.meaning.lstrip("=")
+    is_weak, is_shelved = meaning != hit.meaning, meaning == "shelved"
+    return Title("later" if is_shelved else meaning, hit.language, exact, is_weak, is_shelved)
 
 
 def load_language(code: str) -> Language:
@@ -184,7 +191,9 @@ class Vocabulary:
             if title and index == 0:
                 return title
             # Further on, "done" and "pending" give the status of a topic and name no list.
-            is_gloss = title and title.meaning == "later" and not title.is_weak
+            is_gloss = (
+                title and title.meaning == "later" and (title.is_shelved or not title.is_weak)
+            )
             is_named = title and title.exact and (title.meaning in _NAMED_LATE or is_gloss)
             if title and (title.meaning == "next" or is_named):
                 return title._replace(exact=False)
@@ -192,7 +201,7 @@ class Vocabulary:
         if spare_words > _SPARE_OUTSIDE_NEXT and len(words) < 9:
             hits = self._openings.find(words)
             if hits and hits[0].start == 0 and not self._is_cancelled(words):
-                return Title(hits[0].meaning, hits[0].language)
+                return _titled(hits[0], exact=False)
         return UNTITLED
 
     def _is_cancelled(self, words: list[str]) -> bool:
@@ -204,11 +213,10 @@ class Vocabulary:
         if sum(spare for _, spare in pieces) <= spare_words:
             for hits, spare in pieces:
                 for hit in hits:
-                    meaning = hit.meaning.lstrip("=")
-                    is_alone = hit.meaning != meaning
-                    room = spare_words if meaning in _NAMED_LATE else _SPARE_OUTSIDE_NEXT
-                    if spare <= (0 if is_alone else room):
-                        found.setdefault(meaning, Title(meaning, hit.language, not spare, is_alone))
+                    title = _titled(hit, exact=not spare)
+                    room = spare_words if title.meaning in _NAMED_LATE else _SPARE_OUTSIDE_NEXT
+                    if spare <= (0 if title.is_weak else room):
+                        found.setdefault(title.meaning, title)
         return found
 
     def _hits(self, text: str) -> tuple[list[Hit], int]:

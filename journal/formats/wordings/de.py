@@ -18,7 +18,7 @@ LANGUAGE = Language(
         "behoben",
         "state": "aktueller stand|aktueller status|aktueller zustand|aktueller fokus|projektstand",
         "log": "verlauf|protokoll",
-        "aside": "vorlage|akzeptanzkriterien",
+        "aside": "vorlage|akzeptanzkriterien|nicht im umfang|nicht im scope|wird nicht umgesetzt",
     },
     opening={
         "resume": "nächste|nächster|nächstes",
@@ -36,6 +36,7 @@ LANGUAGE = Language(
         "nothing": "alles erledigt",
         "no": "keine|keiner|nichts",
         "resume": "morgen|morgen zuerst",
+        "shelved": "zurückgestellt|verschoben|vertagt|pausiert|geparkt|auf eis",
     },
     statuses={
         "done": "erledigt|fertig|abgeschlossen|behoben|umgesetzt",

@@ -16,7 +16,9 @@ LANGUAGE = Language(
         "next story|next item|next items|next objectives|what to build next|what to work on|"
         "what you need to do|do this first|do first|what to tackle next|what should happen next|"
         "what to try next|next required action|next planned step|next planned work|next ticket|"
-        "next deliverable|next experiment|next experiments|next pr",
+        "next deliverable|next experiment|next experiments|next pr|"
+        "next ready|next unblocked|next in line|next candidate|next candidates|"
+        "next available task|next eligible task|next pending task",
         "resume": "next session|next phase|next sprint|next iteration|resume here|resume point|"
         "resume from|pick up here|where to pick up|where to resume|where to continue|"
         "continue from|action items|next agent should|next tries|next try|things to try|"
@@ -81,15 +83,18 @@ LANGUAGE = Language(
         "blockers encountered|errors encountered|lessons learned|archive|archived|superseded|"
         "obsolete|table of contents|previous next steps|old next steps|end of session checklist|"
         "session end checklist|entry format|testing checklist|test checklist|"
-        "verification checklist|review checklist|done when",
+        "verification checklist|review checklist|done when|"
+        "wont do|will not do|wont fix|wontfix|not in scope|not planned",
         "other": "current sprint|next js|nextjs|next auth|non blocking|non blocker|non blockers|"
         "not a blocker|ad blocker|todo app|none of|state management|state machine",
         "milestones": "next milestones|next phases|upcoming milestones",
+        "shelved": "on hold",
     },
     opening={
         "resume": "next",
         "remaining": "remaining|pending|outstanding|planned|still to",
         "blockers": "blocked|waiting on|waiting for",
+        "shelved": "deferred to|deferred until|deferred for|deferred from|postponed|parked|shelved",
     },
     alone={
         "next": "next|first action|first step|first task|coming next",
@@ -99,8 +104,7 @@ LANGUAGE = Language(
         "followup|followups|task queue|work queue|queued|missing|planned|open|needs work|"
         "to finish",
         "plan": "plan|the plan|steps|implementation steps|recommendations|recommendation",
-        "later": "later|future|ideas|deferred|roadmap|optional|postponed|parked|enhancements|"
-        "going forward",
+        "later": "later|future|ideas|roadmap|optional|enhancements|going forward",
         "blockers": "blocked|blocking|stuck|stuck on|waiting on|waiting for|obstacles",
         "issues": "issues|bugs|problems|broken|not working|defects",
         "questions": "risks|questions|concerns|unknowns|risk|limitations|current challenges",
@@ -130,6 +134,7 @@ LANGUAGE = Language(
         "no known issues|no known blockers|no known bugs|no open issues|no active blockers|"
         "no current blockers|no outstanding issues|not applicable",
         "no": "no|nothing|empty|zero|na",
+        "shelved": "deferred|postponed|parked|shelved|paused|not now|on ice",
     },
     statuses={
         "done": "done|complete|completed|finished|shipped|merged|fixed|resolved|closed|"
@@ -140,7 +145,7 @@ LANGUAGE = Language(
         "todo": "todo|to do|not started|not yet|not done|not implemented|not complete|pending|"
         "planned|open|next|up next|queued|upcoming|backlog|ready|incomplete|unstarted",
         "dropped": "dropped|cancelled|canceled|skipped|wont do|wont fix|wontfix|abandoned|"
-        "deferred|obsolete|superseded|removed|n a",
+        "deferred|obsolete|superseded|removed|n a|postponed|parked|shelved|out of scope",
     },
     verdicts={
         "passed": "pass|passes|passed|passing|green|clean|ok",

@@ -28,7 +28,8 @@ LANGUAGE = Language(
         "state": "estado actual|situación actual|foco actual|enfoque actual|dónde estamos|"
         "estado general|estado del proyecto",
         "log": "historial|bitácora|registro de sesiones|registro de cambios",
-        "aside": "plantilla|criterios de aceptación|fuera de alcance|lecciones aprendidas",
+        "aside": "plantilla|criterios de aceptación|fuera de alcance|lecciones aprendidas|"
+        "fuera del alcance|no se hará",
     },
     opening={
         "resume": "siguiente|siguientes",
@@ -37,7 +38,7 @@ LANGUAGE = Language(
     alone={
         "next": "siguiente|siguientes|a continuación",
         "remaining": "pendiente|faltante|planificado",
-        "later": "más adelante|pospuesto",
+        "later": "más adelante",
         "blockers": "esperando|obstáculos",
         "issues": "errores|incidencias|fallos",
         "questions": "riesgos|dudas|preguntas",
@@ -51,6 +52,8 @@ LANGUAGE = Language(
         "mediano plazo|sesión|orden|conocido",
         "nothing": "ninguno|ninguna|ningún|todo listo|todo hecho|todo completado|no hay",
         "no": "sin",
+        "shelved": "pospuesto|pospuestos|pospuestas|aplazado|aplazados|aplazadas|aparcado|"
+        "en espera|en pausa",
     },
     statuses={
         "done": "hecho|hecha|completado|completada|completa|terminado|terminada|listo|resuelto|"

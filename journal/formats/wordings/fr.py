@@ -21,7 +21,7 @@ LANGUAGE = Language(
         "ce qui est fait|réalisé|réalisations|complété|complétées|résolus",
         "state": "état actuel|statut actuel|situation actuelle|état du projet|où on en est",
         "log": "historique|journal des sessions|journal de bord",
-        "aside": "critères dacceptation|hors périmètre",
+        "aside": "critères dacceptation|hors périmètre|ne sera pas fait",
         "other": "non bloquants",
     },
     opening={
@@ -41,6 +41,7 @@ LANGUAGE = Language(
         "immédiates|court terme|actuellement|pour linstant|connu",
         "nothing": "aucun|aucune|néant|ras|tout est fait",
         "no": "rien|pas de",
+        "shelved": "reporté|reportés|reportées|différé|en pause|en suspens|mis de côté",
     },
     statuses={
         "done": "fait|terminé|terminée|livré|corrigé|résolu",

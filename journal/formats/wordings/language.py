@@ -27,6 +27,7 @@ class Language(NamedTuple):
     next, resume                   named as the next step, or as for the next session or phase
     remaining, milestones          steps that are still open, and the larger aims ahead
     plan, later                    steps that are planned, or put off
+    shelved                        steps on hold, which count only where no other is open
     blockers, issues, questions    what stands in the way
     doing, done, state, log
     aside                          false friends, templates and routines; nothing in them is read

@@ -22,7 +22,10 @@ LANGUAGE = Language(
         "поточний стан",
     },
     opening={},
-    alone={},
+    alone={
+        "shelved": "rimandato|rinviato|in pausa|ertelenen|ertelenenler|tạm hoãn|ditunda|"
+        "uitgesteld|відкладено",
+    },
     statuses={},
     verdicts={},
     columns={},

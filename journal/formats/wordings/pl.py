@@ -18,7 +18,7 @@ LANGUAGE = Language(
         "done": "zrobione|ukończone|zakończone|wykonane|co działa|co zrobiono|naprawione",
         "state": "aktualny stan|obecny stan|bieżący stan|aktualny status|stan projektu|stan obecny",
         "log": "dziennik|historia zmian|historia sesji",
-        "aside": "szablon|kryteria akceptacji",
+        "aside": "szablon|kryteria akceptacji|poza zakresem|nie robimy",
     },
     opening={
         "resume": "następny|następna|następne|kolejne",
@@ -35,6 +35,7 @@ LANGUAGE = Language(
         "filler": "i|w|zadania|priorytet|wysoki|średni|niski|obecnie|ostatnio",
         "nothing": "wszystko zrobione",
         "no": "brak|nic",
+        "shelved": "odłożone|wstrzymane|odroczone|zawieszone",
     },
     statuses={
         "done": "zrobione|gotowe|ukończone|zakończone|naprawione",

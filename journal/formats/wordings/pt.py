@@ -29,7 +29,7 @@ LANGUAGE = Language(
         "status geral|estado do projeto",
         "log": "histórico|registro de sessões|diário",
         "aside": "critérios de aceite|critérios de aceitação|fora de escopo|fora do escopo|"
-        "lições aprendidas",
+        "lições aprendidas|não será feito|não faremos",
     },
     opening={
         "resume": "próximo|próxima|próximos|próximas",
@@ -39,7 +39,7 @@ LANGUAGE = Language(
         "next": "próximo|próxima|próximos|próximas|prioridades",
         "remaining": "pendente|pendentes|falta|faltando|restante|restantes|em aberto|planejado",
         "plan": "plano",
-        "later": "futuro|ideias|depois|adiado",
+        "later": "futuro|ideias|depois",
         "blockers": "bloqueado|bloqueados|travado|aguardando",
         "issues": "problemas|erros",
         "questions": "riscos|dúvidas",
@@ -54,6 +54,7 @@ LANGUAGE = Language(
         "ordem|conhecido",
         "nothing": "nenhum|nenhuma|tudo concluído|tudo pronto|não há",
         "no": "nada|sem",
+        "shelved": "adiado|adiados|adiada|adiadas|em espera|em pausa|pausado|suspenso",
     },
     statuses={
         "done": "concluído|concluída|feito|feita|pronto|pronta|finalizado|resolvido|corrigido|"
