@@ -28,5 +28,10 @@ class Failure(NamedTuple):
         return f"{self.file}:{self.line}" if self.file and self.line else self.file or ""
 
     @property
+    def unsaid_place(self) -> str:
+        """The place, unless the headline starts with it already."""
+        return "" if self.headline.startswith(f"{self.place}:") else self.place
+
+    @property
     def status_word(self) -> str:
         return "open" if self.is_open else "dismissed" if self.dismissed else "resolved"

@@ -43,6 +43,7 @@ class Status(NamedTuple):
     notes: tuple[Note, ...] = ()
     problems: tuple[str, ...] = ()  # files that could not be read
     worktree_sessions: tuple[LiveSession, ...] = ()  # open in the other worktrees
+    state_is_stale: bool = False  # it was merged with other work, and no check has run since
 
     def warnings(self) -> list[str]:
         found = list(self.problems)

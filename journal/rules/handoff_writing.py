@@ -67,7 +67,7 @@ def topic_name(typed: str) -> str:
 
 
 def _failure_words(failure: Failure) -> str:
-    place = f" at `{failure.place}`" if failure.place else ""
+    place = f" at `{failure.place}`" if failure.unsaid_place else ""
     return f"`{failure.command}` fails{place}: {clip(failure.headline, 200)}"
 
 

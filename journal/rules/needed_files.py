@@ -12,6 +12,7 @@ from journal.rules.references import named_paths
 # These match folded text in which each file is a §.
 _CREATING = (
     r"\b(?:(?:re)?creat\w*|add|write|new|restor\w*|generat\w*|scaffold|bring back|criar|crear"
+    r"|(?:re)?introduc\w*"
     r"|adicionar|anadir|escri[bv]\w*|escrev\w*|erstell\w*|creer|созда\w*|utw\w*)\b"
     r"|创建|新建|新增|添加|恢复"
 )
@@ -41,6 +42,12 @@ _RELATED = (
 _REFERENCES = r"\b(?:references?|mentions?|links?|imports?|uses?) (?:to|of)\b"
 _CLAUSE_START = r"[;!?。]|\. |(?:,|\band|\bthen|\bbut) (?! ?(?:and )?§)"
 _MORE_FILES = r"(?:(?:,? and|,|[와과と、和]) ?§)*"
+_FOLDER_IN_CODE = r"`(?:\./)?((?:[\w-][\w.-]*/)+[\w-]*)`"
+_MAY_BE_ABSENT = (
+    r"\b(?:yet|no|not|cannot|without|lack\w*|missing|absent|needs?|needed|will|would|should|plan\w*"
+    r"|todo|new|wait\w*|until|once|pending|creat\w*|generat\w*|writ\w*|exists?|expect\w*|output"
+    r"|branch|upstream|repo\w*|pr|their|e\.g|example)\b|n['’]t\b"
+)
 
 
 def needed_paths(text: str, *, is_plan: bool) -> list[str]:
@@ -48,6 +55,7 @@ def needed_paths(text: str, *, is_plan: bool) -> list[str]:
     # In prose a one-letter name may be an attribute, but drift asks git before it speaks.
     short = re.findall(r"(?<![\w./`-])[a-z]\.[a-z]{2,}\b(?![./(]\w)", text, re.ASCII)
     paths = list(dict.fromkeys(named_paths(text) + [n for n in short if named_paths(f"`{n}`")]))
+    paths += [folder for folder in re.findall(_FOLDER_IN_CODE, text) if folder not in paths]
     if not paths:
         return []
     names = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
@@ -59,6 +67,22 @@ def needed_paths(text: str, *, is_plan: bool) -> list[str]:
         if _is_the_object("§".join(prose[:at])[-200:], "§".join(prose[at:])[:200], is_plan)
     }
     return [path for path in paths if path not in not_needed]
+
+
+def certain_paths(text: str, *, is_step: bool) -> tuple[str, ...]:
+    """Files, given with their folder, that the line speaks of as being there now."""
+    files = named_paths(text)
+    prose = re.sub(r"\S*/\S*", "§", fold(text))
+    if re.search(_MAY_BE_ABSENT, prose) or (is_step and not re.match(r"\W*fix\b.* in §", prose)):
+        return ()
+    # The word lists are fullest in English, so in another script only a line number is proof.
+    is_plain = not any(each.isalpha() and not each.isascii() for each in prose)
+    return tuple(
+        path
+        for path in needed_paths(text, is_plan=True)
+        if path in files and "/" in path and not path.endswith("/")
+        if is_plain or re.search(rf"{re.escape(path)}:\d", text)
+    )
 
 
 def _is_the_object(before: str, after: str, is_plan: bool) -> bool:

@@ -84,6 +84,8 @@ _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "node_modules")
 # A route such as /docs/index.html may end like a file too, but seldom like a source file.
 _SOURCE_FILE = r"\.(?:pyi?|[cm]?[jt]sx?|rs|go|c|h|cc|cpp|hpp|java|kt|rb|sh|so|toml|log|lock|env)$"
 _ASSET_ROUTES = ("api", "static", "assets", "public", "js", "_next")
+_BEFORE_HOST = r"""@|://|host(?:_?name)?["']?(?: ?[:=] ?| )["']?|\b(?:Linux|Darwin|ssh|ping) """
+_AFTER_HOST = r"\.(?:local|lan|localdomain|internal)\b(?!\.\w)|:\d{4,5}\b(?!:\d)|:~"
 _COMMON_HOST_NAMES = ("localhost", "ubuntu", "debian", "fedora", "linux", "docker", "server")
 
 
@@ -206,8 +208,9 @@ def _without_host(text: str, host: str) -> str:
         if not name or name.lower() in _COMMON_HOST_NAMES:
             continue
         # A machine called `build` must not take the word out of `make build`.
-        before = r"(?:(?<=@)|(?<=://)|(?<=host )|(?<=host=))" if _is_word(name) else r"(?<![\w-])"
-        text = re.sub(rf"(?i){before}{re.escape(name)}(?![\w-])", "[host]", text)
+        before = _BEFORE_HOST if _is_word(name) else r"(?<![\w-])"
+        text = re.sub(rf"(?i)({before}){re.escape(name)}(?![\w-])", r"\1[host]", text)
+        text = re.sub(rf"(?i)(?<![\w./-]){re.escape(name)}(?={_AFTER_HOST})", "[host]", text)
     return text
 
 

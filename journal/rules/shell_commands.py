@@ -1,8 +1,11 @@
 """What kind of thing an agent's shell command does, as far as its words show."""
 
 import re
+from itertools import takewhile
+from zlib import crc32
 
 _HERE_DOCUMENT = r"""(?ms)(?<!<)<<-? *+["']?(\w++)["']?([^\n]*+)(?:.*?^\t*+\1$|.*)"""
+_OPENS_DOCUMENT = r"""(?<!<)<<-? *\\?["']?([A-Za-z_][\w.-]*)"""
 _QUOTED = r"""(?s)\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _HARMLESS_REDIRECT = r"\d?>&\d|[\d&]?>\s*/dev/null"
 _PREFIX = r"(?:(?:\w+=\S*|!|time|env|uvx|(?:uv|poetry|pipx) run)\s+)*(?:\S*/)?"
@@ -13,10 +16,23 @@ _ASKS = rf"(?:[ef]?grep|rg|ag|diff|cmp|test|\[\[?|which|type|command -v|pgrep|{_
 _LOOKS = (
     rf"(?:{_ASKS}|cd|pwd|ls|tree|cat|head|tail|wc|sort|uniq|cut|nl|jq|stat|file|echo|printf|true"
     rf"|date|sed -n|find(?!.* -(?:delete|exec))|{_GIT}(?:status|log|show|blame|ls-files|rev-parse"
-    r"|branch(?: --show-current| -[avr]+)?$|remote -v))"
+    r"|branch(?: --show-current| -[avr]+)?$|remote -v)"
+    r"|\S+(?: -m \S+)? (?:--version|-V|--help)$|(?:go|npm|docker|git) version$|(?:node|npm) -v$)"
 )
 _FILES_AWAY = rf"{_GIT}(?:add|commit|push)"
 _JOURNAL = r"journal(?:\.exe)?"
+
+
+def without_documents(command: str) -> str:
+    """A here-document is a file's content. Four digits of its sum tell two such commands apart."""
+    kept = []
+    lines = iter(command.split("\n"))
+    for line in lines:
+        kept.append(line)
+        for end in re.findall(_OPENS_DOCUMENT, line):
+            if body := "\n".join(takewhile(end.__ne__, map(str.strip, lines))):
+                kept.append(f"[cut {crc32(body.encode(errors='replace')) & 0xFFFF:04x}]")
+    return "\n".join(kept)
 
 
 def _steps(command: str) -> list[str]:

@@ -1,16 +1,29 @@
 """The lines of the journal that say something about the repository now."""
 
+import re
 from typing import NamedTuple
 
+from journal.model.evidence import Evidence
 from journal.model.status import Status
 
 _MOST_A_LIST = 60
+_MOST_CONSTRAINTS = 200
+PART = "part"
+
+_OTHER_RUN = r"\b(?:manual\w*|by hand|staging|production)\b"
+_OTHER_SUITE = (
+    r"\b(?:e2e|end.to.end|integration|smoke|acceptance|browser|ui|load|front.?end|back.?end)\b"
+)
+_GENERAL_LABEL = (
+    r"(?:\W|all|the|current|latest|last|overall|now|status|state|summary|results?|run|checks?|ci"
+    r"|health|verified|tests?|suite|estado|상태|현재|状态|状態|当前)*"
+)
 
 
 class Statement(NamedTuple):
     file: str
     line: int | None
-    role: str  # a list of the progress file, or "work", "work file", "handoff", "summary"
+    role: str  # a list of the progress file, or "work", "work file", "handoff", "summary", ...
     text: str
 
 
@@ -20,7 +33,22 @@ class Mentions(NamedTuple):
     paths: list[str]  # only those that it needs
     commits: list[str]
     claim: list[int | None] | None  # passed, total, and whether all pass
-    check_kind: str | None
+    check_kind: str | None  # PART for a suite of its own, such as "E2E tests"
+    certain: tuple[str, ...] = ()  # of the paths, those that it could not mean to be written later
+
+
+def _constraints(status: Status) -> list[Statement]:
+    """Only those that may name a file, since a log can hold thousands."""
+    source, found = status.decisions_source, []
+    lines = None
+    for decision in status.decisions.decisions:
+        for text in decision.constraints if decision.in_force else ():
+            if "/" in text or "." in text.replace(". ", "").rstrip("."):
+                lines = lines or source.text.split("\n")
+                own = lines[decision.line - 1 : decision.end_line] * (decision.file == source.file)
+                at = (n for n, line in enumerate(own, decision.line) if text[:30] in line)
+                found.append(Statement(decision.file, next(at, decision.line), "constraint", text))
+    return found[-_MOST_CONSTRAINTS:]
 
 
 def statements(status: Status) -> list[Statement]:
@@ -40,6 +68,9 @@ def statements(status: Status) -> list[Statement]:
         if handoff.actionable:
             lines = enumerate(handoff.body.splitlines()[:300], handoff.body_line)
             found += [Statement(handoff.file, n, "handoff", text) for n, text in lines if text]
+    found += _constraints(status)
+    notes = [note for note in status.notes if note.evidence is Evidence.CLAIMED]
+    found += [Statement(n.file, None, "note", n.description) for n in notes[:_MOST_A_LIST]]
     if last := status.last_session:
         found += [
             Statement(last.file, None, "summary", text) for text in (last.summary, *last.done)
@@ -47,9 +78,29 @@ def statements(status: Status) -> list[Statement]:
     return [statement._replace(text=statement.text[:2000]) for statement in found]
 
 
+def _kind_of_claim(statement: Statement) -> str | None:
+    """None for a line about the tests in general that no label says so of."""
+    from journal.formats.outline_syntax import split_label
+    from journal.formats.progress.edit import check_line_kind
+    from journal.rules.result_claims import test_claim
+
+    text = statement.text
+    sentences = re.split(r"[.;!]\s", text.lower())
+    sentence = next(filter(test_claim, sentences), text.lower())
+    if re.search(_OTHER_RUN, sentence):
+        return PART
+    if kind := check_line_kind(text):
+        return kind
+    label = split_label(text)[0].lower()
+    # Outside the state, the words before a colon are as often prose.
+    is_label = statement.role == "state" or "test" in label
+    is_part = is_label and not re.fullmatch(_GENERAL_LABEL, label[:60])
+    return PART if is_part or re.search(_OTHER_SUITE, sentence) else None
+
+
 def mentions(statement: Statement) -> Mentions:
-    from journal.formats.progress.edit import check_line_kind, is_commit_line
-    from journal.rules.needed_files import needed_paths
+    from journal.formats.progress.edit import is_commit_line
+    from journal.rules.needed_files import certain_paths, needed_paths
     from journal.rules.references import named_commits
     from journal.rules.result_claims import test_claim
 
@@ -59,11 +110,14 @@ def mentions(statement: Statement) -> Mentions:
     if role == "state" and is_commit_line(text):
         # The rest is that commit's subject, which speaks of its own day.
         return Mentions([], named_commits(text)[:1], None, None)
-    claim = test_claim(text) if role in ("state", "work", "summary") else None
-    is_plan = role in ("next", "doing", "handoff")
+    claim = test_claim(text) if role in ("state", "work", "summary", "done", "note") else None
+    is_plan = role in ("next", "doing", "handoff", "constraint")
+    paths = needed_paths(text, is_plan=is_plan) if role not in ("summary", "note") else []
+    may_be_certain = paths and role in ("state", "blockers", "next", "doing")
     return Mentions(
-        needed_paths(text, is_plan=is_plan) if role != "summary" else [],
-        named_commits(text) if role not in ("done", "summary") else [],
+        paths,
+        named_commits(text) if role not in ("done", "summary", "note", "constraint") else [],
         claim and list(claim),
-        check_line_kind(text) if claim else None,
+        _kind_of_claim(statement) if claim else None,
+        certain_paths(text, is_step=is_plan) if may_be_certain else (),
     )

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 DISMISSED = "dismissed.json"
 LAST_CLOCK_OUT = "last-clock-out.json"
+LAST_PROGRESS = "last-clock-out.progress"  # the progress file as that left it
 
 
 def load(workspace: Workspace, name: str) -> dict[str, Any]:

@@ -213,7 +213,7 @@ def plan_clock_out(
         plan = plan.plus(_changing_work(workspace, work, request, finished, observed.files))
         if strayed := outside_scope(work, observed.files):
             plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
-    return ClockedOut(plan.plus(ending(workspace, live, session, "")), session, checks)
+    return ClockedOut(plan.plus(ending(workspace, live, session, "", draft.text)), session, checks)
 
 
 def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[str, str]:

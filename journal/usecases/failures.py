@@ -40,6 +40,10 @@ def shareable(workspace: Workspace, text: str) -> str:
 
 
 def shareable_command(workspace: Workspace, command: str) -> str:
+    if "<<" in command:
+        from journal.rules.shell_commands import without_documents
+
+        command = without_documents(command)
     return clip(storable(shareable(workspace, command)), 300)
 
 

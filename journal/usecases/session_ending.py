@@ -18,7 +18,7 @@ from journal.rules.contract import judge
 from journal.rules.shell_commands import only_looks
 from journal.store import local_state
 from journal.store.check_results import read_results
-from journal.store.local_state import LAST_CLOCK_OUT
+from journal.store.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
 from journal.store.open_sessions import closing_session, read_baseline
 from journal.store.sessions import creating_session, last_session, session_file
 from journal.store.tasks import tasks_of
@@ -97,13 +97,16 @@ def observed_session(
     )
 
 
-def ending(workspace: Workspace, live: LiveSession | None, session: Session, label: str) -> Plan:
+def ending(
+    workspace: Workspace, live: LiveSession | None, session: Session, label: str, progress_text: str
+) -> Plan:
     """Write the record, publish the failures, and close the session."""
     failures, seen = publishing_failures(workspace, epoch(session.started))
     pointer = {key: getattr(session, key) for key in ("branch", "head", "summary")}
     changes = (
         creating_session(session._replace(failures=seen)),
         local_state.change(workspace, LAST_CLOCK_OUT, pointer | {"file": session_file(session.id)}),
+        local_state.change(workspace, LAST_PROGRESS, progress_text.encode(errors="replace")),
         *(closing_session(workspace, live.session.key) if live else ()),
     )
     return Plan(label, changes).plus(failures)
@@ -148,4 +151,4 @@ def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
         evidence=Evidence.OBSERVED,
         progress_diff=progress_changes(text if baseline is None else baseline, text),
     )
-    return ending(workspace, live, session, f"Closed the session of {opened.actor}")
+    return ending(workspace, live, session, f"Closed the session of {opened.actor}", text)

@@ -1,9 +1,10 @@
 """Reads the whole state: first what the files say, then what git and the checks add."""
 
+from journal.model.checks import CheckState
 from journal.model.errors import JournalError
 from journal.model.evidence import Evidence
 from journal.model.listing import Listing
-from journal.model.session import Caller
+from journal.model.session import Caller, Session
 from journal.model.status import Status
 from journal.store.check_results import read_results
 from journal.store.failures import read_failures
@@ -16,6 +17,7 @@ from journal.store.tree import read_tree
 from journal.store.user_files import read_decision_files, read_progress_file
 from journal.store.workspace import CONFIG, Workspace
 from journal.store.worktrees import sessions_in_other_worktrees
+from journal.usecases.drift.commits import has_merged_state
 from journal.usecases.drift.finding import find_drift
 from journal.usecases.own_session import THE_PERSON, reader_among
 
@@ -48,6 +50,19 @@ def read_files(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
     return _for_caller(workspace, status, caller)
 
 
+def _or_recorded(check: CheckState, last: Session | None) -> CheckState:
+    """Until a check has run here, what the last session recorded stands in, as a claim."""
+    for recorded in last.checks if last and check.result == "not run" else ():
+        if recorded.name == check.name and recorded.result != "not run":
+            return check._replace(
+                result=recorded.result,
+                evidence=Evidence.CLAIMED,
+                passed=recorded.passed,
+                total=recorded.total,
+            )
+    return check
+
+
 def add_repository(workspace: Workspace, status: Status, caller: Caller = THE_PERSON) -> Status:
     tree = read_tree(workspace)
     last = last_session(workspace)
@@ -70,7 +85,11 @@ def add_repository(workspace: Workspace, status: Status, caller: Caller = THE_PE
         problems=(*status.problems, *filter(None, problems)),
     )
     status = _for_caller(workspace, status, caller)
-    return status._replace(drift=find_drift(workspace, status, tree))
+    status = status._replace(state_is_stale=has_merged_state(workspace, status, tree))
+    drift = find_drift(workspace, status, tree)
+    return status._replace(
+        drift=drift, checks=tuple(_or_recorded(c, last.session) for c in status.checks)
+    )
 
 
 def read_status(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:

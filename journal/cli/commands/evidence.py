@@ -20,7 +20,11 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
     head = f"{failure.id}  {failure.status_word}  {failure.command}"
     head += f"  (exit {failure.exit_code}, {seen})"
     yield styled(head, "red" if failure.is_open else "dim")
-    yield f"  {failure.place}  {failure.headline}" if failure.place else f"  {failure.headline}"
+    yield (
+        f"  {failure.place}  {failure.headline}"
+        if failure.unsaid_place
+        else f"  {failure.headline}"
+    )
     yield from (f"  tried: {attempt}" for attempt in failure.tried[-3:])
     if failure.closed_by:
         yield f"  {'last time' if failure.is_open else failure.status_word}: {failure.closed_by}"

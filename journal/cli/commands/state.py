@@ -47,7 +47,8 @@ def _status_lines(status: Status) -> Iterator[str]:
         yield f'No {source.file} yet. `journal add next "TEXT"` starts one.'
     for role, heading in _LISTS.items():
         rows = [f"  {item.line:>4}  {item.text}" for item in getattr(status.progress, role)]
-        yield from _section(f"{heading} ({source.file}, claimed)", rows)
+        evidence = "stale" if role == "state" and status.state_is_stale else "claimed"
+        yield from _section(f"{heading} ({source.file}, {evidence})", rows)
     if work := status.tasks.active:
         yield from ("", styled(f"Active task (claimed): {work.task}", "bold"), *work_lines(work))
     decisions = [decision for decision, _ in decisions_for(status, topic_of(status))]

@@ -103,7 +103,7 @@ def check_words(check: CheckState, current: datetime) -> str:
     outcome = " ".join(filter(None, (check.name, check.result, check.count_text)))
     when = f"ran {age(check.at, current)}" if check.at else "not run by this user here"
     why = ", code changed since" if check.evidence is Evidence.STALE else ""
-    return f"{outcome} ({check.evidence}: {when}{why})"
+    return f"{outcome} ({check.evidence}: {when}{why}{'' if check.approved else ', not approved'})"
 
 
 def _evidence(status: Status, current: datetime) -> Iterator[Group]:
@@ -128,7 +128,9 @@ def _progress(status: Status) -> Iterator[Group]:
     )
     for heading, items, first, step, noun in lists:
         facts = _stepped([f"- {item.text}" for item in items], first, step)
-        yield Group(f"{heading} ({file}, claimed):", facts, noun, "journal status")
+        is_stale = heading == "State" and status.state_is_stale
+        evidence = "stale: merged, and not checked since" if is_stale else "claimed"
+        yield Group(f"{heading} ({file}, {evidence}):", facts, noun, "journal status")
 
 
 def _not_to_repeat(status: Status, topic: str, current: datetime) -> Iterator[Group]:
@@ -142,7 +144,7 @@ def _not_to_repeat(status: Status, topic: str, current: datetime) -> Iterator[Gr
     rows = []
     for failure, _ in ranked(topic, failures, lambda f: f"{f.error} {f.file} {f.command}"):
         when = age(failure.seen[-1] if failure.seen else "", current)
-        at = f" at {failure.place}" if failure.place else ""
+        at = f" at {failure.place}" if failure.unsaid_place else ""
         tried = f"; not fixed by {clip(failure.tried[-1], 80)}" if failure.tried else ""
         seen = f"{counted(len(failure.seen), 'time')}, last {when}"
         command = clip(failure.command, 60)
@@ -193,7 +195,7 @@ def _knowledge(status: Status, topic: str) -> Iterator[Group]:
 
 def topic_of(status: Status, task: str = "") -> str:
     work = status.tasks.active
-    if task and (work is None or work.task != task):
+    if task and (work is None or work.task.casefold() != task.casefold()):
         return task
     if work:
         return " ".join((work.task, work.next, work.hypothesis, *work.files, *work.scope))

@@ -27,11 +27,28 @@ def terms(text: str) -> set[str]:
     return found
 
 
+def _files(text: str) -> set[str]:
+    words = (word.strip(".").removeprefix("/") for word in re.findall(r"[\w./-]+", text[:2000]))
+    return {word for word in words if "." in word[1:-1] and word.rpartition(".")[2][:1].isalpha()}
+
+
+def _file_match(files: set[str], text: str) -> int:
+    """2 for the same path, 1 where one side gives only its end. A name may be too short a term."""
+    if not any(file.rpartition("/")[2] in text for file in files):
+        return 0
+    named = _files(text)
+    ends = (a.endswith(f"/{b}") or b.endswith(f"/{a}") for a in files for b in named)
+    return 2 if files & named else int(any(ends))
+
+
 def ranked(topic: str, things: Sequence[T], text: Callable[[T], str]) -> list[tuple[T, bool]]:
     """The closest first, each with whether it is related at all. Ties keep their order."""
     wanted = terms(topic) if things else set()
-    shared = [terms(text(thing)) & wanted for thing in things]
+    files = _files(topic) - {"e.g", "i.e"} if things else set()
+    texts = list(map(text, things))
+    shared = [terms(each) & wanted for each in texts]
+    exact = [_file_match(files, each) for each in texts]
     spread = Counter(term for each in shared for term in each)
     scores = [sum(log(1 + len(things) / spread[term]) for term in each) for each in shared]
-    order = sorted(range(len(things)), key=lambda at: -scores[at])
-    return [(things[at], scores[at] > 0) for at in order]
+    order = sorted(range(len(things)), key=lambda at: (-exact[at], -scores[at]))
+    return [(things[at], exact[at] + scores[at] > 0) for at in order]

@@ -91,12 +91,16 @@ def _knew(git: Git, last: Session, commit: str) -> bool:
     )
 
 
+def commit_of_record(git: Git, last: Session) -> str:
+    added = git.ask("log", "-1", "--format=%H", "--diff-filter=A", "--", f":(literal){last.file}")
+    return (added or "").strip()
+
+
 def _base(git: Git, last: Session) -> str:
     """Where the last clock-out stood. Failing that, the commit that brought its record."""
     if is_hash(last.head) and git.resolve(last.head):
         return last.head
-    added = git.ask("log", "-1", "--format=%H", "--diff-filter=A", "--", f":(literal){last.file}")
-    return (added or "").strip() if last.head else ""
+    return commit_of_record(git, last) if last.head else ""
 
 
 def _unseen(
@@ -137,15 +141,6 @@ def _news(
     return commits
 
 
-def _has_merged_state(git: Git, status: Status, last: Session, base: str) -> bool:
-    """After sessions that ran side by side, the state tells of one side until a check has run."""
-    is_checked = any(check.evidence is Evidence.VERIFIED for check in status.checks)
-    if is_checked or not base or not status.progress.state:
-        return False
-    added = git.ask("diff", "--name-only", "--diff-filter=A", base, git.head, "--", SESSIONS)
-    return any(file != last.file for file in (added or "").splitlines())
-
-
 def _has_no_work_since(workspace: Workspace, commit: str) -> bool:
     """The usual case, in which only the journal was committed after the clock-out."""
     git = workspace.git
@@ -154,6 +149,33 @@ def _has_no_work_since(workspace: Workspace, commit: str) -> bool:
         f"adds no work to {commit} {work_filter_key(workspace)}",
         lambda: git.has_ancestor(commit) and not work_commits(workspace, commit, git.head),
     )
+
+
+def _has_sessions_beside(git: Git, last: Session) -> bool:
+    added = git.ask("diff", "--name-only", "--diff-filter=A", last.head, git.head, "--", SESSIONS)
+    others = set((added or "").splitlines()) - {last.file}
+    # Earlier sessions in the same working tree may have been committed only with the last.
+    if others and (commit := commit_of_record(git, last)):
+        others -= _paths(git.commits(commit, most=1))
+    return bool(others)
+
+
+def has_merged_state(workspace: Workspace, status: Status, tree: TreeState) -> bool:
+    """After sessions that ran side by side, the state tells of one side until a check has run."""
+    git, last = workspace.git, status.last_session
+    if not (last and last.tree and is_hash(last.head) and status.progress.state and git.head):
+        return False
+    if any(check.evidence is Evidence.VERIFIED for check in status.checks):
+        return False
+    if last.head == git.head or last.tree == tree.fingerprint:
+        return False
+    if _has_no_work_since(workspace, last.head):
+        return False
+    if not git.resolve(last.head):
+        # It was rebased or squashed before this clone was made, onto what it had not seen.
+        return not git.is_shallow and len(workspace.names(SESSIONS)) > 1
+    fact = f"{git.head} has sessions beside {last.file} {last.head}"
+    return bool(workspace.cache("git").recall(fact, lambda: _has_sessions_beside(git, last)))
 
 
 def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iterator[Finding]:
@@ -172,6 +194,6 @@ def commits_since(workspace: Workspace, status: Status, tree: TreeState) -> Iter
             f"{counted(len(commits), 'commit')} since the last clock-out, "
             f"by {some(authors)}: {some(latest)}"
         )
-        if _has_merged_state(git, status, last, base):
+        if status.state_is_stale:
             message += f"; the state in {status.progress_source.file} is stale until checked"
         yield Finding("commits-since", Evidence.OBSERVED, message, commits[-1].hash)

@@ -1,7 +1,7 @@
 """Files that the journal names and the repository no longer has.
 
-A name counts only if git, or the last clock-out, knew such a file. That is what keeps `Node.js`,
-a route or a file still to be created from raising an alarm.
+A name counts only if git, or the last clock-out, knew such a file or folder, or if the line plainly
+needs it now. That is what keeps `Node.js`, a route or a file still to be created from an alarm.
 """
 
 import os
@@ -11,17 +11,19 @@ from journal.model.drift import Finding, Fix
 from journal.model.evidence import Evidence
 from journal.model.repository import DELETED
 from journal.model.status import Status
-from journal.rules.statements import Mentions, Statement
+from journal.rules.statements import Mentions, Statement, statements
 from journal.store.tree import TreeState
 from journal.store.workspace import Workspace
 
 
 def _names(path: str, name: str) -> bool:
-    return f"/{path}".endswith(f"/{name}")
+    """The file itself, or a folder that holds it."""
+    return f"/{name}/" in f"/{path}/"
 
 
-def _anywhere(name: str) -> str:
-    return ":(glob)**/" + "".join("\\" * (each in "*?[\\") + each for each in name)
+def _anywhere(name: str) -> tuple[str, str]:
+    file = ":(glob)**/" + "".join("\\" * (each in "*?[\\") + each for each in name)
+    return file, f"{file}/**"
 
 
 def _deletions(workspace: Workspace, names: list[str]) -> dict[str, str]:
@@ -29,14 +31,17 @@ def _deletions(workspace: Workspace, names: list[str]) -> dict[str, str]:
     git = workspace.git
 
     def compute() -> dict[str, str]:
-        commits = git.commits(git.head, "--diff-filter=D", paths=list(map(_anywhere, names)))
+        paths = [pattern for name in names for pattern in _anywhere(name)]
+        commits = git.commits(git.head, "--diff-filter=D", paths=paths)
         return {path: commit.hash for commit in commits[::-1] for path, _ in commit.contents}
 
     return dict(workspace.cache("git").recall(repr((git.head, names)), compute)) if git.head else {}
 
 
 def _exists_anywhere(workspace: Workspace, name: str) -> bool:
-    listed = workspace.git.ask("ls-files", "-z", "-co", "--exclude-standard", "--", _anywhere(name))
+    listed = workspace.git.ask(
+        "ls-files", "-z", "-co", "--exclude-standard", "--", *_anywhere(name)
+    )
     return any(path and workspace.exists(path) for path in (listed or "").split("\0"))
 
 
@@ -81,6 +86,31 @@ def _matters(
     return at_clock_out[path] != DELETED
 
 
+def _may_be_ignored(workspace: Workspace, name: str) -> bool:
+    return workspace.git.run("check-ignore", "-q", "--", f"./{name}").code != 1
+
+
+def _never_existed(workspace: Workspace, status: Status, name: str, sure: set[Statement]) -> bool:
+    """`sure` are the lines that need the file now. Any other plan that names it may create it."""
+    if not os.path.isdir(os.path.join(workspace.root, name.partition("/")[0])):
+        return False
+    plans = (each for each in statements(status) if each.role in ("next", "doing", "handoff"))
+    if any(os.path.basename(name) in each.text and each not in sure for each in plans):
+        return False
+    # A sparse checkout tracks files that are not on disk.
+    is_known = workspace.git.is_tracked(name) or _exists_anywhere(workspace, name)
+    return not is_known and not _may_be_ignored(workspace, name)
+
+
+def _new_name(workspace: Workspace, tree: TreeState, name: str, path: str, commit: str) -> str:
+    """A folder has moved to where its file now is, if that kept its place inside."""
+    renamed = _renamed_to(workspace, tree, path, commit)
+    inside = f"/{path}/".rpartition(f"/{name}/")[2].rstrip("/")
+    if not inside:
+        return renamed
+    return renamed.removesuffix(f"/{inside}") if renamed.endswith(f"/{inside}") else ""
+
+
 def missing_files(
     workspace: Workspace,
     status: Status,
@@ -101,11 +131,26 @@ def missing_files(
     gone |= {path: "" for path, content in tree.uncommitted if content == DELETED}
     for statement, name in absent:
         path = next((path for path in gone if _names(path, name)), None)
-        if not path or not _matters(workspace, status, statement, path, gone[path]):
-            continue
-        if not _exists_anywhere(workspace, name):
+        if not path:
+            sure = {each for each, named in said if name in named.certain}
+            if statement in sure and _never_existed(workspace, status, name, sure):
+                message = f"names {name}, which does not exist"
+                yield Finding(
+                    "missing-file",
+                    Evidence.CONTRADICTED,
+                    message,
+                    name,
+                    statement.file,
+                    statement.line,
+                )
+        elif _matters(workspace, status, statement, path, gone[path]):
+            is_folder = not f"/{path}".endswith(f"/{name}")
+            if _exists_anywhere(workspace, name) or (
+                is_folder and _may_be_ignored(workspace, f"{name}/")
+            ):
+                continue
             yield _finding(
-                statement, name, gone[path], _renamed_to(workspace, tree, path, gone[path])
+                statement, name, gone[path], _new_name(workspace, tree, name, path, gone[path])
             )
 
 

@@ -1,11 +1,15 @@
 """Gathers every kind of drift. A false alarm is a fault, so each kind speaks only when sure."""
 
+import os
 from collections.abc import Iterator
+from functools import partial
 
 from journal.formats.record import CONFLICT, conflict_line
 from journal.model.drift import Finding, Fix
+from journal.model.errors import JournalError
 from journal.model.evidence import Evidence
 from journal.model.moments import age, now
+from journal.model.plan import LOCAL
 from journal.model.status import Status
 from journal.model.words import some
 from journal.model.work import WorkState
@@ -14,11 +18,12 @@ from journal.rules.false_claims import false_claims
 from journal.rules.statements import Mentions, Statement, mentions, statements
 from journal.store import local_state
 from journal.store.branches import belongs_here, current_name
-from journal.store.local_state import DISMISSED, LAST_CLOCK_OUT
+from journal.store.local_state import DISMISSED, LAST_CLOCK_OUT, LAST_PROGRESS
 from journal.store.tasks import as_seen_by
 from journal.store.tree import TreeState, work_filter
+from journal.store.user_files import parse_progress
 from journal.store.workspace import Workspace
-from journal.usecases.drift.commits import commits_since, missing_commits
+from journal.usecases.drift.commits import commit_of_record, commits_since, missing_commits
 from journal.usecases.drift.files import missing_files
 from journal.usecases.drift.links import broken_links
 from journal.usecases.observe import observe
@@ -29,6 +34,31 @@ def _read_statements(workspace: Workspace, status: Status) -> list[tuple[Stateme
     source = repr([(statement.role, statement.text) for statement in said])
     rows = workspace.cache("mentions", 1).recall(source, lambda: list(map(mentions, said)))
     return list(zip(said, map(Mentions._make, rows), strict=True))
+
+
+def _progress_at_clock_out(workspace: Workspace, status: Status) -> str | None:
+    """None if that is not known. Before the first clock-out, it is the committed text."""
+    git, last = workspace.git, status.last_session
+    if last and local_state.load_or_empty(workspace, LAST_CLOCK_OUT).get("file") == last.file:
+        kept = workspace.read_bytes(f"{LOCAL}/{LAST_PROGRESS}")
+        return None if kept is None else kept.decode(errors="replace")
+    commit = commit_of_record(git, last) if last else git.head
+    blob = (
+        git.ask("cat-file", "blob", f"{commit}:{status.progress_source.file}") if commit else None
+    )
+    return None if blob is None else workspace.decode(os.fsencode(blob)).text
+
+
+def _is_newly_done(workspace: Workspace, status: Status, text: str) -> bool:
+    if any(text in live.session.done for live in status.open_sessions):
+        return True
+    try:
+        before = _progress_at_clock_out(workspace, status)
+        return before is not None and all(
+            item.text != text for item in parse_progress(workspace.fresh(), before).done
+        )
+    except JournalError:
+        return False
 
 
 def _conflicts(status: Status) -> Iterator[Finding]:
@@ -123,7 +153,8 @@ def _with_line(workspace: Workspace, finding: Finding, needles: list[str]) -> Fi
 def find_drift(workspace: Workspace, status: Status, tree: TreeState) -> tuple[Finding, ...]:
     """Warnings first, then news."""
     said = _read_statements(workspace, status)
-    found = [*_conflicts(status), *false_claims(status, said), *_unclosed(status)]
+    is_new = partial(_is_newly_done, workspace, status)
+    found = [*_conflicts(status), *false_claims(status, said, is_new), *_unclosed(status)]
     found += broken_links(workspace, status, tree)
     if status.git:
         found += missing_files(workspace, status, tree, said)
