@@ -256,3 +256,31 @@ def test_an_index_or_a_template_is_no_record(text):
 )
 def test_what_stands_around_a_decision_is_not_another(text):
     assert titles(text) == ["Use UDP"]
+
+
+@pytest.mark.parametrize(
+    "consequences",
+    [
+        "- Builds take longer\n- Writes must be atomic\n",
+        "#### Positive\n- Smaller\n#### Negative\n- Builds take longer\n- Writes must be atomic",
+        "**Pros:**\n- Fewer clones\n\n**Cons:**\n- Builds take longer\n- Writes must be atomic\n",
+        "- 장점\n  - Fewer clones\n- Builds take longer\n- Writes must be atomic\n",
+        "- ✅ Fewer clones\n- Builds take longer\n- Benefit: speed\n- Writes must be atomic\n",
+        "+ Fewer clones\n- Builds take longer\n- Writes must be atomic\n",
+        "+ Builds take longer\n+ Good, because it is small\n+ Writes must be atomic\n",
+    ],
+)
+def test_consequences_that_bind_come_first_and_benefits_are_left_out(consequences):
+    text = f"## ADR-1: Share the tree\n### Context\nIt is slow.\n### Consequences\n{consequences}"
+    (decision,) = read_decisions(text).decisions
+    assert decision.constraints == ("Writes must be atomic", "Builds take longer")
+
+
+def test_a_decision_that_lists_only_benefits_has_no_constraint():
+    text = "## ADR-1: Share the tree\n- Why: speed\n- Consequences:\n  + Fewer clones\n"
+    assert read_decisions(text).decisions[0].constraints == ()
+
+
+def test_a_line_that_goes_on_to_a_drawback_is_kept():
+    text = "## ADR-1: Share the tree\nConsequences:\n- Pros: fast. Cons: big.\n"
+    assert read_decisions(text).decisions[0].constraints == ("Pros: fast. Cons: big.",)

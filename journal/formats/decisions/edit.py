@@ -99,7 +99,7 @@ def _tidied(decision: Decision) -> Decision:
 def _says(found: Decision, meant: Decision) -> bool:
     def said(decision: Decision) -> tuple[object, ...]:
         lists = (decision.rejected, decision.constraints)
-        entries = [[entry for entry in each if not says_nothing(entry)] for each in lists]
+        entries = [sorted(entry for entry in each if not says_nothing(entry)) for each in lists]
         return plain(decision.title).rstrip(".。"), decision.why, entries, decision.status
 
     return said(found) == said(meant) and meant.date in (None, found.date)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from journal.formats.dates import find_date
+from journal.formats.decisions.consequences import is_benefit, names_benefits, states_benefit
 from journal.formats.decisions.titles import plain
 from journal.formats.decisions.vocabulary import Vocabulary, says_nothing, status_in
 from journal.formats.lines import unescape_text
@@ -104,26 +105,29 @@ def _read_field(
         value = first.text
     if role == "rejected" and label.lower().startswith("why not "):
         value = f"{label[8:].rstrip('?')}: {value}".rstrip(": ")
-    values = [value]
+    is_gain = role == "consequences" and names_benefits(label)
+    values = ["" if role == "consequences" and states_benefit(value) else value]
     for child in block.children:
         own = "" if role in _CLOSED else role_of(child, vocabulary, loosely=True)
         if own and (own != "detail" or child.kind != "section"):
             inner += read_fields([child], vocabulary)
         if not own or (own == "detail" and role == "consequences"):
-            values += _texts(child, names_only=role in _CLOSED)
-    return [Field(role, label, tuple(filter(None, values)), block), *inner]
+            values += _texts(child, role)
+    return [Field(role, label, () if is_gain else tuple(filter(None, values)), block), *inner]
 
 
-def _texts(block: Block, names_only: bool) -> Iterator[str]:
+def _texts(block: Block, role: str) -> Iterator[str]:
     """A block as the entries of a list. An alternative is one entry, whatever it holds."""
+    if role == "consequences" and is_benefit(block):
+        return
     if block.kind == "row":
         yield ": ".join(cell for cell in block.cells[:2] if cell)
     elif block.kind == "table" or (
-        block.children and not names_only and (block.kind == "section" or block.label)
+        block.children and role not in _CLOSED and (block.kind == "section" or block.label)
         and not block.value
     ):  # fmt: skip
         for child in block.children:
-            yield from _texts(child, names_only)
+            yield from _texts(child, role)
     else:
         yield block.text
 

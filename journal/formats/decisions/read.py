@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from journal.formats.dates import FoundDate, find_date, is_day_first
+from journal.formats.decisions.consequences import binding_first
 from journal.formats.decisions.entries import find_entries
 from journal.formats.decisions.entry import Entry, Group
 from journal.formats.decisions.fields import Field, read_fields
@@ -209,7 +210,7 @@ def _decision(entry: Entry, own: str, date: str | None) -> Decision:
         date=date,
         why=unquoted(why.text) if why else "",
         rejected=values.get("rejected") or _losing_options(entry, values.get("options", ())),
-        constraints=values.get("constraints", ()) + values.get("consequences", ()),
+        constraints=values.get("constraints", ()) + binding_first(values.get("consequences", ())),
         id=own,
         status=_status(entry, has_successor=bool(values.get("successor"))),
         line=entry.head.line,
