@@ -6,6 +6,14 @@ from journal.formats.lines import unescape_text
 from journal.formats.outline import Block, Outline
 from journal.formats.outline_syntax import split_item
 from journal.formats.progress import grouping
+from journal.formats.progress.block_status import (
+    is_closed,
+    is_last_of_checklist,
+    role_for,
+    status_of_item,
+    status_of_section,
+    status_of_struck,
+)
 from journal.formats.progress.found import (
     AS_TYPED,
     LISTED,
@@ -20,20 +28,11 @@ from journal.formats.progress.tables import cell, read_columns
 from journal.formats.progress.titles import Titles
 from journal.formats.progress.vocabulary import (
     ROLE_OF,
-    SIGNS,
     STATE_FIELDS,
     Title,
     Vocabulary,
 )
-from journal.model.progress import Role
 
-_BOXES = {" ": "todo", "!": "blocked", "?": "todo", **dict.fromkeys("~/>-", "doing")}
-_ROLE_OF_STATUS: dict[str, Role] = {
-    "done": "done",
-    "doing": "doing",
-    "blocked": "blockers",
-    "todo": "next",
-}
 _LONGEST_NOTHING_DONE = 40
 _PROSE = ("label", "paragraph")
 
@@ -100,11 +99,14 @@ class Collector:
     def _is_as_typed(self, block: Block) -> bool:
         return AS_TYPED in self.lines[block.line - 1]
 
+    def _status(self, block: Block, text: str, within: Within) -> str:
+        return status_of_item(block, text, within, self.words, is_as_typed=self._is_as_typed(block))
+
     def _visit_home(self, block: Block, title: Title, within: Within) -> None:
         is_buried = within.status == "done" or (within.role == "done" and block.kind == "section")
         outer = within.home
         home = Home(block, title, outer, is_buried or bool(outer and outer.is_buried))
-        if block.kind == "section" and home.role != "done" and self._is_closed(block):
+        if block.kind == "section" and home.role != "done" and is_closed(block, self.words):
             home.is_buried = True
         self.homes.append(home)
         value = block.value
@@ -121,14 +123,10 @@ class Collector:
             children = [c for c in block.children if not is_told or c.kind != "paragraph"]
             self._visit_all(children, Within(home))
 
-    def _is_closed(self, section: Block) -> bool:
-        return self.words.status(section.text.removeprefix(sign_of(section, section.text))) in (
-            "done",
-            "dropped",
-        )
-
     def _visit_section(self, section: Block, within: Within) -> None:
-        status = self._section_status(section)
+        status = ""
+        if section is not self.title:
+            status = status_of_section(section, self.words, is_as_typed=self._is_as_typed(section))
         if within.role in ("next", "doing", "blockers"):
             if not grouping.is_group(section, self.words):
                 self._add(section, _without_number(section.text), "heading", within, status)
@@ -144,19 +142,15 @@ class Collector:
         if not has_steps and (status or home) and section.level > 1:
             self._add(section, _without_number(section.text), "heading", Within(home), status)
 
-    def _section_status(self, section: Block) -> str:
-        if section is self.title:
-            return ""
-        status = "" if self._is_as_typed(section) else self.words.status(section.text)
-        field = status_field(section, self.words)
-        return status or (self.words.cell_status(field.value) if field else "")
-
     def _visit_listed(self, block: Block, within: Within, list_line: int) -> None:
         """An item, label or paragraph below a title that names its role."""
         if self._is_as_typed(block):
             self._add(block, block.text, "block", within)
         elif block.kind != "paragraph" and grouping.is_group(block, self.words):
-            if within.role == "done" or self.words.status(block.text) not in ("done", "dropped"):
+            if within.role == "done" or self.words.statuses.of_line(block.text) not in (
+                "done",
+                "dropped",
+            ):
                 self._visit_all(block.children, within)
         elif self._is_left_blank(block):
             return
@@ -202,7 +196,7 @@ class Collector:
         if self._is_state_line(block):
             self._keep(Found(block.text, "state", block, "block", None))
         if block.children:
-            status = "" if block.value else self.words.status(block.text)
+            status = "" if block.value else self.words.statuses.of_line(block.text)
             self._visit_all(block.children, Within(None, status or within.status))
 
     def _is_state_line(self, block: Block) -> bool:
@@ -218,33 +212,15 @@ class Collector:
         is_listed = within.role in LISTED
         for row in table.children:
             text = cell(row, columns.task)
-            status = self.words.cell_status(cell(row, columns.status))
+            status = self.words.statuses.of_cell(cell(row, columns.status))
             if within.role == "state" and (not status or self.words.field(text) in STATE_FIELDS):
                 line = ": ".join(filter(None, row.cells[:2]))
                 self._keep(Found(line, "state", row, "row", within.home))
             elif is_listed:
-                status = status or self._status(row, text, within) or _struck(row)
+                status = status or self._status(row, text, within) or status_of_struck(row)
                 self._add(row, text, "row", within, status)
             elif status:
                 self._add(row, text, "row", within.unlisted(), status)
-
-    def _status(self, block: Block, text: str, within: Within) -> str:
-        boxed = "" if block.box is None else _BOXES.get(block.box, "done")
-        if boxed not in ("", "todo") or within.role == "done" or self._is_as_typed(block):
-            return SIGNS.get(text[:1], "") if has_sign_for_bullet(block) else boxed
-        is_listed = within.role in LISTED
-        if text[:1] == "[" and (tag := self.words.tagged_status(text)):
-            return tag
-        if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
-            return ""
-        status = self.words.status(text)
-        if boxed:
-            is_called_off = status == "dropped" and text[-1] in ")）"  # "Dark mode (deferred)"
-            is_told = status in ("doing", "blocked") or is_called_off or "~~" in text[:4]
-            return status if is_told else boxed
-        if not is_listed and SIGNS.keys().isdisjoint(text[:300]) and "~~" not in text[:4]:
-            return ""
-        return status or ("done" if block.children and _is_all_ticked(block.children) else "")
 
     def _add(
         self, block: Block, text: str, form: Form, within: Within, status: str | None = None
@@ -256,7 +232,7 @@ class Collector:
             if home and not home.placeholder:
                 home.placeholder = Found(text, home.role, block, form, home)
             return
-        if not (is_as_typed or home) and form == "block" and self.words.is_legend(text):
+        if not (is_as_typed or home) and form == "block" and self.words.statuses.is_legend(text):
             return
         is_text = is_as_typed and not has_sign_for_bullet(block)
         sign = "" if is_text else sign_of(block, text)
@@ -266,51 +242,17 @@ class Collector:
         if status == "doing" and home and home.title.meaning == "next" and block.box is None:
             status = ""  # a next step that is begun is still the next step
         is_finished = within.role == "done" or (not home and within.status in ("done", "dropped"))
-        if status == "todo" and is_finished and home and _is_last_of_checklist(block, home):
+        if status == "todo" and is_finished and home and is_last_of_checklist(block, home):
             self._keep(Found(shown, "next", block, form, None))
         elif status == "todo" and is_finished:
             self.stray.append(block)
-        elif shown and (role := _role(status, within.role)):
+        elif shown and (role := role_for(status, within.role)):
             self._keep(Found(shown, role, block, form, home))
 
     def _keep(self, found: Found) -> None:
         self.found.append(found)
         if found.home:
             found.home.found.append(found)
-
-
-def status_field(section: Block, words: Vocabulary) -> Block | None:
-    """The line such as `**Status:** done` with which a section opens."""
-    for block in section.children[:4]:
-        hit = words.columns.whole(block.label) if block.value else None
-        if hit and hit.meaning == "status" and words.title(block.label, 0).meaning == "state":
-            return block
-    return None
-
-
-def _role(status: str, listed: Role | None) -> Role | None:
-    if status == "dropped":
-        return None
-    if listed and (status in ("", "todo") or (listed == "blockers" and status != "done")):
-        return listed
-    return _ROLE_OF_STATUS.get(status)
-
-
-def _is_all_ticked(parts: list[Block]) -> bool:
-    if boxes := [part.box for part in parts if part.box is not None]:
-        return all(box not in _BOXES for box in boxes)
-    return all(SIGNS.get(part.text[:1]) == "done" for part in parts)
-
-
-def _is_last_of_checklist(item: Block, home: Home) -> bool:
-    """Whether a box ends a list of ticked ones, where "What works" grew into the to-do list."""
-    peers = home.block.children
-    is_open = item.box == " " and item.parent is home.block
-    return is_open and peers[0].box in ("x", "X") and peers[-1].box == " "
-
-
-def _struck(row: Block) -> str:
-    return "done" if any(text.startswith(("~~", "✅")) for text in row.cells[:2]) else ""
 
 
 def _without_number(title: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from journal.formats.lines import Change
 from journal.formats.outline import Block
 from journal.formats.progress import bullets
-from journal.formats.progress.collect import status_field
+from journal.formats.progress.block_status import status_field
 from journal.formats.progress.found import Found
 from journal.formats.progress.outcome import Way, settle
 from journal.formats.progress.reading import Reading
@@ -21,7 +21,7 @@ def sign_for(role: Role) -> str:
 
 def without_status(reading: Reading, found: Found) -> str:
     """An item's text without the marks that would contradict its new place."""
-    return reading.words.without_status(found.text) or found.text
+    return reading.words.statuses.removed_from(found.text) or found.text
 
 
 def set_status(reading: Reading, found: Found, role: Role) -> Reading | None:
@@ -50,7 +50,7 @@ def _markings(reading: Reading, found: Found, role: Role) -> Iterator[Way]:
         yield as_line(_marked_row(reading, block, status))
         return
     content = line[len(block.prefix) :]
-    bare = reading.words.without_status(content)
+    bare = reading.words.statuses.removed_from(content)
     if block.box is not None:
         prefix = bullets.with_box(block.prefix, "x" if role == "done" else " ")
         if role == "done":
@@ -74,5 +74,5 @@ def _marked_row(reading: Reading, row: Block, status: str) -> str:
     task, column = read_columns(row.parent, reading.words)
     if column is not None:
         return with_cell(line, column, status_cell(reading, row.parent, column, status))
-    bare = reading.words.without_status(cell(row, task))
+    bare = reading.words.statuses.removed_from(cell(row, task))
     return with_cell(line, task, f"{SIGN_OF[status]} {bare}" if status == "done" else bare)

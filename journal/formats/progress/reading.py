@@ -13,12 +13,8 @@ from journal.formats.progress.collect import Collector, document_title
 from journal.formats.progress.found import Found, Home
 from journal.formats.progress.log import Entry, find_log
 from journal.formats.progress.mentions import mentions_in
-from journal.formats.progress.vocabulary import (
-    Headings,
-    language_of_script,
-    load_language,
-    vocabulary_for,
-)
+from journal.formats.progress.scripts import language_of_script, load_language
+from journal.formats.progress.vocabulary import Headings, vocabulary_for
 from journal.formats.wordings.language import Phrases
 from journal.model.progress import OPEN_ROLES, ROLES, Role
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from journal.formats.dates import find_date
 from journal.formats.progress.vocabulary import Vocabulary
-from journal.formats.wordings.matcher import Wordings, words_of
+from journal.formats.wordings.matcher import Wordings, table_of, words_of
 
 _CLOSER_OF = {"(": ")", "（": "）"}
 _BREAK = r"(?= (?:--?|[—–·|]) |[;.] |[；。])"
@@ -21,7 +21,7 @@ def own_remarks(value: str, words: Vocabulary, *, passes: bool) -> str:
 
     A figure, a date, a verdict or the cause of a failure speaks of the old one.
     """
-    verdicts = words.table("verdicts")
+    verdicts = table_of(words.languages, "verdicts")
     result, *remarks = _pieces(value)
     lacks_cause = _has_failed(result, verdicts)
     kept = ""
@@ -50,7 +50,7 @@ def _has_failed(result: str, verdicts: Wordings) -> bool:
 
 def _pieces(value: str) -> list[str]:
     """The result, and then each remark with the marks that set it off."""
-    pieces = []
+    pieces: list[str] = []
     for run in _runs(value):
         is_bracketed = run.lstrip()[:1] in _CLOSER_OF
         pieces += [run] if is_bracketed else filter(str.strip, re.split(_BREAK, run))

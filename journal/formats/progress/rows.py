@@ -4,8 +4,8 @@ from journal.formats.outline import Block
 from journal.formats.outline_syntax import cell_spans
 from journal.formats.progress.bullets import margin_of
 from journal.formats.progress.reading import Reading
+from journal.formats.progress.statuses import SIGNS
 from journal.formats.progress.tables import cell, read_columns
-from journal.formats.progress.vocabulary import SIGNS
 from journal.model.progress import Role
 
 STATUS_OF: dict[Role, str] = {
@@ -36,8 +36,8 @@ def row_for(reading: Reading, neighbour: Block, role: Role, text: str) -> str:
 def status_cell(reading: Reading, table: Block, column: int, status: str) -> str:
     """The table's shortest way to say a status, or else the journal's, in the table's manner."""
     used = [text for row in table.children if (text := cell(row, column))]
-    alike = [text for text in used if reading.words.cell_status(text) == status]
-    plain = [text for text in alike if reading.words.is_bare_status(text)]
+    alike = [text for text in used if reading.words.statuses.of_cell(text) == status]
+    plain = [text for text in alike if reading.words.statuses.is_bare(text)]
     if plain:
         return min(plain, key=len)
     word = dict(zip(SIGN_OF, reading.phrases.statuses.split("|"), strict=True))[status]

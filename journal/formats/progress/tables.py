@@ -23,7 +23,7 @@ def read_columns(table: Block, words: Vocabulary) -> Columns:
     headers = [words.columns.find(words_of(header)) for header in table.cells[:32]]
     meanings = [hits[-1].meaning if hits else "" for hits in headers]
     marked = [
-        sum(bool(words.cell_status(cell(row, column))) for row in rows)
+        sum(bool(words.statuses.of_cell(cell(row, column))) for row in rows)
         for column in range(len(meanings))
     ]
     named = [

@@ -28,7 +28,7 @@ class Titles:
             if (
                 title.is_weak
                 and title.meaning == "done"
-                and self.words.status(block.text) == "todo"
+                and self.words.statuses.of_line(block.text) == "todo"
             ):
                 return UNTITLED  # "Fixes (pending)"
         elif block.box is not None or (block.value and block.label.count(" ") > _LONGEST_LABEL):

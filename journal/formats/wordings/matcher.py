@@ -5,10 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 from unicodedata import normalize
 
+from journal.formats.wordings.language import Language
+
 _LONGEST_TITLE = 200
 # Chinese, Japanese and Korean are matched by the character, as their spacing is absent or loose.
 _WORD = re.compile(r"[0-9]+|[a-zß-ɏа-џ]+|[^\W_]|\|")
 _PLAIN = re.compile(r"[a-z]++(?:[ |][a-z]++)*+")
+# What sets the parts of a title or a line apart.
+PARTS = re.compile(r"[:：—–()（）\[\]【】|]| --? |\*\*")
 _IGNORED = dict.fromkeys([*range(0x300, 0x370), *map(ord, "'’")])
 
 
@@ -83,3 +87,12 @@ class Wordings:
                     hits.append(Hit(*known, start, stop))
                     break
         return hits
+
+
+def table_of(languages: Iterable[Language], name: str) -> Wordings:
+    """One field of `Language`, in all these languages."""
+    return Wordings(
+        (meaning, language.code, wordings)
+        for language in languages
+        for meaning, wordings in getattr(language, name).items()
+    )
