@@ -25,6 +25,7 @@ _ABOUT = (
 _ROUTINE = " Keep to one task, save what you learn with `update_work`, and end with `finalize`."
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_CLOCKS_IN = _ADDS.model_copy(update={"idempotent_hint": True})
 # A check is the user's own command, and may do anything.
 _RUNS_CHECKS = ToolAnnotations(read_only_hint=False)
 
@@ -60,9 +61,10 @@ def serve(workspace: Workspace, *, read_only: bool) -> None:
     if not is_project(workspace):
         # Claude Code names the project, wherever it starts the server.
         workspace = agent_workspace(workspace.root, "claude")
-    tools = Tools(workspace.root)
+    tools = Tools(workspace.root, read_only=read_only)
     offered: list[tuple[ToolAnnotations, tuple[Callable[..., str], ...]]] = [
-        (_READS, (tools.resume, tools.search, tools.read)),
+        (_READS if read_only else _CLOCKS_IN, (tools.resume,)),
+        (_READS, (tools.search, tools.read)),
         (
             _ADDS,
             (tools.update_work, tools.update_progress, tools.decide, tools.note, tools.handoff),
@@ -73,7 +75,7 @@ def serve(workspace: Workspace, *, read_only: bool) -> None:
     server = _StrictServer(
         "journal", instructions=instructions, version=__version__, log_level="WARNING"
     )
-    for annotations, group in offered[:1] if read_only else offered:
+    for annotations, group in offered[:2] if read_only else offered:
         for tool in group:
             server.add_tool(
                 _answering(tool),
@@ -85,4 +87,4 @@ def serve(workspace: Workspace, *, read_only: bool) -> None:
         server.run()
     finally:
         if not read_only:
-            close_servers_own(workspace.fresh())
+            close_servers_own(workspace.fresh(), tools.clocked_in)

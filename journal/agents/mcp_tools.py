@@ -23,6 +23,7 @@ from journal.usecases.server_session import (
     caller_behind,
     caller_behind_if_clear,
     caller_on_task,
+    clock_in_quietly,
     plan_server_task,
     server_caller,
 )
@@ -66,8 +67,10 @@ def _check_text(run: CheckRun) -> str:
 
 
 class Tools:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, read_only: bool = False) -> None:
         self._root = root
+        self._read_only = read_only
+        self.clocked_in: set[Caller] = set()
 
     def _workspace(self) -> Workspace:
         """A new one for every call, since files and git move on between calls."""
@@ -85,12 +88,16 @@ class Tools:
         task: Annotated[str, _about("What you mean to work on; it ranks what is shown.")] = "",
     ) -> str:
         """Get the brief: the next step, the active task, what was tried and failed, decisions in
-        force and open handoffs, each with how far it can be trusted. Call this first."""
+        force and open handoffs, each with how far it can be trusted. Call this first:
+        unless the server is read-only, it also clocks you in, which changes no tracked file."""
+        server = _server(client, "")
+        if not self._read_only and clock_in_quietly(self._workspace(), server):
+            self.clocked_in.add(server)
         workspace = self._workspace()
         # A session that is only likely to be the caller's is not named as its own.
-        live = own_session(workspace, _server(client, ""))
+        live = own_session(workspace, server)
         session_id = live.session.id if live else ""
-        caller = caller_behind_if_clear(workspace, _server(client, ""))
+        caller = caller_behind_if_clear(workspace, server)
         budget = min(workspace.config.brief_budget, LONGEST_REPLY)
         return read_brief(
             workspace, budget=budget, task=task, session_id=session_id, caller=caller

@@ -29,6 +29,9 @@ def _unknown(name: str) -> UsageError:
 
 def _run(arguments: list[str]) -> int:
     name = command_name(arguments)
+    if not name and "--json" in arguments:
+        name = "status"
+        arguments = [*(word for word in arguments if word != "--json"), name, "--json"]
     if name and name not in BY_NAME:
         raise _unknown(name)
     call = Call(build_parser([name] if name else []).parse_args(arguments))

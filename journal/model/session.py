@@ -46,6 +46,7 @@ class OpenSession(NamedTuple):
     entry: str = ""  # the heading of its own entry, where the progress file is a log
     done: tuple[str, ...] = ()
     decisions: tuple[str, ...] = ()
+    ticked: tuple[str, ...] = ()  # those of `done` that were open items
     task_id: str = ""  # of the work state that it is on
 
 

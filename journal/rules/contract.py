@@ -24,6 +24,14 @@ def outside_scope(work: WorkState, files: Sequence[str]) -> list[str]:
     return [path for path in files if not in_scope(path, work.scope)]
 
 
+def names_finished_step(task: str, ticked: Sequence[str], still_open: Sequence[str]) -> bool:
+    """Whether a task's name picks out one step, as `--done` would, and that step is finished."""
+    from journal.rules.matching import comparable, matches
+
+    named = set(map(comparable, matches(task, (*ticked, *still_open), lambda text: [text])))
+    return len(named) == 1 and named <= set(map(comparable, ticked))
+
+
 def _first_action_taken(work: WorkState, files: Sequence[str]) -> bool | None:
     """Only an action that names a file can be observed, and reading one leaves no trace."""
     from journal.rules.references import named_paths

@@ -1,5 +1,6 @@
 """Commits chosen files, and leaves the rest of the index as it was. It never pushes."""
 
+import os
 from collections.abc import Sequence
 
 from journal.formats.plain import strip_ansi
@@ -11,6 +12,12 @@ _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 class CommitRefusedError(JournalError):
     """Git or one of its hooks said no. The files and the index are as they were."""
+
+
+def is_unborn_repository(git: Git, path: str) -> bool:
+    """Git refuses a whole commit for one of these."""
+    nested = Git(os.path.join(git.root, path))
+    return bool(nested.dir) and not os.path.islink(nested.root) and not nested.head
 
 
 def commit_files(git: Git, paths: Sequence[str], message: str) -> str:
@@ -30,5 +37,6 @@ def commit_files(git: Git, paths: Sequence[str], message: str) -> str:
                 "--literal-pathspecs", "rm", "--cached", "-qf", *_PATHS_ON_STDIN, stdin=untracked
             )
         said = strip_ansi(f"{answer.out.strip()}\n{answer.error}").strip().splitlines()[-12:]
+        said = said or [f"It exited with {answer.code} and no message, as when a hook says no."]
         raise CommitRefusedError("\n".join(["Git refused the commit:", *(f"  {s}" for s in said)]))
     return git.run("rev-parse", "HEAD").out[:7]

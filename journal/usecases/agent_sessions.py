@@ -18,7 +18,7 @@ from journal.store.transaction import apply
 from journal.store.workspace import Workspace
 from journal.usecases.clock_in import plan_clock_in
 from journal.usecases.observe import observe
-from journal.usecases.own_session import own_session, stand_in
+from journal.usecases.own_session import is_a_servers, own_session, stand_in
 from journal.usecases.writing import write
 
 # Seconds that a hook waits for another command's write. The agent waits with it.
@@ -77,7 +77,7 @@ def close_quietly(workspace: Workspace, caller: Caller) -> None:
 def clear_abandoned(workspace: Workspace) -> None:
     """An agent that was killed before it did anything is not worth a line of drift."""
     for live in read_open_sessions(workspace).records:
-        if live.session.hooked and live.asleep:
+        if (live.session.hooked or is_a_servers(live)) and live.asleep:
             from journal.usecases.session_ending import plan_closing
 
             with locked(workspace, PATIENCE):

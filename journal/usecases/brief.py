@@ -1,13 +1,15 @@
 """What the next session needs."""
 
+from journal.model.decision import DecisionLog
 from journal.model.moments import now
 from journal.model.plan import Plan
 from journal.model.session import Caller
-from journal.model.status import Brief, Status
+from journal.model.status import Brief, Source, Status
 from journal.rules.brief.writing import write_brief
 from journal.store.preview import Preview
+from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
-from journal.usecases.own_session import THE_PERSON
+from journal.usecases.own_session import THE_PERSON, callers_tasks
 
 
 def brief_of(
@@ -34,3 +36,15 @@ def read_brief(
 
 def brief_after(workspace: Workspace, plan: Plan) -> Brief:
     return read_brief(Preview(workspace, plan))
+
+
+def read_steps(workspace: Workspace, caller: Caller) -> Status:
+    """As much of the status as the next step rests on. Usually that is the progress file."""
+    source, progress = read_progress_file(workspace)
+    status = Status(workspace.name, source, progress, Source(""), DecisionLog())
+    if progress.steps() or source.error:
+        return status
+    from journal.store.handoffs import read_handoffs
+
+    handoffs = read_handoffs(workspace).records
+    return status._replace(tasks=callers_tasks(workspace, caller), handoffs=handoffs)

@@ -15,10 +15,10 @@ from journal.model.progress import OPEN_ROLES
 from journal.model.session import PERSON, Caller, LiveSession, Session
 from journal.model.words import some
 from journal.model.work import WorkState
-from journal.rules.contract import outside_scope
+from journal.rules.contract import names_finished_step, outside_scope
 from journal.rules.matching import comparable, matches, required, storable
 from journal.store.locations import is_own, work_pathspecs
-from journal.store.open_sessions import dropping_draft, read_baseline
+from journal.store.open_sessions import dropping_draft, read_baseline, read_open_sessions
 from journal.store.tasks import tasks_of
 from journal.store.tree import TreeState, read_tree
 from journal.store.user_files import fitted_to_progress, read_progress_file
@@ -91,7 +91,17 @@ def _is_done_already(draft: ProgressText, in_session: Sequence[str], words: str)
     if matches(words, draft.progress.open_items(), lambda item: [item.text]):
         return False
     is_listed = not draft.entry and draft.find("done", words)
-    return bool(is_listed or matches(words, in_session, lambda text: [text]))
+    return bool(is_listed or matches(words, (*in_session, *draft.ticked), lambda text: [text]))
+
+
+def _stays_open(draft: ProgressText, words: str, ran: Sequence[CheckState]) -> bool:
+    """The known issue of a check that has just failed is not closed by saying so."""
+    failed = [check.name for check in ran if check.result == "failed"]
+    found = matches(words, draft.progress.open_items(), lambda item: [item.text]) if failed else []
+    name = edit.check_issue_name(found[0].text) if len(found) == 1 else None
+    if name in failed:
+        draft.remarks.append(f"The check {name} still fails, so its known issue stays open.")
+    return name in failed
 
 
 def _changing_progress(
@@ -103,11 +113,16 @@ def _changing_progress(
         if not draft.enter(live.session if live else None, request.summary) and draft.entry:
             draft.text = edit.retitle_entry(draft.text, request.summary, headings=draft.headings)
         for words in request.done:
+            if _stays_open(draft, words, ran):
+                continue
             if not _is_done_already(draft, live.session.done if live else (), words):
                 draft.finish(words, or_add=True)
         for words in request.also_done:
             is_open = any(draft.find(role, words) for role in OPEN_ROLES)
-            draft.finish(words) if is_open else draft.add("done", words)
+            if not is_open:
+                draft.add("done", words)
+            elif not _stays_open(draft, words, ran):
+                draft.finish(words)
         for words in reversed(request.blockers):
             draft.add("blockers", words, first=True)
         for words in reversed(request.next):
@@ -122,6 +137,17 @@ def finishes(request: ClockOut, work: WorkState, done: Sequence[str]) -> bool:
     if request.finishes_task is not None:
         return request.finishes_task
     return comparable(work.task) in map(comparable, (*done, *request.done, *request.also_done))
+
+
+def _with_task_settled(
+    request: ClockOut, work: WorkState, draft: ProgressText, earlier: Sequence[str]
+) -> ClockOut:
+    """`earlier` are the steps that the session ticked before its clock-out."""
+    ticked = (*earlier, *draft.ticked)
+    is_unsaid = request.finishes_task is None
+    if is_unsaid and ticked and names_finished_step(work.task, ticked, draft.open_steps()):
+        return request._replace(finishes_task=True)
+    return request
 
 
 def _as_of(tree: TreeState, check: CheckState) -> CheckState:
@@ -147,7 +173,13 @@ def _changing_work(
         change = changing_work(workspace, work, update, status="done")
         return Plan("", (change,), (f"Finished the task: {work.task}",))
     changes = update.applied_to(work) != work
-    return Plan("", (changing_work(workspace, work, update),) if changes else ())
+    is_in_doubt = done and request.finishes_task is None
+    word = f'The task "{work.task}" is still active. To end it: journal work finish'
+    return Plan(
+        "",
+        (changing_work(workspace, work, update),) if changes else (),
+        (word,) if is_in_doubt else (),
+    )
 
 
 def _tidied(request: ClockOut) -> ClockOut:
@@ -201,7 +233,9 @@ def plan_clock_out(
         f"{c.name} passed, but the code changed after it began, so that is not recorded."
         for c in outdated
     )
-    plan = Plan(f"Clocked out: {request.summary}", (change,), remarks)
+    plan = Plan(
+        f"Clocked out: {request.summary}", (change,), (*remarks, *dict.fromkeys(draft.remarks))
+    )
     if live is None and not caller.agent_session:
         plan = plan.plus(Plan("", (dropping_draft(workspace, PERSON),)))
     if request.decisions:
@@ -210,6 +244,8 @@ def plan_clock_out(
         plan = plan.plus(Plan("", changing_decisions(workspace, request.decisions)))
     if work:
         finished = (*done, *request.done)
+        earlier = live.session.ticked if live else ()
+        request = _with_task_settled(request, work, draft, earlier)
         plan = plan.plus(_changing_work(workspace, work, request, finished, observed.files))
         if strayed := outside_scope(work, observed.files):
             plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
@@ -224,6 +260,30 @@ def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[s
         return commit_files(workspace.git, paths, message) if paths else "", ""
     except JournalError as error:
         return "", str(error)
+
+
+def _work_to_commit(
+    workspace: Workspace, caller: Caller, chosen: Sequence[str]
+) -> tuple[list[str], tuple[str, ...]]:
+    """The paths that git can commit, and what the user should know about them."""
+    from journal.store.committing import is_unborn_repository
+
+    unborn = [path for path in chosen if is_unborn_repository(workspace.git, path)]
+    paths = [path for path in chosen if path not in unborn]
+    remarks = [f"Skipped {path}: it is a repository that has no commit." for path in unborn]
+    own = own_session(workspace, caller)
+    sessions = read_open_sessions(workspace).records
+    others = [
+        live.session.actor for live in sessions if not own or live.session.id != own.session.id
+    ]
+    if others and paths:
+        known = observe(workspace, own).files if own and own.session.hooked else ()
+        doubtful = [path for path in paths if path not in known]
+        taken = f"may hold their edits: {some(doubtful)}" if doubtful else "took every change"
+        remarks.append(
+            f"Warning: another session is open ({some(others)}), and the commit {taken}."
+        )
+    return paths, tuple(remarks)
 
 
 def _commit_journal(workspace: Workspace, summary: str) -> tuple[str, str]:
@@ -241,10 +301,13 @@ def clock_out(
 ) -> ClockedOut:
     """The work is committed first, so that the journal can name its commit."""
     committed = refusal = ""
+    remarks: tuple[str, ...] = ()
     if request.commit_work:
         # Whatever would stop the clock-out must do so before anything is committed.
         plan_clock_out(workspace, caller, request, ran)
-        committed, refusal = _commit(workspace, request.commit_work, storable(request.summary))
+        paths, remarks = _work_to_commit(workspace, caller, request.commit_work)
+        committed, refusal = _commit(workspace, paths, storable(request.summary))
+        remarks = () if refusal else remarks
         workspace = workspace.fresh()
     planned = []
 
@@ -252,7 +315,7 @@ def clock_out(
         planned.append(plan_clock_out(workspace, caller, request, ran, committed))
         return planned[0].plan
 
-    plan = write(workspace, planner)
+    plan = write(workspace, planner).plus(Plan("", (), remarks))
     session = planned[0].session
     journal_commit = ""
     if request.commit and not refusal:

@@ -37,7 +37,9 @@ def explain(workspace: Workspace, path: str, kind: str = "") -> tuple[str, Progr
         text = workspace.decode(data).text
         kind = kind or guess_kind(path, text)
         if kind == "decisions":
-            return kind, _read_decisions(workspace, path, text)
+            log = _read_decisions(workspace, path, text)
+            decisions = tuple(decision._replace(file=path) for decision in log.decisions)
+            return kind, log._replace(decisions=decisions)
         from journal.formats.progress.read import read_progress
 
         return kind, read_progress(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from typing import BinaryIO
 
 from journal.formats import handoff_edit as edit
 from journal.formats.diffs import text_diff
@@ -18,6 +19,7 @@ from journal.model.handoff import (
     Revision,
     RevisionChange,
 )
+from journal.model.limits import MAX_FILE_BYTES
 from journal.model.moments import new_id, now, stamp
 from journal.model.plan import Plan
 from journal.model.session import Caller
@@ -27,7 +29,7 @@ from journal.rules.handoff_writing import Known, prefilled, topic_name, weakness
 from journal.rules.matching import matches, only, required
 from journal.store import local_state
 from journal.store.check_results import read_results
-from journal.store.disk import digest
+from journal.store.disk import digest, read_file
 from journal.store.edits import creating
 from journal.store.failures import read_failures
 from journal.store.handoffs import handoff_file, handoff_files, read_handoffs, revisions_folder
@@ -65,6 +67,25 @@ def what_is_known(workspace: Workspace, caller: Caller = THE_PERSON) -> Known:
         [item.text for item in progress.blockers[:_MOST_PREFILLED]],
         next((step.text for step in progress.steps()), ""),
     )
+
+
+def _decoded_body(workspace: Workspace, data: bytes, name: str) -> str:
+    try:
+        return workspace.decode(data).text
+    except FormatError as error:
+        raise error.located(name, "Nothing was written.") from None
+
+
+def body_from_stream(workspace: Workspace, stream: BinaryIO) -> str:
+    return _decoded_body(workspace, stream.read(MAX_FILE_BYTES + 1), "stdin")
+
+
+def body_from_file(workspace: Workspace, path: str, name: str) -> str:
+    """The user named this file, so it may be anywhere."""
+    data = read_file(path, name)
+    if data is None:
+        raise UsageError(f"{name} does not exist. Nothing was written.")
+    return _decoded_body(workspace, data, name)
 
 
 def _typed_body(workspace: Workspace, body: str) -> Record:

@@ -13,6 +13,7 @@ from journal.store.open_sessions import read_open_sessions
 from journal.store.sessions import last_session, sessions_after
 from journal.store.tasks import read_works
 from journal.store.tree import TreeState, changed_since, read_tree, work_filter
+from journal.store.user_files import read_progress_file
 from journal.store.workspace import Workspace
 
 # A hook reports a command when it ends, which can be well after its commit.
@@ -109,7 +110,19 @@ def _touched(
     return handled.intersection(changed_since(workspace, before, tree))
 
 
+def _as_the_state_says(workspace: Workspace) -> Session | None:
+    """Before the first record, the commit in the progress file says where work left off."""
+    from journal.formats.progress.edit import is_commit_line
+    from journal.rules.references import named_commits
+
+    lines = (item.text for item in read_progress_file(workspace)[1].state)
+    named = named_commits(next(filter(is_commit_line, lines), ""))
+    head = workspace.git.resolve(named[0]) if named else None
+    return Session("", head=head) if head else None
+
+
 def _without_clock_in(workspace: Workspace, tree: TreeState, last: Session | None) -> Observed:
+    last = last or _as_the_state_says(workspace)
     if last is None or not workspace.git.has_ancestor(last.head):
         return Observed(tree, tree.head, files=tuple(path for path, _ in tree.uncommitted))
     email = workspace.git.user[1]

@@ -51,14 +51,17 @@ def unclear_among(sessions: Sequence[LiveSession], how: str) -> UnclearSessionEr
     )
 
 
+def is_a_servers(live: LiveSession) -> bool:
+    return live.session.key.startswith(session_key(Caller(agent_session=SERVER_PREFIX)))
+
+
 def sessions_of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveSession]:
     """With no name, those of every agent. One that an MCP server opened is that server's."""
-    servers = session_key(Caller(agent_session=SERVER_PREFIX))
     return [
         live
         for live in sessions
         if live.session.key != PERSON
-        and not live.session.key.startswith(servers)
+        and not is_a_servers(live)
         and agent in ("", live.session.actor)
     ]
 

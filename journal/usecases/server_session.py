@@ -1,25 +1,30 @@
 """Whose session an MCP server acts on. A server outlives conversations, so it asks each time."""
 
 import os
+from collections.abc import Iterable
 
 from journal.model.agent_event import AGENTS
+from journal.model.errors import JournalError
 from journal.model.plan import Plan
 from journal.model.session import Caller
 from journal.store.conversations import is_running
 from journal.store.open_sessions import read_open_sessions, session_key
 from journal.store.tasks import held_by_others
 from journal.store.workspace import Workspace
-from journal.usecases.agent_sessions import close_quietly
+from journal.usecases.agent_sessions import clear_abandoned, close_quietly
 from journal.usecases.clock_in import plan_clock_in
+from journal.usecases.hook_errors import is_project
 from journal.usecases.own_session import (
     SERVER_PREFIX,
     UnclearSessionError,
     caller_from_environment,
+    own_session,
     pick_session,
     sessions_of_agent,
     unclear_among,
 )
 from journal.usecases.work import plan_start
+from journal.usecases.writing import write
 
 
 def _own_conversation() -> str:
@@ -70,10 +75,30 @@ def plan_server_task(workspace: Workspace, server: Caller, task: str) -> Plan:
     try:
         return plan_clock_in(workspace, caller_behind(workspace, server), task)
     except UnclearSessionError:
-        has_hooks = server.agent in AGENTS
-        return (plan_start if has_hooks else plan_clock_in)(workspace, server, task)
+        if server.agent not in AGENTS:
+            return plan_clock_in(workspace, server, task)
+        return plan_start(workspace, server, task) if task else Plan("")
 
 
-def close_servers_own(workspace: Workspace) -> None:
+def clock_in_quietly(workspace: Workspace, server: Caller) -> bool:
+    """Whether a session was opened. Only local files are written, and a failure stops nothing."""
+
+    def planner(current: Workspace) -> Plan:
+        has_one = own_session(current, server)
+        return Plan("") if has_one else plan_server_task(current, server, "")
+
+    try:
+        if not is_project(workspace) or own_session(workspace, server):
+            return False
+        clear_abandoned(workspace)
+        return bool(write(workspace, planner, undoable=False).changes)
+    except JournalError:
+        return False
+
+
+def close_servers_own(workspace: Workspace, opened: Iterable[Caller] = ()) -> None:
     """No hook will report the end of a session that only the server knows of."""
+    for caller in opened:
+        if not is_running(workspace, session_key(caller)):
+            close_quietly(workspace.fresh(), caller)
     close_quietly(workspace, Caller(agent_session=_own_conversation()))

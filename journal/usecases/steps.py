@@ -9,8 +9,10 @@ from journal.model.moments import now
 from journal.model.plan import Change, Plan
 from journal.model.progress import Item, Progress, Role
 from journal.model.session import Caller, OpenSession
+from journal.rules.contract import names_finished_step
 from journal.rules.matching import comparable, matches, only, required
 from journal.store.open_sessions import saving_session
+from journal.store.tasks import tasks_of
 from journal.store.user_files import editing_progress, parse_progress
 from journal.store.workspace import Workspace
 from journal.usecases.own_session import own_session_if_clear
@@ -32,6 +34,8 @@ class ProgressText:
         self.text = text
         self.headings = workspace.config.headings
         self.finished: list[str] = []
+        self.ticked: list[str] = []  # those of the finished that were open items
+        self.remarks: list[str] = []
         self._read: tuple[str, Progress] | None = None
 
     @property
@@ -78,6 +82,21 @@ class ProgressText:
     def tick(self, item: Item) -> None:
         self.text = edit.tick_item(self.text, self.locate(item), headings=self.headings)
         self.finished.append(item.text)
+        self.ticked.append(item.text)
+
+    def add_or_move(self, role: Role, words: str) -> None:
+        """An open step with the same words is ticked, or moved, rather than listed twice."""
+        step = self.find("next", words) or self.find("doing", words)
+        if step and role == "done":
+            return self.finish(step.text)
+        # Moving takes only the step's own line along, and what is nested in it must not be lost.
+        if step and step.role == "next" and role == "doing" and step.end_line == step.line:
+            self.text = edit.remove_item(self.text, step, headings=self.headings)
+            words = step.text
+        return self.add(role, words)
+
+    def open_steps(self) -> list[str]:
+        return [item.text for item in self.progress.steps()]
 
     def finish(self, words: str, *, or_add: bool = False) -> None:
         """Tick the one open item that matches. One that is listed twice counts once."""
@@ -126,17 +145,22 @@ def _plan(
     label = label or f"Done: {draft.finished[0]}"
     if change.old == change.new:
         return Plan(f"Nothing to change: {change.file} says that already")
+    work = tasks_of(workspace, live).active if draft.ticked else None
+    remarks = []
+    if work and names_finished_step(work.task, draft.ticked, draft.open_steps()):
+        remarks.append(f'The task "{work.task}" is still active. To end it: journal work finish')
     if session is None:
-        return Plan(label, (change,))
+        return Plan(label, (change,), tuple(remarks))
     done = tuple(text for text in (*session.done, *draft.finished) if text != unfinishes)
-    updated = session._replace(entry=draft.entry, done=done)
-    return Plan(label, (change, saving_session(workspace, updated)))
+    ticked = tuple(text for text in (*session.ticked, *draft.ticked) if text in done)
+    updated = session._replace(entry=draft.entry, done=done, ticked=ticked)
+    return Plan(label, (change, saving_session(workspace, updated)), tuple(remarks))
 
 
 def plan_add(workspace: Workspace, caller: Caller, role: Role, words: str) -> Plan:
     words = required(words, "text")
     label = f"Added to {ROLE_NAMES[role]}: {words}"
-    return _plan(workspace, caller, label, lambda draft: draft.add(role, words))
+    return _plan(workspace, caller, label, lambda draft: draft.add_or_move(role, words))
 
 
 def plan_done(workspace: Workspace, caller: Caller, words: str) -> Plan:

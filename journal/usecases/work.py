@@ -1,5 +1,6 @@
 """Starting, updating, pausing, resuming and finishing a task."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from journal.model.moments import now, short_id, stamp
 from journal.model.plan import Change, Plan
 from journal.model.session import Caller, LiveSession
 from journal.model.work import WORK_TEXTS, Tasks, WorkState
+from journal.rules.contract import in_scope
 from journal.rules.matching import comparable, matches, only, required, storable
 from journal.store.open_sessions import read_open_sessions, saving_session
 from journal.store.tasks import (
@@ -172,6 +174,21 @@ def _to_change(workspace: Workspace, caller: Caller, shown: WorkState | None = N
         if len(_held(workspace, None) & {work.id for work in tasks.running()}) > 1:
             raise
         return _active(tasks, shown)
+
+
+def scope_typed_in(workspace: Workspace, folder: str, pattern: str) -> str:
+    """A scope counts from the root, unless it matches only from the folder where it was typed."""
+    inside = workspace.relative(".", folder)
+    if inside == ".":
+        return pattern
+    local = posixpath.normpath(posixpath.join(inside, pattern))
+    listed = workspace.git.ask("ls-files", "-z", "-co", "--exclude-standard") or ""
+
+    def has_match(scope: str) -> bool:
+        is_named = not scope.startswith(("..", "/")) and workspace.exists(scope)
+        return is_named or any(path and in_scope(path, [scope]) for path in listed.split("\0"))
+
+    return local if not has_match(pattern) and has_match(local) else pattern
 
 
 def plan_update(

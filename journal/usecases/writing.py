@@ -59,9 +59,21 @@ def undo(workspace: Workspace, *, dry_run: bool = False) -> Plan:
 def _plan_undo(workspace: Workspace) -> tuple[str, Plan]:
     for saved in reversed(undo_files(workspace)):
         if plan := load_plan(workspace, saved):
-            changes = (_reversal(workspace, plan, change) for change in plan.changes)
-            return saved, Plan(f"Undid: {plan.label}", tuple(filter(None, changes)))
+            changes = tuple(filter(None, (_reversal(workspace, plan, c) for c in plan.changes)))
+            return saved, Plan(f"Undid: {plan.label}", changes, _beyond_undo(changes))
     raise JournalError("There is nothing to undo.")
+
+
+def _beyond_undo(changes: tuple[Change, ...]) -> tuple[str, ...]:
+    """Git's config is no part of a plan, so `setup git` is taken back only by half."""
+    from journal.formats.git_attributes import names_driver
+
+    for change in changes:
+        if change.file == ".gitattributes":
+            is_wanted = names_driver((change.new or b"").decode(errors="replace"))
+            command = "journal setup git" + ("" if is_wanted else " --remove")
+            return (f"merge.journal.driver in .git/config is unchanged. To match it: {command}",)
+    return ()
 
 
 def _reversal(workspace: Workspace, plan: Plan, change: Change) -> Change | None:

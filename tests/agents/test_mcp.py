@@ -69,7 +69,7 @@ async def test_the_tools_are_few_described_and_refuse_what_they_must(repo, tmp_p
         assert len(tools) <= 10 and not tools["resume"].input_schema.get("required")
         assert tools["finalize"].input_schema["required"] == ["summary"]
         for tool in tools.values():
-            assert tool.annotations.read_only_hint is (tool.name in ("resume", "search", "read"))
+            assert tool.annotations.read_only_hint is (tool.name in ("search", "read"))
             fields = tool.input_schema["properties"]
             assert tool.description and all(field["description"] for field in fields.values())
             assert not {"command", "path", "trust", "verified", "evidence"} & set(fields)
@@ -93,6 +93,7 @@ async def test_the_tools_are_few_described_and_refuse_what_they_must(repo, tmp_p
 async def test_read_only_mode_offers_and_writes_nothing_more(repo):
     async with connected(repo, "--read-only") as call:
         assert list(await call.listed()) == ["resume", "search", "read"]
+        assert (await call.listed())["resume"].annotations.read_only_hint
         await call("resume")
         await call("search", query="export")
         await call("finalize", summary="No", refused=True)
@@ -130,3 +131,32 @@ async def test_a_client_without_hooks_that_leaves_gets_a_record_of_its_own(repo)
     (record,) = records(repo)
     assert (record.task, record.evidence, record.files) == ("Tidy up", "observed", ("app.py",))
     assert len(open_sessions(repo)) == 2
+
+
+async def test_resume_clocks_in_so_that_finalize_has_the_commits(repo):
+    async with connected(repo) as call:
+        await call("resume")
+        assert repo.git("status", "--porcelain") == ""
+        repo.write("app.py", "VALUE = 2\n")
+        commit = repo.commit("Work")
+        await call("resume")
+        await call("finalize", summary="Worked")
+    (record,) = records(repo)
+    assert (record.commits, record.files) == ((commit,), ("app.py",))
+    assert record.seconds is not None
+
+
+@pytest.mark.parametrize("env", [{}, {"CLAUDE_CODE_SESSION_ID": "no-hooks"}])
+async def test_a_client_that_only_resumes_leaves_nothing(repo, env):
+    async with connected(repo, env=env) as call:
+        await call("resume")
+        assert len(open_sessions(repo)) == 1
+    assert (open_sessions(repo), repo.git("status", "--porcelain")) == ((), "")
+
+
+async def test_each_client_updates_its_own_task(repo):
+    async with connected(repo) as one, connected(repo) as other:
+        await one("update_work", task="First")
+        await other("update_work", task="Second")
+        assert await one("update_work", ruled_out=["The cache"]) == "Updated: First"
+        assert "Finished: Second" in await other("update_work", finished=True)

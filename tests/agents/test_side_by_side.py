@@ -64,3 +64,14 @@ def test_a_session_whose_task_is_finished_does_not_get_its_neighbour_s(repo):
     typed(a, "out", "--summary", "Worked")
     assert records(repo)[0].contract == "not evaluated"
     assert tasks(repo)["Task b"]["status"] == "active"
+
+
+def test_committing_all_warns_and_leaves_the_person_their_file(repo):
+    agent = Claude(repo)
+    repo.journal("in")
+    agent.starts()
+    repo.write("mine.py", "MINE = 1\n")
+    agent.edits("app.py")
+    said = typed(agent, "out", "--summary", "Agent", "--commit-all")
+    assert "another session is open (Test User), and the commit may hold their edits: mine" in said
+    assert repo.json("out", "--summary", "Person")["session"]["files"] == ["mine.py"]

@@ -6,12 +6,9 @@ from collections.abc import Iterator
 
 from journal.cli.call import Call, Runner, actions, complain, reports, styled, writes
 from journal.cli.shapes import Json, picked
-from journal.model.errors import FormatError, UsageError
 from journal.model.handoff import Handoff
-from journal.model.limits import MAX_FILE_BYTES
 from journal.model.moments import age, now
 from journal.rules.handoff_writing import TEMPLATES
-from journal.store.disk import read_file
 from journal.store.handoffs import read_handoffs
 from journal.usecases import handoffs
 from journal.usecases.memory import approving_memory, memory_warnings, plan_remembering
@@ -47,15 +44,8 @@ def _body(call: Call) -> str | None:
     if source is None:
         return None
     if source == "-":
-        data: bytes | None = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    else:
-        data = read_file(call.path(source), source)
-    if data is None:
-        raise UsageError(f"{source} does not exist. Nothing was written.")
-    try:
-        return call.workspace.decode(data).text
-    except FormatError as error:
-        raise error.located("stdin" if source == "-" else source, "Nothing was written.") from None
+        return handoffs.body_from_stream(call.workspace, sys.stdin.buffer)
+    return handoffs.body_from_file(call.workspace, call.path(source), source)
 
 
 def _new(parser: ArgumentParser) -> Runner:

@@ -8,9 +8,15 @@ from journal.model.errors import JournalError
 from journal.model.moments import age, clock, now
 from journal.model.status import Status
 from journal.model.work import WORK_LABELS, WorkState
-from journal.rules.brief.facts import check_words, decisions_for, place, topic_of
-from journal.store.user_files import read_progress_file
-from journal.usecases.brief import read_brief
+from journal.rules.brief.facts import (
+    check_words,
+    decisions_for,
+    first_step,
+    next_step,
+    place,
+    topic_of,
+)
+from journal.usecases.brief import read_brief, read_steps
 
 _LISTS = {"next": "Next", "doing": "In progress", "blockers": "Known issues", "state": "State"}
 _MOST_DECISIONS = 10
@@ -80,20 +86,29 @@ def status_command(parser: ArgumentParser) -> Runner:
 
 
 def next_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "With no next step, a step in progress counts. Exit 1 if there is neither."
+    parser.epilog = (
+        "With no next step it gives a step in progress, the task's next action, or the first step "
+        "of the newest open handoff. Exit 1 if there is none."
+    )
     reports(parser)
 
     def run(call: Call) -> int:
-        source, progress = read_progress_file(call.workspace)
+        status = read_steps(call.workspace, call.caller)
+        source, progress = status.progress_source, status.progress
         if source.error:
             raise JournalError(source.error)
         for warning in progress.warnings:
             complain(f"{source.file}: {warning}")
-        step = next(iter(progress.steps()), None)
-        data = {"text": step and step.text, "line": step and step.line, "file": source.file}
-        call.answer(data | {"next_is_clear": progress.next_is_clear}, [step.text] if step else [])
+        step = first_step(status)
+        data = {
+            "text": step and step.text,
+            "line": step and step.line,
+            "file": (step or source).file,
+        }
+        is_clear = step.is_clear if step else progress.next_is_clear
+        call.answer(data | {"next_is_clear": is_clear}, [step.text] if step else [])
         if step is None and not call.json and not progress.conflict_line:
-            complain(f"No open step in {source.file}.")
+            complain(next_step(status))
         return int(step is None)
 
     return run

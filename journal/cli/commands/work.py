@@ -49,6 +49,11 @@ def _set(parser: ArgumentParser) -> Runner:
             raise UsageError("Name something to set. `journal work set --help` lists the fields.")
         if "files" in given:
             given["files"] = [call.workspace.relative(f, call.args.folder) for f in given["files"]]
+        if "scope" in given:
+            folder = call.args.folder
+            given["scope"] = [
+                tasks.scope_typed_in(call.workspace, folder, s) for s in given["scope"]
+            ]
         texts = {field: given.pop(field) for field in WORK_TEXTS if field in given}
         call.write(
             lambda workspace: tasks.plan_update(

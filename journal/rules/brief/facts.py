@@ -7,8 +7,10 @@ from typing import NamedTuple
 from journal.formats.plain import clip
 from journal.model.checks import CheckState
 from journal.model.decision import Decision
+from journal.model.errors import FormatError
 from journal.model.evidence import Evidence
-from journal.model.moments import age
+from journal.model.handoff import Handoff
+from journal.model.moments import age, epoch
 from journal.model.status import Status
 from journal.model.words import counted, some
 from journal.rules.brief.relevance import ranked
@@ -36,19 +38,51 @@ def place(status: Status) -> str:
     return f"Journal of {status.name}: {where}, {changes}."
 
 
+class Step(NamedTuple):
+    text: str
+    file: str
+    line: int | None = None  # None for a task's next action
+    is_clear: bool = True
+    label: str = "Next step"
+
+
+def _step_of_handoff(handoffs: Sequence[Handoff]) -> Step | None:
+    here = [each for each in handoffs if each.actionable and not each.other_branch]
+    if not here:
+        return None
+    from journal.formats.progress.read import read_progress
+
+    newest = max(here, key=lambda each: epoch(each.revisions[-1].at) if each.revisions else 0)
+    try:
+        plan = read_progress(newest.body, kind="handoff")
+    except FormatError:
+        return None
+    for item in plan.steps()[:1]:
+        return Step(item.text, newest.file, newest.body_line + item.line - 1, plan.next_is_clear)
+    return None
+
+
+def first_step(status: Status) -> Step | None:
+    """The progress file's; else the task's next action; else that of the newest open handoff."""
+    progress, source, work = status.progress, status.progress_source, status.tasks.active
+    if source.error or progress.conflict_line:
+        return None
+    for item in progress.steps()[:1]:
+        label = "Next step" if progress.next else "In progress"
+        return Step(item.text, source.file, item.line, progress.next_is_clear, label)
+    return Step(work.next, work.file) if work and work.next else _step_of_handoff(status.handoffs)
+
+
 def next_step(status: Status) -> str:
     progress, source = status.progress, status.progress_source
     if source.error:
         return f"Next step unknown: {source.error}"
     if progress.conflict_line:
         return f"Next step unknown: {source.file}:{progress.conflict_line} has conflict markers."
-    for label, items in (("Next step", progress.next), ("In progress", progress.doing)):
-        if items:
-            doubt = "claimed" if progress.next_is_clear else "unclear; one candidate"
-            return f"{label} ({source.file}:{items[0].line}, {doubt}): {items[0].text}"
-    work = status.tasks.active
-    if work and work.next:
-        return f"Next step (work state, claimed): {work.next}"
+    if step := first_step(status):
+        origin = f"{step.file}:{step.line}" if step.line else "work state"
+        doubt = "claimed" if step.is_clear else "unclear; one candidate"
+        return f"{step.label} ({origin}, {doubt}): {step.text}"
     return f"No open step in {source.file}." if source.exists else "No progress file yet."
 
 
