@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-_OBJECTS_BETWEEN_COLLECTIONS = 30_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _demote_python_path() -> None:
@@ -18,8 +18,7 @@ def main() -> int:
     if os.environ.get("PYTHONPATH"):
         _demote_python_path()
     # Imports make many objects and no garbage, so collecting at the usual pace is wasted.
-    # The rarer collections must be the more thorough, or the app would pile garbage up.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from journal.cli.main import main as run
 
     code = run(sys.argv[1:])

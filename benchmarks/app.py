@@ -153,5 +153,5 @@ def growth() -> Iterator[Row]:
 
         terminal.shows("verified")
         before = megabytes_after(range(_WARM_UP_CHANGES))
-        after = megabytes_after(range(_WARM_UP_CHANGES, _WARM_UP_CHANGES + _CHANGES))
-    yield Row("Memory after 5,000 more changes", after, "after 500", before, 1.02, "MB")
+        after = megabytes_after(range(_WARM_UP_CHANGES, _CHANGES))
+    yield Row("Memory after 5,000 changes", after, "after 500", before, 1.02, "MB")

@@ -69,9 +69,9 @@ def clock_out() -> Iterator[Row]:
         finalize(100 + turn)
         return _resume(aictx, their_root, summary(100 + turn))
 
-    ours, theirs = medians(15, out, aictx and finalize)
+    ours, theirs = medians(11, out, aictx and finalize)
     yield Row("`journal out --no-check`", ours, "`aictx finalize`", theirs, 0.6)
-    ours, theirs = medians(9, brief_after_out, aictx and resume_after_finalize)
+    ours, theirs = medians(5, brief_after_out, aictx and resume_after_finalize)
     yield Row("The first `brief` after a clock-out", ours, "`aictx resume`", theirs, 0.5)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 _Answer = TypeVar("_Answer")
 
@@ -36,18 +37,19 @@ class _Reader(Memo[_Answer]):
         return self.keep(text, len(text), self._read(text))
 
 
-_readers: list[_Reader[Any]] = []
+_readers: WeakValueDictionary[int, _Reader[Any]] = WeakValueDictionary()
 
 
 def remembered(read: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
     """`read`, whose answers must never be changed."""
-    _readers.append(reader := _Reader(read))
+    reader = _Reader(read)
+    _readers[id(reader)] = reader
     return reader.__getitem__
 
 
 def forget_beyond(texts: Iterable[str]) -> None:
     """Empty the memos that hold mostly lines which these texts no longer have."""
     needed = sum(len(text) + _COST_OF_AN_ANSWER * text.count("\n") for text in texts)
-    for reader in _readers:
-        if reader._kept > 2 * needed + _SPARE:
+    for reference in _readers.valuerefs():
+        if (reader := reference()) and reader._kept > 2 * needed + _SPARE:
             reader.start_again()

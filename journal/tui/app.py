@@ -1,6 +1,7 @@
 """The app: one status that every screen shows, and one way to change things."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
@@ -32,6 +33,7 @@ from journal.usecases.writing import Planner, without_long_wait, write
 T = TypeVar("T")
 
 _PRESENCE_SECONDS = 600
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000
 
 
 class JournalApp(App[None]):
@@ -80,8 +82,13 @@ class JournalApp(App[None]):
         return Dashboard()
 
     def on_mount(self) -> None:
-        self.call_after_refresh(lambda: self.run_worker(self.follower.run()))
+        self.call_after_refresh(self._start_following)
         self.theme_changed_signal.subscribe(self, self._remember_theme)
+
+    def _start_following(self) -> None:
+        # The launcher's pace suits start-up. Kept all day, it would let garbage pile up.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        self.run_worker(self.follower.run())
 
     def on_app_focus(self) -> None:
         self.follower.look_at_unwatched_code()

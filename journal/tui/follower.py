@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 2
 _REREAD_SECONDS = 60
+_LONGEST_REST_SECONDS = 300
 _REST_PER_SURVEY = 400  # times what it took: an idle app asks git for a quarter percent of a core
 
 
@@ -106,7 +107,7 @@ class Follower:
         surveyed = time.monotonic()
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            rest = _REST_PER_SURVEY * self._cost
+            rest = min(_REST_PER_SURVEY * self._cost, _LONGEST_REST_SECONDS)
             is_old = time.monotonic() - self.read_at > max(_REREAD_SECONDS, rest)
             # After an error at the start, there may be nothing to watch or poll yet.
             if watcher.poll() or is_old or self._errors:
