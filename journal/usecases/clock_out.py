@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from journal.formats.plain import clip
 from journal.formats.progress import edit
 from journal.model.checks import CheckState
 from journal.model.decision import Decision
-from journal.model.errors import JournalError
 from journal.model.evidence import Evidence
 from journal.model.plan import Change, Plan
 from journal.model.progress import OPEN_ROLES
@@ -17,8 +15,8 @@ from journal.model.words import some
 from journal.model.work import WorkState
 from journal.rules.contract import names_finished_step, outside_scope
 from journal.rules.matching import comparable, matches, required, storable
-from journal.store.locations import is_own, work_pathspecs
-from journal.store.open_sessions import dropping_draft, read_baseline, read_open_sessions
+from journal.store.locations import work_pathspecs
+from journal.store.open_sessions import dropping_draft, read_baseline
 from journal.store.tasks import tasks_of
 from journal.store.tree import TreeState, read_tree
 from journal.store.user_files import fitted_to_progress, read_progress_file
@@ -27,7 +25,7 @@ from journal.usecases.clock_in import actor_name
 from journal.usecases.observe import observe
 from journal.usecases.own_session import own_session
 from journal.usecases.session_ending import ending, observed_session, progress_changes
-from journal.usecases.steps import ProgressText, changing_progress
+from journal.usecases.steps import ProgressText, changing_progress, still_active
 from journal.usecases.work import WorkUpdate, changing_work
 from journal.usecases.writing import write
 
@@ -144,7 +142,8 @@ def _with_task_settled(
 ) -> ClockOut:
     """`earlier` are the steps that the session ticked before its clock-out."""
     ticked = (*earlier, *draft.ticked)
-    is_unsaid = request.finishes_task is None
+    # The checklist names its task and shows a box for it, which must hold as it was shown.
+    is_unsaid = request.finishes_task is None and request.task is None
     if is_unsaid and ticked and names_finished_step(work.task, ticked, draft.open_steps()):
         return request._replace(finishes_task=True)
     return request
@@ -174,11 +173,10 @@ def _changing_work(
         return Plan("", (change,), (f"Finished the task: {work.task}",))
     changes = update.applied_to(work) != work
     is_in_doubt = done and request.finishes_task is None
-    word = f'The task "{work.task}" is still active. To end it: journal work finish'
     return Plan(
         "",
         (changing_work(workspace, work, update),) if changes else (),
-        (word,) if is_in_doubt else (),
+        (still_active(work),) if is_in_doubt else (),
     )
 
 
@@ -252,50 +250,6 @@ def plan_clock_out(
     return ClockedOut(plan.plus(ending(workspace, live, session, "", draft.text)), session, checks)
 
 
-def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[str, str]:
-    """The new commit, or why there is none."""
-    from journal.store.committing import commit_files
-
-    try:
-        return commit_files(workspace.git, paths, message) if paths else "", ""
-    except JournalError as error:
-        return "", str(error)
-
-
-def _work_to_commit(
-    workspace: Workspace, caller: Caller, chosen: Sequence[str]
-) -> tuple[list[str], tuple[str, ...]]:
-    """The paths that git can commit, and what the user should know about them."""
-    from journal.store.committing import is_unborn_repository
-
-    unborn = [path for path in chosen if is_unborn_repository(workspace.git, path)]
-    paths = [path for path in chosen if path not in unborn]
-    remarks = [f"Skipped {path}: it is a repository that has no commit." for path in unborn]
-    own = own_session(workspace, caller)
-    sessions = read_open_sessions(workspace).records
-    others = [
-        live.session.actor for live in sessions if not own or live.session.id != own.session.id
-    ]
-    if others and paths:
-        known = observe(workspace, own).files if own and own.session.hooked else ()
-        doubtful = [path for path in paths if path not in known]
-        taken = f"may hold their edits: {some(doubtful)}" if doubtful else "took every change"
-        remarks.append(
-            f"Warning: another session is open ({some(others)}), and the commit {taken}."
-        )
-    return paths, tuple(remarks)
-
-
-def _commit_journal(workspace: Workspace, summary: str) -> tuple[str, str]:
-    if workspace.config.private:
-        return "", ""
-    if workspace.git.state is None:
-        return "", f"Committing needs git, but {workspace.git.absence}."
-    own = is_own(workspace)
-    files = [path for path in workspace.git.state.uncommitted if own(path)]
-    return _commit(workspace, files, f"Journal: {clip(summary, 63)}")
-
-
 def clock_out(
     workspace: Workspace, caller: Caller, request: ClockOut, ran: Sequence[CheckState] = ()
 ) -> ClockedOut:
@@ -305,9 +259,11 @@ def clock_out(
     if request.commit_work:
         # Whatever would stop the clock-out must do so before anything is committed.
         plan_clock_out(workspace, caller, request, ran)
-        paths, remarks = _work_to_commit(workspace, caller, request.commit_work)
-        committed, refusal = _commit(workspace, paths, storable(request.summary))
-        remarks = () if refusal else remarks
+        from journal.usecases.clock_out_commits import commit_work
+
+        committed, refusal, remarks = commit_work(
+            workspace, caller, request.commit_work, storable(request.summary)
+        )
         workspace = workspace.fresh()
     planned = []
 
@@ -319,7 +275,9 @@ def clock_out(
     session = planned[0].session
     journal_commit = ""
     if request.commit and not refusal:
-        journal_commit, refusal = _commit_journal(workspace.fresh(), session.summary)
+        from journal.usecases.clock_out_commits import commit_journal
+
+        journal_commit, refusal = commit_journal(workspace.fresh(), session.summary)
     workspace.save_caches()
     commits = tuple(filter(None, (committed, journal_commit)))
     return planned[0]._replace(plan=plan, commits=commits, commit_error=refusal)

@@ -9,6 +9,7 @@ from journal.model.moments import now
 from journal.model.plan import Change, Plan
 from journal.model.progress import Item, Progress, Role
 from journal.model.session import Caller, OpenSession
+from journal.model.work import WorkState
 from journal.rules.contract import names_finished_step
 from journal.rules.matching import comparable, matches, only, required
 from journal.store.open_sessions import saving_session
@@ -125,6 +126,10 @@ def changing_progress(
     return editing_progress(workspace, apply), drafts[0]
 
 
+def still_active(work: WorkState) -> str:
+    return f'The task "{work.task}" is still active. To end it: journal work finish'
+
+
 def _plan(
     workspace: Workspace,
     caller: Caller,
@@ -148,7 +153,7 @@ def _plan(
     work = tasks_of(workspace, live).active if draft.ticked else None
     remarks = []
     if work and names_finished_step(work.task, draft.ticked, draft.open_steps()):
-        remarks.append(f'The task "{work.task}" is still active. To end it: journal work finish')
+        remarks.append(still_active(work))
     if session is None:
         return Plan(label, (change,), tuple(remarks))
     done = tuple(text for text in (*session.done, *draft.finished) if text != unfinishes)
