@@ -68,14 +68,17 @@ def _flagged(row: Row, contradicted: Container[int | None]) -> Row:
 
 
 def progress_rows(
-    source: Source, progress: Progress, contradicted: Container[int | None]
+    source: Source, progress: Progress, contradicted: Container[int | None], state: Evidence
 ) -> list[Row]:
-    """`contradicted` holds the lines that the repository says are wrong."""
+    """`contradicted` holds the lines that the repository says are wrong.
+
+    `state` is how far the state can be trusted.
+    """
     rows = []
     for role, heading in HEADINGS.items():
         listed = item_rows(progress, role, _MOST_DONE if role == "done" else None)
         listed = [_flagged(row, contradicted) for row in listed]
-        remark = {"state": "claimed", "next": "" if progress.next_is_clear else "candidates"}
+        remark = {"state": state.value, "next": "" if progress.next_is_clear else "candidates"}
         rows += section(heading, listed, remark.get(role, ""))
     if not rows:
         rows = unread_rows(source, "No step yet. Press a to add the first.")

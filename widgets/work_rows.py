@@ -77,7 +77,7 @@ def check_row(check: CheckState, current: datetime, running: str = "") -> Row:
 
 def failure_row(failure: Failure) -> Row:
     times = f" ×{len(failure.seen)}" if len(failure.seen) > 1 else ""
-    spans = ((failure.headline, ""), (times, "bad"), (f"  {failure.place}", "code"))
+    spans = ((failure.headline, ""), (times, "bad"), (f"  {failure.unsaid_place}", "code"))
     return Row(spans, (("✗ ", "bad"),), (), ("failure", failure.id, times), failure, 3)
 
 

@@ -52,9 +52,7 @@ _MAY_BE_ABSENT = (
 
 def needed_paths(text: str, *, is_plan: bool) -> list[str]:
     """Only a plan proposes a file: one that was created is expected to be there."""
-    # In prose a one-letter name may be an attribute, but drift asks git before it speaks.
-    short = re.findall(r"(?<![\w./`-])[a-z]\.[a-z]{2,}\b(?![./(]\w)", text, re.ASCII)
-    paths = list(dict.fromkeys(named_paths(text) + [n for n in short if named_paths(f"`{n}`")]))
+    paths = list(named_paths(text))
     paths += [folder for folder in re.findall(_FOLDER_IN_CODE, text) if folder not in paths]
     if not paths:
         return []

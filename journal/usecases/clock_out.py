@@ -142,8 +142,7 @@ def _with_task_settled(
 ) -> ClockOut:
     """`earlier` are the steps that the session ticked before its clock-out."""
     ticked = (*earlier, *draft.ticked)
-    # The checklist names its task and shows a box for it, which must hold as it was shown.
-    is_unsaid = request.finishes_task is None and request.task is None
+    is_unsaid = request.finishes_task is None
     if is_unsaid and ticked and names_finished_step(work.task, ticked, draft.open_steps()):
         return request._replace(finishes_task=True)
     return request

@@ -9,10 +9,11 @@ from journal.model.evidence import Evidence
 from journal.model.session import PERSON, LiveSession
 from journal.model.status import Status
 from journal.model.work import WORK_TEXTS, WorkState
+from journal.rules.contract import names_finished_step
 from journal.store import local_state
 from journal.store.open_sessions import draft_name
 from journal.store.workspace import Workspace
-from journal.usecases.clock_out import ClockOut
+from journal.usecases.clock_out import ClockOut, finishes
 from journal.usecases.work import WorkUpdate
 
 DECISION_FIELDS = ("title", "why", "rejected", "constraint")
@@ -44,14 +45,19 @@ def as_decision(fields: Sequence[str]) -> Decision:
     )
 
 
-def as_request(draft: Draft, status: Status, task: WorkState | None) -> ClockOut:
-    """Someone may have closed an item, or committed a file, since it was picked."""
+def as_request(
+    draft: Draft, status: Status, task: WorkState | None, done: Sequence[str]
+) -> ClockOut:
+    """Someone may have closed an item, or committed a file, since it was picked.
+
+    `done` is what the session finished before the checklist opened.
+    """
     still_open = {item.text for item in status.progress.open_items()}
     uncommitted = status.git.uncommitted if status.git and draft.commit else ()
     texts = {
         name: draft.typed[f"work-{name}"] for name in WORK_TEXTS if f"work-{name}" in draft.typed
     }
-    return ClockOut(
+    request = ClockOut(
         summary=draft.typed.get("summary", ""),
         done=tuple(text for text in draft.ticked if text in still_open),
         also_done=draft.lines("done"),
@@ -66,6 +72,13 @@ def as_request(draft: Draft, status: Status, task: WorkState | None) -> ClockOut
         commit=draft.commit and status.git is not None,
         commit_work=tuple(path for path in draft.commit_work if path in uncommitted),
     )
+    if task is None or draft.finishes_task is not None:
+        return request
+    # The checklist shows this as a box, so it is settled here and holds as it was shown.
+    ticked = (*done, *request.done)
+    steps = [step.text for step in status.progress.steps() if step.text not in ticked]
+    is_finished = finishes(request, task, done) or names_finished_step(task.task, ticked, steps)
+    return request._replace(finishes_task=is_finished)
 
 
 def checks_that_ran(status: Status, since: str) -> list[CheckState]:

@@ -92,9 +92,12 @@ class Dashboard(JournalScreen):
             for finding in status.drift
             if finding.file == source.file and finding.evidence is Evidence.CONTRADICTED
         }
-        if self._is_due(self.progress, source, status.progress, whole, wrong):
+        state = Evidence.STALE if status.state_is_stale else Evidence.CLAIMED
+        if self._is_due(self.progress, source, status.progress, whole, wrong, state):
             rows = (
-                source_rows(source.text) if whole else progress_rows(source, status.progress, wrong)
+                source_rows(source.text)
+                if whole
+                else progress_rows(source, status.progress, wrong, state)
             )
             self.progress.show(rows, highlight=highlight)
         self._show_decisions(status, highlight=highlight)

@@ -56,7 +56,8 @@ class Sheet:
         )
 
     def request(self, status: Status) -> ClockOut:
-        return as_request(self.draft, status, self.task)
+        live = self.app.follower.own
+        return as_request(self.draft, status, self.task, live.session.done if live else ())
 
     def look(self, workspace: Workspace) -> Seen:
         observed = observe(workspace, self.app.follower.own)

@@ -14,7 +14,6 @@ from journal.tui.screens.checks import ChecksStep
 from journal.tui.screens.clock_out.sheet import Sheet, SheetStep
 from journal.tui.screens.form import Question
 from journal.tui.screens.forms import DECISION_QUESTIONS, work_question
-from journal.usecases.clock_out import finishes
 from journal.usecases.draft import BELIEF_FIELDS, DECISION_FIELDS, as_decision
 from widgets.clock_out_rows import box_row, clean_state_rows, observed_rows
 from widgets.decision_rows import detail_rows
@@ -198,10 +197,7 @@ class Work(_SteeredStep):
         super().enter() if self.fields else self.screen.set_focus(self.list)
 
     def _is_finished(self, status: Status) -> bool:
-        work, live = self.sheet.task, self.journal.follower.own
-        return bool(
-            work and finishes(self.sheet.request(status), work, live.session.done if live else ())
-        )
+        return bool(self.sheet.request(status).finishes_task)
 
     def show_status(self, status: Status) -> None:
         work, is_finished = self.sheet.task, self._is_finished(status)
