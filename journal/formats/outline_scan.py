@@ -156,6 +156,8 @@ class Scan:
         indent, content, label = line.indent, line.content, line.label
         above = self.lines[running.text_end - 1]
         is_full = len(above) >= _WRAPPED_WIDTH
+        if content[0] == "[" and not indent and syntax.is_stamped(content):
+            return False
         if label:
             is_prose = content[0].islower() or (label.count(" ") > 3 and content[0] != "*")
             return is_prose and is_full

@@ -13,6 +13,7 @@ RULE_CHARACTERS = "-=*_─━═—"
 # Every repeat is bounded or possessive, so a match takes linear time.
 _ITEM = re.compile(
     r"(?P<marker>[-*+–—](?:\s++|$)|[•·・◦‣▪●]\s*+|\d{1,3}[.)](?:\s++|$|(?=[^\x00-\x7f]))"
+    r"|[-*+](?=\[[ xX]\]\s)|-(?=\*\*\w)"  # the space is missing
     r"|\d{4,6}[.)]\s++(?!\d{1,2}\.)"  # but `2026. 3. 21.` is a date
     r"|\d{1,3}[、）．]\s*+|\(\d{1,2}\)\s++)?"
     r"(?:\[(?P<box>[ xX~/>!?✓✔✅-]?)\](?:\s++|$))?"
@@ -106,9 +107,17 @@ def split_title(title: str) -> tuple[str, int]:
 
 def is_bare_title(content: str, below: str) -> bool:
     """Whether a line without a colon titles the next: it is in capitals, or a list follows."""
-    if len(content) > _MAX_BARE_TITLE or not content[-1].isalpha() or not below:
+    if content[0] + content[-1] == "[]":
+        content = content[1:-1]
+    if len(content) > _MAX_BARE_TITLE or not content[-1:].isalpha() or not below:
         return False
     return (content.isupper() and content.isascii()) or bool(split_item(below)[0])
+
+
+def is_stamped(content: str) -> bool:
+    """Whether a line opens with a date, as those that are appended to a file do."""
+    start = content.removeprefix("[")[:10]
+    return start[:4].isdigit() and re.fullmatch(_STAMP, start) is not None
 
 
 def _first_colon(head: str) -> int:

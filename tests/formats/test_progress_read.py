@@ -129,6 +129,17 @@ FIRST_STEPS = {
     "## Next steps\n1. 🔄 Right\n2. Other\n": "a step that is begun",
     "| Task | Status |\n|-|-|\n| Other | Pending |\n| Right | Next |\n": "a flagged row",
     "\n" * 20 + "## Next\n- Right\n## Release checklist\n" + "- [ ] Tag\n" * 3: "a routine",
+    "-[x] Old\n-[ ] Right\n": "no space after the bullet",
+    "## Phase 1\n" + "- [ ] Old\n" * 4 + "-**Status:** done\n"
+    "## Phase 2\n- [ ] Right\n": "a status below its checklist",
+    "[Next session]\n- Right\n": "a title in square brackets",
+    "- 가장 먼저: Right\n": "the first thing to do",
+    "## Next steps\n- Old\n[2026-01-02 09:00] - Done: the export\n"
+    "[2026-01-02 09:05] - Next: Right\n": "a step that was appended with its date",
+    "# Shop (session 2)\n## Session 1\nNext: Old\n## Pricing (2026-01-02)\nFlat.\n"
+    "## Session 2\nNext: Right\n": "a title that names the latest session",
+    "# Session 2\n# Session 2 accomplishments\n- B\n# Next steps\n- Right\n"
+    "# Session 1\n# Session 1 accomplishments\n- A\n# Next steps\n- Old\n": "an entry in parts",
     "## Sonraki Adımlar\n- Right\n": "Turkish",
     "Old. Next: Old.\n## 2026-01-03\nIt works. Next: Right\n": "the newest prose",
     "## 次にやること\n・Right\n": "Japanese",
@@ -165,6 +176,9 @@ def test_the_first_step_is_found(text):
         "Next story: All stories complete\n",
         "## Phase 1 ✅ COMPLETE\n- [ ] Forgotten\n",
         "## Acceptance criteria\n- [ ] It loads\n",
+        "## Todos os módulos\n- Pedidos\n",
+        "- Current priority: low\n",
+        "## Next steps\nReady for the next task.\n",
         "## Implementation plan\n1. Long carried out\n",
     ],
 )
@@ -192,6 +206,11 @@ def test_a_lack_is_an_issue(issue):
         ("## Next steps\nPick one:\n- One\n- Two\n", "lines 3, 4"),
         ("## Next steps (optional)\n- One\n", "line 2"),
         ("## Gelecek (Future plans)\n- [ ] One\n", "line 2"),
+        ("## Next\n- One\n## Bugs\n- Slow\n\n" + "[2026-01-02] Shipped a part\n" * 2, "line 2"),
+        ("## Phase 1\n- [ ] One\n## Phase 2 (next)\n- [ ] Two\n", "lines 2, 4"),
+        ("## Step 4: billing\n- [ ] One\n## Next\n- Step 4: search\n", "lines 2, 4"),
+        ("| Part | Status |\n|-|-|\n| Search | Done |\n\n## Search (pending)\n", "line 3 says"),
+        ("## In progress\n" + "- [ ] One\n" * 3 + "## Priorities\n- Speed\n", "lines 2, 6"),
         ("## Future ideas\n- One\n", "line 2"),
         ("## Next steps\n- One\n## Log\n### 2026-01-02\nNext: Two\n", "lines 2, 5"),
     ],
@@ -204,6 +223,22 @@ def test_candidates_come_with_a_warning_that_names_their_lines(text, lines):
 
 def test_steps_of_an_older_entry_are_history_and_the_warning_says_where():
     progress = read_progress("## 2026-01-02\nNext: Old\n## 2026-01-03\n- Tidied\n")
+    assert not progress.next
+    assert "line 2" in progress.warnings[0]
+
+
+def test_a_step_may_name_a_stage_of_the_plan():
+    plan = "## Step 4: configuration\n- [ ] One\n## Next\n- Step 4: config screen\n"
+    assert read_progress(plan).next_is_clear
+
+
+def test_an_appended_list_leads_the_one_that_it_follows():
+    text = "## Next steps\n- Old\n\n[2026-01-02] Shipped it\n## Next steps\n- New\n"
+    assert texts(read_progress(text), "next") == ["New", "Old"]
+
+
+def test_a_line_of_the_state_that_is_marked_as_next_is_named():
+    progress = read_progress("## Current position\nPlan: 4 (next)\n## Todos\nNone\n")
     assert not progress.next
     assert "line 2" in progress.warnings[0]
 

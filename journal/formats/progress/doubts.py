@@ -3,18 +3,23 @@
 from collections.abc import Iterable
 
 from journal.formats.dates import find_date
+from journal.formats.progress.appended import appended_to
 from journal.formats.progress.found import Found, Home
 from journal.formats.progress.mentions import mention_of
 from journal.formats.progress.reading import Reading
 from journal.formats.wordings.matcher import words_of
+from journal.model.progress import OPEN_ROLES
 
 _ADVICE = "For a title of your own, set `[headings] next` in config.toml."
 _LINES_NAMED = 6
 _RIVAL_BOXES = 3
 _LONGEST_TITLE = 60
+_STEM = 5  # letters, so that "config" matches "configuration"
+_LONGEST_PARTICLE = 3  # letters, as in "the"
 _CLOSING_BLOCKS = 3  # a step named before these may be one that the rest went on to finish
 _OPENING_LINES = 15  # a list this near the top speaks for all that is below it
 _LISTS_PASSED = 2  # later checklists that have ticks, before an open box may be a forgotten one
+_LINES_APPENDED = 2  # one may only say when the list was written
 
 
 def doubt_about_next(reading: Reading) -> str:
@@ -27,6 +32,10 @@ def doubt_about_next(reading: Reading) -> str:
         return _doubt_about_prose(reading, steps)
     if first is None:
         return _doubt_about_marked(reading, steps)
+    return _doubt_about_list(reading, first, steps)
+
+
+def _doubt_about_list(reading: Reading, first: Home, steps: list[Found]) -> str:
     if first.is_shelved:
         return _unclear("the only open steps are on hold", steps[:3])
     if first.is_buried:
@@ -34,6 +43,10 @@ def doubt_about_next(reading: Reading) -> str:
     homes = reading.homes["next"]
     if cause := _weakness(first, homes, steps[0]):
         return _unclear(cause, steps[:3])
+    if _is_left_behind(reading, steps[0]):
+        return _unclear("dated lines were added after the steps were written", steps[:3])
+    if rival := _earlier_stage(reading, first, steps) or _namesake(steps):
+        return _unclear("another part of the plan is still open", [steps[0], rival])
     if _offers_a_choice(reading, first, steps[0]):
         return _unclear("the steps are offered as options", steps[:3])
     rivals = [home for home in homes if _are_rivals(first, home)]
@@ -88,6 +101,39 @@ def _is_in_older_bullet(home: Home) -> bool:
     return any(later and later.iso >= date.iso for later in below)
 
 
+def _is_left_behind(reading: Reading, step: Found) -> bool:
+    sections = (h.block for h in reading.standing.homes if h.role in OPEN_ROLES and h.block.level)
+    below = {b for section in sections for b in appended_to(section) if b.line > step.block.line}
+    return len(below) >= _LINES_APPENDED and not reading.is_in_log(step.block)
+
+
+def _earlier_stage(reading: Reading, first: Home, steps: list[Found]) -> Found | None:
+    """An open step of the stage before one that is headed `Phase 2 (next)`."""
+    stage, names_stage = first.block, reading.words.names_stage
+    if first.title.exact or not stage.parent or not names_stage(stage.text):
+        return None
+    above = [b for b in stage.parent.children if b.line < stage.line and names_stage(b.text)]
+    inside = (s for s in steps for b in above[-1:] if b.line < s.block.line <= b.end_line)
+    return next(inside, None)
+
+
+def _namesake(steps: list[Found]) -> Found | None:
+    """An open box of "Step 7", if the first step is also called that and is about other things."""
+    name = words_of(steps[0].text)[:2]
+    if not (name[1:] and name[1].isdigit()):
+        return None
+    for step in steps:
+        stage = step.block.parent
+        if stage and stage.level and not step.home and words_of(stage.text)[:2] == name:
+            ours, theirs = _topic(steps[0].text), _topic(stage.text)
+            return step if len(ours & theirs) * 2 < min(len(ours), len(theirs)) else None
+    return None
+
+
+def _topic(title: str) -> set[str]:
+    return {word[:_STEM] for word in words_of(title)[2:] if len(word) > _LONGEST_PARTICLE}
+
+
 def _offers_a_choice(reading: Reading, home: Home, step: Found) -> bool:
     """By its title, the line that introduces it, or the group that holds its first step."""
     above = [block for block in home.block.children[:1] if block.kind in ("label", "paragraph")]
@@ -110,6 +156,11 @@ def _rival_checklist(reading: Reading, first: Home, steps: list[Found]) -> list[
     if first.title.meaning == "remaining":
         return [step for step in boxes if step.block.line < first.block.line][:1]
     line = first.block.line
+    if first.title.meaning == "resume" and first.title.is_weak:  # "Priorities" may be only aims
+        boxes += [found for found in reading.items["doing"] if found.block.box == " "]
+        above = [found for found in boxes if found.block.line < line]
+        if len(above) >= _RIVAL_BOXES:
+            return above[:1]
     is_overtaken = len(boxes) >= _RIVAL_BOXES and all(step.block.line > line for step in boxes)
     is_plain_list = first.block.level == 2 and steps[0].block.box is None
     if not (is_overtaken and is_plain_list and line > _OPENING_LINES):
@@ -121,6 +172,8 @@ def _rival_checklist(reading: Reading, first: Home, steps: list[Found]) -> list[
 def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
     if any(home.placeholder for home in reading.homes["next"]):
         return _unclear("the file says that nothing is next, yet has open items", steps[:3])
+    if steps[0].form == "heading" and (twin := _done_twin(reading, steps[0])):
+        return _unclear(f"line {twin.block.line} says that the first is done", steps[:3])
     line = steps[0].block.line
     passed = {
         found.block.parent
@@ -133,6 +186,13 @@ def _doubt_about_marked(reading: Reading, steps: list[Found]) -> str:
         firsts = {step.block.parent: step for step in reversed(steps)}
         return _unclear("open items are scattered among finished ones", [*firsts.values()])
     return ""
+
+
+def _done_twin(reading: Reading, step: Found) -> Found | None:
+    """The row of a status table that contradicts a heading such as `Payments (pending)`."""
+    name = words_of(reading.words.statuses.removed_from(step.text))
+    rows = (found for found in reading.items["done"] if found.form == "row")
+    return next((row for row in rows if name in map(words_of, row.block.cells[:2])), None)
 
 
 def _is_unread(home: Home) -> bool:
@@ -168,6 +228,9 @@ def remarks(reading: Reading, older_steps_line: int | None) -> list[str]:
     """What a reader should know when no step is open."""
     if not reading.items["next"] and (unread := list(filter(_is_unread, reading.homes["next"]))):
         return [f"No step could be told from the text below line {unread[0].block.line}."]
+    flagged = (f for f in reading.items["state"] if reading.words.is_flagged(f.block.value))
+    if not reading.items["next"] and (state := next(flagged, None)):
+        return [f"No step is listed, but line {state.block.line} marks something as next."]
     is_said = any(home.placeholder or not home.found for home in reading.homes["next"])
     if reading.items["next"] or is_said or not reading.outline.root.children:
         return []

@@ -99,7 +99,7 @@ def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
             entries += inner
         elif own and own[-1][0] == index - 1 and _is_date_of(own[-1][1], entry, words):
             own[-1] = (index, own[-1][1]._replace(blocks=[block], date=entry.date))
-        else:
+        elif not (own and _is_part_of(own[-1][1], entry, words)):
             own.append((index, entry))
     if not own:
         return entries
@@ -119,6 +119,14 @@ def _is_date_of(above: Entry, entry: Entry, words: Vocabulary) -> bool:
     return is_bare and date is not None and words.field(entry.head.text[: date.start]) == "date"
 
 
+def _is_part_of(above: Entry, entry: Entry, words: Vocabulary) -> bool:
+    """Whether this is only a list of the entry above: `Session 5 accomplishments`."""
+    number = entry.stamp.number
+    if not number or entry.date or _number(above) != _number(entry):
+        return False
+    return words.title(entry.head.text[number.end(2) :], 0).meaning in ROLE_OF
+
+
 def _may_hold_entries(block: Block, words: Vocabulary) -> bool:
     if block.kind != "section" or not block.children:
         return False
@@ -129,7 +137,8 @@ def _is_group(entry: Entry, inner: list[Entry]) -> bool:
     """Whether a dated heading is a title or a day, above the real entries."""
     headed = [other for other in inner if other.head.kind == "section"]
     if entry.stamp.number:
-        return len(headed) > 1 and all(other.stamp.number for other in headed)
+        numbered = sum(bool(other.stamp.number) for other in headed)
+        return numbered > 1 and numbered * 2 > len(headed)
     return len(headed) > 1 and (
         all(other.stamp.number for other in headed) or len({other.date for other in headed}) > 1
     )

@@ -9,6 +9,7 @@ from typing import Literal
 from journal.formats.dates import FoundDate, find_date
 from journal.formats.outline import Block, read_outline
 from journal.formats.outline_line import uncoloured
+from journal.formats.progress.appended import latest_first
 from journal.formats.progress.collect import Collector, document_title
 from journal.formats.progress.found import Found, Home
 from journal.formats.progress.log import Entry, find_log
@@ -178,7 +179,8 @@ class Reading:
             homes.reverse()
         elif role == "next" and len(homes) > 1 and all(map(_date_of_bullet, homes)):
             return [max(reversed(homes), key=_date_of_bullet)]
-        return sorted(homes, key=_rank)
+        homes.sort(key=_rank)
+        return latest_first(homes) if role == "next" and len(homes) > 1 else homes
 
     def is_in_log(self, block: Block) -> bool:
         newest = self.log.entries[0] if self.log.entries else None

@@ -37,6 +37,8 @@ class Titles:
             if within.is_entry and block.kind == "item" and self.words.is_fix(block.text):
                 return UNTITLED  # without its label, it would read as if the fault were the work
             title = self.words.title(block.label, _SPARE_BEFORE_VALUE)
+            if title.is_weak and title.meaning == "resume" and self.words.is_grouping(block.value):
+                return UNTITLED  # "Current priority: low"
             if title.meaning and AS_TYPED in self.lines[block.line - 1] and within.role in LISTED:
                 return title if block.kind == "label" and block.text[0] == "*" else UNTITLED
         elif block.label:

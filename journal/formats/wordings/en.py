@@ -71,7 +71,7 @@ LANGUAGE = Language(
         "recent changes|what changed|changes made",
         "state": "current state|current status|current focus|current work focus|"
         "current verified state|project status|overall status|where we are|where things stand|"
-        "where we left off|status summary|at a glance",
+        "where we left off|status summary|at a glance|current position",
         "log": "session log|session history|work log|progress log|change log|changelog|"
         "activity log|development log|dev log|update log|previous sessions|session notes|"
         "revision history",
@@ -86,7 +86,8 @@ LANGUAGE = Language(
         "verification checklist|review checklist|done when|"
         "wont do|will not do|wont fix|wontfix|not in scope|not planned",
         "other": "current sprint|next js|nextjs|next auth|non blocking|non blocker|non blockers|"
-        "not a blocker|ad blocker|todo app|none of|state management|state machine",
+        "not a blocker|ad blocker|todo app|none of|state management|state machine|"
+        "todos os|todos los|todo o|todo el|todo lo",
         "milestones": "next milestones|next phases|upcoming milestones",
         "shelved": "on hold",
     },
@@ -97,7 +98,7 @@ LANGUAGE = Language(
         "shelved": "deferred to|deferred until|deferred for|deferred from|postponed|parked|shelved",
     },
     alone={
-        "next": "next|first action|first step|first task|coming next",
+        "next": "next|first action|first step|first task|coming next|first thing|first up",
         "resume": "start here|priorities|current priorities|current priority|tomorrow|"
         "continue with|continue here",
         "remaining": "remaining|pending|to do|to dos|outstanding|incomplete|follow up|follow ups|"
@@ -132,7 +133,9 @@ LANGUAGE = Language(
         "all tasks done|all features complete|project complete|project is complete|"
         "nothing is left|nothing left|nothing blocking|nothing in progress|no blockers|"
         "no known issues|no known blockers|no known bugs|no open issues|no active blockers|"
-        "no current blockers|no outstanding issues|not applicable",
+        "no current blockers|no outstanding issues|not applicable|ready for new task|"
+        "ready for a new task|ready for next task|ready for the next task|awaiting next task|"
+        "awaiting new task|awaiting instructions|awaiting further instructions",
         "no": "no|nothing|empty|zero|na",
         "shelved": "deferred|postponed|parked|shelved|paused|not now|on ice",
     },
