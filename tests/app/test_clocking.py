@@ -1,7 +1,8 @@
-import os
+import re
 import sys
 from datetime import timedelta
 
+import psutil
 import pytest
 
 from journal.model.moments import now, pretended_time
@@ -25,10 +26,8 @@ def with_check(repo, code, *, approved=True):
 
 def is_running(pid):
     try:
-        os.kill(pid, 0)
-        with open(f"/proc/{pid}/stat") as facts:
-            return facts.read().rpartition(") ")[2][0] != "Z"
-    except (ProcessLookupError, FileNotFoundError):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
@@ -200,8 +199,8 @@ async def test_cancelling_or_quitting_ends_the_checks_children(repo, keys):
     )
     async with open_app(repo) as app:
         await app.press("c")
-        await app.sees(" up", "running…")
-        pid = int(app.screen.split("child ")[1].split()[0])
+        await app.until(lambda: re.search(r"child \d+ up", app.screen), "the child's pid")
+        pid = int(re.search(r"child (\d+) up", app.screen)[1])
         assert is_running(pid)
         await app.press(*keys)
         if keys == ["escape"]:

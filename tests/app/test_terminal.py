@@ -94,7 +94,7 @@ def test_a_draft_survives_a_kill_and_bare_out_opens_the_checklist(repo):
 def test_no_color_leaves_only_greys(repo):
     with terminal(repo.path, NO_COLOR="1") as app:
         app.sees("▸ 1. Return an empty")
-        colours = set(re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", app.received))
+        colours = set(re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)[;m]", app.received))
         assert colours
         assert all(red == green == blue for red, green, blue in colours)
 
