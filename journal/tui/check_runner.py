@@ -22,6 +22,7 @@ class CheckRunner:
     def __init__(self, changed: Callable[[], Awaitable[None]]) -> None:
         self.running = ""  # the check's name
         self.runs: dict[str, CheckRun] = {}
+        self.was_cancelled = False
         self.idle = asyncio.Event()
         self.idle.set()
         self._changed = changed
@@ -42,6 +43,7 @@ class CheckRunner:
             self._lines.extend(line[:_LONGEST_LINE] for line in rest[-_KEPT_LINES:])
 
     def cancel(self) -> None:
+        self.was_cancelled = True
         self._cancel.set()
 
     def begin(self) -> bool:
@@ -51,6 +53,7 @@ class CheckRunner:
         self.idle.clear()
         self._cancel.clear()
         self.runs.clear()
+        self.was_cancelled = False
         self._lines = deque([""], _KEPT_LINES)
         return True
 

@@ -262,3 +262,15 @@ async def test_the_first_clock_in_on_a_log_shows_its_newest_entry(repo):
     async with open_app(repo) as app:
         await app.press("i")
         await app.sees("The newest entry of PROGRESS.md", "Uploads now retry with backoff")
+
+
+async def test_code_that_changes_during_the_checklist_is_checked_again(repo):
+    with_check(repo, "import app\nassert app.VALUE == 1\n")
+    async with open_app(repo) as app:
+        await app.type("oAll is well\n")
+        await app.sees("✓ passed verified")
+        await app.press("ctrl+l")
+        repo.write("app.py", "VALUE = 200\n")
+        await app.press("ctrl+s")
+        await app.sees("Clocked out")
+    assert repo.json("log")["sessions"][0]["checks"][0]["result"] == "failed"

@@ -35,13 +35,14 @@ class Doings:
     async def clock_in(self) -> None:
         from journal.tui.screens.clock_in import begin_clock_in
 
-        await self.app.follower.is_complete.wait()
+        await self.app.follower.read_repository()
         begin_clock_in(self.app)
 
     async def clock_out(self) -> None:
         from journal.tui.screens.clock_out.screen import ClockOutScreen
 
-        await self.app.follower.is_complete.wait()
+        # Which checks are due depends on the tree as it is this very moment.
+        await self.app.follower.read_repository()
         self.app.push_screen(ClockOutScreen(self.app))
 
     def _history(self, tab: str, select: str = "") -> None:

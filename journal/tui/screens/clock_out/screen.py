@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from journal.formats.plain import neutralise
+from journal.model.checks import CheckState
 from journal.model.errors import JournalError
+from journal.model.evidence import Evidence
 from journal.model.status import Status
 from journal.store.workspace import Workspace
 from journal.tui.screens.checks import run_what_is_due
@@ -33,6 +35,7 @@ class ClockOutScreen(Wizard):
         super().__init__("Clock out", [kind(sheet) for kind in kinds])
         self._looked_at: object = None
         self._is_writing = False
+        self._joined_a_run = bool(app.checks.running)
 
     def on_mount(self) -> None:
         # They run while the summary is being typed.
@@ -83,11 +86,22 @@ class ClockOutScreen(Wizard):
             self._is_writing = True
             self.app.run_worker(self._finish())
 
+    def _is_outdated(self, check: CheckState) -> bool:
+        """A check that changes the code itself would be stale however often it ran."""
+        return check.evidence is Evidence.STALE and (self._joined_a_run or not check.remark)
+
+    async def _wait_for_checks(self) -> None:
+        if running := self.journal.checks.running:
+            self.journal.tell(f"Waiting for {running}. Press esc to write without it.")
+        await self.journal.checks.idle.wait()
+
     async def _finish(self) -> None:
         app = self.journal
-        if app.checks.running:
-            app.tell(f"Waiting for {app.checks.running}. Press esc to write without it.")
-        await app.checks.idle.wait()
+        await self._wait_for_checks()
+        await app.follower.read_repository()
+        if not app.checks.was_cancelled and any(map(self._is_outdated, app.status.checks)):
+            run_what_is_due(self)
+            await self._wait_for_checks()
         # A signing key's prompt, or a hook, may need the terminal.
         result = (
             app.outside(self._write) if self.sheet.draft.commit else await app.attempt(self._write)
