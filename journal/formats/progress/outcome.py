@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from journal.formats.lines import Change, apply_changes
-from journal.formats.progress.reading import Reading
+from journal.formats.progress.reading import Reading, reading_of
 from journal.formats.progress.vocabulary import Headings
 from journal.model.errors import FormatError
 from journal.model.progress import OPEN_ROLES, Role
@@ -14,7 +14,7 @@ Said = tuple[Role, str]
 
 
 def read_for_edit(text: str, headings: Headings) -> Reading:
-    reading = Reading(text, headings)
+    reading = reading_of(text, headings)
     reading.outline.refuse_conflict()
     return reading
 

@@ -4,7 +4,7 @@ from journal.formats.progress.doubts import doubt_about_next, remarks
 from journal.formats.progress.found import Found
 from journal.formats.progress.log import Entry
 from journal.formats.progress.past import Gist, gist_of, gist_of_entry
-from journal.formats.progress.reading import FileKind, Reading
+from journal.formats.progress.reading import FileKind, Reading, reading_of
 from journal.formats.progress.vocabulary import NO_HEADINGS, Headings
 from journal.model.progress import Item, LogEntry, Part, Progress
 
@@ -13,7 +13,7 @@ def read_progress(
     text: str, *, headings: Headings = NO_HEADINGS, kind: FileKind = "progress"
 ) -> Progress:
     """`headings` gives each role more wordings. In a handoff, a plan gives next steps too."""
-    reading = Reading(text, headings, kind)
+    reading = reading_of(text, headings, kind)
     gists = [(entry, gist_of_entry(reading, entry)) for entry in reading.log.entries]
     older_steps = (e.head.line + g.steps_line for e, g in gists[1:] if g.steps_line is not None)
     conflict = reading.outline.conflict_line

@@ -1,6 +1,6 @@
 """Which of a file's lists are open now, and in what order. Edits start from this reading too."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Container, Iterator
 from functools import cached_property
 from itertools import islice
@@ -65,7 +65,7 @@ class Reading:
             self.items["next"] = in_line
 
     def again(self, text: str) -> "Reading":
-        return Reading(text, self.headings, self.kind)
+        return reading_of(text, self.headings, self.kind)
 
     def read_entry(self, entry: Entry) -> Collector:
         scope = Collector(self.outline, self.words).collect(entry.blocks, is_entry=True)
@@ -256,3 +256,16 @@ def _rank(home: Home) -> tuple[bool, int, bool]:
     meaning = "later" if is_later else home.title.meaning
     order = _RANKS.index(meaning) if meaning in _RANKS else 0
     return home.is_buried, order, not home.title.exact
+
+
+_latest: deque[Reading] = deque(maxlen=1)
+
+
+def reading_of(text: str, headings: Headings, kind: FileKind = "progress") -> Reading:
+    """Each edit reads its own result, and the next one starts from that same text."""
+    for known in tuple(_latest):
+        if (known.text, known.headings, known.kind) == (text, headings, kind):
+            return known
+    reading = Reading(text, headings, kind)
+    _latest.append(reading)
+    return reading
