@@ -114,6 +114,20 @@ class Git:
             self._answers[arguments] = None if answer.code else answer.out
         return self._answers[arguments]
 
+    def ask_meanwhile(self, *arguments: str) -> Callable[[], str | None]:
+        """Git works on this from now on. The function gives what `ask` would."""
+        if arguments in self._answers:
+            return partial(self.ask, *arguments)
+        wait = self._start(*arguments)
+
+        def answer() -> str | None:
+            if arguments not in self._answers:
+                answered = wait()
+                self._answers[arguments] = None if answered.code else answered.out
+            return self._answers[arguments]
+
+        return answer
+
     def start_on_tree(self) -> None:
         """A caller that will need `tree` may let git work on it meanwhile."""
         if "tree" not in vars(self):

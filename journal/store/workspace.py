@@ -135,9 +135,13 @@ class Workspace:
             f"To allow it, run: journal trust {self._way_out(file)}"
         )
 
+    @cached_property
+    def _real_journal(self) -> str:
+        return self.real_path(f"{JOURNAL}/")
+
     def _refuse_local_link(self, file: str, path: str) -> None:
         """Local files are replaced unasked, so a cloned link there could destroy its target."""
-        unlinked = self.real_path(f"{JOURNAL}/") + file.removeprefix(JOURNAL)
+        unlinked = self._real_journal + file.removeprefix(JOURNAL)
         if path != os.path.normpath(unlinked):
             raise JournalError(
                 f"{file} leads through a link, to {path}. It was neither read nor written.\n"

@@ -1,6 +1,6 @@
 """Clocking out: everything that the next session gets, written at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -58,13 +58,17 @@ def uncommitted_work(workspace: Workspace) -> tuple[str, ...]:
     return tuple(path for path, _ in read_tree(workspace).uncommitted)
 
 
-def last_work_commit(workspace: Workspace) -> tuple[str, str] | None:
-    git = workspace.git
-    found = git.head and git.ask(
-        "log", "-1", "--no-merges", "--encoding=UTF-8", "--format=%H %s", git.head,
+def _finding_work_commit(workspace: Workspace) -> Callable[[], tuple[str, str] | None]:
+    """Git looks while the progress file is being edited."""
+    answer = workspace.git.ask_meanwhile(
+        "log", "-1", "--no-merges", "--encoding=UTF-8", "--format=%H %s",
         "--", *work_pathspecs(workspace),
     )  # fmt: skip
-    return (found[:7], storable(found.partition(" ")[2])) if found else None
+    return lambda: (found[:7], storable(found.partition(" ")[2])) if (found := answer()) else None
+
+
+def last_work_commit(workspace: Workspace) -> tuple[str, str] | None:
+    return _finding_work_commit(workspace)()
 
 
 def state_after_checks(
@@ -105,7 +109,7 @@ def _stays_open(draft: ProgressText, words: str, ran: Sequence[CheckState]) -> b
 def _changing_progress(
     workspace: Workspace, live: LiveSession | None, request: ClockOut, ran: Sequence[CheckState]
 ) -> tuple[Change, ProgressText]:
-    commit = last_work_commit(workspace)
+    commit = _finding_work_commit(workspace)
 
     def action(draft: ProgressText) -> None:
         if not draft.enter(live.session if live else None, request.summary) and draft.entry:
@@ -125,7 +129,7 @@ def _changing_progress(
             draft.add("blockers", words, first=True)
         for words in reversed(request.next):
             draft.add("next", words, first=True)
-        state_after_checks(draft, commit, ran)
+        state_after_checks(draft, commit(), ran)
 
     return changing_progress(workspace, action)
 
