@@ -25,6 +25,7 @@ class WorkState(NamedTuple):
 
 
 WORK_TEXTS = ("next", "hypothesis", "first_action", "prove_with")
+BELIEF_FIELDS = ("confirmed", "assumed", "ruled_out")
 WORK_LABELS = {
     "next": "next",
     "hypothesis": "hypothesis",
@@ -52,3 +53,9 @@ class Tasks(NamedTuple):
 
     def waiting(self) -> tuple[WorkState, ...]:
         return self.paused + self.elsewhere
+
+    def unfinished(self) -> tuple[WorkState, ...]:
+        return (self.active, *self.waiting()) if self.active else self.waiting()
+
+    def with_id(self, task_id: str) -> WorkState | None:
+        return next((work for work in self.unfinished() if work.id == task_id), None)

@@ -58,7 +58,7 @@ class Git:
         self.root = root
         self.failures = 0  # how often git has answered with an error, which is more than a no
         self._failure = ""
-        self._early_status: Callable[[], GitAnswer] | None = None
+        self._early: dict[tuple[str, ...], Callable[[], GitAnswer]] = {}
         self._answers: dict[tuple[str, ...], str | None] = {}
 
     @cached_property
@@ -103,7 +103,7 @@ class Git:
         return wait
 
     def run(self, *arguments: str, stdin: str = "") -> GitAnswer:
-        answer = self._start(*arguments, stdin=stdin)()
+        answer = (self._early.pop(arguments, None) or self._start(*arguments, stdin=stdin))()
         self.failures += answer.code not in (0, 1)
         return answer
 
@@ -116,26 +116,18 @@ class Git:
 
     def ask_meanwhile(self, *arguments: str) -> Callable[[], str | None]:
         """Git works on this from now on. The function gives what `ask` would."""
-        if arguments in self._answers:
-            return partial(self.ask, *arguments)
-        wait = self._start(*arguments)
-
-        def answer() -> str | None:
-            if arguments not in self._answers:
-                answered = wait()
-                self._answers[arguments] = None if answered.code else answered.out
-            return self._answers[arguments]
-
-        return answer
+        if arguments not in self._answers and arguments not in self._early:
+            self._early[arguments] = self._start(*arguments)
+        return partial(self.ask, *arguments)
 
     def start_on_tree(self) -> None:
         """A caller that will need `tree` may let git work on it meanwhile."""
         if "tree" not in vars(self):
-            self._early_status = self._start(*_STATUS)
+            self._early[_STATUS] = self._start(*_STATUS)
 
     @cached_property
     def tree(self) -> WorkingTree | None:
-        answer = (self._early_status or self._start(*_STATUS))()
+        answer = self.run(*_STATUS)
         if answer.code:
             self._failure = answer.error.partition("\n")[0].removeprefix("fatal: ")
             return None

@@ -152,7 +152,8 @@ class Follower:
         added = self._watcher and self._watcher.follow(
             self._surveyor.places(workspace, self.status)
         )
-        status, tree = add_repository(workspace, self._files), read_tree(workspace)
+        tree = read_tree(workspace)
+        status = add_repository(workspace, self._files, tree)
         if self.own and self._tree:
             note_changes(workspace, self.own, self._tree, tree)
         self._tree = tree

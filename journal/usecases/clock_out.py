@@ -31,7 +31,7 @@ from journal.usecases.writing import write
 
 
 class ClockOut(NamedTuple):
-    """What the user says. The app keeps it as the draft."""
+    """What the user says."""
 
     summary: str = ""
     done: tuple[str, ...] = ()
@@ -204,12 +204,7 @@ def plan_clock_out(
     request = _tidied(request)
     live = own_session(workspace, caller)
     tasks = tasks_of(workspace, live)
-    unfinished = (each for each in (tasks.active, *tasks.waiting()) if each)
-    work = (
-        next((w for w in unfinished if w.id == request.task.id), None)
-        if request.task
-        else tasks.active
-    )
+    work = tasks.with_id(request.task.id) if request.task else tasks.active
     observed = observe(workspace, live, committed)
     checks = tuple(_as_of(observed.tree, check) for check in ran)
     # A failure is worth passing on even if stale; a stale pass would be a false claim.

@@ -8,7 +8,7 @@ from journal.model.decision import Decision
 from journal.model.evidence import Evidence
 from journal.model.session import PERSON, LiveSession
 from journal.model.status import Status
-from journal.model.work import WORK_TEXTS, WorkState
+from journal.model.work import BELIEF_FIELDS, WORK_TEXTS, WorkState
 from journal.rules.contract import names_finished_step
 from journal.store import local_state
 from journal.store.open_sessions import draft_name
@@ -17,7 +17,6 @@ from journal.usecases.clock_out import ClockOut, finishes
 from journal.usecases.work import WorkUpdate
 
 DECISION_FIELDS = ("title", "why", "rejected", "constraint")
-BELIEF_FIELDS = ("confirmed", "assumed", "ruled_out")
 
 
 class Draft(NamedTuple):

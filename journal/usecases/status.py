@@ -13,7 +13,7 @@ from journal.store.notes import read_notes
 from journal.store.open_sessions import read_open_sessions
 from journal.store.sessions import last_session
 from journal.store.tasks import as_seen_by, place_tasks, read_works
-from journal.store.tree import read_tree
+from journal.store.tree import TreeState, read_tree
 from journal.store.user_files import read_decision_files, read_progress_file
 from journal.store.workspace import CONFIG, Workspace
 from journal.store.worktrees import sessions_in_other_worktrees
@@ -63,8 +63,9 @@ def _or_recorded(check: CheckState, last: Session | None) -> CheckState:
     return check
 
 
-def add_repository(workspace: Workspace, status: Status, caller: Caller = THE_PERSON) -> Status:
-    tree = read_tree(workspace)
+def add_repository(
+    workspace: Workspace, status: Status, tree: TreeState, caller: Caller = THE_PERSON
+) -> Status:
     last = last_session(workspace)
     failures = read_failures(workspace)
     try:
@@ -93,7 +94,7 @@ def add_repository(workspace: Workspace, status: Status, caller: Caller = THE_PE
 
 
 def read_status(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
-    return add_repository(workspace, read_files(workspace, caller), caller)
+    return add_repository(workspace, read_files(workspace, caller), read_tree(workspace), caller)
 
 
 def with_newer_files(status: Status, files: Status) -> Status:

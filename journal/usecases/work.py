@@ -9,7 +9,7 @@ from journal.model.listing import Listing
 from journal.model.moments import now, short_id, stamp
 from journal.model.plan import Change, Plan
 from journal.model.session import Caller, LiveSession
-from journal.model.work import WORK_TEXTS, Tasks, WorkState
+from journal.model.work import BELIEF_FIELDS, WORK_TEXTS, Tasks, WorkState
 from journal.rules.contract import in_scope
 from journal.rules.matching import comparable, matches, only, required, storable
 from journal.store.open_sessions import read_open_sessions, saving_session
@@ -32,9 +32,6 @@ from journal.usecases.own_session import (
     own_session_if_clear,
 )
 
-# An assumption that is confirmed or ruled out is no longer one.
-_BELIEFS = ("assumed", "confirmed", "ruled_out")
-
 
 class WorkUpdate(NamedTuple):
     """Keyed by the fields of a work state. A text is replaced; a list gains or loses items."""
@@ -52,7 +49,8 @@ class WorkUpdate(NamedTuple):
             values[key] = tuple(item for item in values[key] if item not in items)
         for key, items in self.add.items():
             for item in filter(None, map(storable, items)):
-                for other in set(_BELIEFS if key in _BELIEFS else ()) - {key}:
+                # An assumption that is confirmed or ruled out is no longer one.
+                for other in set(BELIEF_FIELDS if key in BELIEF_FIELDS else ()) - {key}:
                     values[other] = tuple(
                         held for held in values[other] if comparable(held) != comparable(item)
                     )
@@ -80,8 +78,8 @@ def changing_work(
 
 def _active(tasks: Tasks, shown: WorkState | None = None) -> WorkState:
     """`shown` is the task that the user had before them. Another may be active by now."""
-    if shown and (same := [w for w in (tasks.active, *tasks.waiting()) if w and w.id == shown.id]):
-        return same[0]
+    if shown and (same := tasks.with_id(shown.id)):
+        return same
     if shown:
         raise JournalError(
             f'"{shown.task}" was finished or removed meanwhile. Nothing was written.'
@@ -125,7 +123,7 @@ def _activating(workspace: Workspace, own: LiveSession | None, work: WorkState) 
 def task_named(workspace: Workspace, task: str) -> WorkState:
     """The unfinished task of that name, or else a new one."""
     tasks = read_tasks(workspace)
-    for work in filter(None, (tasks.active, *tasks.waiting())):
+    for work in tasks.unfinished():
         if comparable(work.task) == comparable(task):
             return work
     git, moment = workspace.git, now()
@@ -217,9 +215,7 @@ def plan_pause(
 def plan_finish(workspace: Workspace, words: str = "", caller: Caller = THE_PERSON) -> Plan:
     if words:
         tasks = read_tasks(workspace)
-        found = matches(
-            words, filter(None, (tasks.active, *tasks.waiting())), lambda w: (w.task, w.id)
-        )
+        found = matches(words, tasks.unfinished(), lambda w: (w.task, w.id))
         work = only(words, found, "unfinished task", lambda work: f"{work.id}  {work.task}")
     else:
         work = _to_change(workspace, caller)

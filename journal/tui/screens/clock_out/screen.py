@@ -45,11 +45,9 @@ class ClockOutScreen(Wizard):
         if self._is_writing:
             return
         super().show_status(status)
-        if self._looked_at != (
-            status.git,
-            status.open_sessions and status.open_sessions[-1].events,
-        ):
-            self._looked_at = (status.git, status.open_sessions and status.open_sessions[-1].events)
+        latest = (status.git, status.open_sessions and status.open_sessions[-1].events)
+        if self._looked_at != latest:
+            self._looked_at = latest
             self.run_worker(self._look(), exclusive=True, group="looking")
 
     async def _look(self) -> None:

@@ -9,12 +9,13 @@ from textual.widgets import Input
 
 from journal.model.progress import OPEN_ROLES, Item
 from journal.model.status import Status
+from journal.model.work import BELIEF_FIELDS
 from journal.tui.keys import Action, bindings
 from journal.tui.screens.checks import ChecksStep
 from journal.tui.screens.clock_out.sheet import Sheet, SheetStep
 from journal.tui.screens.form import Question
 from journal.tui.screens.forms import DECISION_QUESTIONS, work_question
-from journal.usecases.draft import BELIEF_FIELDS, DECISION_FIELDS, as_decision
+from journal.usecases.draft import DECISION_FIELDS, as_decision
 from widgets.clock_out_rows import box_row, clean_state_rows, observed_rows
 from widgets.decision_rows import detail_rows
 from widgets.line_list import LineList
