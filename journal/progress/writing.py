@@ -42,7 +42,7 @@ def _kind(place: Place) -> FileKind:
 
 
 def is_free_form(place: Place) -> bool:
-    return place.convention.reader in ("free_form", "handoff", "todo", "task_plan")
+    return place.convention.reader in ("free_form", "context", "handoff", "todo", "task_plan")
 
 
 def plan_beside(workspace: Workspace, place: Place) -> str:

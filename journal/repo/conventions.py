@@ -153,9 +153,8 @@ CONVENTIONS = (
         "notes",
         rank=3,
     ),
-    Convention(
-        "plan", "free_form", _near_the_top("plan.md|roadmap.md|backlog.md|context.md"), rank=4
-    ),
+    Convention("plan", "free_form", _near_the_top("plan.md|roadmap.md|backlog.md"), rank=4),
+    Convention("plan", "context", _near_the_top("context.md"), rank=4),
     Convention(
         "superpowers",
         "superpowers",

@@ -120,7 +120,8 @@ def redact(text: str) -> str:
     text = re.sub(_VENDOR_TOKEN, REDACTED, text)
     folded = text.casefold()
     for cues, pattern in _SECRETS_IN_CONTEXT:
-        if any(cue in folded for cue in cues.split()):
+        # Outside ASCII, `(?i)` takes more letters for one than `casefold` does.
+        if not text.isascii() or any(cue in folded for cue in cues.split()):
             text = re.sub(pattern, _hide_secret, text)
     return _hide_named_values(text)
 

@@ -193,6 +193,10 @@ def test_any_text_is_read_and_is_edited_or_refused(pieces):
         ("## Lobby\n- A. Why: x\n## Deck\n- B. Why: y\n", "y\n\n## 2026-04-20\n- New\n"),
         ("".join(f"- 2026-01-0{n} F02: Part {n}\n" for n in (1, 2, 3)), "- 2026-04-20 New\n"),
         ("# Log\n\nNewest on top.\n\n## B\nWhy: y\n\n## A\nWhy: x\n", "top.\n\n## New\n"),
+        ("Add each one at the top.\n\n## B\nWhy: y\n\n## A\nWhy: x\n", "top.\n\n## New\n"),
+        ("Built on top of Django.\n\n## A\nWhy: x\n\n## B\nWhy: y\n", "y\n\n## New\n"),
+        ("- D1: A\n- D2: B\n- D2: C\n", "- D3: New"),
+        ("| ID | Decision |\n|---|---|\n| D1 | A |\n| D1 | B |\n", "| D2 | New"),
     ],
     ids=[
         "bold that runs on",
@@ -201,6 +205,10 @@ def test_any_text_is_read_and_is_edited_or_refused(pieces):
         "topics",
         "a shared id",
         "asked to be newest first",
+        "asked in other words",
+        "on top of something else",
+        "one number given twice",
+        "a column of ids",
     ],
 )
 def test_a_new_decision_suits_the_log(text, wanted):
@@ -211,3 +219,10 @@ def test_a_new_decision_suits_the_log(text, wanted):
 def test_a_title_that_only_resembles_an_id_is_written_as_it_is(title):
     text = insert_decision(NEW_DECISIONS, Decision(title, "2026-04-20", "It suits us."))
     assert f"## 2026-04-20: {title}\n" in text
+
+
+def test_topics_that_ask_for_newest_first_get_one_group_for_the_day_on_top():
+    text = "# Log\n\nNewest first.\n\n## Lobby\n- A. Why: x\n\n## Deck\n- B. Why: y\n"
+    for title in ("First", "Second"):
+        text = insert_decision(text, Decision(title, "2026-04-20"))
+    assert "first.\n\n## 2026-04-20\n- Second\n- First\n\n## Lobby\n" in text

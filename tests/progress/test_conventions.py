@@ -216,7 +216,17 @@ def test_a_task_master_task_is_under_way_once_a_subtask_is_done(empty_repo):
 
 
 def test_a_context_file_is_a_source_only_if_it_has_steps(empty_repo):
-    empty_repo.write("CONTEXT.md", "# Context\n\nA shop.\n")
+    empty_repo.write("CONTEXT.md", "## Language\n\n**Next step**:\nWhat a clerk does next.\n")
     assert empty_repo.json("sources")["sources"] == []
-    empty_repo.append("CONTEXT.md", "\n## Next steps\n- Add login\n")
+    empty_repo.write("CONTEXT.md", "A shop.\n\n## Next steps\n- Add login\n")
     assert empty_repo.journal("next") == "Add login\n"
+
+
+def test_a_begun_task_master_task_still_waits_for_what_it_needs(empty_repo):
+    parts = [{"id": 1, "title": "Sketch", "status": "done"}, {"id": 2, "title": "Serve"}]
+    tasks = [
+        {"id": 1, "title": "Schema", "status": "pending"},
+        {"id": 2, "title": "API", "status": "pending", "dependencies": [1], "subtasks": parts},
+    ]
+    empty_repo.write("tasks/tasks.json", json.dumps({"tasks": tasks}))
+    assert empty_repo.journal("next") == "1 Schema\n"

@@ -441,10 +441,11 @@ def test_a_label_with_a_sense_of_its_own_is_not_copied():
     ("said", "title"),
     [
         ("Проект готов, остались мелкие вопросы", "Следующие шаги"),
+        ("Объект готов, остались мелкие правки", "Следующие шаги"),
         ("Проєкт повністю готовий до використання", "Next Steps"),
         ("Проектът е във фаза на подготовка", "Next Steps"),
     ],
-    ids=["Russian", "Ukrainian", "Bulgarian"],
+    ids=["Russian", "Russian with a hard sign", "Ukrainian", "Bulgarian"],
 )
 def test_russian_is_written_only_into_russian(said, title):
     assert title in add_item(f"# Shop\n\n**Статус**: {said}\n", "next", "Add login")
@@ -454,3 +455,16 @@ def test_a_first_step_takes_the_place_of_the_one_just_ticked():
     text = "## Notes for tomorrow\n- Read the log\n\n## State\n**Next session:** Add login\n"
     text = add_item(tick(text), "next", "Add logout", first=True)
     assert "**Next session:** Add logout\n" in text
+
+
+def test_a_ticked_step_is_no_resolved_question():
+    text = tick(
+        "## Resolved questions\n- Postgres\n\n## Next steps\n- Add login\n\n## Done\n- Set up\n"
+    )
+    assert "Add login" in text.partition("## Done")[2]
+
+
+def test_a_first_step_leaves_the_none_of_another_topic():
+    topic = "## Backend\n### Next steps\nNone\n\n"
+    text = add_item(f"{topic}## Next steps\n- Add login\n", "next", "Urgent", first=True)
+    assert text == f"{topic}## Next steps\n- Urgent\n- Add login\n"

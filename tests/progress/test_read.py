@@ -388,3 +388,38 @@ def test_a_few_dates_in_headings_make_no_log(text):
 def test_a_version_is_no_step():
     text = "# App\n- **Next target version:** 1.1.0 (the build of this week)\n"
     assert read_progress(text).next == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Next steps\n\nThese must be completed before the release\n- Add logout\n",
+        "## Next steps\n\n**Completed** (not yet)\n- Add logout\n",
+        "**Next backend task:** 2.3 Add logout to the menu\n",
+        "## Tasks\n- ✅ Add login\n- 🏗️ Add logout\n",
+        "# Todo\n\n## Steps done when merged\n- Add logout\n",
+        "## Half completed steps\n- Add logout\n",
+        "## Not yet resolved questions\n- Add logout\n",
+    ],
+)
+def test_words_that_only_look_final_leave_a_step_open(text):
+    assert any("Add logout" in item.text for item in read_progress(text).open_items())
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["We fixed all of the following known issues", "The remaining work was finished on Friday"],
+)
+def test_a_sentence_above_a_done_list_does_not_reopen_it(said):
+    assert not read_progress(f"## Done\n\n{said}\n- Add login\n").open_items()
+
+
+def test_of_two_updates_in_different_parts_the_later_has_the_step():
+    part = "## {}\n### Update 2026-03-0{}\n- Next: {}\n\n"
+    text = part.format("Backend", 1, "Add login") + part.format("Frontend", 5, "Add logout")
+    assert read_progress(text).next[0].text == "Add logout"
+
+
+def test_a_log_of_one_line_headings_is_no_banner():
+    text = "".join(f"# 2026-03-0{day} did part {day}\n" for day in (1, 2, 3))
+    assert len(read_progress(text).entries) == 3

@@ -185,3 +185,7 @@ def test_urls_routes_and_relative_paths_stay(text):
 def test_a_windows_root_matches_either_slash():
     text = r"C:\code\shop\a.py C:/code/shop/b.py"
     assert localise(text, r"C:\code\shop", r"C:\Users\demo", "") == "a.py b.py"
+
+
+def test_a_name_in_turkish_capitals_hides_its_secret_too():
+    assert "abcdef123456" not in redact("COOKİE: sid=abcdef123456")

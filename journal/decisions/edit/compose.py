@@ -67,6 +67,8 @@ def beside_topics(document: DecisionDocument, decision: Decision) -> LineChange 
     opening = heading_like(group, decision.date, source) + [""] * (
         not source[group.text_end].strip()
     )
+    if document.log.newest_first:
+        return insert_after(group.line - 1, [*opening, *lines, ""])
     return insert_after((group.parent or group).end_line, ["", *opening, *lines])
 
 

@@ -13,9 +13,13 @@ _COMPACT_DATE = re.compile(r"20\d\d[01]\d[0-3]\d")
 
 def has_own_series(document: DecisionDocument, shape: str) -> bool:
     """An id that only a few lines have, or several share, is that of a feature or a ticket."""
-    ids = [own_id(entry) for entry in document.entries if entry.shape == shape]
+    entries = [entry for entry in document.entries if entry.shape == shape]
+    if all(entry.field("id") for entry in entries):
+        return True
+    ids = list(map(own_id, entries))
     named = [own for own in ids if any(map(str.isalpha, own))]
-    return 2 * sum(map(bool, ids)) >= len(ids) and 4 * len(set(named)) >= 3 * len(named)
+    slips = max(len(named) // 4, len(set(named)) > 1)  # People do give two decisions one number.
+    return 2 * sum(map(bool, ids)) >= len(ids) and len(named) - len(set(named)) <= slips
 
 
 def next_id(document: DecisionDocument, model: Entry, date: str | None) -> str:

@@ -52,6 +52,8 @@ def read(files: Files) -> Progress:
         row, parent = rows[key]
         prefix = f"{parent.text('id')}." if parent else ""
         needs = [each if "." in each else prefix + each for each in row.texts("dependencies")]
+        if parent and parent.text("status") == "pending":
+            needs += unfinished.intersection(parent.texts("dependencies"))
         priority = row.text("priority") or (parent.text("priority") if parent else "")
         return not unfinished.isdisjoint(needs), parent is None, priority_of(priority), len(needs)
 

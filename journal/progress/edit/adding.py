@@ -72,7 +72,7 @@ def _ways(document: ProgressDocument, role: Role, body: Body, first: bool) -> It
     if role == "done" and len(dated := list(filter(_is_numbered, role_lists))) > 2:
         role_lists = [each for each in role_lists if each not in dated]  # Each is some session's.
     leading = document.items[role][0].role_list if first and document.items[role] else None
-    if first and role_lists and role_lists[0].placeholder and not role_lists[0].found:
+    if first and role_lists and _says_none_for_all(role_lists[0]):
         leading = role_lists[0]  # Its "None" would be false.
     # A list that is in use comes before an empty one, and a heading before a label.
     role_lists.sort(key=lambda each: role in OPEN_ROLES and not each.found and not each.block.level)
@@ -85,6 +85,12 @@ def _ways(document: ProgressDocument, role: Role, body: Body, first: bool) -> It
     yield from new_list(document, role, body)
     if first and document.items[role]:
         yield from beside(document, document.items[role][0], role, body, above=True)
+
+
+def _says_none_for_all(role_list: RoleList) -> bool:
+    parent = role_list.block.parent
+    is_of_topic = parent and parent.level > 1 and not role_list.outer
+    return bool(role_list.placeholder) and not (role_list.found or is_of_topic)
 
 
 def _is_numbered(role_list: RoleList) -> bool:

@@ -45,7 +45,8 @@ def status_of_item(
 
 
 def status_of_section(section: Block, words: Vocabulary, *, is_as_typed: bool) -> str:
-    status = "" if is_as_typed else words.statuses.of_line(section.text)
+    title = section.text.replace("🏗", "")  # In a heading, it only decorates "Architecture".
+    status = "" if is_as_typed else words.statuses.of_line(title)
     field = status_field(section, words)
     return status or (words.statuses.of_cell(field.value) if field else "")
 

@@ -75,10 +75,11 @@ def _stamp(title: str, words: Vocabulary) -> Stamp:
 def find_log(outline: Outline, words: Vocabulary) -> Log:
     entries = _entries_in(outline.root, words)
     are_apart = len({entry.head.parent for entry in entries}) == len(entries) <= _MOST_STRAYS
-    if are_apart and not any(_stands_alone(entry, words) for entry in entries):
+    are_updates = len(entries) > 1 and all(_names_next_step(entry, words) for entry in entries)
+    if are_apart and not (are_updates or any(_stands_alone(entry, words) for entry in entries)):
         entries = []
-    if all(entry.head.level == 1 and not entry.blocks for entry in entries):
-        entries = []  # a banner of comments, such as `# Started: 2026-03-21`
+    if all(map(_is_banner, entries)):
+        entries = []
     if not entries or _is_schedule(entries, words):
         return Log([])
     day_first, warnings = _date_order(entries)
@@ -208,6 +209,17 @@ def _stands_alone(entry: Entry, words: Vocabulary) -> bool:
         return False  # a bare timestamp among sections says when they were updated
     is_stamped = bool(entry.stamp.date or entry.stamp.number)
     return is_stamped and head.level != 1 and not words_of(head.text[: entry.stamp.start])
+
+
+def _names_next_step(entry: Entry, words: Vocabulary) -> bool:
+    titles = (block.label or block.text for block in entry.blocks)
+    return any(ROLE_OF.get(words.title(title, 0).meaning) == "next" for title in titles)
+
+
+def _is_banner(entry: Entry) -> bool:
+    """A comment at the top of a plain file, such as `# Started: 2026-03-21`."""
+    head = entry.head
+    return head.level == 1 and not entry.blocks and ":" in head.text[: entry.stamp.start]
 
 
 def _is_schedule(entries: list[Entry], words: Vocabulary) -> bool:

@@ -8,7 +8,7 @@ from journal.text.wordings.matcher import PARTS, Wordings, table_of, words_of
 
 SIGNS = {
     **dict.fromkeys("✅✔✓☑☒", "done"),
-    **dict.fromkeys("🔄🚧🔨🔁", "doing"),
+    **dict.fromkeys("🔄🚧🔨🏗🔁", "doing"),
     **dict.fromkeys("⬜☐🔲⏳🔜□◻⏭⌛", "todo"),
     **dict.fromkeys("⛔🚫🛑", "blocked"),
 }

@@ -12,7 +12,7 @@ from journal.text.outline.syntax import is_stamped, split_label, split_title
 # Meanings whose everyday words count only near the top: for a label, and for a heading.
 _WEAK = (("issues", "questions", "doing", "remaining", "later"), ("issues", "questions"))
 _LEGEND = r"\W{1,8} ?= "  # as in `📝 = next`
-_VERSION = r"v?\d+\.\d"
+_VERSION = r"v?\d+(?:\.\d+)+\W*(?:$|\()"
 _LONGEST_LABEL = 5  # spaces; more make a sentence that happens to have a colon
 _SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
 

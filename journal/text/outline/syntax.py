@@ -5,7 +5,7 @@ import re
 from journal.text.lines import unescape_text
 
 MAX_LABEL = 60
-_MAX_BARE_TITLE = 48
+_MAX_BARE_TITLE = 30  # A longer line is a sentence, and may say the opposite of its words.
 _WORDS_BEFORE_DASH = 3
 DASHES = (" — ", " – ", " - ", " -- ", " → ", " -> ")
 RULE_CHARACTERS = "-=*_─━═—"
@@ -20,6 +20,7 @@ _ITEM = re.compile(
 )
 # Left to `re` to compile, as few files need it.
 _STAMP = r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ T]++[\d:.+Z-]{4,24})?(?: \(?[A-Za-z]{2,5}\)?)?:?"
+_BOLD_STEP = r"\*\*(\d[^*]*+)\*\* \(.*\)"  # as in `**1. Add logout** (auth.py)`
 _JOINING_WORDS = (
     "an the to of for with from into onto by at as and or but so that than which because if "
     "when until unless via without between is are be de la el los las del con para por que "
@@ -110,9 +111,10 @@ def is_bare_title(content: str, below: str) -> bool:
     """Whether a line without a colon titles the next: it is in capitals, or a list follows."""
     if content[0] + content[-1] == "[]":
         content = content[1:-1]
-    elif content.startswith("**") and content.endswith(")"):
-        content = content[2:].partition("** (")[0] if "** (" in content else content
-    if len(content) > _MAX_BARE_TITLE or not content[-1:].isalpha() or not below:
+    elif step := re.fullmatch(_BOLD_STEP, content[:200]):
+        content = step[1]
+    is_short = len(content) <= MAX_LABEL and len(content.partition(" — ")[0]) <= _MAX_BARE_TITLE
+    if not (is_short and content[-1:].isalpha() and below):
         return False
     return (content.isupper() and content.isascii()) or bool(split_item(below)[0])
 

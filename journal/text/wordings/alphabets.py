@@ -1,5 +1,6 @@
 """Which languages a text may be in, by the letters that it uses."""
 
+import re
 from importlib import import_module
 
 from journal.text.wordings.language import Language
@@ -12,7 +13,7 @@ _SCRIPTS = (
     ("ja", "ぁ", "ヿ"),
     ("zh", "一", "鿿"),
 )
-_NOT_RUSSIAN = "іїєґўђјљњћџъ"  # The last is rare in Russian, and common in Bulgarian.
+_NOT_RUSSIAN = "[іїєґўђјљњћџ]|ъ(?![еёюя])"  # The last is Bulgarian.
 _ASCII = bytes(range(128))
 
 
@@ -36,7 +37,7 @@ def language_of_script(text: str) -> str:
     sample = text[:4000]
     for code, low, high in _SCRIPTS:
         if sum(low <= letter <= high for letter in sample) * 12 > len(sample):
-            is_other = sum(map(sample.count, _NOT_RUSSIAN)) > sum(map(sample.count, "ыэ"))
+            is_other = len(re.findall(_NOT_RUSSIAN, sample)) > sum(map(sample.count, "ыэ"))
             return "others" if code == "ru" and is_other else code
     return ""
 

@@ -62,22 +62,22 @@ LANGUAGE = Language(
         "what is not working|what doesnt work|what does not work|issues to fix|bugs to fix|"
         "known defect|known errors|currently broken|currently failing|failing tests|"
         "issues to address|issues to resolve|issues remaining|current bugs|current bug|"
-        "current problem|critical issues|active issue",
+        "current problem|critical issues|active issue|not resolved|not yet resolved",
         "questions": "open questions|open question|known limitations|known gaps|known risks|"
         "known risk|open risks|pending decisions|open decisions|decisions needed|"
         "outstanding questions|technical debt|tech debt|known limitation|unresolved questions",
         "doing": "in progress|working on|in flight|work in progress|currently doing|active work|"
         "active task|active tasks|current task|current tasks|current work|under way|underway|"
         "in development|partially done|partially complete|partially completed|"
-        "partially implemented",
+        "partially implemented|partly done|partly completed|half done|half completed|half finished",
         "done": "completed|what works|whats working|what is working|whats done|what is done|"
         "what was done|what we did|what i did|what was built|whats built|what has been done|"
         "whats been done|work done|accomplished|accomplishments|achievements|shipped|resolved|"
         "issues fixed|bugs fixed|fixed issues|fixed bugs|bug fixes|problems solved|done so far|"
         "recent changes|what changed|changes made|completed steps|steps completed|finished steps|"
-        "steps done|completed next steps|completed todo|completed todos|completed action items|"
+        "completed next steps|completed todo|completed todos|completed action items|"
         "completed follow ups|completed priorities|completed plan|completed backlog|"
-        "completed roadmap|resolved questions|resolved open questions",
+        "completed roadmap",
         "state": "current goal|current goals|current objective|"
         "current state|current status|current focus|current work focus|"
         "current verified state|project status|overall status|where we are|where things stand|"
@@ -95,7 +95,8 @@ LANGUAGE = Language(
         "session end checklist|next session checklist|"
         "entry format|testing checklist|test checklist|"
         "verification checklist|review checklist|done when|"
-        "wont do|will not do|wont fix|wontfix|not in scope|not planned",
+        "wont do|will not do|wont fix|wontfix|not in scope|not planned|resolved questions|"
+        "resolved open questions",
         "other": "current sprint|next js|nextjs|next auth|non blocking|non blocker|non blockers|"
         "not a blocker|ad blocker|todo app|none of|state management|state machine|"
         "todos os|todos los|todo o|todo el|todo lo",
@@ -122,7 +123,7 @@ LANGUAGE = Language(
         "questions": "risks|questions|concerns|unknowns|risk|limitations|current challenges",
         "doing": "doing|wip|ongoing|now|active",
         "done": "done|complete|finished|implemented|delivered|fixed|solved|closed|fixes|changes|"
-        "built",
+        "built|steps done",
         "state": "state|status|snapshot|current|current phase|current stage|current milestone|"
         "situation|health",
         "log": "log|history|sessions|journal|updates|timeline",
@@ -196,8 +197,9 @@ LANGUAGE = Language(
         "checklist": "checklist",
     },
     entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint",
-    newest_first="newest first|newest on top|newest at the top|newest at top|newest entry first|"
-    "newest entries first|most recent first|latest first|on top|at the top|reverse chronological",
+    newest_first="newest first|newest entry first|newest entries first|most recent first|"
+    "latest first|reverse chronological|newest … top|latest … top|most recent … top|"
+    "new … at the top|add … at the top|append … at the top|entries … top|entry … top",
     leads="the next step is to |the next step is |next step is to |next step is |"
     "the next task is to |the next task is |next task is |the next steps are to |"
     "the next steps are |next up is |up next is |next is |the immediate next step is to |"

@@ -53,7 +53,7 @@ class Language(NamedTuple):
     # choice, or as a routine checklist.
     fields: dict[str, str]
     entry: str  # what numbers an entry of a log, as in "Session 5"
-    newest_first: str
+    newest_first: str  # `…` stands for any other words
     leads: str  # what opens a sentence that names the next step, spelled out, with its last space
     phrases: Phrases
     subjects: str = ""  # filler that a "no" may deny in an ordinary item, as in "No user list"

@@ -103,5 +103,10 @@ def table_of(
 
 def asks_newest_first(preamble: list[str], languages: Iterable[Language]) -> bool:
     """Whether the lines above a log say that new entries go on top."""
-    hints = Wordings(("", language.code, language.newest_first) for language in languages)
-    return any(hints.find(words_of(line)) for line in preamble[-40:])
+    hints = [hint for language in languages for hint in language.newest_first.split("|") if hint]
+    pattern = "|".join(".*".join(map(_as_words, hint.split("…"))) for hint in hints)
+    return any(re.search(pattern, _as_words(line)) for line in preamble[-40:])
+
+
+def _as_words(text: str) -> str:
+    return "".join(f"<{word}>" for word in words_of(text))

@@ -85,7 +85,8 @@ LANGUAGE = Language(
         "choice": "opção|opções|opcionais|possíveis",
     },
     entry="sessão|iteração|dia|rodada",
-    newest_first="mais recente primeiro|mais recentes primeiro|no topo",
+    newest_first="mais recente primeiro|mais recentes primeiro|recente … no topo|"
+    "recentes … no topo|novas … no topo|nova … no topo|entradas … no topo",
     leads="o próximo passo é |próximo passo é |a próxima etapa é ",
     phrases=Phrases(
         titles="Estado atual|Concluído|Em andamento|Problemas conhecidos|Próximos passos",
