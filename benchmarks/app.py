@@ -18,6 +18,7 @@ _BOARD = "`backlog board`"
 _EMPTY = "an empty Textual app"
 _PASSED = "✓ 1 passed"
 _IDLE_SECONDS = 70  # The app reads everything again once a minute, and that must be counted.
+_IDLE_SHARES = 0.5, 1  # percent of a core: in a usual repository, and with 50,000 files
 _WARM_UP_CHANGES = 10_000
 _CHANGES = 20_000
 
@@ -151,9 +152,9 @@ def idle() -> Iterator[Row]:
         while (elapsed := time.perf_counter() - started) < _IDLE_SECONDS:
             for app in apps:
                 app.rest(1)
-        for measure, app, used in zip(roots, apps, before, strict=True):
+        for measure, app, used, allowed in zip(roots, apps, before, _IDLE_SHARES, strict=True):
             share = 100 * (app.cpu_seconds() - used) / elapsed
-            yield Row(measure, share, "one core", 100, 0.01, "%")
+            yield Row(measure, share, "the allowance of one core", allowed, 1, "%")
         yield Row("Idle memory", apps[0].megabytes(), _EMPTY, empty.megabytes(), 2, "MB")
 
 
