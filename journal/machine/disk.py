@@ -25,7 +25,8 @@ def read_file(path: str, shown_as: str, limit: int = MAX_FILE_BYTES) -> bytes | 
                 raise JournalError(f"{shown_as} is not a regular file.")
             if facts.st_size > limit:
                 raise JournalError(f"{shown_as} is larger than the limit of {limit >> 20} MB.")
-            return b"".join(iter(lambda: os.read(descriptor, facts.st_size + 4096), b""))
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                return file.readall()
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError):

@@ -140,12 +140,14 @@ class _LaterCommits:
             later = unaware = [row for row in later if re.search(_FINISHED, row[0].subject)]
         key, words = _key_of(item), _terms(re.sub(_LEAD_IN, " ", step_name(item))) - _VERBS
         is_repair = bool(re.search(_REPAIR, item.text))
+        is_removal = bool(re.match(_REMOVES, item.text))
         planned = _terms(re.sub(_KIND_OF_COMMIT, "", item.subject))
         for commit, ids, said in later:
             is_as_planned = len(planned) > 1 and 4 * len(planned & said) >= 3 * len(planned | said)
             # `S3` is as likely a product as an id, unless the commit sets it apart.
-            is_loose = not item.key and re.search(rf"(?i)\w {key} \w", commit.subject)
-            if is_as_planned or (key in ids and (words & said or not (ids_recur or is_loose))):
+            is_named = key in ids
+            is_loose = is_named and not item.key and re.search(rf"(?i)\w {key} \w", commit.subject)
+            if is_as_planned or (is_named and (words & said or not (ids_recur or is_loose))):
                 return Shipped(f'{commit.short} "{clip(commit.subject, 60)}"', commit.at)
             if (name := _made_by(item)) and self._defined.get(name) == commit.short:
                 return Shipped(f"{name} was defined in {commit.short}", commit.at)
@@ -156,7 +158,7 @@ class _LaterCommits:
             for row in unaware
             if is_repair or not re.match(_REPAIR, row[0].subject)
             if not _names_a_sibling(row[1], key)
-            if bool(re.match(_REMOVES, row[0].subject)) == bool(re.match(_REMOVES, item.text))
+            if bool(re.match(_REMOVES, row[0].subject)) == is_removal
         ]
         by_files = self._by_files(item, [row[0] for row in later], along)
         return by_files or self._by_words(words, worded)

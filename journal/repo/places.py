@@ -161,7 +161,7 @@ def _find(workspace: Workspace) -> Listing[Place]:
     found |= {place.file: place for place in _named_in_config(workspace, found)}
     # A private journal works on copies, which stand in for their originals.
     copied = {file.rpartition("/")[2] for file in found if file.startswith(f"{JOURNAL}/")}
-    kept = (
+    kept = tuple(
         place
         for file, place in found.items()
         if not is_ignored(workspace.config, file)
@@ -169,10 +169,9 @@ def _find(workspace: Workspace) -> Listing[Place]:
         or file.startswith(JOURNAL)
         or file.rpartition("/")[2] not in copied
     )
-    places = list(kept)
-    hidden = found.keys() - {place.file for place in places} if workspace.config.private else ()
+    hidden = found.keys() - {place.file for place in kept} if workspace.config.private else ()
     outdated = filter(None, (_newer_than_its_copy(workspace, file) for file in sorted(hidden)))
-    return Listing(tuple(places), (*finder.problems.values(), *outdated))
+    return Listing(kept, (*finder.problems.values(), *outdated))
 
 
 def is_ignored(config: Config, file: str) -> bool:

@@ -43,9 +43,14 @@ def _newest_first(workspace: Workspace, most: int | None = None) -> list[tuple[s
     return _with_fast_clocks_put_back(workspace, sorted(placed, reverse=True)[:most])
 
 
-def _ahead(placed: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def _ahead_and_others(
+    placed: list[tuple[str, str]],
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     present = new_id(now() + _CLOCK_SLACK)
-    return [pair for pair in placed if "~" > pair[0] > present]
+    ahead, others = list[tuple[str, str]](), list[tuple[str, str]]()
+    for pair in placed:
+        (ahead if "~" > pair[0] > present else others).append(pair)
+    return ahead, others
 
 
 def _with_fast_clocks_put_back(
@@ -55,8 +60,7 @@ def _with_fast_clocks_put_back(
 
     While its time has not come, that is at least the newest of the others.
     """
-    ahead = _ahead(placed)
-    others = [pair for pair in placed if pair not in ahead]
+    ahead, others = _ahead_and_others(placed)
     placed = [*others[:1], *ahead, *others[1:]]
     newest = [name for _, name in placed[:_FOLLOWERS_READ]]
     for session in read_records(workspace, map(session_file, newest), read_session).records:
@@ -68,7 +72,8 @@ def _with_fast_clocks_put_back(
 
 def dated_ahead(workspace: Workspace) -> tuple[str, ...]:
     """The sessions whose time is still to come, so that a clock must have been wrong."""
-    return tuple(name for _, name in _ahead(_newest_first(workspace, _LOOK_BACK)))
+    ahead, _ = _ahead_and_others(_newest_first(workspace, _LOOK_BACK))
+    return tuple(name for _, name in ahead)
 
 
 def session_ids(workspace: Workspace) -> list[str]:
@@ -95,9 +100,8 @@ def last_session(workspace: Workspace) -> LastSession:
 
 def sessions_after(workspace: Workspace, moment_id: str) -> tuple[Session, ...]:
     """Those written since the time in an id."""
-    placed = _newest_first(workspace, _LOOK_BACK)
-    ahead = _ahead(placed)
-    later = [name for at, name in placed if at > moment_id and (at, name) not in ahead]
+    _, others = _ahead_and_others(_newest_first(workspace, _LOOK_BACK))
+    later = [name for at, name in others if at > moment_id]
     return read_records(workspace, map(session_file, later), read_session).records
 
 

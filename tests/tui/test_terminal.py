@@ -146,35 +146,34 @@ def test_a_long_input_from_an_input_method_arrives_whole(repo):
         app.sees(text)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
-def test_a_signal_restores_the_terminal_and_keeps_what_was_typed(repo, number):
+@contextmanager
+def half_a_thought_that_must_be_kept(repo):
     with terminal(repo.path) as app:
         app.sees("Return an empty file")
         app.send("d")
         app.sees("Why")
         app.send("Half a thought")
         app.sees("Half a thought")
+        yield app
+    (kept,) = (repo.path / ".journal/local").glob("unsaved-*.md")
+    assert kept.read_text() == "Half a thought\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_signal_restores_the_terminal_and_keeps_what_was_typed(repo, number):
+    with half_a_thought_that_must_be_kept(repo) as app:
         app.process.send_signal(number)
         assert app.exit_code() == 128 + number
         app.until(lambda: app.is_restored)
-    (kept,) = (repo.path / ".journal/local").glob("unsaved-*.md")
-    assert kept.read_text() == "Half a thought\n"
 
 
 @pytest.mark.parametrize("signals", [[signal.SIGHUP], [signal.SIGHUP, signal.SIGCONT]])
 def test_closing_the_window_ends_the_app_and_keeps_what_was_typed(repo, signals):
-    with terminal(repo.path) as app:
-        app.sees("Return an empty file")
-        app.send("d")
-        app.sees("Why")
-        app.send("Half a thought")
-        app.sees("Half a thought")
+    with half_a_thought_that_must_be_kept(repo) as app:
         app.close()
         for number in signals:
             app.process.send_signal(number)
         assert app.process.wait(PATIENCE) == 128 + signal.SIGHUP
-    (kept,) = (repo.path / ".journal/local").glob("unsaved-*.md")
-    assert kept.read_text() == "Half a thought\n"
 
 
 def test_ctrl_z_gives_the_terminal_back_until_the_app_is_continued(repo):

@@ -64,12 +64,9 @@ def beside_topics(document: DecisionDocument, decision: Decision) -> LineChange 
     group, source = outermost[0], document.outline.lines
     lines = _entry(Habits(document, model), model, decision._replace(date=None))
     lines[0] = re.sub(r"^(\s*)\d+", r"\g<1>1", lines[0])
-    opening = heading_like(group, decision.date, source) + [""] * (
-        not source[group.text_end].strip()
-    )
-    if document.log.newest_first:
-        return insert_after(group.line - 1, [*opening, *lines, ""])
-    return insert_after((group.parent or group).end_line, ["", *opening, *lines])
+    is_spaced = not source[group.text_end].strip()
+    lines = heading_like(group, decision.date, source) + [""] * is_spaced + lines
+    return _beside(document, group.line, (group.parent or group).end_line, lines, [""])
 
 
 def as_dated_heading(document: DecisionDocument, decision: Decision) -> LineChange:

@@ -69,8 +69,8 @@ def _ways(document: ProgressDocument, role: Role, body: Body, first: bool) -> It
         for role_list in document.role_lists[role]
         if _takes_items(role_list) and not _is_a_detail(document, role_list)
     ]
-    if role == "done" and len(dated := list(filter(_is_numbered, role_lists))) > 2:
-        role_lists = [each for each in role_lists if each not in dated]  # Each is some session's.
+    if role == "done" and sum(each.is_numbered for each in role_lists) > 2:
+        role_lists = [each for each in role_lists if not each.is_numbered]
     leading = document.items[role][0].role_list if first and document.items[role] else None
     if first and role_lists and _says_none_for_all(role_lists[0]):
         leading = role_lists[0]  # Its "None" would be false.
@@ -93,10 +93,6 @@ def _says_none_for_all(role_list: RoleList) -> bool:
     return bool(role_list.placeholder) and not (role_list.found or is_of_topic)
 
 
-def _is_numbered(role_list: RoleList) -> bool:
-    return any(map(str.isdigit, role_list.block.label or role_list.block.text))
-
-
 def _is_a_detail(document: ProgressDocument, role_list: RoleList) -> bool:
     """A list that is one bullet or line of some topic speaks of that topic alone."""
     block, parent = role_list.block, role_list.block.parent
@@ -112,7 +108,7 @@ def _takes_items(role_list: RoleList) -> bool:
         is_form = len(role_list.found) > 1 and all(
             found.block.kind == "label" for found in role_list.found
         )
-        is_part = (role_list.block.value and _is_numbered(role_list)) or (
+        is_part = (role_list.block.value and role_list.is_numbered) or (
             role_list.outer
             and (role_list.outer.role != "state" or role_list.block.kind != "section")
         )

@@ -231,8 +231,7 @@ def _list_for_entry(
 
 def _is_example(document: ProgressDocument, role_list: RoleList, head: Block) -> bool:
     block = role_list.block
-    title = block.label or block.text
-    is_general = document.words.is_grouping(title) and not any(map(str.isdigit, title))
+    is_general = document.words.is_grouping(block.label or block.text) and not role_list.is_numbered
     is_below = block.kind != "section" or block.level > head.level
     is_plain = role_list.title.exact and role_list.title.meaning not in (
         "later",

@@ -36,6 +36,11 @@ class RoleList:
         return [found for found in self.found if found.role == "next"]
 
     @property
+    def is_numbered(self) -> bool:
+        """Whether its title has a number or a date, and so is some session's or part's."""
+        return any(map(str.isdigit, self.block.label or self.block.text))
+
+    @property
     def is_worked_off(self) -> bool:
         """Whether this is a checklist that is being ticked from the top, whatever its title."""
         first = self.found[0] if self.found and not self.is_shelved else None

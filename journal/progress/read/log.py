@@ -18,7 +18,7 @@ _DIGITS = frozenset("0123456789")
 _LONGEST_HEAD = 200
 _WORDS_BEFORE_NUMBER = 3
 _MOST_STAMPS = 8192
-_MOST_STRAYS = 2  # dated headings in different parts that may be no log
+_MOST_STRAYS = 2
 
 
 class Stamp(NamedTuple):
@@ -74,13 +74,7 @@ def _stamp(title: str, words: Vocabulary) -> Stamp:
 
 def find_log(outline: Outline, words: Vocabulary) -> Log:
     entries = _entries_in(outline.root, words)
-    are_apart = len({entry.head.parent for entry in entries}) == len(entries) <= _MOST_STRAYS
-    are_updates = len(entries) > 1 and all(_names_next_step(entry, words) for entry in entries)
-    if are_apart and not (are_updates or any(_stands_alone(entry, words) for entry in entries)):
-        entries = []
-    if all(map(_is_banner, entries)):
-        entries = []
-    if not entries or _is_schedule(entries, words):
+    if all(map(_is_banner, entries)) or _are_strays(entries, words) or _is_schedule(entries, words):
         return Log([])
     day_first, warnings = _date_order(entries)
     if day_first is False:
@@ -209,6 +203,14 @@ def _stands_alone(entry: Entry, words: Vocabulary) -> bool:
         return False  # a bare timestamp among sections says when they were updated
     is_stamped = bool(entry.stamp.date or entry.stamp.number)
     return is_stamped and head.level != 1 and not words_of(head.text[: entry.stamp.start])
+
+
+def _are_strays(entries: list[Entry], words: Vocabulary) -> bool:
+    """Whether these are only a few dated headings, each in another part of the file."""
+    if len(entries) > _MOST_STRAYS or len({entry.head.parent for entry in entries}) < len(entries):
+        return False
+    are_updates = len(entries) > 1 and all(_names_next_step(entry, words) for entry in entries)
+    return not (are_updates or any(_stands_alone(entry, words) for entry in entries))
 
 
 def _names_next_step(entry: Entry, words: Vocabulary) -> bool:
