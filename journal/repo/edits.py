@@ -1,15 +1,18 @@
 """Turns an edit of text into a change of bytes, in the file's own encoding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from journal.errors import FormatError
 from journal.repo.plan import Change
 from journal.repo.workspace import Workspace
+from journal.text.encoding import Decoded
 from journal.text.limits import MAX_FILE_BYTES
 from journal.text.losses import Edited, lost_words
 from journal.text.plain import some
+from journal.text.splices import Splice, spliced, stretches
 
 Edit = Callable[[str], str]
+Splicing = Callable[[str], Sequence[Splice]]
 UNWRITTEN = "Nothing was written."
 
 
@@ -28,27 +31,44 @@ def editing(
     return rewriting(workspace, file, without_loss, start=start)
 
 
-def rewriting(workspace: Workspace, file: str, edit: Edit, *, start: bytes = b"") -> Change:
-    """Edit a record or a settings file, in which values are replaced by their keys.
+def splicing(workspace: Workspace, file: str, edit: Splicing, *, start: bytes = b"") -> Change:
+    """Plan an edit of a file. If it is saved meanwhile, `edit` is asked again.
 
     `start` is what a file that does not exist yet is taken to hold.
     """
 
     def redo(current: bytes | None) -> bytes | None:
         try:
-            decoded = workspace.decode(start if current is None else current)
-            edited = edit(decoded.text)
-            return (
-                current
-                if edited == decoded.text
-                else _within_limit(decoded.encode(edited), current)
-            )
+            old = start if current is None else current
+            decoded = workspace.decode(old)
+            splices = edit(decoded.text)
+            new = decoded.encode(spliced(decoded.text, splices))
+            _refuse_stray_bytes(decoded, splices, old, new)
+            return current if new == old else _within_limit(new, current)
         except FormatError as error:
             raise error.located(file, UNWRITTEN) from None
 
     old = workspace.read_bytes(file)
     workspace.refuse_oversized(file, old)
     return Change(file, old, redo(old), redo)
+
+
+def _refuse_stray_bytes(
+    decoded: Decoded, splices: Sequence[Splice], old: bytes, new: bytes
+) -> None:
+    """Check that every byte outside the splices is equal, which an encoding may not keep."""
+    in_old = in_new = len(decoded.bom)
+    for stretch in stretches(decoded.text, splices):
+        kept, gone, come = (len(each.encode(decoded.codec)) for each in stretch)
+        if old[in_old : in_old + kept] != new[in_new : in_new + kept]:
+            cause = f"cannot be changed without changing other bytes, in {decoded.codec}"
+            raise FormatError(cause, advice="Save it as UTF-8.")
+        in_old, in_new = in_old + kept + gone, in_new + kept + come
+
+
+def rewriting(workspace: Workspace, file: str, edit: Edit, *, start: bytes = b"") -> Change:
+    """Plan an edit of a record or a settings file, whose editor returns the whole text."""
+    return splicing(workspace, file, lambda text: [Splice(0, len(text), edit(text))], start=start)
 
 
 def creating(file: str, write: Callable[[], str]) -> Change:

@@ -1,9 +1,11 @@
 """Lines of a file, and replacing some of them while every other byte stays. Lines count from 1."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from journal.text.plain import typed_line
+from journal.text.splices import Splice, narrowed, spliced
 
 _BLOCK_OPENERS = (">", "```", "~~~", "- ", "* ", "+ ", "|", "\\", "---", "===", "***", "___")
 _ESCAPABLE = frozenset("#>`~-*+|\\=_[")
@@ -51,27 +53,46 @@ def newline_of(text: str) -> str:
     return max(counts, key=counts.__getitem__)
 
 
-def apply_changes(text: str, changes: Iterable[LineChange]) -> str:
-    """Make changes that do not overlap. A file without a final newline stays without."""
+def line_splices(text: str, changes: Iterable[LineChange]) -> list[Splice]:
+    """Turn changes that do not overlap into splices. A missing final line end stays missing."""
     newline = newline_of(text)
-    unfinished = bool(text) and text[-1] not in "\r\n"
-    old = split_keeping_ends(text + newline if unfinished else text)
-    new: list[str] = []
-    taken = 0
-    for change in sorted(changes, key=lambda change: (change.line, change.end_line)):
-        new += old[taken : change.line - 1]
-        ends = [_end_of(line) for line in old[change.line - 1 : change.end_line]]
-        ends += [newline] * (len(change.lines) - len(ends))
-        new += [line + end for line, end in zip(change.lines, ends, strict=False)]
-        taken = max(taken, change.end_line)
-    new += old[taken:]
-    if unfinished and new:
-        new[-1] = new[-1].rstrip("\r\n")
-    for index in range(1, len(new)):
+    is_unfinished = bool(text) and text[-1] not in "\r\n"
+    old = split_keeping_ends(text + newline if is_unfinished else text)
+    starts = [0, *accumulate(map(len, old))]
+    splices = []
+    for line, end_line, lines in _joined(changes):
+        end_above = _end_of(old[line - 2]) if line > 1 else ""
+        ends = [_end_of(each) for each in old[line - 1 : end_line]]
+        ends += [newline] * (len(lines) - len(ends))
+        written = [end_above, *(each + end for each, end in zip(lines, ends, strict=False))]
+        below = old[end_line] if end_line < len(old) else ""
         # A CR and an empty line's LF that have become neighbours would read as one line end.
-        if new[index] == "\n" and new[index - 1].endswith("\r"):
-            new[index] = "\r\n"
-    return "".join(new)
+        new = "".join(
+            each + "\r" if each.endswith("\r") and following == "\n" else each
+            for each, following in pairwise([*written, below])
+        )
+        if is_unfinished and new and not below:
+            new = new.removesuffix(_end_of(new))
+        start, stop = starts[line - 1] - len(end_above), min(starts[end_line], len(text))
+        splices.append(narrowed(text, Splice(start, stop, new)))
+    return [splice for splice in splices if splice.new or splice.start < splice.end]
+
+
+def _joined(changes: Iterable[LineChange]) -> list[LineChange]:
+    """Make one change of those that have no line between them."""
+    runs: list[list[LineChange]] = []
+    for change in sorted(changes, key=lambda change: (change.line, change.end_line)):
+        if not runs or change.line > runs[-1][-1].end_line + 1:
+            runs.append([])
+        runs[-1].append(change)
+    return [
+        LineChange(run[0].line, run[-1].end_line, [line for each in run for line in each.lines])
+        for run in runs
+    ]
+
+
+def apply_changes(text: str, changes: Iterable[LineChange]) -> str:
+    return spliced(text, line_splices(text, changes))
 
 
 def _end_of(line: str) -> str:
