@@ -1,17 +1,24 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NEW_GIT ?= $(VENV)/new-git
 AGENTS ?= $(VENV)/agents
 AGENT_VERSIONS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
 	@google/gemini-cli@0.72.0 opencode-ai@1.19.5
 
-.PHONY: demo test test-agents lint screenshots benchmark
+.PHONY: demo test new-git test-agents lint screenshots benchmark
 
 demo: $(VENV)/.ready
 	$(BIN)/journal demo
 
 test: $(VENV)/.ready-dev
-	$(BIN)/pytest -q -n auto
+	NEW_GIT_BIN=$(abspath $(wildcard $(NEW_GIT)/bin)) $(BIN)/pytest -q -rfEs -n auto
+
+# Where the system's git is older than 2.45, the tests on reftable use this one, or are skipped.
+new-git: $(NEW_GIT)/bin/git
+
+$(NEW_GIT)/bin/git: | $(BIN)/pip
+	micromamba create -y -q -p $(abspath $(NEW_GIT)) -c conda-forge 'git>=2.45'
 
 # Linux only. The agents run in a network namespace that has nothing but loopback.
 test-agents: $(VENV)/.ready-dev $(AGENTS)/.ready

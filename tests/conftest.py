@@ -1,5 +1,7 @@
 import os
+import subprocess
 import sys
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -11,6 +13,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 _FOREIGN = ("GIT_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_", "JOURNAL_", "XDG_", "NOTION_")
+# These move branches, or read reflogs and stashes, so they run on both of git's ref formats.
+_GIT_TESTS = (
+    "tests/clock/test_commits.py",
+    "tests/repo/test_git.py",
+    "tests/repo/test_outliving_git.py",
+    "tests/sessions/",
+    "tests/work/test_branches.py",
+)
 HANDOFF = """\
 ## Diagnosis
 Search takes 6,400 ms for 30,000 titles.
@@ -48,6 +58,30 @@ def scratch_home(tmp_path_factory, monkeypatch):
         "[user]\nname = Test User\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
     )
     return home
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.nodeid.startswith(_GIT_TESTS):
+        metafunc.parametrize("ref_format", ["files", "reftable"], indirect=True)
+
+
+@cache
+def _has_reftable(path):
+    usage = subprocess.run(["git", "init", "-h"], env={"PATH": path}, capture_output=True)
+    return b"ref-format" in usage.stdout + usage.stderr
+
+
+@pytest.fixture(autouse=True)
+def ref_format(request, scratch_home, monkeypatch):
+    """The format of each repository that a test makes. REF_FORMAT sets it for all other tests."""
+    name = getattr(request, "param", os.environ.get("REF_FORMAT", "files"))
+    if name == "reftable":
+        if folder := os.environ.get("NEW_GIT_BIN"):
+            monkeypatch.setenv("PATH", folder, prepend=os.pathsep)
+        if not _has_reftable(os.environ["PATH"]):
+            pytest.skip("reftable needs git 2.45 or later: `make new-git` installs one")
+    monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", name)
+    return name
 
 
 @pytest.fixture

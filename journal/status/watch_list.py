@@ -93,9 +93,11 @@ class WatchListMaker:
         deep = [os.path.join(root, JOURNAL)]
         code, is_covered = dict[str, bool](), True
         if status.git:
-            shallow.append(git.dir)
+            # Git writes a ref in one of these places, depending on the repository's ref format.
+            tables = [os.path.join(folder, "reftable") for folder in (git.dir, git.common_dir)]
+            shallow += [git.dir, *tables]
             deep.append(os.path.join(git.common_dir, "refs", "heads"))
-            files += [os.path.join(git.dir, name) for name in ("HEAD", "index")]
+            files += [*tables, *(os.path.join(git.dir, name) for name in ("HEAD", "index"))]
             code, is_covered = self._code(workspace)
         folders = dict.fromkeys(shallow, False) | dict.fromkeys(deep, True) | code
         return WatchList(

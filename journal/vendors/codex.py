@@ -120,4 +120,5 @@ def _read_command(payload: object) -> AgentEvent:
 def _path_of(url: str) -> str:
     """Importing urllib would cost the hook more than all of its work."""
     path = url.removeprefix("file:///" if os.name == "nt" else "file://").encode(errors="replace")
-    return os.fsdecode(re.sub(rb"%([0-9A-Fa-f]{2})", lambda code: bytes([int(code[1], 16)]), path))
+    unquoted = re.sub(rb"%([0-9A-Fa-f]{2})", lambda code: bytes([int(code[1], 16)]), path)
+    return unquoted.decode(errors="surrogateescape")

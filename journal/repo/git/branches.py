@@ -18,7 +18,7 @@ def current_name(git: Git, branch: str) -> str:
     """What the branch is called now. One that was deleted keeps its last name."""
     if not branch or branch == git.branch or branch in _tips(git):
         return branch
-    return next((name for name in _tips(git) if branch in reflog.former_names(git, name)), branch)
+    return reflog.renamed_branches(git).get(branch, branch)
 
 
 def _is_parent(git: Git, branch: str) -> bool:

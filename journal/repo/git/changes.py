@@ -1,11 +1,9 @@
 """Which commits changed which files, and which lines they brought."""
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from journal.machine.disk import read_file
 from journal.repo.git.command import Git
 from journal.repo.git.model import Commit
 
@@ -69,8 +67,8 @@ def changed_lines(
 
 def shallow_ends(git: Git) -> list[str]:
     """The oldest commits of a shallow clone, which seem to have written every line."""
-    path = os.path.join(git.common_dir, "shallow")
-    return (read_file(path, path) or b"").decode(errors="replace").split()
+    listed = git.ask("rev-list", "--max-parents=0", git.head, "--") if git.is_shallow else ""
+    return (listed or "").split()
 
 
 def lines_naming(

@@ -8,7 +8,11 @@ from typing import NamedTuple
 
 from journal.errors import JournalError
 from journal.repo.git.model import DELETED, Commit, GitState
+from journal.text.system_bytes import from_system, to_system
 
+# No git command tells of a rebase in a form for programs. Both ref formats have these folders.
+REBASE_FOLDERS = ("rebase-merge", "rebase-apply")
+_HEAD_IN_REFTABLE = "refs/heads/.invalid"
 # A plain status takes index.lock and would fail the user's own git add.
 ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}
 # Inside a git hook these would point us at another repository or index.
@@ -57,7 +61,7 @@ def is_hash(text: str) -> bool:
 def _small_file(*parts: str) -> str:
     try:
         with open(os.path.join(*parts), "rb") as file:
-            return os.fsdecode(file.read(4096)).strip()
+            return from_system(file.read(4096)).strip()
     except OSError:
         return ""
 
@@ -105,7 +109,7 @@ class Git:
                 ["git", *_OPTIONS, *arguments],
                 cwd=self.root,
                 env=git_environment() | ({"GIT_INDEX_FILE": index} if index else {}),
-                input=os.fsencode(stdin),
+                input=to_system(stdin),
                 capture_output=True,
             )
         except FileNotFoundError:
@@ -113,7 +117,7 @@ class Git:
         except (OSError, ValueError) as error:
             return GitAnswer(126, "", f"git cannot be run: {error}")
         return GitAnswer(
-            done.returncode, os.fsdecode(done.stdout), os.fsdecode(done.stderr).strip()
+            done.returncode, from_system(done.stdout), from_system(done.stderr).strip()
         )
 
     def ask(self, *arguments: str) -> str | None:
@@ -153,16 +157,19 @@ class Git:
 
     @cached_property
     def branch(self) -> str:
-        """Empty when detached. Known without running git, unless refs are kept in a reftable."""
-        pointer = self.dir and _small_file(self.dir, "HEAD")
-        if pointer.endswith("/.invalid"):
-            return (self.tree and self.tree.branch) or ""
-        rebasing = self.dir and _small_file(self.dir, "rebase-merge", "head-name")
-        return (pointer if pointer.startswith("ref: ") else rebasing).partition("refs/heads/")[2]
+        """The branch that is checked out, or being rebased. Empty when detached."""
+        # The app's first frame needs this, and must not wait for git where HEAD itself says it.
+        ref = self.dir and _small_file(self.dir, "HEAD").removeprefix("ref: ")
+        if ref == _HEAD_IN_REFTABLE:
+            ref = (self.ask("symbolic-ref", "-q", "HEAD") or "").strip()
+        if self.dir and not ref.startswith("refs/"):
+            rebased = (_small_file(self.dir, folder, "head-name") for folder in REBASE_FOLDERS)
+            ref = next(filter(None, rebased), "")
+        return ref.partition("refs/heads/")[2]
 
     @property
     def is_shallow(self) -> bool:
-        return bool(self.dir) and os.path.exists(os.path.join(self.common_dir, "shallow"))
+        return self.ask("rev-parse", "--is-shallow-repository") == "true\n"
 
     @cached_property
     def user(self) -> tuple[str, str]:
@@ -231,9 +238,9 @@ class Git:
                 rest = b""
                 while data := os.read(process.stdout.fileno(), 1 << 16):
                     *parts, rest = (rest + data).split(separator)
-                    yield from map(os.fsdecode, parts)
+                    yield from map(from_system, parts)
                 self.failures += bool(process.wait())
-                yield os.fsdecode(rest)
+                yield from_system(rest)
             finally:
                 process.kill()
 

@@ -8,23 +8,23 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from journal.errors import JournalError
 from journal.machine.disk import cause_of, write_new
-from journal.repo.git.command import Git, git_environment
+from journal.repo.git.command import REBASE_FOLDERS, Git, git_environment
 from journal.text.plain import some, strip_ansi
+from journal.text.system_bytes import to_system
 from journal.vendors import with_sandbox_note
 
-_UNDER_WAY = {
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase",
+_REFS_OF_OPERATIONS = {
     "MERGE_HEAD": "a merge",
     "CHERRY_PICK_HEAD": "a cherry-pick",
     "REVERT_HEAD": "a revert",
-    "BISECT_LOG": "a bisect",
 }
+# These are no refs, so they are files in both ref formats.
+_FILES_OF_OPERATIONS = dict.fromkeys(REBASE_FOLDERS, "a rebase") | {"BISECT_LOG": "a bisect"}
 _MOST_LINES = 30
 
 # Once HEAD has moved, the real index must follow it, or the user's next commit would revert this
@@ -58,11 +58,19 @@ def is_unborn_repository(git: Git, path: str) -> bool:
     return bool(nested.dir) and not os.path.islink(nested.root) and not nested.head
 
 
+def _operations_under_way(git: Git) -> Iterator[str]:
+    for name, operation in _FILES_OF_OPERATIONS.items():
+        if os.path.exists(os.path.join(git.dir, name)):
+            yield operation
+    for ref, operation in _REFS_OF_OPERATIONS.items():
+        if not git.run("rev-parse", "-q", "--verify", ref).code:
+            yield operation
+
+
 def _refuse_unless_at_rest(git: Git) -> None:
     tree = git.require("Committing")
-    for name, operation in _UNDER_WAY.items():
-        if os.path.exists(os.path.join(git.dir, name)):
-            raise CommitRefusedError(f"Nothing was committed, since {operation} is under way.")
+    if operation := next(_operations_under_way(git), ""):
+        raise CommitRefusedError(f"Nothing was committed, since {operation} is under way.")
     if unmerged := [change.path for change in tree.changes if change.staged == "U"]:
         raise CommitRefusedError(f"Nothing was committed. Still unmerged: {some(unmerged)}.")
     if os.path.exists(lock := os.path.join(git.dir, "index.lock")):
@@ -141,7 +149,7 @@ def commit_files(git: Git, paths: Sequence[str], message: str) -> str:
         )
         write_new(os.path.join(folder, "message"), message.encode())
         write_new(
-            os.path.join(folder, "paths"), b"".join(os.fsencode(path) + b"\0" for path in paths)
+            os.path.join(folder, "paths"), b"".join(to_system(path) + b"\0" for path in paths)
         )
     except BaseException:
         shutil.rmtree(folder)

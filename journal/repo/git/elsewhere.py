@@ -8,6 +8,7 @@ from journal.errors import JournalError
 from journal.machine.disk import names_in, read_file
 from journal.repo.git import reflog
 from journal.repo.git.command import Git
+from journal.text.system_bytes import from_system, to_system
 
 BRANCHES = "refs/heads/"
 _ADDED_OR_GONE = (
@@ -43,9 +44,8 @@ def written_on(git: Git, revisions: Sequence[str], paths: Sequence[str]) -> dict
 
 def stashed_commits(git: Git) -> list[str]:
     """Those that hold what each stash took from the index, and its untracked files."""
-    if not os.path.exists(os.path.join(git.common_dir, "logs", "refs", "stash")):
-        return []
-    parents = git.ask("log", "--walk-reflogs", "--format=%P", "refs/stash", "--") or ""
+    listing = ("log", "--walk-reflogs", "--ignore-missing", "--format=%P", "refs/stash", "--")
+    parents = git.ask(*listing) or ""
     return [commit for row in parents.splitlines() for commit in row.split()[1:]]
 
 
@@ -60,7 +60,7 @@ def left_out_of_checkout(git: Git, paths: Sequence[str]) -> dict[str, str]:
 
 def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:
     """One that this clone does not have is left out."""
-    answer = os.fsencode(git.run("cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs)).out)
+    answer = to_system(git.run("cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs)).out)
     contents, at = {}, 0
     while (end := answer.find(b"\n", at)) >= 0:
         blob, *facts = answer[at:end].decode().split()
@@ -72,7 +72,7 @@ def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:
 
 
 def _linked_root(record: str) -> str:
-    pointer = os.fsdecode(read_file(os.path.join(record, "gitdir"), record) or b"").strip()
+    pointer = from_system(read_file(os.path.join(record, "gitdir"), record) or b"").strip()
     return os.path.dirname(os.path.realpath(os.path.join(record, pointer)))
 
 

@@ -17,4 +17,5 @@ def create_repository(root: str, settings: Mapping[str, str]) -> None:
 
 def commit_everything(git: Git, message: str, *, date: str, author: str = "") -> None:
     git.run("add", "-A")
-    git.run("commit", "-q", "-m", message, f"--date={date}", *[f"--author={author}"] * bool(author))
+    by = [f"--author={author}"] if author else []
+    git.run("commit", "-q", "-m", message, f"--date={date}", *by)

@@ -1,7 +1,7 @@
 """What git's reflogs show of this clone's own past. Where they are off, nothing is known."""
 
-import os
 from typing import NamedTuple
+from zlib import crc32
 
 from journal.repo.git.command import Git
 
@@ -9,70 +9,85 @@ _RENAMED = "Branch: renamed refs/heads/"
 _CREATED = "branch: Created from "
 _SWITCHED = "checkout: moving from "
 _COMMITTING = ("commit", "cherry-pick", "revert")
+_LISTING = ("log", "--walk-reflogs", "--ignore-missing", "--date=unix", "--format=%H %gD %gs", "-z")
+_RECENT = 50  # Git opens each entry's commit, so a whole reflog is read only if need be.
+_ALL = -1
 
 
 class _Entry(NamedTuple):
     commit: str
+    ref: str  # without refs/heads/
     at: float
     message: str
 
-
-def _entries(path: str, start: int = 0) -> list[_Entry]:
-    try:
-        with open(path, "rb") as file:
-            file.seek(start)
-            rows = [os.fsdecode(row).partition("\t") for row in file.read().splitlines()]
-    except (OSError, ValueError):
-        return []
-    split = ((facts.split(), message) for facts, _, message in rows)
-    return [
-        _Entry(facts[1], float(facts[-2]), message)
-        for facts, message in split
-        if len(facts) > 4 and facts[-2].isdecimal()
-    ]
+    @property
+    def mark(self) -> int:
+        return crc32(f"{self.commit} {self.at} {self.message!a}".encode())
 
 
-def _head_log(git: Git) -> str:
-    return git.dir and os.path.join(git.dir, "logs", "HEAD")
+def _parse_entry(row: str) -> _Entry:
+    commit, selector, message = row.split(" ", 2)
+    ref, _, at = selector.removesuffix("}").rpartition("@{")  # such as main@{1776672000}
+    return _Entry(commit, ref.removeprefix("refs/heads/"), float(at), message)
+
+
+def _entries(git: Git, refs: str, most: int = _ALL) -> list[_Entry]:
+    """List the reflog of one or more refs, the newest entry first."""
+    listed = git.ask(*_LISTING, f"-n{most}", refs, "--") or ""
+    return [_parse_entry(row) for row in listed.split("\0") if row]
 
 
 def mark(git: Git) -> int:
-    """Where HEAD's reflog ends now."""
-    try:
-        return os.path.getsize(_head_log(git))
-    except OSError:
-        return 0
+    """Return a number that stands for the newest entry of HEAD's reflog, or 0 if it has none."""
+    return next((entry.mark for entry in _entries(git, "HEAD", _RECENT)), 0)
 
 
-def committed_since(git: Git, start: int) -> set[str]:
-    """The commits made in this working tree after a mark, as opposed to those pulled."""
-    entries = _entries(_head_log(git), start)
+def _entries_since(git: Git, start: int) -> list[_Entry]:
+    """List the entries of HEAD's reflog after a mark: all of them, if it is no longer there."""
+    for most in (_RECENT, _ALL):
+        entries = _entries(git, "HEAD", most)
+        marks = [entry.mark for entry in entries]
+        if start in marks:
+            return entries[: marks.index(start)]
+        if len(entries) < _RECENT:
+            break
+    return entries
+
+
+def _committed(entries: list[_Entry]) -> set[str]:
     return {entry.commit for entry in entries if entry.message.startswith(_COMMITTING)}
+
+
+def committed_since(git: Git, start: int, not_before: float = 0) -> set[str]:
+    """Find the commits made in this working tree after a mark, as opposed to those pulled.
+
+    `not_before` is a time that bounds the answer where the mark is lost.
+    """
+    return _committed([entry for entry in _entries_since(git, start) if entry.at >= not_before])
 
 
 def times_since(git: Git, start: int) -> list[float]:
-    return [entry.at for entry in _entries(_head_log(git), start)]
+    return [entry.at for entry in _entries_since(git, start)]
 
 
 def _branch_entries(git: Git, branch: str) -> list[_Entry]:
-    return _entries(os.path.join(git.common_dir, "logs", "refs", "heads", branch))
+    return _entries(git, f"refs/heads/{branch}")
 
 
 def committed_on(git: Git, branch: str) -> set[str]:
-    entries = _branch_entries(git, branch)
-    return {entry.commit for entry in entries if entry.message.startswith(_COMMITTING)}
+    return _committed(_branch_entries(git, branch))
 
 
 def started_from(git: Git, branch: str) -> str:
     """The name that the branch was created from, or ""."""
-    first = next(iter(_branch_entries(git, branch)), None)
+    first = next(reversed(_branch_entries(git, branch)), None)
     if first is None or not first.message.startswith(_CREATED):
         return ""
     start = first.message[len(_CREATED) :]
     if start != "HEAD":
         return start.removeprefix("refs/heads/")
-    names = {branch, *former_names(git, branch)}
-    for entry in _entries(_head_log(git)):
+    names = {branch, *_renames(_branch_entries(git, branch))}
+    for entry in reversed(_entries(git, "HEAD")):
         if entry.at >= first.at and entry.message.startswith(_SWITCHED):
             left, _, entered = entry.message[len(_SWITCHED) :].partition(" to ")
             if entered in names:
@@ -80,6 +95,14 @@ def started_from(git: Git, branch: str) -> str:
     return ""
 
 
-def former_names(git: Git, branch: str) -> set[str]:
-    renames = (e.message for e in _branch_entries(git, branch) if e.message.startswith(_RENAMED))
-    return {message[len(_RENAMED) :].partition(" to ")[0] for message in renames}
+def _renames(entries: list[_Entry]) -> dict[str, str]:
+    return {
+        entry.message.removeprefix(_RENAMED).partition(" to ")[0]: entry.ref
+        for entry in reversed(entries)
+        if entry.message.startswith(_RENAMED)
+    }
+
+
+def renamed_branches(git: Git) -> dict[str, str]:
+    """Map each former name of a branch to the one that it has now."""
+    return _renames(_entries(git, "--branches"))
