@@ -7,6 +7,7 @@ from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.handoffs.memory_folder import WithMemory, memory_files
 from journal.machine.disk import new_hash
+from journal.machine.stamps import settled_stamp
 from journal.notes.model import Note, read_note
 from journal.repo.git.model import DELETED
 from journal.repo.model import Listing
@@ -24,19 +25,25 @@ def note_files(workspace: Workspace) -> list[str]:
     return record_files(workspace, NOTES) + memory_files(workspace, handoffs=False)
 
 
-def content_of(workspace: Workspace, file: str) -> str:
-    """A hash that is the same in every clone, whichever line ends it checks out."""
+def _hash_of(path: str) -> str:
     state = new_hash(len(DELETED) // 2)
+    with open(path, "rb") as content:
+        while block := content.read(1 << 20) + content.readline(1 << 20):
+            state.update(block.replace(b"\r\n", b"\n"))
+    return state.hexdigest()
+
+
+def content_of(workspace: Workspace, file: str) -> str:
+    """Hash a file, to the same value in every clone, whichever line ends it checks out."""
     try:
         path = workspace.path(file)
         if not os.path.isfile(path):
             return DELETED
-        with open(path, "rb") as content:
-            while block := content.read(1 << 20) + content.readline(1 << 20):
-                state.update(block.replace(b"\r\n", b"\n"))
+        if stamp := settled_stamp(path):
+            return str(workspace.cache("noted").recall(f"{stamp} {file}", lambda: _hash_of(path)))
+        return _hash_of(path)
     except (OSError, JournalError):
         return DELETED
-    return state.hexdigest()
 
 
 def read_notes(workspace: Workspace) -> Listing[Note]:

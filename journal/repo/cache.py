@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 from journal.errors import JournalError
 from journal.machine.disk import digest, read_file, replace_file
+from journal.machine.stamps import last_change
 
 _MAX_BYTES = 256 * 1024 * 1024
 
@@ -16,11 +17,11 @@ _MAX_BYTES = 256 * 1024 * 1024
 def _code_stamp() -> str:
     """Changes with the journal's code. A cache that came with a clone cannot match it."""
     folders = [os.path.dirname(os.path.dirname(__file__))]
-    newest = 0
+    newest = 0.0
     while folders:
         for entry in os.scandir(folders.pop()):
             if entry.name.endswith(".py"):
-                newest = max(newest, entry.stat().st_ctime_ns)
+                newest = max(newest, last_change(entry.stat()))
             elif entry.is_dir() and entry.name != "__pycache__":
                 folders.append(entry.path)
     return str(newest)
@@ -60,6 +61,25 @@ class Cache:
             self._entries[key] = value
             self.changed = True
         return value
+
+    def recall_each(
+        self, stamps: Mapping[str, str], compute: Callable[[list[str]], Mapping[str, str]]
+    ) -> dict[str, str]:
+        """Recall a result for each file by its stamp, and compute all that are missing at once.
+
+        The result for a file with an empty stamp is not remembered.
+        """
+        keys = {file: digest(file, stamp) for file, stamp in stamps.items() if stamp}
+        results = {file: self._entries.pop(k) for file, k in keys.items() if k in self._entries}
+        missing = [file for file in stamps if file not in results]
+        failures = self._failures()
+        computed = compute(missing)
+        if self._failures() == failures and not keys.keys().isdisjoint(missing):
+            results |= computed
+            self.changed = True
+        self._entries |= {key: results[file] for file, key in keys.items() if file in results}
+        self._used.update(keys.values())
+        return {**results, **computed}
 
     def holds(self, fact: str, test: Callable[[], bool]) -> bool:
         """For what stays true once it is. A no, which may be git failing, is not remembered."""

@@ -1,7 +1,8 @@
 """The content of the working tree, less ignored files and the journal's own.
 
 The fingerprint is a sum of one hash a file. HEAD's sum is computed once a commit, and only the
-uncommitted files are read after that. So committing the same content keeps the fingerprint.
+uncommitted files are read after that, once each time that they change. So committing the same
+content keeps the fingerprint.
 """
 
 import os
@@ -9,6 +10,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from journal.machine.disk import digest
+from journal.machine.stamps import file_stamp
 from journal.repo.git.command import Uncommitted
 from journal.repo.git.files import (
     ABSENT,
@@ -53,11 +55,9 @@ def _head_sum(workspace: Workspace, is_work: Callable[[str], bool]) -> int:
 
 def _hidden_from_status(workspace: Workspace) -> list[Uncommitted]:
     git = workspace.git
-    try:
-        index = os.stat(os.path.join(git.dir, "index"))
-    except OSError:
+    version = file_stamp(os.path.join(git.dir, "index"))
+    if not version:
         return []
-    version = repr((index.st_ino, index.st_size, index.st_ctime_ns))
     rows = workspace.cache("index", 1).recall(version, partial(hidden_from_status, git))
     return list(map(Uncommitted._make, rows))
 
@@ -70,7 +70,7 @@ def read_tree(workspace: Workspace) -> TreeState:
     listed = {change.path for change in tree.changes}
     hidden = [file for file in _hidden_from_status(workspace) if file.path not in listed]
     changes = [change for change in (*tree.changes, *hidden) if is_work(change.path)]
-    now = contents_now(workspace.git, changes)
+    now = contents_now(workspace.git, changes, workspace.cache("contents"))
     # A file taken out of the index but left on disk is listed twice.
     before = {c.path: (c.head_mode, c.head_content[: len(DELETED)]) for c in changes if c.head_mode}
     total = _head_sum(workspace, is_work)

@@ -9,6 +9,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from journal.machine.stamps import file_stamp
 from journal.status.watch_list import ChangeKind, WatchList
 
 # Without a filter, our own reads would raise events.
@@ -23,14 +24,6 @@ _WRITES: list[type[events.FileSystemEvent]] = [
 ]
 
 
-def _signature(path: str) -> tuple[int, ...]:
-    try:
-        facts = os.stat(path)
-    except OSError:
-        return ()
-    return facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
-
-
 class Watcher(events.FileSystemEventHandler):
     """`changed` is called on the watcher's thread."""
 
@@ -39,7 +32,7 @@ class Watcher(events.FileSystemEventHandler):
         self._watch_list: WatchList | None = None
         self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._removed: set[str] = set()
-        self._signatures: dict[str, tuple[int, ...]] = {}
+        self._stamps: dict[str, str] = {}
         self._lock = threading.Lock()
         self._observer = Observer(timeout=5)
         self._observer.start()
@@ -78,11 +71,9 @@ class Watcher(events.FileSystemEventHandler):
 
     def poll(self) -> bool:
         """Whether one of the journal's files differs from the last poll."""
-        signatures = (
-            {path: _signature(path) for path in self._watch_list.files} if self._watch_list else {}
-        )
-        known, self._signatures = self._signatures, signatures
-        return signatures != known
+        files = self._watch_list.files if self._watch_list else ()
+        known, self._stamps = self._stamps, {path: file_stamp(path) for path in files}
+        return self._stamps != known
 
     def stop(self) -> None:
         self._observer.stop()

@@ -3,10 +3,14 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from journal.machine.disk import digest
+from journal.machine.stamps import file_stamp, settled_stamp
+from journal.repo.cache import Cache
 from journal.repo.git.command import Git, Uncommitted
 from journal.repo.git.model import DELETED
+from journal.text.system_bytes import to_system
 
 SUBMODULE = "160000"
 # Running a check writes these. Where nobody ignored them, it would make its own result stale.
@@ -14,8 +18,13 @@ _LITTER = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache
 ABSENT = ("", DELETED)
 
 
-def contents_now(git: Git, changes: Sequence[Uncommitted]) -> dict[str, tuple[str, str]]:
-    """The mode and content id that each path would have if it were committed now."""
+def contents_now(
+    git: Git, changes: Sequence[Uncommitted], known: Cache
+) -> dict[str, tuple[str, str]]:
+    """Find the mode and content id that each path would have if it were committed now.
+
+    `known` keeps the ids, so that a file is read again only once it has changed.
+    """
     contents = {}
     regular = {}
     for change in changes:
@@ -31,19 +40,21 @@ def contents_now(git: Git, changes: Sequence[Uncommitted]) -> dict[str, tuple[st
             target = git.run("hash-object", "--stdin", stdin=os.readlink(path)).out
             contents[change.path] = ("120000", target[: len(DELETED)])
         elif stat.S_ISDIR(mode) and Git(path).dir:
-            contents[change.path] = (SUBMODULE, _nested_content(Git(path)))
+            contents[change.path] = (SUBMODULE, _nested_content(Git(path), known))
         else:
             contents[change.path] = ABSENT
-    hashes = _hash_files(git, list(regular))
+    stamps = {path: settled_stamp(os.path.join(git.root, path)) for path in regular}
+    hashes = known.recall_each(stamps, partial(_hash_files, git))
     return contents | {path: (mode, hashes[path]) for path, mode in regular.items()}
 
 
-def _nested_content(git: Git) -> str:
+def _nested_content(git: Git, known: Cache) -> str:
     """Its commit, if all is as that has it."""
     listed = git.tree.changes if git.tree else ()
     changes = [c for c in (*listed, *hidden_from_status(git)) if not is_litter(c.path)]
     before = {c.path: (c.head_mode, c.head_content[: len(DELETED)]) for c in changes}
-    edits = [pair for pair in contents_now(git, changes).items() if pair[1] != before[pair[0]]]
+    now = contents_now(git, changes, known)
+    edits = [pair for pair in now.items() if pair[1] != before[pair[0]]]
     return (digest(git.head, repr(edits)) if edits else git.head)[: len(DELETED)]
 
 
@@ -55,15 +66,6 @@ def _quoted(path: str) -> str:
     return "".join(f"\\{ord(each):03o}" if each < " " or each in '"\\' else each for each in path)
 
 
-def _stamp(path: str) -> str:
-    """Stands for the content of a file that git cannot read."""
-    try:
-        facts = os.stat(path)
-    except OSError:
-        return DELETED
-    return digest(repr((facts.st_size, facts.st_ctime_ns)))[: len(DELETED)]
-
-
 def _hash_files(git: Git, paths: list[str]) -> dict[str, str]:
     """Git does the hashing, so that its line-end and clean filters apply as in a commit."""
     hashes: dict[str, str] = {}
@@ -71,8 +73,10 @@ def _hash_files(git: Git, paths: list[str]) -> dict[str, str]:
         quoted = "".join(f'"{_quoted(path)}"\n' for path in rest)
         answered = git.run("hash-object", "--stdin-paths", stdin=quoted).out.split()
         hashes.update(zip(rest, (content[: len(DELETED)] for content in answered), strict=False))
+        # Git stops at a file that it cannot read. Its stamp stands in for its content.
         for path in rest[len(answered) :][:1]:
-            hashes[path] = _stamp(os.path.join(git.root, path))
+            stamp = file_stamp(os.path.join(git.root, path))
+            hashes[path] = digest(stamp)[: len(DELETED)] if stamp else DELETED
     return hashes
 
 
@@ -105,7 +109,7 @@ def may_be_ignored(git: Git, path: str) -> bool:
 
 def file_at(git: Git, commit: str, file: str) -> bytes | None:
     blob = git.ask("cat-file", "blob", f"{commit}:{file}") if commit else None
-    return None if blob is None else os.fsencode(blob)
+    return None if blob is None else to_system(blob)
 
 
 def files_in(git: Git, commit: str) -> Iterator[tuple[str, str, str]]:

@@ -1,5 +1,6 @@
 """History and diffs, through GitPython. Its import is slow, so it loads at its first use."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from journal.errors import JournalError
 from journal.repo.git.command import ENVIRONMENT, LOG_OPTIONS, SETTINGS, Git, is_hash, parse_log
 from journal.repo.git.model import Commit, CommitDetail, FileChange
+from journal.repo.git.uncommitted import LARGEST_NEW_FILE
 from journal.repo.plan import JOURNAL
 
 if TYPE_CHECKING:
@@ -94,9 +96,18 @@ def commit_subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:
     return {each: subject for each in hashes for full, _, subject in rows if full.startswith(each)}
 
 
+def _is_small(git: Git, file: str) -> bool:
+    try:
+        return os.lstat(os.path.join(git.root, file)).st_size <= LARGEST_NEW_FILE
+    except OSError:
+        return False
+
+
 def uncommitted_diffs(git: Git, base: str, untracked: Sequence[str]) -> list[str]:
-    """Of the working tree against a commit, and of each untracked file against nothing."""
+    """Diff the working tree against a commit, and each small untracked file against nothing."""
     compared: list[tuple[str, ...]] = [(base, "--")] if is_hash(base) else []
-    compared += [("--no-index", "--", "/dev/null", path) for path in untracked]
+    compared += [
+        ("--no-index", "--", "/dev/null", path) for path in untracked if _is_small(git, path)
+    ]
     with _opened(git) as repo:
         return [repo.git.diff(*_PLAIN_DIFF, *each, with_exceptions=False) for each in compared]

@@ -8,7 +8,7 @@ from journal.repo.git.command import Git, Uncommitted
 from journal.repo.git.model import ChangedFile
 
 _MOST_COUNTED = 200
-_LARGEST_COUNTED = 1 << 20
+LARGEST_NEW_FILE = 1 << 20  # that is read for its lines. A larger one is data.
 # A repository's attributes can name programs that draw its diffs.
 _DIFF = (
     "--literal-pathspecs",
@@ -26,7 +26,7 @@ def _is_new(change: Uncommitted) -> bool:
 
 def _lines_in(path: str) -> int:
     try:
-        data = b"" if os.path.islink(path) else read_file(path, path, _LARGEST_COUNTED) or b""
+        data = b"" if os.path.islink(path) else read_file(path, path, LARGEST_NEW_FILE) or b""
     except JournalError:
         return 0
     return 0 if b"\0" in data else len(data.splitlines())
