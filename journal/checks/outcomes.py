@@ -5,8 +5,8 @@ from journal.checks.failures.signature import command_key
 from journal.checks.model import Report
 from journal.checks.store import RAN_OUTSIDE, is_approved, read_result, save_result
 from journal.evidence import CheckState
+from journal.machine.captured import cleaned
 from journal.repo.model import Check
-from journal.repo.sharing import shareable
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller
@@ -20,7 +20,7 @@ def state_of(workspace: Workspace, check: Check, exit_code: int, report: Report)
         result="failed" if exit_code else "passed",
         passed=report.passed,
         total=report.total,
-        failing=tuple(shareable(workspace, name) for name in report.failing),
+        failing=tuple(cleaned(workspace.root, name) for name in report.failing),
         places=report.places,
         at=stamp(now()),
     )

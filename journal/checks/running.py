@@ -11,9 +11,9 @@ from journal.checks.outcomes import remember_outcome, remember_outside_run, stat
 from journal.checks.store import FEWER_VARIABLES, is_approved, read_result, save_result
 from journal.errors import JournalError
 from journal.evidence import HIDDEN_FAILURES, CheckState
+from journal.machine.captured import cleaned_command
 from journal.machine.process import Run, run_command, run_passing_through
 from journal.repo.model import Check
-from journal.repo.sharing import shareable_command
 from journal.repo.tree import changed_since, read_tree
 from journal.repo.workspace import CONFIG, Workspace
 from journal.sessions.caller import own_session, record_event
@@ -39,7 +39,7 @@ def chosen_checks(workspace: Workspace, name: str = "") -> tuple[Check, ...]:
 
 
 def _note_command(workspace: Workspace, caller: Caller, command: str, run: Run, again: str) -> None:
-    shown = shareable_command(workspace, command)
+    shown = cleaned_command(workspace.root, command)
     remark = run.stopped or (SEEN_BEFORE if again else "")
     exit_code = None if run.stopped == "cancelled" else run.exit_code
     record_event(workspace, caller, Event(now().timestamp(), "command", shown, exit_code, remark))

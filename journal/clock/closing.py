@@ -1,7 +1,6 @@
 """The record of a session that is ending, with or without a clock-out."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import TypeVar
@@ -10,24 +9,32 @@ from journal.checks.failures.actions import publishing_failures
 from journal.checks.store import read_results
 from journal.clock.observe import Observed, observe
 from journal.evidence import CheckState, Evidence
+from journal.machine.captured import cleaned_command
 from journal.progress.sources import progress_place, read_progress_file
 from journal.repo import local_state
 from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
 from journal.repo.locations import read_source
 from journal.repo.plan import Plan
-from journal.repo.sharing import public_command, shareable_command
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import creating_session, dated_ahead, last_session, session_file
-from journal.sessions.model import PROCESS_ENDED, CommandOutcome, LiveSession, OpenSession, Session
+from journal.sessions.model import (
+    PROCESS_ENDED,
+    CommandOutcome,
+    LiveSession,
+    OpenSession,
+    Session,
+    summed_up,
+)
 from journal.sessions.open import closing_session, read_baseline
 from journal.sessions.turns import keeping_parting_words, parting_words
+from journal.sessions.unshared import keeping_details, shared_session
 from journal.text.diffs import text_diff
 from journal.text.moments import at_epoch, epoch, new_id, now, stamp
 from journal.text.plain import clip, counted, some
 from journal.text.shell_commands import only_looks
 from journal.work.contract import judge
 from journal.work.model import WorkState
-from journal.work.store import tasks_of
+from journal.work.store import tasks_of, unshared_works
 
 T = TypeVar("T")
 
@@ -61,16 +68,15 @@ def text_at_clock_in(workspace: Workspace, live: LiveSession | None) -> str:
     return source.text if baseline is None else baseline
 
 
-def _public_commands(
+def _telling_commands(
     workspace: Workspace, commands: Sequence[CommandOutcome]
 ) -> tuple[CommandOutcome, ...]:
-    times = Counter[tuple[str, int | None]]()
-    for run in commands:
-        shown = public_command(workspace, shareable_command(workspace, run.command))
-        times[shown, run.exit_code] += run.times
+    runs = summed_up(
+        r._replace(command=cleaned_command(workspace.root, r.command)) for r in commands
+    )
     # Failed commands say the most, so they are the last to be left out.
-    kept = sorted(times, key=lambda run: bool(run[1]))[-_MOST_COMMANDS:]
-    return tuple(CommandOutcome(*run, count) for run, count in times.items() if run in kept)
+    kept = sorted(runs, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:]
+    return tuple(run for run in runs if run in kept)
 
 
 def observed_session(
@@ -103,7 +109,7 @@ def observed_session(
         head=observed.tree.head,
         tree=observed.tree.fingerprint,
         uncommitted=_fitting(observed.tree.uncommitted),
-        commands=_public_commands(workspace, observed.commands),
+        commands=_telling_commands(workspace, observed.commands),
         days=live.days if live and len(live.days) > 1 else (),
         after=dated_ahead(workspace),
     )
@@ -125,8 +131,13 @@ def ending(
     """Write the record, publish the failures, and close the session."""
     failures, seen = publishing_failures(workspace, epoch(session.started))
     pointer = {key: getattr(session, key) for key in ("branch", "head", "summary")}
+    session = session._replace(failures=seen)
+    shared = shared_session(workspace, session, live.session.done if live else ())
+    if any(session.task == work.task for work in unshared_works(workspace)):
+        shared = shared._replace(task="")
     changes = (
-        creating_session(session._replace(failures=seen)),
+        creating_session(shared),
+        *keeping_details(session_file(session.id), session, shared),
         local_state.change(workspace, LAST_CLOCK_OUT, pointer | {"file": session_file(session.id)}),
         local_state.change(workspace, LAST_PROGRESS, progress_text.encode(errors="replace")),
         *(closing_session(workspace, live.session.key) if live else ()),

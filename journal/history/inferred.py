@@ -17,6 +17,7 @@ from journal.repo.git.model import Commit
 from journal.repo.locations import is_own
 from journal.repo.model import Source
 from journal.repo.records import read_records
+from journal.repo.sharing import is_shared
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import session_file
 from journal.sessions.model import Session, read_session
@@ -231,10 +232,14 @@ def _commits_that_wrote(
     ]
 
 
-def inferred_sessions(workspace: Workspace, recorded: Sequence[str]) -> list[Session]:
+def inferred_sessions(
+    workspace: Workspace, recorded: Sequence[str], *, to_share: bool = False
+) -> list[Session]:
     """Newest first, as the `recorded` ids are."""
     began, known = _journal_began(workspace, recorded)
     source, progress = _the_log(workspace)
+    if to_share and not is_shared(workspace, source.file):
+        progress = Progress()
     first_day = at_epoch(began).date().isoformat()
     unfinished = {live.session.entry for live in read_open_sessions(workspace).records}
     # Each recorded session wrote an entry of its own, and those are the newest.

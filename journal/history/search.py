@@ -19,11 +19,13 @@ from journal.notes.store import note_files
 from journal.progress.model import ARCHIVE, ROLES
 from journal.progress.sources import read_sources
 from journal.repo.records import record_files
+from journal.repo.sharing import unshared_twin
 from journal.repo.workspace import WithAbsent, Workspace
 from journal.sessions.finished import session_file, session_ids
 from journal.sessions.model import Session
+from journal.sessions.unshared import words_of_details
 from journal.text.lines import split_lines
-from journal.work.store import WORK
+from journal.work.store import work_files
 
 
 def _text(workspace: Workspace, file: str) -> str:
@@ -36,7 +38,9 @@ def _text(workspace: Workspace, file: str) -> str:
 
 def session_documents(workspace: Workspace, ids: Iterable[str]) -> Iterator[Document]:
     for id in ids:
-        yield document("session", id, session_file(id), _text(workspace, session_file(id)))
+        file = session_file(id)
+        text = _text(workspace, file) + words_of_details(workspace, file)
+        yield document("session", id, file, text)
 
 
 def inferred_document(session: Session) -> Document:
@@ -54,16 +58,20 @@ def _records(workspace: Workspace) -> Iterator[Document]:
         for file in reversed(record_files(workspace, folder)):
             topic = file.rpartition("/")[2].rsplit("-", 2)[0]
             yield document("revision", topic, file, _text(workspace, file))
-    for file in record_files(workspace, WORK):
+    for file in work_files(workspace):
         yield document("task", "", file, _text(workspace, file))
 
 
 def _failures(workspace: Workspace) -> Iterator[Document]:
+    """This clone's own account of a failure says more than the record that was made of it."""
+    own = read_local_failures(workspace).records
+    records = {local.failure.record for local in own}
     for file in record_files(workspace, FAILURES):
-        yield document("failure", "", file, _text(workspace, file))
-    for local in read_local_failures(workspace).records:
-        if not local.is_published:
-            yield document("failure", local.failure.id, "", write_failure(local.failure))
+        if file not in records:
+            yield document("failure", "", file, _text(workspace, file))
+    for local in own:
+        failure = local.failure
+        yield document("failure", failure.id, failure.record, write_failure(failure))
 
 
 def _lines(kind: str, file: str, text: str, taken: Iterable[int] = ()) -> Iterator[Document]:
@@ -95,8 +103,9 @@ def _user_files(workspace: Workspace) -> Iterator[Document]:
             )
         elif plan.convention.name != "handoff":
             yield from _lines("progress", plan.file, plan.source.text, taken[plan.file])
-    for file in reversed(record_files(workspace, ARCHIVE)):
-        yield from _lines("archive", file, _text(workspace, file))
+    for folder in (ARCHIVE, unshared_twin(ARCHIVE)):
+        for file in reversed(record_files(workspace, folder)):
+            yield from _lines("archive", file, _text(workspace, file))
 
 
 def _sessions(workspace: Workspace) -> Iterator[Document]:

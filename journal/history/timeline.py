@@ -17,6 +17,7 @@ from journal.repo.records import read_records
 from journal.repo.workspace import WithAbsent, Workspace
 from journal.sessions.finished import session_file, session_ids
 from journal.sessions.model import Session, read_session
+from journal.sessions.unshared import with_details, with_shared_paths
 from journal.text.moments import epoch, id_moment, parse_stamp
 
 OnProgress = Callable[[int, int], None]  # how many are done, of how many
@@ -41,7 +42,8 @@ def _fits(session: Session, wanted: SessionFilter) -> bool:
 class Timeline:
     """Knows every session's id and time at once, and opens a file only when asked for it."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, to_share: bool = False) -> None:
+        self._to_share = to_share  # It then has only what an export or a stand-up may hold.
         self.workspace = workspace = WithAbsent(workspace)
         self.recorded = session_ids(workspace)
         self.problems: dict[str, Problem] = {}
@@ -51,7 +53,8 @@ class Timeline:
     @cached_property
     def inferred(self) -> dict[str, Session]:
         """Asks git."""
-        return {each.id: each for each in inferred_sessions(self.workspace, self.recorded)}
+        found = inferred_sessions(self.workspace, self.recorded, to_share=self._to_share)
+        return {each.id: each for each in found}
 
     def session(self, id: str, *, in_bulk: bool = False) -> Session | None:
         """None if its file cannot be read; `why_unread` then says why."""
@@ -61,7 +64,10 @@ class Timeline:
             # The cache that holds thousands of headers costs more to load than a few to parse.
             cache = self.workspace.cache("history", 100_000) if in_bulk else self._headers
             listing = read_records(self.workspace, [session_file(id)], read_session, headers=cache)
-            self._read[id] = next(iter(listing.records), None)
+            session = next(iter(listing.records), None)
+            if session and not self._to_share:
+                session = with_details(self.workspace, session)
+            self._read[id] = session
             self.problems.update((id, problem) for problem in listing.problems)
         return self._read[id]
 
@@ -145,11 +151,14 @@ def list_sessions(
     actor: str = "",
     text: str = "",
     limit: int = 0,
+    to_share: bool = False,
 ) -> Listing[Session]:
     """Newest first. `branch`, `actor` and `text` match in part, and a `limit` of 0 is none."""
-    timeline = Timeline(workspace)
+    timeline = Timeline(workspace, to_share=to_share)
     found = timeline.sessions(
         SessionFilter(since, until, branch, actor, text), few=0 < limit <= _FEW
     )
     sessions = tuple(islice(found, limit or None))
+    if to_share:
+        sessions = with_shared_paths(workspace, sessions)
     return Listing(sessions, tuple(timeline.problems.values()))

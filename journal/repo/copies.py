@@ -42,6 +42,10 @@ def copy_path(git: Git, file: str) -> str:
     return os.path.join(git.common_dir, _FOLDER, *file.split("/"))
 
 
+def read_copy(git: Git, file: str) -> bytes | None:
+    return read_file(copy_path(git, file), file) if git.common_dir else None
+
+
 def keep_copy(git: Git, file: str, data: bytes | None) -> None:
     """None drops the copy. Where git's folder cannot be written, as in a sandbox, there is none."""
     if git.common_dir and ".." not in file.split("/") and not os.path.isabs(file):

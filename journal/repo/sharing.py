@@ -1,23 +1,216 @@
-"""Makes captured text fit for a record that others will read."""
+"""The allow-list: what may enter a shared record, a commit, an export or a stand-up.
 
+| Shared                                                     | Decided by                      |
+|------------------------------------------------------------|---------------------------------|
+| What a person or an agent gave to the journal on purpose   | `is_private_quote` (the rest)   |
+| Commits, a check's name and its counts                     | always                          |
+| Paths that git tracks or would track                       | `shared_paths`, `shared_place`  |
+| The text of such files: steps, decisions, a handoff        | `is_shared`, `from_shared_files`|
+| Failing tests' ids                                         | `shared_tests`                  |
+| An error's type                                            | `error_type`                    |
+| A program's name                                           | `shared_command`                |
+
+All else stays under `.journal/local`. Redaction by pattern is only a second guard.
+"""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Protocol, TypeVar
+
+from journal.errors import JournalError
 from journal.machine.captured import cleaned, cleaned_command
-from journal.repo.workspace import Workspace
-from journal.text.shell_commands import without_arguments
+from journal.repo.git.files import ignored_among, listed_files, may_be_ignored
+from journal.repo.places import find_places
+from journal.repo.plan import JOURNAL, LOCAL
+from journal.repo.workspace import CONFIG, Workspace
+from journal.text.plain import fold
+from journal.text.shell_commands import first_program
+
+CUT = "…"
+UNSHARED = f"{LOCAL}/records"  # laid out as `.journal` is
+
+# These words say what a program was asked to do, and nothing about the user.
+_COMMON_WORDS = (
+    "-m --test add apply build check clippy commit compose config create delete deploy exec get "
+    "init install lint list login logout migrate publish pull push run serve set start status "
+    "stop sync test typecheck update vet compileall eslint flake8 jest mocha mypy nextest nox "
+    "playwright pylint pyright pytest rspec rubocop ruff tox tsc unittest vitest"
+)
+_ERROR_TYPE = (
+    r"(?m)(?:^|(?<=: ))(?:Uncaught )?(?:[a-z_]\w*\.)*((?:[A-Z]\w*)?(?:Error|Exception))(?=:| \[|$)"
+    r"|\berror[ \[](TS\d{4,5}|E\d{4})\b"
+    r"|^(TS\d{4,5}|E\d{4}|assert|panic|timed out)\b"
+)
+
+
+class InFile(Protocol):
+    @property
+    def file(self) -> str: ...
+
+
+T = TypeVar("T", bound=InFile)
 
 
 def shareable(workspace: Workspace, text: str) -> str:
-    """Captured text without secrets, and without anything that names this machine."""
+    """Redact captured text by pattern. That makes it fit to store here, but not to share."""
     return cleaned(workspace.root, text)
 
 
-def shareable_command(workspace: Workspace, command: str) -> str:
-    return cleaned_command(workspace.root, command)
+def _verdicts(workspace: Workspace) -> dict[str, bool]:
+    """Whether each path is shared, as far as git has been asked."""
+    return {}
 
 
-def public_command(workspace: Workspace, command: str) -> str:
-    """What a committed record keeps of a command, since patterns will always miss some secret.
+def _ask_git(workspace: Workspace, paths: list[str]) -> dict[str, bool]:
+    git = workspace.git
+    failures = git.failures
+    ignored = set(ignored_among(git, [f"./{path}" for path in paths]))
+    if git.failures == failures:
+        return {path: f"./{path}" not in ignored for path in paths}
+    # One path behind a link or in a submodule makes git give up on all of them.
+    return {path: not may_be_ignored(git, path) for path in paths}
 
-    A check's command stands in the config, which is shared anyway.
+
+def shared_paths(workspace: Workspace, paths: Iterable[str]) -> tuple[str, ...]:
+    """Keep the paths that git tracks or would track. Where git cannot tell, a path is left out.
+
+    Git ignores all of a private journal, whose owner can still export from it.
     """
-    checks = (shareable_command(workspace, check.command) for check in workspace.config.checks)
-    return command if command in checks else without_arguments(command)
+    paths, known = tuple(paths), workspace.once(_verdicts)
+    unknown = []
+    for path in set(paths) - set(known):
+        if os.path.isabs(path) or ".." in path.split("/") or path.startswith(f"{LOCAL}/"):
+            known[path] = False
+        elif not workspace.git.dir or (workspace.config.private and path.startswith(f"{JOURNAL}/")):
+            known[path] = True
+        else:
+            unknown.append(path)
+    if unknown:
+        known.update(_ask_git(workspace, unknown))
+    return tuple(path for path in paths if known[path])
+
+
+def _target(workspace: Workspace, file: str) -> str:
+    """Follow links, since text belongs to the file that holds it."""
+    path = workspace.real_path(file)
+    if not workspace.is_inside(path):
+        return path
+    return os.path.relpath(path, workspace.root).replace(os.sep, "/")
+
+
+def shared_files(workspace: Workspace, files: Iterable[str]) -> set[str]:
+    """Keep the files whose text may be shared."""
+    targets = {file: _target(workspace, file) for file in files}
+    shared = set(shared_paths(workspace, targets.values()))
+    return {file for file, target in targets.items() if target in shared}
+
+
+def is_shared(workspace: Workspace, file: str) -> bool:
+    return bool(shared_files(workspace, [file]))
+
+
+def from_shared_files(workspace: Workspace, things: Iterable[T]) -> tuple[T, ...]:
+    """Keep the steps, decisions or the like that were read from a file that is shared."""
+    things = tuple(things)
+    shared = shared_files(workspace, {thing.file for thing in things if thing.file})
+    return tuple(thing for thing in things if thing.file in shared)
+
+
+def unshared_twin(file: str) -> str:
+    """Name the place that a file or folder of `.journal` has when it must stay in this clone."""
+    return UNSHARED + file.removeprefix(JOURNAL)
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W_]+", fold(text)), ""])
+
+
+def _words_of_plans(workspace: Workspace) -> tuple[str, str] | None:
+    """The words of the shared sources of steps, and of the others. None if there is no other."""
+    places = (p for p in find_places(workspace).records if p.convention.kind != "decisions")
+    files = [file for place in places for file in place.files]
+    shared = shared_files(workspace, files)
+    if shared.issuperset(files):
+        return None
+    texts: dict[bool, list[str]] = {True: [], False: []}
+    for file in files:
+        try:
+            texts[file in shared].append(_words(workspace.read_text(file) or ""))
+        except JournalError:
+            continue  # No step was read from it either.
+    return "\n".join(texts[True]), "\n".join(texts[False])
+
+
+def is_private_quote(workspace: Workspace, text: str, *, is_step: bool = False) -> bool:
+    """Tell whether a task or a finished step repeats a plan that is not shared.
+
+    Text that `is_step` is known to come from a plan, so it must be found in a shared one.
+    """
+    plans = workspace.once(_words_of_plans)
+    if plans is None or not text:
+        return False
+    shared, private = plans
+    parts = map(_words, text.split(" › "))
+    return any(part not in shared and (is_step or part in private) for part in parts)
+
+
+def shared_place(workspace: Workspace, file: str | None) -> str | None:
+    """Keep a file that output named only if the project has it. Its folders may be left out."""
+    if not file or not shared_paths(workspace, [file]):
+        return None
+    if workspace.exists(file):
+        return file
+    listed = listed_files(workspace.git, untracked=True)
+    return file if any(path.endswith(f"/{file}") for path in listed) else None
+
+
+def shared_tests(workspace: Workspace, ids: Iterable[str]) -> tuple[str, ...]:
+    """Keep the ids of failing tests, but for those that name an ignored file."""
+    files = {id: re.split(r"::| > ", id)[0] for id in ids}
+    named = {file for file in files.values() if re.fullmatch(r"\S+\.\w+|\S*/\S*", file)}
+    ignored = named.difference(shared_paths(workspace, named))
+    return tuple(id for id, file in files.items() if file not in ignored)
+
+
+def error_type(error: str) -> str:
+    """Reduce an error's lines to a name such as `KeyError` or `TS2322`, or to nothing."""
+    found = re.search(_ERROR_TYPE, error)
+    name = next(filter(None, found.groups())) if found else ""
+    return "AssertionError" if name == "assert" else name
+
+
+def _program_name(workspace: Workspace, word: str) -> str:
+    """A script's path is its name, and so must be one that is shared."""
+    folder, _, name = word.rpartition("/")
+    if not re.fullmatch(r"\w[\w.+-]*", name):
+        return ""
+    if not folder or posixpath.basename(folder) in ("bin", "sbin", ".bin", "Scripts"):
+        is_ignored_script = folder in ("bin", "./bin") and not shared_paths(workspace, [word])
+        return "" if is_ignored_script else name
+    return word if shared_place(workspace, posixpath.normpath(word)) else ""
+
+
+def program_of(workspace: Workspace, command: str) -> str:
+    """Reduce a command to its first program, as in `git push …` or `python backup.py …`."""
+    words, is_whole = first_program(command)
+    name = _program_name(workspace, words[0]) if words else ""
+    if not name:
+        return CUT
+
+    def is_allowed(word: str) -> bool:
+        is_file = re.fullmatch(r"[\w./-]+", word) and workspace.exists(word)
+        return word in _COMMON_WORDS.split() or bool(is_file and shared_paths(workspace, [word]))
+
+    kept = [name, *takewhile(is_allowed, words[1:])]
+    return " ".join(kept if is_whole and len(kept) == len(words) else [*kept, CUT])
+
+
+def shared_command(workspace: Workspace, command: str) -> str:
+    """Reduce a command to its program, unless it stands in the shared config as a check's."""
+    checks = (cleaned_command(workspace.root, check.command) for check in workspace.config.checks)
+    if command in checks and is_shared(workspace, CONFIG):
+        return command
+    return program_of(workspace, command)

@@ -11,7 +11,7 @@ from journal.errors import FormatError, JournalError, UsageError
 from journal.machine import user_state
 from journal.machine.disk import cause_of, names_in, read_file, replace_file
 from journal.repo.cache import Cache
-from journal.repo.copies import Absent, copy_path, find_absent
+from journal.repo.copies import Absent, find_absent, read_copy
 from journal.repo.git.command import Git, is_empty_folder
 from journal.repo.git.elsewhere import left_out_of_checkout, read_blobs
 from journal.repo.model import Check, Config
@@ -245,7 +245,7 @@ class Workspace:
     def read_absent(self, file: str) -> bytes | None:
         if self.absent[file].blob:
             return self._blob(file, self._absent_blobs)
-        return read_file(copy_path(self.git, file), file)
+        return read_copy(self.git, file)
 
     @cached_property
     def _absent_blobs(self) -> dict[str, str]:
@@ -257,7 +257,7 @@ class Workspace:
 
     def absent_config(self) -> bytes | None:
         """Checks stay when a branch takes the config along, and a private journal stays private."""
-        copy = self.git.dir and read_file(copy_path(self.git, CONFIG), CONFIG)
+        copy = read_copy(self.git, CONFIG)
         if not copy or CONFIG not in self.absent:
             return None
         # Without a commit, nobody can tell git's dropping it from the user's deleting it.

@@ -12,6 +12,7 @@ from journal.repo.plan import JOURNAL, Change
 from journal.repo.records import is_record_name, read_records
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session, read_session, write_session
+from journal.sessions.unshared import with_details
 from journal.text.moments import new_id, now, parse_stamp
 
 SESSIONS = f"{JOURNAL}/sessions"
@@ -94,7 +95,7 @@ def last_session(workspace: Workspace) -> LastSession:
         problem = problem or next(iter(listing.problems), None)
         for session in listing.records:
             if belongs_here(workspace.git, session.branch, session.head, session.file):
-                return LastSession(session, problem)
+                return LastSession(with_details(workspace, session), problem)
     return LastSession(None, problem)
 
 
@@ -102,7 +103,8 @@ def sessions_after(workspace: Workspace, moment_id: str) -> tuple[Session, ...]:
     """Those written since the time in an id."""
     _, others = _ahead_and_others(_newest_first(workspace, _LOOK_BACK))
     later = [name for at, name in others if at > moment_id]
-    return read_records(workspace, map(session_file, later), read_session).records
+    sessions = read_records(workspace, map(session_file, later), read_session).records
+    return tuple(with_details(workspace, session) for session in sessions)
 
 
 def creating_session(session: Session) -> Change:

@@ -1,5 +1,7 @@
 """Sessions, open and finished, who is calling, and the file of a finished session."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from journal.errors import FormatError
@@ -133,6 +135,14 @@ class CommandOutcome(NamedTuple):
     command: str
     exit_code: int | None
     times: int = 1
+
+
+def summed_up(runs: Iterable[CommandOutcome]) -> tuple[CommandOutcome, ...]:
+    """Join the runs that have the same command and outcome."""
+    times = Counter[tuple[str, int | None]]()
+    for run in runs:
+        times[run.command, run.exit_code] += run.times
+    return tuple(CommandOutcome(*run, count) for run, count in times.items())
 
 
 class Session(NamedTuple):

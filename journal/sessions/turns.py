@@ -1,9 +1,9 @@
 """Whether an agent is working, waiting or stopped, and what it said last."""
 
+from journal.machine.captured import cleaned_command
 from journal.machine.liveness import has_ended
 from journal.repo import local_state
 from journal.repo.plan import Change
-from journal.repo.sharing import shareable_command
 from journal.repo.workspace import Workspace
 from journal.sessions.model import (
     PROCESS_ENDED,
@@ -60,7 +60,7 @@ def with_state(live: LiveSession, turn: Turn, *, has_died: bool) -> LiveSession:
 
 def failed_run(workspace: Workspace, live: LiveSession) -> str:
     """The session's last run of tests before its last words, if that run failed."""
-    checks = {shareable_command(workspace, check.command) for check in workspace.config.checks}
+    checks = {cleaned_command(workspace.root, check.command) for check in workspace.config.checks}
     for event in reversed(live.events):
         if event.kind == "command" and event.at <= live.words.at:
             command = before_filters(event.text)

@@ -1,8 +1,7 @@
 """What agents said last, held against the runs that were observed."""
 
-from journal.checks.failures.signature import command_key
+from journal.checks.failures.store import is_failure_of
 from journal.evidence import Evidence
-from journal.repo.sharing import public_command
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PartingWords
 from journal.sessions.turns import parting_words, read_parting_words
@@ -25,8 +24,7 @@ def _contradiction(workspace: Workspace, status: Status, parting: PartingWords, 
         return f"the check {failed[0].name} failed on this code"
     if on_that_code or not (run := parting.failed_run):
         return ""
-    keys = (command_key(run), command_key(public_command(workspace, run)))
-    places = (f.place for f in status.failures if f.place and command_key(f.command) in keys)
+    places = (f.place for f in status.failures if f.place and is_failure_of(workspace, f, run))
     place = next(places, "")
     return f"its last run of `{clip(run, 60)}` failed{place and f' at {place}'}"
 

@@ -1,12 +1,13 @@
 """The stand-up: what this user has done, what is next and what blocks it, fit to paste."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from journal.evidence import Evidence
 from journal.history.timeline import list_sessions
-from journal.progress.model import steps_of
+from journal.progress.model import Item, steps_of
+from journal.repo.sharing import from_shared_files, is_private_quote, is_shared
 from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
@@ -17,10 +18,12 @@ from journal.status.steps import first_step
 from journal.text.matching import comparable
 from journal.text.moments import epoch, now
 from journal.text.plain import whole_thought, without_emphasis
+from journal.text.redaction import redact
 from journal.vendors import VENDORS
 
 _MOST_DONE, _MOST_OPEN = 12, 3
 _LONGEST = 160
+_SESSIONS_ASKED = 20
 _OLDEST_BLOCKER = 30 * 24 * 3600  # seconds. An issue that has waited longer blocks nobody.
 
 
@@ -50,7 +53,7 @@ def last_working_day() -> date:
 
 
 def _once_each(texts: Iterable[str]) -> tuple[str, ...]:
-    lines = (whole_thought(without_emphasis(text), _LONGEST) for text in texts)
+    lines = (whole_thought(without_emphasis(redact(text)), _LONGEST) for text in texts)
     first = {comparable(line): line for line in reversed(list(lines)) if line}
     return tuple(reversed(first.values()))
 
@@ -70,7 +73,7 @@ def _done(workspace: Workspace, since: date) -> list[str]:
     others_files = {path for commit in listed if commit not in own for path, _ in commit.contents}
     sessions = [
         session
-        for session in list_sessions(workspace, since=since).records
+        for session in list_sessions(workspace, since=since, to_share=True).records
         if session.evidence is Evidence.CLAIMED
         if session.actor == name
         or (session.actor in VENDORS and session.file not in others_files)
@@ -83,15 +86,38 @@ def _done(workspace: Workspace, since: date) -> list[str]:
         for commit in reversed(own)
         if commit.short not in told and any(is_work(path) for path, _ in commit.contents)
     ]
-    ticked = (text for live in read_open_sessions(workspace).records for text in live.session.done)
+    ticked = (
+        text
+        for live in read_open_sessions(workspace).records
+        for text in live.session.done
+        if not is_private_quote(workspace, text, is_step=True)
+    )
     return [*(text for _, text in sorted(lines, key=lambda line: line[0])), *ticked]
+
+
+def _shared_items(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
+    """Keep the lines of shared files, and those that a recent clock-out put into another."""
+    shared = from_shared_files(workspace, items)
+    if len(shared) == len(items):
+        return list(items)
+    recent = list_sessions(workspace, limit=_SESSIONS_ASKED, to_share=True).records
+    given = {text for session in recent for text in (*session.next, *session.blockers)}
+    return [
+        item if item in shared else item._replace(parent="", detail="")
+        for item in items
+        if item in shared or item.text in given
+    ]
 
 
 def read_standup(workspace: Workspace, since: date | None = None) -> Standup:
     since, status = since or last_working_day(), read_status(workspace)
     work, step = status.tasks.active, first_step(status)
+    if work and not is_shared(workspace, work.file):
+        work = None
+    guess = _shared_items(workspace, [step.item] if step else [])
     finished = status.last_session.done if status.last_session else ()
-    open_steps = (s for s in steps_of(status.sources)[:20] if s.text not in finished)
+    listed = _shared_items(workspace, steps_of(status.sources)[:20])
+    open_steps = (step for step in listed if step.text not in finished)
     steps = [item_words(step, _LONGEST) for step in open_steps if not step.looks_done]
     task = [f"{work.task}: {work.next}" if work.next else work.task] if work else []
     steps = [text for text in steps if not work or comparable(text) != comparable(work.task)]
@@ -102,7 +128,9 @@ def read_standup(workspace: Workspace, since: date | None = None) -> Standup:
     ]
     oldest = now().timestamp() - _OLDEST_BLOCKER
     blockers = [item for item in status.progress.blockers if not 0 < item.written < oldest]
-    issues = [item_words(item, _LONGEST) for item in blockers[:_MOST_OPEN]]
+    issues = [
+        item_words(item, _LONGEST) for item in _shared_items(workspace, blockers)[:_MOST_OPEN]
+    ]
     is_listed = any(
         "`" in issue and check.name in issue for issue in issues for check in status.checks
     )
@@ -110,6 +138,6 @@ def read_standup(workspace: Workspace, since: date | None = None) -> Standup:
         workspace.name,
         since,
         _once_each(_done(workspace, since)),
-        _once_each([*task, *steps] or ([step.item.title] if step else []))[:_MOST_OPEN],
+        _once_each([*task, *steps] or [item.title for item in guess])[:_MOST_OPEN],
         _once_each([*failing * (not is_listed), *issues])[:_MOST_OPEN],
     )

@@ -21,7 +21,6 @@ _LOOKS = (
 )
 _FILES_AWAY = rf"{_GIT}(?:add|commit|push)"
 _JOURNAL = r"journal(?:\.exe)?"
-# Their arguments name tests and targets, which is what a later session needs.
 _TESTS_AND_BUILDS = (
     r"(?:(?:npx|bunx|pnpm exec|bundle exec|python[\d.]*(?: -[A-Za-ln-z]+)* -m) )?"
     r"(?:pytest|unittest|tox|nox|mypy|pyright|ruff|flake8|pylint|compileall|jest|vitest|mocha|tsc"
@@ -30,23 +29,12 @@ _TESTS_AND_BUILDS = (
     r"|(?:npm|pnpm|yarn|bun)(?: run)? (?:test|build|lint|type-?check)\S*"
     r"|(?:cargo|go|dotnet|swift|mix|deno) (?:test|build|check|clippy|vet|nextest|lint))"
 )
-# The next word of these is a subcommand. After any other program it could be anything.
-_WITH_SUBCOMMANDS = (
-    "git gh glab docker podman compose kubectl helm terraform aws az gcloud npm pnpm yarn bun deno "
-    "pip pip3 uv poetry conda cargo go dotnet gem bundle brew apt apt-get systemctl vault heroku "
-    "fly vercel wrangler stripe openssl"
-)
-_USUAL_SUBCOMMANDS = (
-    "add build check config create delete deploy get init install list login logout migrate "
-    "publish pull push run serve set start status stop sync test update"
-)
 _TESTS = r"test|\b(?:tox|nox|jest|mocha|rspec|phpunit)\b"
 _FILTERS = r"(?:tee|sed|awk|tr|less|more|column|:)"
 _PREPARES = r"(?:set|export|source|\.|unset|\w+=\S*)"
+_BEFORE_PROGRAM = r"""env|sudo|time|!|\w+=(?:[^(`{]*|"[^"(`{]*"|'[^']*')"""
 _HIDING_JOINTS = ("|", "||", ";", "\n")
 _JOINTS = ("&&", "||", ";", "|", "&")
-# Among a tool's arguments, these could hold anything.
-_SETTING_OR_ASIDE = r"""(?<= )((?:-[DP])?[\w.]+=)(?:"[^"]*"|'[^']*'|\S)*|(?:\$\(|`|(?<= )#|<<).*"""
 _WORD = r"""(?s)(?:\\.|"(?:[^"\\]|\\.)*+"?|'[^']*+'?|\$\([^()]*+\)|[^\s;|&"'\\])++|&&|\|\||[;|&]"""
 
 
@@ -109,34 +97,20 @@ def is_expected_exit(command: str, exit_code: int) -> bool:
     )
 
 
-def _public_step(words: list[str]) -> str:
-    named = list(dropwhile(re.compile(r"\w+=|(?:env|sudo|time|!)$").match, words))
-    step = " ".join(named)
-    if re.match(rf"cd \S+$|{_PREFIX}{_TESTS_AND_BUILDS}(?: |$)", step):
-        return re.sub(_SETTING_OR_ASIDE, r"\1…", step)
-    if not named or not re.fullmatch(r"(?!-)[\w./~…+-]+", named[0]):
-        return "…"
-    shown = named[: 2 if named[1:] and _is_subcommand(*named[:2]) else 1]
-    return " ".join(shown + ["…"] * (shown != named))
+def first_program(command: str) -> tuple[list[str], bool]:
+    """Find the first program that does the work, with its arguments, and say if that is all.
 
-
-def _is_subcommand(program: str, word: str) -> bool:
-    """The script that an interpreter runs counts as one."""
-    if program.rpartition("/")[2] in _WITH_SUBCOMMANDS.split() and re.fullmatch(
-        "[a-z-]{2,20}", word
-    ):
-        return word[0] != "-"
-    return word in _USUAL_SUBCOMMANDS.split() or bool(
-        re.fullmatch(r"[\w./-]+\.(?:py|[cm]?[jt]s|sh|rb)", word)
-    )
-
-
-def without_arguments(command: str) -> str:
-    """Each program and its subcommand. Only tools that test or build keep their arguments."""
-    command = re.sub(_HERE_DOCUMENT, r"\2", command).replace("\\\n", " ").replace("\n", " ; ")
-    words = re.findall(_WORD, re.sub(_HARMLESS_REDIRECT, "", command))
-    groups = ((is_joint, list(run)) for is_joint, run in groupby(words, _JOINTS.__contains__))
-    return " ".join(run[0] if is_joint else _public_step(run) for is_joint, run in groups)
+    Later ones are never looked for, since shell syntax could pass an argument off as a program.
+    """
+    line, *more = command.replace("\\\n", " ").strip().split("\n")
+    words = re.findall(_WORD, re.sub(_HARMLESS_REDIRECT, "", line))
+    steps = (list(step) for is_joint, step in groupby(words, _JOINTS.__contains__) if not is_joint)
+    for step in steps:
+        program = list(dropwhile(re.compile(_BEFORE_PROGRAM).fullmatch, step))
+        prepares = not program or re.fullmatch(f"cd|{_PREPARES}", program[0])
+        if not prepares or re.search(r"[<>(){}`#]", " ".join(step)):
+            return program, program == words and not more
+    return [], False
 
 
 def runs_tests(command: str) -> bool:

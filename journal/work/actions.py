@@ -22,9 +22,11 @@ from journal.text.plain import storable
 from journal.work.model import BELIEF_FIELDS, WORK_FIELDS, WORK_TEXTS, Tasks, WorkState
 from journal.work.scope import in_scope
 from journal.work.store import (
+    UNSHARED_WORK,
     creating_work,
     editing_work,
     held_by_others,
+    is_private_task,
     noting_taken_up,
     read_tasks,
     taken_up_here,
@@ -119,6 +121,9 @@ def _activating(workspace: Workspace, own: LiveSession | None, work: WorkState) 
         branch = workspace.git.branch
         change = changing_work(workspace, work, WorkUpdate(), status="active", branch=branch)
         plan = Plan(f"Resumed: {work.task}", (change, noted))
+    elif is_private_task(workspace, work):
+        remark = "Its step is in a file that git does not get, so the task stays in this clone."
+        plan = Plan(f"Started: {work.task}", (creating_work(work, UNSHARED_WORK), noted), (remark,))
     else:
         plan = Plan(f"Started: {work.task}", (creating_work(work), noted))
     if before and before.id not in _held(workspace, own) and _is_ours_to_pause(workspace, before):

@@ -8,6 +8,7 @@ from journal.repo.git.branches import belongs_here, current_name
 from journal.repo.model import Listing
 from journal.repo.plan import JOURNAL, Change
 from journal.repo.records import editing_record, read_records, record_files
+from journal.repo.sharing import is_private_quote, unshared_twin
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import reader_among
 from journal.sessions.model import PERSON, Caller, LiveSession
@@ -18,6 +19,7 @@ from journal.text.record import Record, slug
 from journal.work.model import Tasks, WorkState, read_work, rewrite_work, write_work
 
 WORK = f"{JOURNAL}/work"
+UNSHARED_WORK = unshared_twin(WORK)
 _TAKEN_UP = "tasks-taken-up.json"
 
 
@@ -26,13 +28,21 @@ def _is_done(record: Record) -> bool:
     return record.fields.text("status") == "done" and not conflict_line(record.body)
 
 
+def work_files(workspace: Workspace) -> list[str]:
+    return record_files(workspace, WORK) + record_files(workspace, UNSHARED_WORK)
+
+
 def read_works(workspace: Workspace, *, finished: bool = False) -> Listing[WorkState]:
     """The latest to change first."""
-    files = record_files(workspace, WORK)
+    files = work_files(workspace)
     listing = read_records(workspace, files, read_work, skip=lambda r: not finished and _is_done(r))
     works = [work for work in listing.records if finished or work.status != "done"]
     works.sort(key=lambda work: epoch(work.updated), reverse=True)
     return Listing(tuple(works), listing.problems)
+
+
+def unshared_works(workspace: Workspace) -> tuple[WorkState, ...]:
+    return read_records(workspace, record_files(workspace, UNSHARED_WORK), read_work).records
 
 
 def taken_up_here(workspace: Workspace) -> list[str]:
@@ -109,8 +119,14 @@ def tasks_of(workspace: Workspace, own: LiveSession | None) -> Tasks:
     return as_seen_by(workspace, read_tasks(workspace), own, sessions)
 
 
-def creating_work(work: WorkState) -> Change:
-    return creating(f"{WORK}/{slug(work.task) or 'task'}-{work.id}.md", lambda: write_work(work))
+def is_private_task(workspace: Workspace, work: WorkState) -> bool:
+    """A task is shared only where the step is that it was taken from."""
+    is_private_step = is_private_quote(workspace, work.step, is_step=True)
+    return is_private_step or is_private_quote(workspace, work.task)
+
+
+def creating_work(work: WorkState, folder: str = WORK) -> Change:
+    return creating(f"{folder}/{slug(work.task) or 'task'}-{work.id}.md", lambda: write_work(work))
 
 
 def editing_work(workspace: Workspace, file: str, edit: Callable[[WorkState], WorkState]) -> Change:

@@ -222,8 +222,9 @@ def test_a_long_file_that_changed_all_over_gets_a_short_true_diff(tmp_path):
     folder.journal("in")
     folder.write("PROGRESS.md", folder.read("PROGRESS.md").replace("0\n", "0 more\n"))
     clock_out(folder)
-    record = folder.read(*records(folder, "sessions"))
-    assert "\n-Line 10\n+Line 10 more\n-Line 20\n" in record and "and 520 more lines" in record
+    shown = folder.journal("show", folder.json("log")["sessions"][0]["id"])
+    assert "\n-Line 10\n+Line 10 more\n-Line 20\n" in shown and "and 520 more lines" in shown
+    assert "Line 10" not in folder.read(*records(folder, "sessions"))
 
 
 def test_a_line_that_moved_a_long_way_is_two_lines_of_diff():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from journal.text.shell_commands import without_arguments
+from journal.repo.sharing import error_type, shared_command
 from tests.project import clock_out, snapshot
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -14,16 +14,49 @@ TOKEN = "ghp_" + "a1B2" * 9
         ("mysql -u root -phunter2 shop", "mysql …"),
         ("redis-cli -a hunter2 ping", "redis-cli …"),
         ("docker login -p hunter2 registry.example.com", "docker login …"),
+        ("docker hunter2", "docker …"),
         ("PW=hunter2 ./deploy.sh prod", "./deploy.sh …"),
-        ("echo hunter2 | sudo -S make install", "echo … | …"),
-        ("python manage.py createuser hunter2", "python manage.py …"),
-        ("cd api && pytest tests/test_a.py -k empty", "cd api && pytest tests/test_a.py -k empty"),
-        ("make test DB=hunter2", "make test DB=…"),
+        ("PW=$(pass hunter2; hunter2) make", "…"),
+        ("./private/hunter2.sh", "…"),
+        ("bin/hunter2", "…"),
+        ("sh private/hunter2.sh", "sh …"),
+        ("echo hunter2 | sudo -S make install", "echo …"),
+        ("python app.py createuser hunter2", "python app.py …"),
+        ("python hunter2.py", "python …"),
+        ("cd hunter2 && .venv/bin/pytest app.py -k hunter2", "pytest app.py …"),
+        ("export PW=hunter2; python3 -m pytest", "python3 -m pytest …"),
+        ("make hunter2", "make …"),
+        ("make >& hunter2", "make …"),
+        ("cd x # one; hunter2", "cd …"),
+        ("case x in a|hunter2) ;; esac", "case …"),
+        ("npm run test:hunter2", "npm run …"),
         ("npm run build", "npm run build"),
     ],
 )
-def test_only_tools_that_test_or_build_keep_their_arguments(command, shared):
-    assert without_arguments(command) == shared
+def test_a_command_is_shared_as_its_program(repo, command, shared):
+    repo.write(".gitignore", "private/\nbin/\n.venv/\n")
+    for script in ("deploy.sh", "private/hunter2.sh", "bin/hunter2"):
+        repo.write(script, "exit 1\n")
+    assert shared_command(repo.workspace, command) == shared
+
+
+@pytest.mark.parametrize(
+    ("error", "shared"),
+    [
+        ("subprocess.CalledProcessError: Command '['x', 'hunter2']' failed", "CalledProcessError"),
+        ("assert 'hunter2' == 'x'", "AssertionError"),
+        ("Uncaught TypeError: hunter2 is not a function", "TypeError"),
+        ("Error [ERR_X]: hunter2", "Error"),
+        ("src/a.ts(3,7): error TS2322: Type 'hunter2' is wrong", "TS2322"),
+        ("error[E0308]: mismatched types", "E0308"),
+        ("panic: hunter2", "panic"),
+        ("timed out after 600 s", "timed out"),
+        ("access denied for Hunter2Error", ""),
+    ],
+)
+def test_an_error_is_shared_as_its_type(error, shared):
+    assert error_type(error) == shared
+    assert error_type(shared) == shared
 
 
 def test_the_full_line_stays_local(repo):

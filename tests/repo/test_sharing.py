@@ -51,7 +51,8 @@ def test_committed_records_name_no_path_machine_or_secret(repo, scratch_home):
     assert folders == {"failures", "handoffs", "notes", "sessions", "work"}
     # The config holds the check's command as the user typed it.
     records = "".join(repo.read(file) for file in files if file.endswith(".md"))
-    assert "OSError: data.csv, ~/.cache" in records
+    assert "# OSError\n" in records
+    assert "OSError: data.csv, ~/.cache" in repo.journal("failures")
     host = socket.gethostname()
     hosts = () if host == "localhost" else (f"@{host}", f"host={host}")
     for private in (str(repo.path.parent), str(scratch_home), sys.prefix, "s3cr3t", *hosts):

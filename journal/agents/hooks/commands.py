@@ -7,9 +7,9 @@ from journal.agents.hooks.sessions import PATIENCE
 from journal.checks.model import Report
 from journal.checks.outcomes import remember_outside_run
 from journal.checks.output.read import read_output
+from journal.machine.captured import cleaned_command
 from journal.machine.transcript import Transcript
 from journal.repo.lock import locked
-from journal.repo.sharing import shareable_command
 from journal.repo.workspace import Workspace
 from journal.sessions.model import SEEN_BEFORE, SHOWS_FAILURES, Caller, Event, LiveSession
 from journal.sessions.open import append_event
@@ -61,7 +61,7 @@ def record_command(workspace: Workspace, live: LiveSession, event: AgentEvent) -
             again = remember(command, exit_code, _report(workspace, event.output))
             remark = SEEN_BEFORE if again else ""
     finally:
-        shown = shareable_command(workspace, command)
+        shown = cleaned_command(workspace.root, command)
         observed = Event(now().timestamp(), "command", shown, exit_code, remark)
         append_event(workspace, live.session.key, observed)
     return [f"Journal: {one_line(again)}"] if again else []

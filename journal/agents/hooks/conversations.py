@@ -19,7 +19,7 @@ from journal.repo.saved_plans import UNDO
 from journal.repo.workspace import CONFIG, Workspace
 from journal.sessions.open import OPEN, read_open_sessions
 from journal.status.warnings_by_file import worth_interrupting
-from journal.work.store import WORK, tasks_of
+from journal.work.store import UNSHARED_WORK, WORK, tasks_of, work_files
 
 _KEPT_FOR = 7 * 86400
 # Which task is active depends on the branch, on its commits, on which others exist, and on
@@ -37,7 +37,7 @@ def _warning_sources(workspace: Workspace) -> set[str]:
 
 def _sources(workspace: Workspace, key: str) -> list[str]:
     git = workspace.git
-    tasks = [WORK, *record_files(workspace, WORK), f"{LOCAL}/tasks-taken-up.json"]
+    tasks = [WORK, UNSHARED_WORK, *work_files(workspace), f"{LOCAL}/tasks-taken-up.json"]
     sessions = {f"{key}.json", *(name for name in workspace.names(OPEN) if name.endswith(".json"))}
     files = [*(f"{OPEN}/{name}" for name in sessions), CONFIG, *tasks]
     files += [FAILURES, f"{LOCAL}/failures", *_warning_sources(workspace)]

@@ -3,9 +3,9 @@
 import os
 
 from journal.errors import JournalError
+from journal.machine.captured import cleaned
 from journal.repo import local_state
 from journal.repo.plan import JOURNAL
-from journal.repo.sharing import shareable
 from journal.repo.workspace import Workspace
 from journal.text.moments import age, epoch, now, stamp
 from journal.text.plain import clip, one_line
@@ -29,7 +29,9 @@ def remember_swallowed(
     """Keeps each message once, with its latest time, and never the payload."""
     workspace = Workspace.find(start if os.path.isdir(start) else ".")
     if workspace.exists(JOURNAL) if needs_journal else workspace.is_project:
-        message = clip(one_line(shareable(workspace, f"{call[:80]}: {_cause(error)[:2000]}")), 400)
+        message = clip(
+            one_line(cleaned(workspace.root, f"{call[:80]}: {_cause(error)[:2000]}")), 400
+        )
         kept = local_state.load_or_empty(workspace, _FILE)
         kept.pop(message, None)
         local_state.save(workspace, _FILE, dict([*kept.items(), (message, stamp(now()))][-_MOST:]))

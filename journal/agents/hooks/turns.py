@@ -2,7 +2,7 @@
 
 import re
 
-from journal.repo.sharing import shareable
+from journal.machine.captured import cleaned
 from journal.repo.workspace import Workspace
 from journal.sessions.model import MID_TURN, LiveSession, Turn, Words
 from journal.sessions.turns import read_process, read_turn, save_turn
@@ -26,7 +26,7 @@ def _sentences(workspace: Workspace, message: str) -> list[str]:
     """Code is left out. A cut is made at a line's end, as half a secret escapes redaction."""
     if len(message) > _LONGEST_READ:
         message = message[:_LONGEST_READ].rpartition("\n")[0]
-    prose = "\n".join(shareable(workspace, message).split("```")[::2])
+    prose = "\n".join(cleaned(workspace.root, message).split("```")[::2])
     parts = (storable(part) for part in re.split(r"(?<=[.!?])\s+|\n", prose))
     return [without_emphasis(clip(part.lstrip("#> "), _LONGEST_SENTENCE)) for part in parts if part]
 

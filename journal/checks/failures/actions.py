@@ -3,9 +3,10 @@
 import os
 
 from journal.checks.failures.model import Failure, recollection
-from journal.checks.failures.signature import command_id, command_key, signature
+from journal.checks.failures.signature import signature
 from journal.checks.failures.store import (
     LocalFailure,
+    is_failure_of,
     publishing,
     read_failures,
     read_local_failures,
@@ -13,10 +14,11 @@ from journal.checks.failures.store import (
 )
 from journal.checks.model import Report
 from journal.errors import JournalError
+from journal.machine.captured import cleaned, cleaned_command
 from journal.repo.lock import locked
 from journal.repo.model import TreeState
 from journal.repo.plan import Plan
-from journal.repo.sharing import public_command, shareable, shareable_command
+from journal.repo.sharing import shared_paths
 from journal.repo.tree import changed_since, read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
@@ -40,7 +42,7 @@ def _changes(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
     """What was done to the code since a failure was last seen, or "" if that is not known."""
     if not since.fingerprint or not tree.fingerprint:
         return ""
-    files = changed_since(workspace, since, tree)
+    files = shared_paths(workspace, changed_since(workspace, since, tree))
     if not files:
         return ""
     moved = since.head and since.head != tree.head
@@ -55,7 +57,7 @@ def _attempt(
     changes = _changes(workspace, local.tree, tree)
     work = callers_tasks(workspace, caller).active if changes else None
     if work and work.hypothesis:
-        changes += f", on the hypothesis: {clip(shareable(workspace, work.hypothesis), 120)}"
+        changes += f", on the hypothesis: {clip(cleaned(workspace.root, work.hypothesis), 120)}"
     return (changes,) if changes else ()
 
 
@@ -63,10 +65,10 @@ def remember_failure(
     workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller = THE_PERSON
 ) -> str:
     """Returns one line about last time, if this failure was seen before."""
-    command = shareable_command(workspace, command)
+    command = cleaned_command(workspace.root, command)
     report = report._replace(
-        error=shareable(workspace, report.error),
-        failing=tuple(clip(shareable(workspace, name), 200) for name in report.failing[:20]),
+        error=cleaned(workspace.root, report.error),
+        failing=tuple(clip(cleaned(workspace.root, name), 200) for name in report.failing[:20]),
         file=report.file if report.file and not os.path.isabs(report.file) else None,
     )
     sighting = Failure(
@@ -95,21 +97,13 @@ def remember_failure(
     return recollection(earlier._replace(tried=earlier.tried + attempt), now()) if earlier else ""
 
 
-def _ran(workspace: Workspace, failure: Failure, command: str) -> bool:
-    if failure.command_id == command_id(command):
-        command = public_command(workspace, command)
-    elif failure.command_id:
-        return False
-    return command_key(failure.command) == command_key(command)
-
-
 def remember_pass(workspace: Workspace, command: str) -> None:
     """Only this, an observed pass of the same command, resolves a failure."""
     open_failures = [failure for failure in read_failures(workspace).records if failure.is_open]
     if not open_failures:
         return
-    command = shareable_command(workspace, command)
-    for failure in (each for each in open_failures if _ran(workspace, each, command)):
+    command = cleaned_command(workspace.root, command)
+    for failure in (each for each in open_failures if is_failure_of(workspace, each, command)):
         tree = read_tree(workspace)
         with locked(workspace):
             local = _local(workspace, failure)

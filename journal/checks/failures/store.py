@@ -4,7 +4,6 @@ A clone writes only to a record of its own, made on the current branch. So recor
 in a merge, and one failure is the sum of all the records that carry its id.
 """
 
-import re
 from functools import partial
 from typing import NamedTuple
 
@@ -15,21 +14,25 @@ from journal.checks.failures.model import (
     rewrite_failure,
     write_failure,
 )
-from journal.checks.failures.signature import command_id
+from journal.checks.failures.signature import command_id, command_key
 from journal.errors import JournalError, problem_with
 from journal.repo import local_state
 from journal.repo.edits import creating
 from journal.repo.model import Listing, TreeState
 from journal.repo.plan import JOURNAL, LOCAL, Change
 from journal.repo.records import editing_record, read_records, record_files
-from journal.repo.sharing import public_command
+from journal.repo.sharing import (
+    CUT,
+    error_type,
+    program_of,
+    shared_command,
+    shared_place,
+    shared_tests,
+)
 from journal.repo.workspace import Workspace
 from journal.text.moments import new_id, now
 
 FAILURES = f"{JOURNAL}/failures"
-
-
-_ARGUMENT = r"""(?=[^\s'"=:,;()]*\d)[^\s'"=:,;()]{6,}"""  # that could be a secret
 
 
 class LocalFailure(NamedTuple):
@@ -63,7 +66,14 @@ def read_failures(workspace: Workspace) -> Listing[Failure]:
     published = read_records(workspace, record_files(workspace, FAILURES), read_failure)
     local = read_local_failures(workspace)
     every = (*published.records, *(each.failure for each in local.records))
-    return Listing(combine(every), published.problems + local.problems)
+    seen_here = {each.failure.id: each.failure for each in local.records if each.failure.seen}
+    failures = (_with_details(each, seen_here.get(each.id, each)) for each in combine(every))
+    return Listing(tuple(failures), published.problems + local.problems)
+
+
+def _with_details(failure: Failure, own: Failure) -> Failure:
+    """A colleague's later record says less of the same failure than this clone saw."""
+    return failure._replace(command=own.command, command_id=own.command_id, error=own.error)
 
 
 def save_local_failure(workspace: Workspace, local: LocalFailure) -> None:
@@ -76,29 +86,53 @@ def saving_local_failure(workspace: Workspace, local: LocalFailure) -> Change:
 
 def publishing(workspace: Workspace, local: LocalFailure) -> tuple[Change, Change]:
     failure = local.failure
-    branch = workspace.git.branch
+    branch, shared = workspace.git.branch, shared_failure(workspace, failure)
     if (
         failure.record.startswith(FAILURES)
         and local.published_on == branch
         and workspace.exists(failure.record)
     ):
-        record = editing_record(workspace, failure.record, lambda t, _: rewrite_failure(t, failure))
+        record = editing_record(workspace, failure.record, lambda t, _: rewrite_failure(t, shared))
     else:
         file = f"{FAILURES}/{failure.id}-{new_id(now())}.md"
-        record = creating(file, partial(public_text, workspace, failure))
+        record = creating(file, partial(write_failure, shared))
     published = LocalFailure(failure._replace(record=record.file), local.tree, branch, True)
     return record, saving_local_failure(workspace, published)
 
 
+def shared_failure(workspace: Workspace, failure: Failure) -> Failure:
+    """Keep what the allow-list lets through. By its ids, another clone still knows it again."""
+    command = shared_command(workspace, failure.command)
+    file = shared_place(workspace, failure.file)
+    known_by = command_id(failure.command) if command != failure.command else ""
+    return failure._replace(
+        command=command,
+        command_id=failure.command_id or known_by,
+        error=error_type(failure.error),
+        file=file,
+        line=failure.line if file else None,
+        failing=shared_tests(workspace, failure.failing),
+    )
+
+
 def public_text(workspace: Workspace, failure: Failure) -> str:
-    """The text of its record, which keeps less of the command than this working tree does."""
-    command = public_command(workspace, failure.command)
-    if command != failure.command:
-        known_by = failure.command_id or command_id(failure.command)
-        # Programs often repeat their arguments in what they print.
-        left_out = set(re.findall(_ARGUMENT, failure.command)) - set(re.findall(_ARGUMENT, command))
-        error = re.sub(
-            _ARGUMENT, lambda word: "…" if word[0] in left_out else word[0], failure.error
-        )
-        failure = failure._replace(command=command, command_id=known_by, error=error)
     return write_failure(failure)
+
+
+def importing_failure(workspace: Workspace, failure: Failure, file: str) -> tuple[Change, Change]:
+    """Write another tool's failure as a shared record, and keep all of it in this clone."""
+    local = LocalFailure(failure._replace(record=file), is_published=True)
+    record = creating(file, partial(write_failure, shared_failure(workspace, failure)))
+    return record, saving_local_failure(workspace, local)
+
+
+def is_failure_of(workspace: Workspace, failure: Failure, command: str) -> bool:
+    """Tell whether a pass of this command resolves it. A record has only the command's id."""
+    if not failure.command_id:
+        return command_key(failure.command) == command_key(command)
+
+    def program(text: str) -> list[str]:
+        return command_key(program_of(workspace, text)).removesuffix(CUT).split()[:1]
+
+    is_alike = program(failure.command) in ([], program(command))
+    return is_alike and failure.command_id == command_id(command)
