@@ -19,6 +19,7 @@ from watchdog.events import (
 )
 from watchdog.observers import Observer
 
+from journal.machine.stamps import file_stamp
 from journal.repo.git.command import Git
 from journal.repo.git.files import ignored_among, listed_files
 from journal.repo.tree import work_filter
@@ -55,13 +56,12 @@ class Disturbance(FileSystemEventHandler):
         self._created: set[str] = set()
         self._observer = Observer()
 
-    def _stamps(self) -> dict[str, tuple[int, int]]:
-        stamps = {}
-        for path in (*self._code, *self._folders):
-            with suppress(OSError):
-                facts = os.lstat(os.path.join(self._workspace.root, path))
-                stamps[path] = facts.st_ino, facts.st_ctime_ns
-        return stamps
+    def _stamps(self) -> dict[str, str]:
+        root = self._workspace.root
+        return {
+            path: file_stamp(os.path.join(root, path), follow_symlinks=False)
+            for path in (*self._code, *self._folders)
+        }
 
     def __enter__(self) -> Self:
         root = self._workspace.root

@@ -54,4 +54,6 @@ def remember_outside_run(
 ) -> str:
     """As `remember_outcome`. If the command is a check's own, it counts for that check too."""
     _update_checks(workspace, command, exit_code, report)
-    return remember_outcome(workspace, command, exit_code, report, caller)
+    again = remember_outcome(workspace, command, exit_code, report, caller)
+    workspace.save_caches()
+    return again

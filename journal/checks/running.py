@@ -91,6 +91,7 @@ def run_check(
     old_report = _report_stamp(workspace, check)
     with Disturbance(workspace) as disturbance:
         before = read_tree(workspace)
+        workspace.save_caches()
         run = run_command(
             check.command, workspace.root, timeout=check.timeout, on_output=on_output, cancel=cancel
         )

@@ -2,6 +2,7 @@
 
 import os
 
+from journal.machine.stamps import last_change
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Event, LiveSession
 from journal.text.shell_commands import wraps_up
@@ -12,8 +13,7 @@ def changed_at(workspace: Workspace, file: str) -> float:
     path = os.path.join(workspace.root, file)
     while not os.path.lexists(path):
         path = os.path.dirname(path)
-    facts = os.lstat(path)
-    return facts.st_mtime if os.name == "nt" else facts.st_ctime
+    return last_change(os.lstat(path))
 
 
 def _may_write(event: Event) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from journal.errors import JournalError
 from journal.machine.disk import names_in, read_file, remove_file, replace_file
+from journal.machine.stamps import last_change
 from journal.repo.cache import Cache
 from journal.repo.git.command import Git
 from journal.repo.git.elsewhere import (
@@ -61,7 +62,8 @@ def keep_all(git: Git) -> None:
     for file in _files_under(git.root, JOURNAL):
         path, copy = os.path.join(git.root, file), copy_path(git, file)
         with suppress(OSError, JournalError):
-            is_newer = not os.path.exists(copy) or os.lstat(path).st_ctime > os.stat(copy).st_ctime
+            copied_at = last_change(os.stat(copy)) if os.path.exists(copy) else 0
+            is_newer = last_change(os.lstat(path)) > copied_at
             if is_newer and not os.path.islink(path) and not file.endswith(".gitignore"):
                 keep_copy(git, file, read_file(path, file))
 

@@ -70,7 +70,7 @@ def _live(workspace: Workspace, session: OpenSession) -> LiveSession:
     moments = [event.at for event in events]
     turn = read_turn(workspace, session.key) if session.hooked else Turn()
     has_died = session.hooked and is_dead(workspace, session.key)
-    if not session.hooked:
+    if not session.hooked and workspace.asks_git:
         moments += reflog.times_since(workspace.git, session.reflog_mark)
     started = epoch(session.started)
     time = time_on_clock(started, moments, now().timestamp())
