@@ -1,119 +1,117 @@
-"""Merging two versions of a progress file or a decision log, item by item."""
+"""Merging two versions of a progress file or a decision log: the owner's text, and the section."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from journal.decisions.model import DecisionLog
 from journal.decisions.read.document import read_decisions
 from journal.decisions.read.stamps import read_stamped_outline
 from journal.decisions.read.vocabulary import Vocabulary
 from journal.errors import FormatError
-from journal.merge.pieces import PieceMerge, Unmergeable
-from journal.merge.steps import open_after_merge, with_done_items, with_open_items
-from journal.merge.tree import Meaning, Piece, read_tree, words
-from journal.progress.model import ROLES, Progress
+from journal.merge.model import Merged, Unmergeable, changed_one
+from journal.merge.pieces import PieceMerge
+from journal.merge.section import merge_sections, put_back, take_apart
+from journal.merge.tree import Meaning, Piece, read_tree
+from journal.progress.model import Progress
 from journal.progress.read.digest import read_progress
 from journal.progress.read.state_lines import check_issue_name
-from journal.text.lines import split_lines
+from journal.repo.git.command import Git
+from journal.repo.git.merge_file import merge_lines
+from journal.text.fences import conflict_line
+from journal.text.lines import newline_of
 from journal.text.outline.document import read_outline
 from journal.text.outline.syntax import split_label
 from journal.text.wordings.language import NO_HEADINGS, Headings
 
 
-class Merged(NamedTuple):
-    text: str
-    notes: tuple[str, ...] = ()  # what a person should look at
-
-
 def merge_journal(
-    base: str,
-    ours: str,
-    theirs: str,
+    git: Git,
+    texts: Sequence[str],
     kind: Literal["progress", "decisions"],
-    *,
-    theirs_is_newer: bool = True,
     headings: Headings = NO_HEADINGS,
 ) -> Merged | None:
-    """Both sides' changes together, or None where git should leave its ordinary conflict."""
-    if theirs in (base, ours):
-        return Merged(ours)
-    if ours == base:
-        return Merged(theirs)
-    texts = (base, ours, theirs) if theirs_is_newer else (base, theirs, ours)
+    """Merge the base, the older side and the newer. Return None where git should leave a conflict.
+
+    The owner's text is as git merges it, and is merged by item only where its lines collide.
+    """
+    base, older, newer = texts
+    if older in (base, newer) or newer == base:
+        return Merged(changed_one(base, older, newer))
+    if any(map(conflict_line, texts)):
+        return None
+    newline = newline_of(newer or older)
+    lacks_end = [bool(text) and text[-1] not in "\r\n" for text in texts]
     try:
-        merged = (_merge_progress if kind == "progress" else _merge_decisions)(texts, headings)
+        versions = [
+            take_apart(text + newline if lacks else text)
+            for text, lacks in zip(texts, lacks_end, strict=True)
+        ]
+        merge = _merge_progress if kind == "progress" else _merge_decisions
+        text, notes = merge(git, [version.owners_text for version in versions], headings)
+        section = merge_sections(*(version.section for version in versions))
+        text = put_back(text, section, versions, newline)
     except (Unmergeable, FormatError):
         return None
-    is_unfinished = all(text and text[-1] not in "\r\n" for text in (ours, theirs))
-    return merged._replace(text=merged.text.rstrip("\r\n")) if is_unfinished else merged
+    return Merged(text.removesuffix(newline) if changed_one(*lacks_end) else text, notes)
 
 
-def _merge_progress(texts: Sequence[str], headings: Headings) -> Merged:
+def _merge_progress(git: Git, texts: Sequence[str], headings: Headings) -> Merged:
     base, older, newer = readings = [read_progress(text, headings=headings) for text in texts]
-    if any(side.conflict_line for side in readings) or older.shape == newer.shape == "report":
-        raise Unmergeable
-    wanted = open_after_merge(base, older, newer)
-    trees = [
-        read_tree(text, read_outline(text), _progress_meanings(progress))
-        for text, progress in zip(texts, readings, strict=True)
-    ]
-    entries = max(older.entries, newer.entries, key=len)
-    merge = PieceMerge(newest_first=len(entries) > 1 and entries[0].line < entries[-1].line)
-    text = with_open_items(_text_of(merge.merge(*trees)), wanted, headings)
-    text = with_done_items(text, base, (older, newer), headings)
-    _refuse_losses(trees, text)
-    notes = (
-        f'Kept the newer state, in place of "{piece.block.text[:100]}".' for piece in merge.outdated
-    )
-    return Merged(text, tuple(notes))
+    text, outdated = merge_lines(git, *texts), []
+    if text is None:
+        trees = (
+            read_tree(each, read_outline(each), _progress_meanings(progress))
+            for each, progress in zip(texts, readings, strict=True)
+        )
+        entries = max(older.entries, newer.entries, key=len)
+        newest_first = len(entries) > 1 and entries[0].line < entries[-1].line
+        merge = PieceMerge(*trees, newest_first=newest_first)
+        text, outdated = _text_of(merge.run()), merge.outdated
+    notes = [f'Kept the newer state, in place of "{piece.wording}".' for piece in outdated]
+    return Merged(text, (*notes, *_done_and_open(base, read_progress(text, headings=headings))))
 
 
 def _progress_meanings(progress: Progress) -> dict[int, Meaning]:
-    meanings = {}
-    for item in (*progress.open_items(), *progress.done):
-        check = check_issue_name(item.text)
-        role = "done" if item.role == "done" else "open"
-        meanings[item.line] = Meaning("state", f"check {check}") if check else Meaning(role)
-    for part in progress.parts:
-        if part.reading in ROLES:
-            meanings[part.line] = Meaning("list", f"{part.reading} {_label(part.title)}")
-    for item in progress.state:
-        name = meanings.get(item.line, Meaning()).name or _label(item.text)
-        if name != words(item.text):  # prose without a label is someone's text, not a reading
-            meanings[item.line] = Meaning("state", name)
+    """Mark a log's entries, and each line of the state that has a label of its own."""
+    names = {item.line: split_label(item.text)[0] for item in progress.state}
+    for item in progress.blockers:
+        if check := check_issue_name(item.text):
+            names[item.line] = f"check {check}"
+    uses = Counter(names.values())
+    meanings = {
+        at: Meaning("state", name) for at, name in names.items() if name and uses[name] == 1
+    }
     for entry in progress.entries:
         meanings[entry.line] = Meaning("entry", "", entry.end_line, entry.date)
     return meanings
 
 
-def _label(text: str) -> str:
-    return words(split_label(text)[0] or text)
+def _done_and_open(base: Progress, result: Progress) -> Iterator[str]:
+    """Name each step that one side finished while the other moved it to another list."""
+    finished = {item.text for item in result.done} - {item.text for item in base.done}
+    was_open = {(item.role, item.text) for item in base.open_items()}
+    for item in result.open_items():
+        if item.text in finished and (item.role, item.text) not in was_open:
+            yield f'"{item.text}" is finished in one place and open in another. Both are kept.'
 
 
-def _merge_decisions(texts: Sequence[str], headings: Headings) -> Merged:
+def _merge_decisions(git: Git, texts: Sequence[str], headings: Headings) -> Merged:
     base, older, newer = logs = [read_decisions(text, headings=headings) for text in texts]
-    if any(log.conflict_line for log in logs) or not (older.decisions and newer.decisions):
-        raise Unmergeable
-    vocabulary = Vocabulary(headings)
-    trees = [
-        read_tree(text, read_stamped_outline(text, vocabulary), _decision_meanings(log))
-        for text, log in zip(texts, logs, strict=True)
-    ]
-    text = _text_of(PieceMerge(older.newest_first or newer.newest_first).merge(*trees))
+    text = merge_lines(git, *texts)
+    if text is None:
+        vocabulary = Vocabulary(headings)
+        trees = (
+            read_tree(each, read_stamped_outline(each, vocabulary), _decision_meanings(log))
+            for each, log in zip(texts, logs, strict=True)
+        )
+        text = _text_of(
+            PieceMerge(*trees, newest_first=older.newest_first or newer.newest_first).run()
+        )
     result = read_decisions(text, headings=headings)
     if not _holds_both(base, older, newer, result):
         raise Unmergeable
-    _refuse_losses(trees, text)
-    was_used, is_used = (Counter(d.id for d in log.decisions) for log in (base, result))
-    notes = (
-        f"Both sides used the id {shared}, and both decisions are kept: "
-        + " and ".join(f'"{d.title}" (line {d.line})' for d in result.decisions if d.id == shared)
-        + ". Give one of them a new id."
-        for shared, count in is_used.items()
-        if count > max(was_used[shared], 1)
-    )
-    return Merged(text, tuple(notes))
+    return Merged(text, (*_shared_ids(base, result), *_two_successors(base, older, newer)))
 
 
 def _decision_meanings(log: DecisionLog) -> dict[int, Meaning]:
@@ -121,7 +119,7 @@ def _decision_meanings(log: DecisionLog) -> dict[int, Meaning]:
 
 
 def _holds_both(*logs: DecisionLog) -> bool:
-    """Whether every title, reason and status that a side brought is in the last log."""
+    """Tell whether every title, reason and status that a side brought is in the last log."""
     base, older, newer, result = (
         {(d.title, said) for d in log.decisions for said in (d.why, d.status, d.date) if said}
         for log in logs
@@ -129,23 +127,27 @@ def _holds_both(*logs: DecisionLog) -> bool:
     return (older | newer) - base <= result and older & newer <= result
 
 
+def _shared_ids(base: DecisionLog, result: DecisionLog) -> Iterator[str]:
+    was_used, is_used = (Counter(d.id for d in log.decisions) for log in (base, result))
+    for shared, count in is_used.items():
+        if count > max(was_used[shared], 1):
+            titles = " and ".join(f'"{d.title}"' for d in result.decisions if d.id == shared)
+            yield (
+                f"Both sides used the id {shared}, and both decisions are kept: {titles}. "
+                "Give one of them a new id."
+            )
+
+
+def _two_successors(*logs: DecisionLog) -> Iterator[str]:
+    """Name each decision that both sides superseded, unless they took the same new ones."""
+    _, our_titles, their_titles = ({d.title for d in log.decisions} for log in logs)
+    base, older, newer = (
+        {d.title for d in log.decisions if d.status == "superseded"} for log in logs
+    )
+    if our_titles - their_titles and their_titles - our_titles:
+        for title in sorted((older & newer) - base):
+            yield f'Both sides superseded "{title}". Check that only one successor is in force.'
+
+
 def _text_of(root: Piece) -> str:
     return "".join([*root.all_lines(), *root.gap])
-
-
-def _refuse_losses(trees: Sequence[Piece], text: str) -> None:
-    """The last guard: each word of a side's new text, other than its state, is in the result."""
-    base, *sides = trees
-    known = set(split_lines("".join(base.all_lines())))
-    kept = set(words(text).split()) | set(words("".join(base.all_lines())).split())
-    for side in sides:
-        new = (line for line in _plain_lines(side) if line.rstrip("\r\n") not in known)
-        if any(word.isalpha() and word not in kept for word in words("".join(new)).split()):
-            raise Unmergeable
-
-
-def _plain_lines(piece: Piece) -> Iterable[str]:
-    if piece.meaning.role in ("", "entry"):
-        yield from piece.lines
-    for child in piece.children:
-        yield from _plain_lines(child)

@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from journal.decisions.store import decision_log
 from journal.errors import FormatError, JournalError
 from journal.machine.disk import read_file, replace_file
-from journal.merge.documents import Merged, merge_journal
+from journal.merge.documents import merge_journal
+from journal.merge.model import Merged, changed_one
 from journal.merge.records import merge_record
 from journal.merge.setup import SHARED_FOLDERS, file_in_git
+from journal.progress.read.section import find_marks
 from journal.progress.sources import progress_place
 from journal.repo.conventions import DECISION_NAMES, fits
 from journal.repo.git.command import Git
@@ -22,8 +24,6 @@ from journal.sessions.finished import SESSIONS
 from journal.text.lines import newline_of
 from journal.text.moments import id_moment
 from journal.work.store import WORK
-
-T = TypeVar("T")
 
 LEFT_TO_GIT = "Git merges it line by line."
 
@@ -55,16 +55,12 @@ class Versions(NamedTuple):
     theirs: str
 
 
-def _changed_one(base: T, ours: T, theirs: T) -> T:
-    return theirs if ours == base else ours
-
-
 def _with_one_line_end(texts: Sequence[str]) -> list[str]:
     """A side that converted the line ends has not thereby changed every line."""
     ends = [newline_of(text) for text in texts]
     if len(set(ends)) == 1:
         return list(texts)
-    return [re.sub(r"\r\n|\r|\n", _changed_one(*ends), text) for text in texts]
+    return [re.sub(r"\r\n|\r|\n", changed_one(*ends), text) for text in texts]
 
 
 def _is(workspace: Workspace, file: str, own: str, names: str) -> bool:
@@ -78,19 +74,22 @@ def _merged(
     folder = file.rpartition("/")[0]
     if folder in SHARED_FOLDERS:
         return merge_record(base, ours, theirs, is_task=folder == WORK)
-    is_log = _is(workspace, file, decision_log(workspace), DECISION_NAMES)
-    if not is_log and not _is(workspace, file, progress_place(workspace).file, USUAL_PROGRESS):
+    has_section = any(map(find_marks, texts))
+    is_log = not has_section and _is(workspace, file, decision_log(workspace), DECISION_NAMES)
+    if not (
+        has_section
+        or is_log
+        or _is(workspace, file, progress_place(workspace).file, USUAL_PROGRESS)
+    ):
         raise JournalError(f"{file} is no progress file, decision log or record. {LEFT_TO_GIT}")
     our_time, their_time = (
         last_changed(workspace.git, file, os.path.abspath(path)) for path in versions[1:]
     )
     return merge_journal(
-        base,
-        ours,
-        theirs,
+        workspace.git,
+        (base, ours, theirs) if their_time >= our_time else (base, theirs, ours),
         "decisions" if is_log else "progress",
-        headings=workspace.config.headings,
-        theirs_is_newer=their_time >= our_time,
+        workspace.config.headings,
     )
 
 
@@ -111,7 +110,7 @@ def merge_versions(workspace: Workspace, file: str, versions: Versions) -> tuple
         merged = _merged(workspace, file, versions, _with_one_line_end([s.text for s in sides]))
         if merged is None:
             raise FormatError("has changes that cannot safely be merged item by item")
-        data = _changed_one(*(side._replace(text="") for side in sides)).encode(merged.text)
+        data = changed_one(*(side._replace(text="") for side in sides)).encode(merged.text)
     except FormatError as error:
         raise JournalError(f"{file} {error.cause}. {LEFT_TO_GIT}") from None
     replace_file(os.path.abspath(versions.ours), data)

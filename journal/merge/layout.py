@@ -2,21 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from journal.merge.tree import Piece
 
 Sides = Sequence[list[Piece]]
-
-_ROW_NUMBER = re.compile(r"(\s*\|\s*)(\d{1,6})(?=\s*\|)")
-
-
-def unnumbered(piece: Piece) -> list[str]:
-    """A piece's own lines, less what differs without anyone having reworded it."""
-    lines = [line.rstrip() for line in piece.lines]
-    if _number(piece) is not None:
-        lines[0] = lines[0].lstrip().lstrip("0123456789")
-    return lines
 
 
 def spaced(pieces: list[Piece], sides: Sides, newline: str) -> list[Piece]:
@@ -37,26 +27,27 @@ def spaced(pieces: list[Piece], sides: Sides, newline: str) -> list[Piece]:
 
 
 def renumbered(pieces: list[Piece], sides: Sides) -> list[Piece]:
-    """Number each list in turn, unless every item of both sides is `1.`"""
-    numbers = [[n for piece in side if (n := _number(piece)) is not None] for side in sides]
-    if all(len(set(side)) < 2 for side in numbers) and any(len(side) > 1 for side in numbers):
-        return pieces
+    """Number in turn each list that both sides number so. Other numbers may be ids, and stay."""
+    side_lists = [run for side in sides for run in _runs(side) if _number(run[0]) is not None]
     result = []
-    for is_numbered, group in groupby(pieces, key=lambda piece: _number(piece) is not None):
-        run = list(group)
-        if is_numbered:
-            first = _first_number(run, numbers)
-            run = [_with_number(piece, number) for number, piece in enumerate(run, first)]
-        result += run
-    return _with_distinct_rows(result)
+    for run in _runs(pieces):
+        wordings = {piece.wording for piece in run if _number(piece) is not None}
+        countings = [
+            [_number(piece) or 0 for piece in each]
+            for each in side_lists
+            if any(piece.wording in wordings for piece in each)
+        ]
+        if countings and all(b == a + 1 for each in countings for a, b in pairwise(each)):
+            first = max(each[0] for each in countings)
+            result += [_with_number(piece, number) for number, piece in enumerate(run, first)]
+        else:
+            result += run
+    return result
 
 
-def _first_number(run: list[Piece], numbers: list[list[int]]) -> int:
-    """Each side may have finished the step that the other's list starts with."""
-    lowest = min(_number(piece) or 0 for piece in run)
-    while any(lowest - 1 in side for side in numbers):
-        lowest -= 1
-    return lowest
+def _runs(pieces: list[Piece]) -> list[list[Piece]]:
+    """Cut pieces into runs, in each of which all have a number or none has."""
+    return [list(run) for _, run in groupby(pieces, key=lambda piece: _number(piece) is None)]
 
 
 def _with_above(pieces: list[Piece]) -> Iterable[tuple[Piece | None, Piece]]:
@@ -68,32 +59,12 @@ def _kind(piece: Piece | None) -> tuple[str, float] | None:
 
 
 def _number(piece: Piece) -> int | None:
-    digits = piece.block.marker.rstrip(".)、）．")
-    return int(digits) if digits.isascii() and digits.isdigit() else None
+    found = re.match(r"\s*(\d+)", piece.lines[0]) if piece.block.marker else None
+    return int(found[1]) if found else None
 
 
 def _with_number(piece: Piece, number: int) -> Piece:
+    if _number(piece) == number:
+        return piece
     first = re.sub(r"\d+", str(number), piece.lines[0], count=1)
     return piece.with_content([first, *piece.lines[1:]], piece.children)
-
-
-def _with_distinct_rows(pieces: list[Piece]) -> list[Piece]:
-    """A task's number is used once. A decision's is its id, which others may cite, so it stays."""
-    rows = {
-        piece: int(found[2])
-        for piece in pieces
-        if piece.block.kind == "row"
-        and piece.meaning.role in ("open", "done")
-        and (found := _ROW_NUMBER.match(piece.lines[0]))
-    }
-    taken: set[int] = set()
-    highest = max(rows.values(), default=0)
-    result = []
-    for piece in pieces:
-        if piece in rows and rows[piece] in taken:
-            highest += 1
-            result.append(_with_number(piece, highest))
-        else:
-            result.append(piece)
-        taken.add(rows.get(piece, -1))
-    return result

@@ -1,34 +1,52 @@
 """The three-way merge of two trees of pieces."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections import Counter
 
-from journal.merge.layout import renumbered, spaced, unnumbered
-from journal.merge.tree import Piece, words
+from journal.merge.layout import renumbered, spaced
+from journal.merge.model import Unmergeable
+from journal.merge.pairing import Changes, Pairs, content_of, find_twins
+from journal.merge.tree import Piece, status_of
+from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.lines import newline_of
 
-Pairs = dict[Piece, Piece]
-
-_STATUS_WORDS = 3  # as in "not yet started"
-_LISTED = ("open", "done", "list")
-
-
-class Unmergeable(Exception):
-    """Only a person can tell what the two sides meant."""
+_PROGRESS_OF_STATUS = {"doing": 1, "done": 2}
 
 
 class PieceMerge:
-    """Merges an older and a newer side, so that neither is favoured for being ours."""
+    """Merges an older and a newer side, so that neither is favoured for being ours.
 
-    def __init__(self, newest_first: bool) -> None:
-        self.newest_first = newest_first
+    In the journal's section a finished item is dropped. Elsewhere it is moved, or stays.
+    """
+
+    def __init__(
+        self,
+        base: Piece,
+        older: Piece,
+        newer: Piece,
+        *,
+        newest_first: bool = False,
+        is_section: bool = False,
+    ) -> None:
+        self._trees = base, older, newer
+        self._newest_first = newest_first
+        self._is_section = is_section
+        self._moved = _arrivals(base, older), _arrivals(base, newer)
         self.outdated: list[Piece] = []  # state lines that lost to newer ones
 
-    def merge(self, base: Piece | None, older: Piece, newer: Piece) -> Piece:
-        content = _content(base) if base else None
-        if _content(older) in (content, _content(newer)):
+    def run(self) -> Piece:
+        """Merge the trees. As a last guard, count that only what a side removed is missing."""
+        merged = self._merge(*self._trees)
+        base, older, newer, result = map(_count_wordings, (*self._trees, merged))
+        result.update(piece.wording for piece in self.outdated)
+        if not ((older + newer - base) & (older | newer)) <= result:
+            raise Unmergeable
+        return merged
+
+    def _merge(self, base: Piece | None, older: Piece, newer: Piece) -> Piece:
+        content = content_of(base) if base else None
+        if content_of(older) in (content, content_of(newer)):
             return newer
-        if _content(newer) == content:
+        if content_of(newer) == content:
             return older
         winner = self._winner(base, older, newer)
         children = self._children(base.children if base else [], older.children, newer.children)
@@ -39,183 +57,143 @@ class PieceMerge:
         )
 
     def _winner(self, base: Piece | None, older: Piece, newer: Piece) -> Piece:
-        """The side whose own lines stay."""
-        was = unnumbered(base) if base else None
-        if unnumbered(older) in (was, unnumbered(newer)):
-            return newer
-        if unnumbered(newer) == was:
+        """Choose the side whose own lines stay."""
+        if base and older.lines != base.lines == newer.lines:
             return older
-        roles = (older.meaning.role, newer.meaning.role)
-        if "state" in roles:
+        was, old, new = (
+            (side.wording, side.marks) if side else None for side in (base, older, newer)
+        )
+        if old in (was, new):
+            return newer
+        if new == was:
+            return older
+        if older.meaning.role == newer.meaning.role == "state":
             self.outdated.append(older)
             return newer
-        if "list" in roles:
-            return newer  # the items on the other label's line are added again afterwards
-        winner, loser = (older, newer) if roles[0] == "done" != roles[1] else (newer, older)
-        spare = _STATUS_WORDS if winner.meaning.role == "done" and base else 0
-        lost = _words_in(loser) - _words_in(winner) - (_words_in(base) if base else set())
-        if len(lost) > spare or (base and not set(roles) <= set(_LISTED)):
+        if older.wording != newer.wording or len(older.marks) != len(newer.marks):
             raise Unmergeable
-        return winner
+        return _further_on(older, newer)
 
     def _children(self, base: list[Piece], older: list[Piece], newer: list[Piece]) -> list[Piece]:
-        in_older, in_newer = _same_pieces(base, older), _same_pieces(base, newer)
-        order = _order(base, older, in_older) or _order(base, newer, in_newer) or base
-        from_older, from_newer = _added(older, in_older), _added(newer, in_newer)
-        twins = _twins(
-            *([p for run in side.values() for p in run] for side in (from_newer, from_older))
-        )
-        doubles = set(twins.values())
-        _refuse_rewordings(base, (in_older, in_newer), (from_older, from_newer), doubles)
-        merged = []
-        for anchor in (None, *order):
-            if anchor and (kept := self._kept(anchor, in_older.get(anchor), in_newer.get(anchor))):
+        old, new = Changes(base, older), Changes(base, newer)
+        twins = find_twins(new, old)
+        doubles = {*twins, *twins.values()}
+        merged = self._woven(old.added[None], new.added[None], twins, doubles, is_top=bool(base))
+        for piece in new.order if old.order == base else old.order:
+            self._refuse_doubt(piece, (old, new), doubles)
+            if kept := self._kept(piece, old.became.get(piece), new.became.get(piece)):
                 merged.append(kept)
-            merged += self._interleaved(
-                [piece for piece in from_older[anchor] if piece not in doubles],
-                [self.merge(None, twins[p], p) if p in twins else p for p in from_newer[anchor]],
-                is_top=anchor is None and bool(base),
-            )
+            merged += self._woven(old.added[piece], new.added[piece], twins, doubles, is_top=False)
         return merged
 
+    def _refuse_doubt(
+        self, base: Piece, sides: tuple[Changes, Changes], doubles: set[Piece]
+    ) -> None:
+        """Stop where a side reworded a piece, or removed one of two, and the other touched it."""
+        for side, other, moved in zip(sides, reversed(sides), self._moved, strict=True):
+            if base in other.became and _said(other.became[base]) == _said(base):
+                continue
+            if base.wording in side.thinned - other.thinned:
+                raise Unmergeable
+            successors = side.in_place_of.get(base)
+            if not successors or not doubles.isdisjoint(successors) or _is_placeholder(base):
+                continue
+            was_finished = base.wording in moved or (self._is_section and base.block.kind == "item")
+            if not was_finished and base.meaning.role != "state":
+                raise Unmergeable
+
     def _kept(self, base: Piece, older: Piece | None, newer: Piece | None) -> Piece | None:
+        """Settle what becomes of a piece of the base, which one side may have removed."""
         if older and newer:
-            return self.merge(base, older, newer)
+            return self._merge(base, older, newer)
         left = older or newer
-        if not left:
+        if not left or _said(left) == _said(base):
             return None
-        known = set(words("".join(base.all_lines())).split())
-        added = {word for word in words("".join(left.all_lines())).split() if not word.isdigit()}
-        if left.meaning.role == "state" and unnumbered(left) != unnumbered(base):
+        if left.meaning.role == "state" and _said(left)[1:] == _said(base)[1:]:
             self.outdated += [older] if older else []
             return newer
-        if added - known <= {"x"}:  # at most ticked or renumbered
-            return None
-        if left.meaning.role in _LISTED:
-            return left
-        raise Unmergeable
+        if [each.wording for each in left.walk()] != [each.wording for each in base.walk()]:
+            raise Unmergeable
+        # Only marks changed. That gives way to finishing it, unless they opened it again.
+        elsewhere = self._moved[0 if newer else 1].get(base.wording)
+        is_finished = self._is_section or (elsewhere and elsewhere.is_ticked)
+        return None if is_finished and _count_ticks(left) >= _count_ticks(base) else left
 
-    def _interleaved(self, older: list[Piece], newer: list[Piece], is_top: bool) -> list[Piece]:
-        """What both sides added in one place."""
+    def _woven(
+        self,
+        older: list[Piece],
+        newer: list[Piece],
+        twins: Pairs,
+        doubles: set[Piece],
+        *,
+        is_top: bool,
+    ) -> list[Piece]:
+        """Join what both sides added in one place. What both added stands once, in its turn."""
+        woven: list[Piece] = []
+        waiting: list[Piece] = []
+        for piece in newer:
+            twin = twins.get(piece)
+            waiting.append(self._merge(None, twin, piece) if twin else piece)
+            if twin in older:
+                at = older.index(twin)
+                above = [each for each in older[:at] if each not in doubles]
+                woven += [*self._in_turn(above, waiting[:-1], is_top), waiting[-1]]
+                older, waiting = older[at + 1 :], []
+        rest = [each for each in older if each not in doubles]
+        return woven + self._in_turn(rest, waiting, is_top)
+
+    def _in_turn(self, older: list[Piece], newer: list[Piece], is_top: bool) -> list[Piece]:
+        """Put one side's new pieces after the other's. At the top of a list the newer lead."""
         if not (older and newer):
             return older + newer
-        both = older + newer
-        are_entries = any(piece.meaning.role == "entry" or piece.date for piece in both)
-        if self.newest_first if are_entries else is_top:
-            both = newer + older
+        are_entries = any(piece.meaning.role == "entry" or piece.date for piece in older + newer)
+        runs = [newer, older] if (self._newest_first if are_entries else is_top) else [older, newer]
+        # Items that followed the other side's new label, or text its heading, would belong to it.
+        runs.sort(key=lambda run: any(piece.block.kind not in ("item", "row") for piece in run))
+        both = runs[0] + runs[1]
         if all(piece.date for piece in both):
-            both.sort(key=lambda piece: piece.date or "", reverse=self.newest_first)
-        # Text that followed the other side's new heading would become a part of it.
+            both.sort(key=lambda piece: piece.date or "", reverse=self._newest_first)
         return sorted(both, key=lambda piece: -(piece.block.level or 7))
 
 
-def _content(piece: Piece) -> str:
-    return "\n".join(line.rstrip("\r\n") for line in piece.all_lines())
+def _said(piece: Piece) -> list[tuple[str, tuple[str, ...]]]:
+    """List all that a piece says, which a new number or a blank line does not change."""
+    return [(each.wording, each.marks) for each in piece.walk()]
 
 
-def _words_in(piece: Piece) -> set[str]:
-    return set(piece.wording.split())
+def _is_placeholder(piece: Piece) -> bool:
+    """Tell a line such as "None", whose place any item may take."""
+    text = piece.block.text
+    return bool(text) and vocabulary_for(text).says_nothing(text)
 
 
-def _pair(
-    left: Sequence[Piece], right: Sequence[Piece], *keys: Callable[[Piece], str | None]
-) -> Pairs:
-    """Pair the pieces that agree in the first key, then those left that agree in the next."""
-    pairs: Pairs = {}
-    for key in keys:
-        taken = set(pairs.values())
-        waiting: defaultdict[str | None, deque[Piece]] = defaultdict(deque)
-        for piece in right:
-            if piece not in taken:
-                waiting[key(piece)].append(piece)
-        for piece in left:
-            if piece not in pairs and (value := key(piece)) and waiting[value]:
-                pairs[piece] = waiting[value].popleft()
-    return pairs
+def _further_on(older: Piece, newer: Piece) -> Piece:
+    """Choose between two marks of one item: a tick beats a start, and a start beats neither."""
+    differing = [pair for pair in zip(older.marks, newer.marks, strict=True) if pair[0] != pair[1]]
+    old, new = (_PROGRESS_OF_STATUS.get(status_of(mark), 0) for mark in differing[0])
+    if len(differing) > 1 or old == new < _PROGRESS_OF_STATUS["done"]:
+        raise Unmergeable
+    return older if old > new else newer
 
 
-def _same_pieces(base: list[Piece], side: list[Piece]) -> Pairs:
-    """What each piece of the base has become on one side."""
-    before, after = (Counter(map(_wording, pieces)) for pieces in (base, side))
-
-    def by_position(piece: Piece) -> str | None:
-        """Headings repeat. While their number is the same, the second is still the second."""
-        return piece.wording if before[piece.wording] == after[piece.wording] else None
-
-    return _pair(base, side, by_position, _content, _wording, _name, _first_child)
-
-
-def _wording(piece: Piece) -> str:
-    return piece.wording
+def _arrivals(base: Piece, side: Piece) -> dict[str, Piece]:
+    """Find the items that a side has in a new place, by their words there or after "Fixed:"."""
+    known = {(holder.wording, each.wording) for holder in base.walk() for each in holder.children}
+    return {
+        wording: piece
+        for holder in side.walk()
+        for piece in holder.children
+        if piece.block.kind == "item" and (holder.wording, piece.wording) not in known
+        for wording in (piece.wording, piece.wording.partition(": ")[2])
+        if (holder.wording, wording) not in known
+    }
 
 
-def _name(piece: Piece) -> str:
-    block = piece.block
-    if piece.meaning.name or piece.meaning.role == "entry":
-        return piece.meaning.name
-    if block.kind == "row":
-        return next((words(cell) for cell in block.cells if any(map(str.isalpha, cell))), "")
-    return "" if piece.meaning.role in ("open", "done") else words(block.label)
+def _count_ticks(piece: Piece) -> int:
+    return sum(each.is_ticked for each in piece.walk())
 
 
-def _first_child(piece: Piece) -> str | None:
-    """A heading whose words changed, as from "planned" to "done", still holds the same."""
-    is_holder = piece.children and piece.meaning.role != "entry"
-    return f"{piece.block.level} {piece.children[0].wording}" if is_holder else None
-
-
-def _twins(newer: list[Piece], older: list[Piece]) -> Pairs:
-    """What both sides added alike. Two entries are one only if all their lines agree."""
-
-    def wording(piece: Piece) -> str | None:
-        return None if piece.meaning.role == "entry" else piece.wording
-
-    def name(piece: Piece) -> str | None:
-        return _name(piece) if piece.meaning.role in ("state", "list") else None
-
-    def file_title(piece: Piece) -> str | None:
-        is_title = piece.block.line == piece.block.level == 1 and piece.meaning.role != "entry"
-        return "title" if is_title else None
-
-    return _pair(newer, older, _content, wording, name, file_title)
-
-
-def _order(base: list[Piece], side: list[Piece], pairs: Pairs) -> list[Piece]:
-    """The base's pieces in this side's order, or nothing if it moved none."""
-    origins = {piece: origin for origin, piece in pairs.items()}
-    moved = [origins[piece] for piece in side if piece in origins]
-    if moved == [piece for piece in base if piece in pairs]:
-        return []
-    in_turn = iter(moved)
-    return [next(in_turn) if piece in pairs else piece for piece in base]
-
-
-def _added(side: list[Piece], pairs: Pairs) -> defaultdict[Piece | None, list[Piece]]:
-    """A side's new pieces, by the piece of the base that they follow."""
-    origins = {piece: origin for origin, piece in pairs.items()}
-    added: defaultdict[Piece | None, list[Piece]] = defaultdict(list)
-    anchor = None
-    for piece in side:
-        if piece in origins:
-            anchor = origins[piece]
-        else:
-            added[anchor].append(piece)
-    return added
-
-
-def _refuse_rewordings(
-    base: list[Piece],
-    pairs: tuple[Pairs, Pairs],
-    added: tuple[dict[Piece | None, list[Piece]], ...],
-    doubles: set[Piece],
-) -> None:
-    """Both sides replaced the same text, and differently. Open items are judged by their lists."""
-    anchors: list[Piece | None] = [None, None]
-    for piece in base:
-        is_gone = not any(piece in side for side in pairs)
-        if is_gone and piece.meaning.role in ("", "entry", "done"):
-            older, newer = (side.get(at, []) for side, at in zip(added, anchors, strict=True))
-            is_text = any(new.meaning.role == piece.meaning.role for new in newer)
-            if is_text and any(old not in doubles for old in older):
-                raise Unmergeable
-        anchors = [piece if piece in side else at for side, at in zip(pairs, anchors, strict=True)]
+def _count_wordings(root: Piece) -> Counter[str]:
+    pieces = list(root.walk())
+    rules = (line.strip() for piece in pieces for line in piece.gap if line.strip())
+    return Counter([*(piece.wording for piece in pieces), *rules])

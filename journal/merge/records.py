@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from journal.errors import FormatError
-from journal.merge.documents import Merged
-from journal.merge.pieces import Unmergeable
+from journal.merge.model import Merged, Unmergeable
 from journal.text.front_matter import key_of, set_fields, split
 from journal.text.lines import newline_of, split_keeping_ends
 from journal.text.moments import epoch
@@ -132,7 +131,14 @@ class _RecordMerge:
         if not self.is_task or heading not in _LIST_SECTIONS:
             raise Unmergeable
         items = _united(*(side.items(heading) for side in self.sides))
-        return set_items(older.sections.get(heading) or newer.sections[heading], heading, items)
+        texts = [side.sections.get(heading, "") for side in self.sides]
+        # The list is written into one side's text, so only that side may have changed the rest.
+        was, old, new = (set_items(text, heading, ()).partition("\n")[2].split() for text in texts)
+        if new in (was, old):
+            return set_items(texts[1] or texts[2], heading, items)
+        if old != was:
+            raise Unmergeable
+        return set_items(texts[2] or texts[1], heading, items)
 
 
 def merge_record(base: str, ours: str, theirs: str, *, is_task: bool) -> Merged | None:

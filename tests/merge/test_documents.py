@@ -1,27 +1,12 @@
-from datetime import UTC, datetime
-from pathlib import Path
+"""The owner's text of a progress file or a decision log. Each test compares the whole file."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from journal.decisions.edit.editor import insert_decision, supersede_decision
-from journal.decisions.model import Decision
 from journal.decisions.read.document import read_decisions
-from journal.merge.documents import merge_journal
-from journal.progress.edit.entries import open_entry
-from journal.progress.edit.items import add_item, tick_item
 from journal.progress.model import NEW_PROGRESS
-from journal.progress.read.digest import read_progress
+from tests.repository import SAMPLES
 
-
-def samples(folder):
-    paths = sorted((Path(__file__).parent.parent / "samples" / folder).iterdir())
-    return {p.name: p.read_text(encoding="utf-8") for p in paths if p.name != "conflicted.md"}
-
-
-PROGRESS = samples("progress") | {"new": NEW_PROGRESS}
-DECISIONS = samples("decisions")
+DECISIONS = sorted(path.name for path in (SAMPLES / "decisions").iterdir())
 BASE = """\
 # Progress
 
@@ -31,6 +16,8 @@ BASE = """\
 
 ## Completed
 - [x] Invoice model
+
+## In Progress
 
 ## Known Issues
 - Check `tests` fails: 57/58
@@ -43,6 +30,11 @@ BASE = """\
 ## Notes
 Exports run at night.
 """
+STEPS = "1. Return an empty file\n2. Document the endpoint\n"
+
+
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
 
 
 def changed(*swaps, text=BASE):
@@ -52,65 +44,95 @@ def changed(*swaps, text=BASE):
     return text
 
 
-def tick(text, words):
-    (item,) = [item for item in read_progress(text).open_items() if item.text == words]
-    return tick_item(text, item)
+def with_steps(*steps, done=""):
+    listed = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+    finished = f"- [x] {done}\n" if done else ""
+    return changed(STEPS, listed, "Invoice model\n", "Invoice model\n" + finished)
 
 
-def open_texts(text):
-    return {item.text for item in read_progress(text).open_items()}
+FINISHED = with_steps("Document the endpoint", done="Return an empty file")
 
 
-def merged(ours, theirs, base=BASE, **options):
-    return merge_journal(base, ours, theirs, "progress", **options).text
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("has_last_end", [True, False])
+def test_both_sides_steps_and_ticks_are_kept_and_renumbered(merge, newline, has_last_end):
+    first, second = "Return an empty file", "Document the endpoint"
+    *sides, expected = (
+        (text if has_last_end else text.rstrip()).replace("\n", newline)
+        for text in (
+            BASE,
+            with_steps("Stream exports", second, done=first),
+            with_steps("Add drafts", first, second, "Sign the files"),
+            with_steps("Add drafts", "Stream exports", second, "Sign the files", done=first),
+        )
+    )
+    assert merge(*sides) == (expected, ())
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_both_sides_steps_and_ticks_are_kept_and_renumbered(newline):
-    base = BASE.replace("\n", newline)
-    ours = add_item(tick(base, "Return an empty file"), "next", "Stream exports", first=True)
-    theirs = add_item(add_item(base, "next", "Add drafts", first=True), "next", "Sign the files")
-    assert merged(ours, theirs, base) == changed(
-        "- [x] Invoice model\n",
-        "- [x] Invoice model\n- [x] Return an empty file\n",
-        "1. Return an empty file\n2. Document the endpoint\n",
-        "1. Add drafts\n2. Stream exports\n3. Document the endpoint\n4. Sign the files\n",
-    ).replace("\n", newline)
+def test_a_step_that_both_finished_is_done_once(merge):
+    def finished(*steps):
+        return with_steps(*steps, "Document the endpoint", done="Return an empty file")
+
+    assert merge(BASE, finished("Left"), finished("Right")) == (finished("Right", "Left"), ())
 
 
-def test_a_step_that_both_finished_is_done_once():
-    done = tick(BASE, "Return an empty file")
-    text = merged(*(add_item(done, "next", step, first=True) for step in ("Left", "Right")))
-    assert text.count("Return an empty file") == 1
+def test_a_tick_in_place_meets_a_move_to_done(merge):
+    assert merge(BASE, changed("1. Return", "1. [x] Return"), FINISHED) == (FINISHED, ())
 
 
-def test_a_tick_in_place_meets_a_move_to_done():
-    base = changed("1. Return", "1. [ ] Return")
-    ticked = changed("1. [ ]", "1. [x]", text=base)
-    text = merged(ticked, tick(base, "Return an empty file"), base)
-    assert text == tick(base, "Return an empty file")
+def test_a_tick_outlasts_a_removal(merge):
+    ticked = changed("1. Return", "1. [x] Return")
+    assert merge(BASE, ticked, with_steps("Document the endpoint")) == (ticked, ())
 
 
-@pytest.mark.parametrize("theirs_is_newer", [True, False])
-def test_the_newer_state_and_failing_check_win(theirs_is_newer):
-    ours = changed("4f2a91c", "aaaa111", "57/58", "55/58")
-    theirs = changed(
+def test_a_step_that_one_side_finished_and_the_other_started_is_reported(merge):
+    start = ("## In Progress\n", "## In Progress\n- Return an empty file\n")
+    text, notes = merge(BASE, FINISHED, changed(*start, text=with_steps("Document the endpoint")))
+    assert text == changed(*start, text=FINISHED)
+    assert notes == (
+        '"Return an empty file" is finished in one place and open in another. Both are kept.',
+    )
+
+
+@pytest.mark.parametrize("lines_collide", [False, True])
+def test_a_tick_leaves_a_new_step_with_its_words_in_another_place(merge, lines_collide):
+    base = "## Next steps\n\n### API\n- [ ] Build it\n- [ ] Write tests\n\n### UI\n- [ ] Style\n"
+    ticked = changed("[ ] Write", "[x] Write", text=base) + (
+        "- [ ] Ship\n" if lines_collide else ""
+    )
+    assert merge(base, ticked, base + "- [ ] Write tests\n").text == ticked + "- [ ] Write tests\n"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("-5", "5%"), ("5 ms", "5 Ms"), ("$5", "€5"), ("5.1", "5,1"), ("`a.b`", "`a/b`"), ("5", "5?")],
+)
+def test_words_that_differ_in_a_sign_or_a_unit_are_not_the_same(merge, one, other):
+    def steps(*values):
+        return with_steps("Return an empty file", *(f"Set the offset to {v}" for v in values))
+
+    assert merge(steps(), steps(one), steps(other)) == (steps(one, other), ())
+    assert merge(steps(0), steps(one), steps(other)) is None
+
+
+@pytest.mark.parametrize("passing_is_newer", [True, False])
+def test_the_newer_state_and_failing_check_win(merge, passing_is_newer):
+    failing = changed("4f2a91c", "aaaa111", "57/58", "55/58")
+    passing = changed(
         "4f2a91c", "bbbb222", "57/58 p", "58/58 p", "- Check `tests` fails: 57/58\n", ""
     )
-    result = merge_journal(BASE, ours, theirs, "progress", theirs_is_newer=theirs_is_newer)
-    assert result.text == (theirs if theirs_is_newer else ours)
-    assert ("aaaa111" if theirs_is_newer else "bbbb222") in result.notes[0]
+    older, newer = (failing, passing) if passing_is_newer else (passing, failing)
+    text, notes = merge(BASE, older, newer)
+    assert text == newer
+    lost = "aaaa111" if passing_is_newer else "bbbb222"
+    assert notes[0] == f'Kept the newer state, in place of "Latest commit: {lost}".'
 
 
-def test_a_rewording_and_a_reordering_on_one_side_are_followed():
-    ours = changed(
-        "1. Return an empty file\n2. Document the endpoint",
-        "1. Document the endpoint\n2. Return an empty file",
-    )
-    theirs = add_item(changed("at night", "at noon"), "next", "Sign the files", first=True)
-    assert merged(ours, theirs).endswith(
-        "1. Sign the files\n2. Document the endpoint\n3. Return an empty file\n\n"
-        "## Notes\nExports run at noon.\n"
+def test_a_rewording_and_a_reordering_on_one_side_are_followed(merge):
+    first, second = "Return an empty file", "Document the endpoint"
+    theirs = changed("at night", "at noon", text=with_steps("Sign", first, second))
+    assert merge(BASE, with_steps(second, first), theirs).text == changed(
+        "at night", "at noon", text=with_steps("Sign", second, first)
     )
 
 
@@ -118,117 +140,119 @@ def test_a_rewording_and_a_reordering_on_one_side_are_followed():
     ("ours", "theirs"),
     [
         (changed("an empty file", "a blank file"), changed("Return an empty file", "Send a 204")),
-        (changed("an empty file", "an empty CSV file"), tick(BASE, "Return an empty file")),
+        (changed("an empty file", "an empty CSV file"), FINISHED),
+        (changed("an empty file", "an empty CSV file"), changed("1. Return", "1. [x] Return")),
+        (changed("empty file\n", "empty file\n   - With a header\n"), FINISHED),
         (changed("at night", "at noon"), changed("at night", "hourly")),
         (changed("## Notes", "<<<<<<< HEAD\n## Notes"), changed("at night", "hourly")),
         ("An essay.\n", "Another essay.\n"),
     ],
 )
-def test_what_only_a_person_can_settle_is_left_to_git(ours, theirs):
-    assert merge_journal(BASE, ours, theirs, "progress") is None
+def test_what_only_a_person_can_settle_is_left_to_git(merge, ours, theirs):
+    assert merge(BASE, ours, theirs) is None
+    assert merge(BASE, theirs, ours) is None
 
 
-def test_two_sections_that_read_alike_are_not_confused():
-    twice = "## Ideas\n- One\n\n## Ideas\n- One{}\n\n## Next\n- Step\n"
-    base, ours = twice.format(""), twice.format("\n- Left")
-    theirs = base.replace("- One", "- One\n- Right", 1)
-    assert merged(ours, theirs, base) == ours.replace("- One", "- One\n- Right", 1)
+def test_which_of_two_like_steps_was_removed_is_not_guessed(merge):
+    base = "- [ ] Test\n- [ ] Build\n- [ ] Test\n"
+    assert merge(base, "- [ ] Build\n- [ ] Test\n", base.replace("[ ]", "[x]", 1)) is None
 
 
-def test_both_sides_created_the_file():
-    ours, theirs = (
-        add_item(add_item(NEW_PROGRESS, "next", step), "state", f"Latest commit: {commit}")
-        for step, commit in (("Left", "aaaa111"), ("Right", "bbbb222"))
-    )
-    assert merged(ours, theirs, "") == add_item(
-        add_item(add_item(NEW_PROGRESS, "next", "Left"), "next", "Right"),
-        "state",
-        "Latest commit: bbbb222",
+def test_two_sections_that_read_alike_are_not_confused(merge):
+    twice = "## Ideas\n- One\n{}\n## Ideas\n- One\n{}\n## Next\n- Step\n{}".format
+    ours, theirs = twice("", "- Left\n", "- A\n"), twice("- Right\n", "", "- B\n")
+    assert merge(twice("", "", ""), ours, theirs).text == twice(
+        "- Right\n", "- Left\n", "- A\n- B\n"
     )
 
 
-def test_a_table_keeps_both_rows_and_a_tick_beats_a_start():
-    base = PROGRESS["status-table.md"]
-    ours = add_item(tick(base, "Merge overlapping tracks"), "next", "Left")
-    theirs = add_item(changed("⬜ Not started", "🔄 In progress", text=base), "next", "Right")
-    text = merged(ours, theirs, base)
-    assert "| 3 | Merge overlapping tracks | medium | ✅ Done |" in text
-    assert "| 5 | Left |" in text
-    assert "| 6 | Right |" in text
+def test_both_sides_may_replace_a_placeholder(merge):
+    issues = "# Progress\n\n## Known Issues\n{}\n".format
+    merged = merge(issues("- None"), issues("- It is slow"), issues("- It leaks"))
+    assert merged.text == issues("- It leaks\n- It is slow")
 
 
-def test_a_log_keeps_both_entries_and_the_newest_carries_what_is_open():
-    base = PROGRESS["log-oldest-first.txt"]
-    ours, theirs = (open_entry(base, datetime(2026, 3, day, tzinfo=UTC), "") for day in (9, 2))
-    ours = add_item(tick(ours, "Calibrate the soil probe"), "next", "Left")
-    theirs = add_item(tick(theirs, "Log readings to the SD card"), "next", "Right")
-    text = merged(ours, theirs, base)
-    assert text.startswith(theirs)
-    assert [entry.date for entry in read_progress(text).entries[:2]] == ["2026-03-09", "2026-03-02"]
-    assert open_texts(text) == {"Left", "Right"}
+def test_numbers_that_are_ids_stay(merge):
+    base = "## Open\n\n2. Parse\n5. Print\n"
+    merged = merge(base, base + "8. Left\n", base + "9. Right\n")
+    assert merged.text == base + "8. Left\n9. Right\n"
 
 
-edits = st.lists(
-    st.sampled_from(["next", "first", "blockers", "doing", "done", 0, 1, 2]), max_size=4
-)
+def test_new_prose_stays_whole_though_its_lines_repeat(merge):
+    folded = "\n<details>\n\n{}\n\n</details>\n".format
+    merged = merge(BASE, BASE + folded("Left."), BASE + folded("Right."))
+    assert merged.text == BASE + folded("Left.") + folded("Right.")
 
 
-def worked_on(text, name, starts_entry, steps):
-    """The text after a session, what it added, and what it ticked."""
-    if starts_entry:
-        text = open_entry(text, datetime(2026, 12, 25, 9, tzinfo=UTC), f"work of {name}")
-    added, ticked = set(), set()
-    for number, step in enumerate(steps):
-        if isinstance(step, str):
-            added.add(words := f"Task {name}{number}")
-            text = add_item(text, step.replace("first", "next"), words, first=step == "first")
-        elif items := read_progress(text).open_items()[step:]:
-            ticked.add(items[0].text)
-            text = tick_item(text, items[0])
-    return text, added, ticked
+def test_both_sides_created_the_file(merge):
+    def made(commit, steps):
+        return changed("State\n", f"State\n- Latest commit: {commit}\n", text=NEW_PROGRESS) + steps
 
-
-@settings(derandomize=True, deadline=None, database=None, max_examples=120)
-@given(st.sampled_from(sorted(PROGRESS)), edits, edits, st.booleans(), st.booleans())
-def test_no_new_text_is_lost_and_no_tick_undone(name, left, right, starts_entry, theirs_is_newer):
-    base = PROGRESS[name]
-    ours, our_texts, our_ticks = worked_on(base, "left", starts_entry, left)
-    theirs, their_texts, their_ticks = worked_on(base, "right", starts_entry, right)
-    text = merged(ours, theirs, base, theirs_is_newer=theirs_is_newer)
-    assert all(words in text for words in our_texts | their_texts)
-    assert open_texts(text) == (open_texts(ours) | open_texts(theirs)) - our_ticks - their_ticks
-
-
-def decided(text, title):
-    return insert_decision(
-        text, Decision(title, "2026-12-25", f"{title} is best", ("doing nothing",))
+    merged = merge(
+        "", made("aaaa111", "1. Both\n2. Left\n"), made("bbbb222", "1. Both\n2. Right\n")
     )
+    assert merged.text == made("bbbb222", "1. Both\n2. Left\n3. Right\n")
+
+
+def test_a_table_keeps_both_rows_and_a_tick_beats_a_start(merge):
+    base = sample("progress/status-table.md")
+    left, right = "| 5 | Left | low | ⬜ |\n", "| 6 | Right | low | ⬜ |\n"
+    ticked = changed("⬜ Not started", "✅ Done", text=base) + left
+    started = changed("⬜ Not started", "🔄 In progress", text=base) + right
+    assert merge(base, ticked, started).text == ticked + right
+
+
+def test_ticks_in_two_columns_of_a_row_are_left_to_git(merge):
+    table = "| Task | API | UI |\n|---|---|---|\n| Search | {} | {} |\n".format
+    assert merge(table("⬜", "⬜"), table("✅", "⬜"), table("⬜", "✅")) is None
+
+
+def test_a_log_keeps_both_entries_in_the_order_of_their_dates(merge):
+    base = sample("progress/log-oldest-first.txt")
+    entry = "---\n[Session 2 — 2026-03-0{}]\nNEXT:\n  - {}\n".format
+    merged = merge(base, base + entry(9, "Left"), base + entry(2, "Right"))
+    assert merged.text == base + entry(2, "Right") + entry(9, "Left")
+
+
+def decided(repo, text, *decisions):
+    repo.write("DECISIONS.md", text)
+    for title, *options in decisions:
+        repo.journal("decide", title, "--why", f"{title} is best", *options)
+    return repo.read("DECISIONS.md")
 
 
 @pytest.mark.parametrize("name", [*DECISIONS, "created on both sides"])
-def test_both_sides_decisions_are_kept(name):
-    base = DECISIONS.get(name, "")
-    ours, theirs = (decided(base or "# Decisions\n", title) for title in ("Left", "Right"))
-    result = merge_journal(base, ours, theirs, "decisions")
+def test_both_sides_decisions_are_kept(merge, repo, name):
+    base = sample(f"decisions/{name}") if name in DECISIONS else ""
+    ours, theirs = (decided(repo, base or "# Decisions\n", [title]) for title in ("Left", "Right"))
+    both = decided(repo, ours, ["Right"])
+    text, notes = merge(base, ours, theirs, "decisions")
     if name == "numbered.md":
-        assert result.text.count("## ADR-005: ") == 2
-        assert all(part in result.notes[0] for part in ("ADR-005", '"Left"', '"Right"'))
+        assert text == both.replace("ADR-006", "ADR-005")
+        assert all(part in notes[0] for part in ("ADR-005", '"Left"', '"Right"'))
     else:
-        assert result == (decided(ours, "Right"), ())
+        assert (text, notes) == (both, ())
 
 
 @pytest.mark.parametrize("name", DECISIONS)
-def test_a_decision_superseded_on_one_side_stays_so(name):
-    base = DECISIONS[name]
+def test_a_decision_superseded_on_one_side_stays_so(merge, repo, name):
+    base = sample(f"decisions/{name}")
     old = read_decisions(base).decisions[-1]
-    result = merge_journal(
-        base, supersede_decision(base, old, None), decided(base, "New"), "decisions"
-    )
-    statuses = {d.title: d.status for d in read_decisions(result.text).decisions}
-    assert (statuses[old.title], statuses["New"]) == ("deprecated", "accepted")
+    ours = decided(repo, base, ["Left", "--supersedes", old.title])
+    text, _ = merge(base, ours, decided(repo, base, ["Right"]), "decisions")
+    assert text == decided(repo, ours, ["Right"]).replace("ADR-006", "ADR-005")
 
 
-def test_a_reason_reworded_by_both_sides_is_left_to_git():
-    base = DECISIONS["dated-en.md"]
+@pytest.mark.parametrize("name", DECISIONS)
+def test_two_successors_of_one_decision_are_a_conflict_or_are_reported(merge, repo, name):
+    base = sample(f"decisions/{name}")
+    old = read_decisions(base).decisions[-1]
+    sides = (decided(repo, base, [title, "--supersedes", old.title]) for title in ("Left", "Right"))
+    merged = merge(base, *sides, "decisions")
+    assert merged is None or f'Both sides superseded "{old.title}"' in merged.notes[-1]
+
+
+def test_a_reason_reworded_by_both_sides_is_left_to_git(merge):
+    base = sample("decisions/dated-en.md")
     ours, theirs = (changed("up to 4 s", time, text=base) for time in ("up to 5 s", "up to 6 s"))
-    assert merge_journal(base, ours, theirs, "decisions") is None
+    assert merge(base, ours, theirs, "decisions") is None
