@@ -6,8 +6,7 @@ from journal.text.limits import MAX_NESTING
 from journal.text.outline import syntax
 from journal.text.outline.block import Block
 from journal.text.outline.line import Line, read_line
-
-_WRAPPED_WIDTH = 60
+from journal.text.outline.wrapping import WRAPPED_WIDTH, continues
 
 
 class Scan:
@@ -30,7 +29,8 @@ class Scan:
             if line is None:
                 self._end_text()
                 self.after_gap = True
-            elif line.is_bullet and not line.breaks and "|" not in line.content:
+            elif line.content[:2] in ("- ", "* ") and not line.breaks and "|" not in line.content:
+                # Most lines are such bullets, and no neighbour makes them anything else.
                 self._read_text(index + 1, line, "")
             else:
                 last = self._read_block(index, line)
@@ -56,9 +56,13 @@ class Scan:
             self._open_section(section)
             self.after_gap = True
             return section.text_end - 1
-        self._read_text(
-            index + 1, line, below or "".join(self.lines[index + 2 : index + 3]).strip()
-        )
+        running = self.running
+        if running and continues(running, self.lines[running.text_end - 1], line, below):
+            self.wrapped.append(content)
+            running.text_end = running.end_line = index + 1
+        else:
+            below = below or "".join(self.lines[index + 2 : index + 3]).strip()
+            self._read_text(index + 1, line, below)
         return index
 
     def _skip(self, index: int, line: Line) -> int | None:
@@ -85,12 +89,12 @@ class Scan:
 
     def _read_table(self, index: int, line: Line, below: str) -> int | None:
         top, content = self.open[-1], line.content
-        continues = top.kind == "table" and (content[0] == "|" or not self.after_gap)
+        is_row = top.kind == "table" and (content[0] == "|" or not self.after_gap)
         if syntax.is_table_divider(below):
             block = Block("table", index + 1, content)
             block.indent, block.text_end, block.end_line = line.indent, index + 2, index + 2
             self._place(block)
-        elif continues:
+        elif is_row:
             block = Block("row", index + 1, content)
             self._adopt(block)
             self._close()
@@ -116,26 +120,21 @@ class Scan:
     def _is_underline(self, margin: str, content: str, below: str) -> bool:
         if below[0] not in "=-═─━" or len(below) < 3 or below.strip(below[0]):
             return False
-        if len(content) > 200:
+        if len(content) > 200 or (margin and self.running and self.running.marker):
             return False
         if len(below) == len(content):
             return True
         if len(below) > 3 or below[0] != "-":
             return self.after_gap
         # Three dashes below a sentence, a step or a field are a rule.
-        is_sentence = ": " in content or content[-1] in ".。" or len(content) > _WRAPPED_WIDTH
+        is_sentence = ": " in content or content[-1] in ".。" or len(content) > WRAPPED_WIDTH
         return self.after_gap and not (margin or is_sentence or syntax.split_item(content)[2])
 
     def _read_text(self, number: int, line: Line, below: str) -> None:
         kind, label = line.kind, line.label
-        if kind != "item":
-            if self.running and self._continues(self.running, line):
-                self.wrapped.append(line.content)
-                self.running.text_end = self.running.end_line = number
-                return
-            may_title = not label and not line.indent and self.after_gap
-            if may_title and syntax.is_bare_title(line.content, below):
-                kind, label = "label", line.content
+        may_title = kind == "paragraph" and not line.indent and self.after_gap
+        if may_title and syntax.is_bare_title(line.content, below):
+            kind, label = "label", line.content
         block = Block(kind, number, line.text, line.prefix)
         block.indent, block.marker, block.box = line.indent, line.marker, line.box
         block.label, block.value = label, line.value
@@ -143,31 +142,6 @@ class Scan:
         if line.value or not label or kind == "item":
             self.running = block
         self.after_gap = False
-
-    def _continues(self, running: Block, line: Line) -> bool:
-        """Whether this line is the rest of a wrapped one."""
-        indent, content, label = line.indent, line.content, line.label
-        above = self.lines[running.text_end - 1]
-        is_full = len(above) >= _WRAPPED_WIDTH
-        if content[0] == "[" and not indent and syntax.is_stamped(content):
-            return False
-        if running.marker and syntax.is_unfinished(above) and (line.value or not label):
-            return True
-        if label:
-            is_prose = content[0].islower() or (label.count(" ") > 3 and content[0] != "*")
-            return is_prose and is_full
-        if indent > running.indent or content[0].islower():
-            return True
-        is_stamped = content.lstrip("[")[:4].isdigit()
-        if running.kind == "item":
-            # A title would not end like a sentence.
-            return (
-                bool(running.marker)
-                and content[-1] in ".。"
-                and above.rstrip()[-1] not in ".。:："
-                and not is_stamped
-            )
-        return is_full and indent == running.indent and not is_stamped
 
     def _end_text(self) -> None:
         if self.wrapped and self.running:
