@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from journal.text.lines import split_lines
 
@@ -21,28 +22,57 @@ class Fences:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
-        self._never_closed: set[str] = set()
+        self._never_closed: set[tuple[str, bool]] = set()
 
     def end(self, index: int, fence: str) -> int | None:
         """The index of the line that closes the fence opened at `index`."""
-        if fence and fence[0] not in self._never_closed:
+        if not fence:
+            return None
+        margin = self._lines[index].partition(fence)[0]
+        # Each kind is looked for in vain only once, which keeps the reading linear.
+        kind = fence[:6], bool(margin)
+        if kind not in self._never_closed:
             for last in range(index + 1, len(self._lines)):
-                content = self._lines[last].strip(" \t>")
-                if content.startswith(fence) and not content.strip(fence[0]):
+                if fence in self._lines[last] and _closes(self._lines[last], margin, fence):
                     return last
-            self._never_closed.add(fence[0])
+            self._never_closed.add(kind)
         return None
+
+
+def _closes(line: str, margin: str, fence: str) -> bool:
+    """Whether a line closes a fence. One that is indented or quoted further is part of the code."""
+    before, _, after = line.partition(fence)
+    is_alone = not before.strip(" \t>") and not after.lstrip(fence[0]).strip(" \t")
+    is_deeper = len(before.expandtabs(4)) >= len(margin.expandtabs(4)) + 4
+    return is_alone and not is_deeper and before.count(">") <= margin.count(">")
+
+
+class Code(NamedTuple):
+    """A block of fenced code, by the indexes of its two fences."""
+
+    first: int
+    last: int
+    language: str
+
+
+def fenced_code(lines: Sequence[str]) -> Iterator[Code]:
+    """Find the blocks of fenced code among lines that have no line ends."""
+    fences, last = Fences(lines), -1
+    for index, line in enumerate(lines):
+        if index > last and (fence := opening_fence(line.lstrip(" \t>"))):
+            last = fences.end(index, fence) or index
+            if last > index:
+                yield Code(index, last, line.partition(fence)[2].strip())
 
 
 def prose_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines outside code fences, without their ends, each with its index."""
     lines = split_lines(text)
-    fences, last = Fences(lines), -1
-    for index, line in enumerate(lines):
-        if index > last:
-            last = fences.end(index, opening_fence(line.lstrip(" \t>"))) or index
-            if last == index:
-                yield index, line
+    start = 0
+    for code in fenced_code(lines):
+        yield from enumerate(lines[start : code.first], start)
+        start = code.last + 1
+    yield from enumerate(lines[start:], start)
 
 
 def merge_marker(line: str) -> str:

@@ -14,6 +14,7 @@ from journal.text.lines import (
     split_lines,
 )
 from journal.text.outline.document import read_outline
+from journal.text.outline.syntax import split_marker
 from journal.text.plain import typed_line
 from journal.text.wordings.matcher import Wordings, words_of
 
@@ -61,6 +62,25 @@ def test_front_matter_fences_and_comments_hold_no_headings():
 @pytest.mark.parametrize("opener", ["```", "<!--", "---"])
 def test_what_never_closes_hides_nothing(opener):
     assert ("section", "Seen", 3, 3) in blocks(f"{opener}\n\n# Seen\n")
+
+
+def test_a_long_fence_that_never_closes_leaves_later_code_fenced():
+    assert blocks("````\n\n```\n# Hidden\n```\n")[1:] == [("code", "", 3, 5)]
+
+
+@pytest.mark.parametrize(
+    ("line", "marker", "rest"),
+    [
+        ("## Status: done", "##", "Status: done"),
+        ("> - [x] Ship", "-", "[x] Ship"),
+        ("  12.  Ship", "12.", "Ship"),
+        ("#12 is fixed", "", "#12 is fixed"),
+        ("**Status:** done", "", "**Status:** done"),
+        ("", "", ""),
+    ],
+)
+def test_a_line_is_split_after_its_marker(line, marker, rest):
+    assert split_marker(line) == (marker, len(line) - len(rest))
 
 
 def test_a_table_has_cells():

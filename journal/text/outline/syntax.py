@@ -70,6 +70,14 @@ def split_item(content: str) -> tuple[str, str | None, int]:
     return (found["marker"] or "").rstrip(), " " if box == "" else box, found.end()
 
 
+def split_marker(line: str) -> tuple[str, int]:
+    """The `##`, `-` or `3.` of a whole line, if any, and where the rest starts, with its box."""
+    content = line.lstrip(" \t>")
+    heading = split_heading(content)
+    marker = "#" * heading[0] if heading else split_item(content)[0]
+    return marker, _past_spaces(line, len(line) - len(content) + len(marker))
+
+
 def split_label(text: str) -> tuple[str, int]:
     """The label that opens `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where the rest starts.
 
