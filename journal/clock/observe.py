@@ -45,8 +45,10 @@ class _Others(NamedTuple):
 def made_in(workspace: Workspace, session: OpenSession, commits: list[Commit]) -> list[Commit]:
     """Those committed here since the clock-in, rather than pulled or switched to."""
     git = workspace.git
-    here = reflog.committed_since(git, session.reflog_mark) if commits else set()
+    if not commits:
+        return []
     started = int(epoch(session.started))
+    here = reflog.committed_since(git, session.reflog_mark, not_before=started)
     return [
         commit
         for commit in commits

@@ -12,7 +12,8 @@ from journal.sessions.open import OPEN, read_open_sessions
 def sessions_in_other_worktrees(workspace: Workspace) -> tuple[LiveSession, ...]:
     """The oldest first. What is damaged in another worktree is reported there, not here."""
     found: list[LiveSession] = []
-    for other in map(Workspace, other_worktrees(workspace.git)):
+    for root in other_worktrees(workspace.git):
+        other = Workspace(root, asks_git=workspace.asks_git)
         try:
             sessions = read_open_sessions(other).records
         except JournalError:
