@@ -62,6 +62,10 @@ class CheckState(NamedTuple):
         has_fewer = self.total is not None and (self.passed or 0) < self.total
         return self.result == "passed" and (bool(self.failing) or has_fewer)
 
+    def judged(self) -> "CheckState":
+        """Call a result failed if it has a failing test. Earlier versions stored it as passed."""
+        return self._replace(result="failed") if self.hides_failures else self
+
     @property
     def ran_no_tests(self) -> bool:
         return self.result == "passed" and self.total == 0
@@ -76,8 +80,6 @@ class CheckState(NamedTuple):
         failed = (self.total or 0) - (self.passed or 0) or len(self.failing)
         if self.ran_no_tests:
             return "no tests ran"
-        if self.hides_failures:
-            return f"{failed} failed, but exit 0"
         count = {"failed": failed, "passed": self.passed}.get(self.result)
         return f"{count} {self.result}" if count else self.result
 

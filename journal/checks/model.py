@@ -21,6 +21,10 @@ class Report(NamedTuple):
     def shows_failures(self) -> bool:
         return bool(self.failing) or self.passed != self.total
 
+    def exit_code(self, stated: int) -> int:
+        """Give the run's true status. A pipe into `tee` states 0 whatever became of the tests."""
+        return stated or int(self.shows_failures)
+
 
 class CheckRun(NamedTuple):
     state: CheckState

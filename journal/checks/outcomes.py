@@ -11,13 +11,14 @@ from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller
 from journal.text.moments import now, stamp
+from journal.text.shell_commands import before_filters
 
 
 def state_of(workspace: Workspace, check: Check, exit_code: int, report: Report) -> CheckState:
     """The result of a run that has just ended."""
     return CheckState(
         check.name,
-        result="failed" if exit_code else "passed",
+        result="failed" if report.exit_code(exit_code) else "passed",
         passed=report.passed,
         total=report.total,
         failing=tuple(cleaned(workspace.root, name) for name in report.failing),
@@ -29,10 +30,13 @@ def state_of(workspace: Workspace, check: Check, exit_code: int, report: Report)
 def _update_checks(workspace: Workspace, command: str, exit_code: int, report: Report) -> None:
     """A failure outranks an older pass. A pass proves too little to replace more than that."""
     for check in workspace.config.checks:
-        is_same = command_key(check.command) == command_key(command)
+        spellings = [check.command]
+        if report.shows_failures:
+            spellings.append(before_filters(check.command))
+        is_same = command_key(command) in map(command_key, spellings)
         if not is_same or not is_approved(workspace, check):
             continue
-        if exit_code or read_result(workspace, check, "").remark == RAN_OUTSIDE:
+        if report.exit_code(exit_code) or read_result(workspace, check, "").remark == RAN_OUTSIDE:
             state = state_of(workspace, check, exit_code, report)
             tree = read_tree(workspace).fingerprint
             save_result(workspace, check, state._replace(tree=tree, remark=RAN_OUTSIDE))
@@ -42,10 +46,9 @@ def remember_outcome(
     workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller
 ) -> str:
     """Returns one line about last time, if the command failed in a way seen before."""
-    if exit_code:
+    if exit_code := report.exit_code(exit_code):
         return remember_failure(workspace, command, exit_code, report, caller)
-    if not report.shows_failures:
-        remember_pass(workspace, command)
+    remember_pass(workspace, command)
     return ""
 
 

@@ -20,6 +20,7 @@ from journal.sessions.caller import own_session, record_event
 from journal.sessions.model import SEEN_BEFORE, Caller, Event
 from journal.text.moments import now
 from journal.text.plain import some
+from journal.text.shell_commands import only_looks
 
 _NO_TESTS = r"(?im)^\W*(?:Ran 0 tests|no tests ran|No tests? (?:files )?found)\b"
 
@@ -112,14 +113,16 @@ def run_check(
     if changed:
         remarks.append(f"{some(changed)} changed while it ran")
     exit_code = run.exit_code or (124 if run.stopped else 0)
+    if not exit_code and report.shows_failures:
+        remarks.insert(0, HIDDEN_FAILURES)
+    exit_code = report.exit_code(exit_code)
     is_doubtful = bool(exit_code) and caller.lacks_environment
-    remarks += [FEWER_VARIABLES] * is_doubtful
+    if is_doubtful:
+        remarks.append(FEWER_VARIABLES)
     state = state_of(workspace, check, exit_code, report)._replace(
         tree="" if changed else before.fingerprint,  # It saw no one state of the code.
         remark="; ".join(remarks),
     )
-    if state.hides_failures:
-        state = state._replace(remark="; ".join([HIDDEN_FAILURES, *remarks]))
     if not exit_code and state.total is None and re.search(_NO_TESTS, run.output):
         state = state._replace(passed=0, total=0, remark="; ".join(["it ran no tests", *remarks]))
     save_result(workspace, check, state)
@@ -155,11 +158,13 @@ def run_watched(
     inside = os.path.relpath(os.path.realpath(folder), workspace.root)
     command = (f"cd {shlex.quote(inside)} && " if inside != "." else "") + shlex.join(words)
     try:
-        again = ""
+        again, report = "", Report()
         if not run.stopped:
-            report = _read_report(workspace, run) if run.exit_code else Report()
+            if run.exit_code or not only_looks(command):
+                report = _read_report(workspace, run)
             again = remember_outside_run(workspace.fresh(), command, run.exit_code, report, caller)
-        _note_command(workspace, caller, command, run, again)
+        judged = run._replace(exit_code=report.exit_code(run.exit_code))
+        _note_command(workspace, caller, command, judged, again)
     except JournalError as error:
         return run.exit_code, f"The outcome was not recorded. {error}"
     return run.exit_code, again

@@ -189,7 +189,7 @@ def _read_check(row: Fields) -> CheckState:
         passed=row.number("passed"),
         total=row.number("total"),
         tree=row.text("tree"),
-    )
+    ).judged()
 
 
 def read_session(record: Record) -> Session:

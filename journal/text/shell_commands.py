@@ -120,6 +120,13 @@ def runs_tests(command: str) -> bool:
     )
 
 
+def may_run_tests(command: str) -> bool:
+    """Tell whether it starts a test runner, or a script with a name such as `run-tests.sh`."""
+    words = first_program(command)[0][:2]
+    is_named_so = any(re.search(_TESTS, word.rpartition("/")[2]) for word in words)
+    return runs_tests(command) or (is_named_so and not only_looks(command))
+
+
 def before_filters(command: str) -> str:
     """The command without what only shapes its output at the end, such as `| tail` or `; echo`."""
     for joint in reversed([*re.finditer(rf"{_WORD}|\n", command)]):

@@ -31,7 +31,7 @@ def _proved(work: WorkState, checks: Sequence[CheckState]) -> bool | None:
             Evidence.VERIFIED,
             Evidence.OBSERVED,
         ):
-            return check.result == "passed" and not check.hides_failures
+            return check.result == "passed"
     return None
 
 

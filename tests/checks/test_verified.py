@@ -5,8 +5,16 @@ import json
 import pytest
 
 from journal.checks.suggestions import suggest_checks
-from tests.project import add_check
+from tests.agents.replay import PYTEST_FAILURE, Claude
+from tests.project import UNITTEST, add_check, clock_out
 from tests.repository import Repository
+
+FAILING_TEST = """\
+import unittest
+class T(unittest.TestCase):
+    def test_a(self): self.assertEqual(1, 2)
+    def test_b(self): pass
+"""
 
 
 def evidence(repo):
@@ -73,12 +81,67 @@ def test_a_submodule_counts_whatever_git_is_set_to_ignore(repo, tmp_path, change
     assert evidence(repo) == "stale"
 
 
-def test_a_check_that_exits_with_0_while_it_prints_failures_says_so(repo):
-    add_check(repo, "echo '2 failed, 56 passed in 0.31s'")
-    assert "its output shows failures" in repo.run("check").out
-    assert "its output shows failures" in repo.journal("brief")
-    repo.journal("out", "--summary", "Worked")
-    assert "its output shows failures" in repo.read("PROGRESS.md")
+@pytest.fixture
+def failing_test(repo):
+    repo.write("test_app.py", FAILING_TEST)
+    repo.write(".gitignore", "*.log\n")
+    repo.write("test.sh", f"{UNITTEST} 2>&1 | tee test.log\n")
+    return repo
+
+
+@pytest.mark.parametrize("ending", ["2>&1 | tee test.log", "|| true", "; echo done"])
+def test_a_run_with_a_failing_test_is_a_failure_whatever_its_exit_code(failing_test, ending):
+    repo = failing_test
+    add_check(repo, f"{UNITTEST} {ending}")
+    outcome = repo.run("check", "--json")
+    (check,) = json.loads(outcome.out)["checks"]
+    assert (outcome.code, check["result"], check["evidence"]) == (1, "failed", "verified")
+    assert (check["passed"], check["total"], check["failing"]) == (1, 2, ["test_app.T.test_a"])
+    assert "its output shows failures" in outcome.err
+    assert "tests failed 1/2" in repo.journal("brief")
+    assert [each["status"] for each in repo.json("failures")["failures"]] == ["open"]
+    assert clock_out(repo)["session"]["checks"][0]["result"] == "failed"
+    repo.write("test_app.py", FAILING_TEST.replace("1, 2", "1, 1"))
+    repo.journal("check")
+    assert [each["status"] for each in repo.json("failures")["failures"]] == ["resolved"]
+
+
+def test_a_failing_test_in_a_junit_report_is_a_failure(repo):
+    report = '<testsuite><testcase name="a"><failure message="no"/></testcase></testsuite>'
+    repo.write("make.sh", f"echo '{report}' > report.xml\n")
+    repo.write(
+        ".journal/config.toml", '[checks.tests]\ncommand = "sh make.sh"\njunit = "report.xml"'
+    )
+    repo.journal("check", "--trust", code=1)
+    assert repo.json("status")["checks"][0]["result"] == "failed"
+
+
+def test_journal_run_passes_the_exit_code_on_and_remembers_the_failing_test(failing_test):
+    assert failing_test.spawn("run", "--", "sh", "test.sh").code == 0
+    assert failing_test.spawn("run", "--", "cat", "test.log").code == 0
+    (failure,) = failing_test.json("failures")["failures"]
+    assert (failure["command"], failure["status"]) == ("sh test.sh", "open")
+
+
+@pytest.mark.parametrize(
+    ("check", "typed"),
+    [("true | cat", "true | cat"), ("true | cat", "true | tail"), ("true", "true")],
+)
+def test_an_agents_run_with_a_failing_test_replaces_the_pass(repo, check, typed):
+    repo.write("ci.sh", "exit 0\n")
+    add_check(repo, check.replace("true", "sh ci.sh"))
+    repo.journal("check")
+    agent = Claude(repo)
+    agent.starts()
+    agent.runs(typed.replace("true", "sh ci.sh"), 0, PYTEST_FAILURE)
+    assert repo.json("status")["checks"][0]["result"] == "failed"
+
+
+def test_a_log_that_an_agent_only_reads_is_no_failure(repo):
+    agent = Claude(repo)
+    agent.starts()
+    agent.runs("gh run view --log", 0, PYTEST_FAILURE)
+    assert repo.json("failures")["failures"] == []
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 
 from journal.agents.hooks.quick_command import located
 from journal.agents.hooks.sessions import PATIENCE
+from journal.checks.failures.signature import command_key
 from journal.checks.model import Report
 from journal.checks.outcomes import remember_outside_run
 from journal.checks.output.read import read_output
@@ -15,7 +16,12 @@ from journal.sessions.model import SEEN_BEFORE, SHOWS_FAILURES, Caller, Event, L
 from journal.sessions.open import append_event
 from journal.text.moments import now
 from journal.text.plain import one_line
-from journal.text.shell_commands import before_filters, hides_status, is_expected_exit
+from journal.text.shell_commands import (
+    before_filters,
+    hides_status,
+    is_expected_exit,
+    may_run_tests,
+)
 from journal.vendors.vendor import AgentEvent
 
 _INTERRUPTED = (130, 143)
@@ -44,13 +50,14 @@ def record_command(workspace: Workspace, live: LiveSession, event: AgentEvent) -
         is_answer = exit_code and is_expected_exit(command, exit_code)
         if is_answer:
             remark = f"exit {exit_code}"  # It neither passed nor failed.
+        is_check = command_key(command) in (command_key(c.command) for c in workspace.config.checks)
         if (exit_code == 0 or is_answer) and hides_status(command):
             exit_code, report = None, _report(workspace, event.output)
             was_cut_short = re.search(_CUT_SHORT, event.output[-4000:])
             if report.shows_failures:
                 remark = SHOWS_FAILURES
-                again = remember(before_filters(command), 1, report)
-            elif not is_answer and command in (check.command for check in workspace.config.checks):
+                again = remember(command if is_check else before_filters(command), 1, report)
+            elif not is_answer and is_check:
                 exit_code = 0  # The user made this very status the check's result.
                 remember(command, 0, report)
             elif report.total and report.tool in _SUMMING_UP and not was_cut_short:
@@ -58,8 +65,14 @@ def record_command(workspace: Workspace, live: LiveSession, event: AgentEvent) -
         elif is_answer:
             exit_code = None
         elif exit_code is not None:
-            again = remember(command, exit_code, _report(workspace, event.output))
-            remark = SEEN_BEFORE if again else ""
+            # Another program that exits with 0 may only be showing the log of some run.
+            is_telling = exit_code or is_check or may_run_tests(command)
+            report = _report(workspace, event.output) if is_telling else Report()
+            again = remember(command, exit_code, report)
+            if report.exit_code(exit_code) != exit_code:
+                exit_code, remark = None, SHOWS_FAILURES
+            elif again:
+                remark = SEEN_BEFORE
     finally:
         shown = cleaned_command(workspace.root, command)
         observed = Event(now().timestamp(), "command", shown, exit_code, remark)

@@ -1,6 +1,7 @@
 """A command that passed and settles nothing, recorded without the rest of the journal."""
 
 import os
+import re
 import shlex
 
 from journal.agents.hooks.quick_path import file_in, ready_cache
@@ -9,6 +10,7 @@ from journal.text.shell_commands import hides_status, is_the_journals, only_look
 from journal.vendors.vendor import AgentEvent
 
 LONGEST_COMMAND = 20_000
+_FAILURE_WORDS = r"FAIL|not ok|\b[1-9]\d* (?:fail|error)|\bfail [1-9]"
 
 
 def located(root: str, event: AgentEvent) -> str:
@@ -29,7 +31,8 @@ def record_command_from_cache(start: str, event: AgentEvent) -> bool:
             return False
         files, cache = ready
         command = located(files.root, event)
-        if not only_looks(command) and (cache.has_failures or hides_status(command)):
+        may_have_failed = hides_status(command) or re.search(_FAILURE_WORDS, event.output[-4000:])
+        if not only_looks(command) and (cache.has_failures or may_have_failed):
             return False
         if not is_the_journals(command):
             files.append([("command", cleaned_command(files.root, command), 0, "")])
