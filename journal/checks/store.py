@@ -8,9 +8,8 @@ from journal.machine import user_state
 from journal.machine.disk import digest
 from journal.repo import local_state
 from journal.repo.model import Check
+from journal.repo.seals import SEALED, seal
 from journal.repo.workspace import Workspace
-
-_STORED = ("result", "passed", "total", "failing", "tree", "at", "remark")
 
 # A run with one of these remarks was seen, but not under the journal's own conditions.
 RAN_OUTSIDE = "seen in a run outside `journal check`"
@@ -24,18 +23,13 @@ def _name(check: Check) -> str:
     return f"checks/{digest(check.name, check.command)}.json"
 
 
-def _seal(secret: str, stored: dict[str, Any]) -> str:
-    """Only a run here can make it, so a result that was copied or edited is a claim."""
-    return digest(secret, *(repr(stored.get(key)) for key in _STORED))
-
-
 def approval_of(workspace: Workspace, check: Check) -> str:
     return user_state.approval(workspace.clone, "command", check.command)
 
 
 def save_result(workspace: Workspace, check: Check, state: CheckState) -> None:
-    stored = {key: getattr(state, key) for key in _STORED} | {"failing": list(state.failing)}
-    stored["seal"] = _seal(approval_of(workspace, check), stored)
+    stored = {key: getattr(state, key) for key in SEALED} | {"failing": list(state.failing)}
+    stored["seal"] = seal(approval_of(workspace, check), stored)
     local_state.save(workspace, _name(check), stored | {"places": state.places})
 
 
@@ -46,7 +40,7 @@ def read_result(workspace: Workspace, check: Check, fingerprint: str) -> CheckSt
     stored = local_state.load_or_empty(workspace, _name(check))
     if stored.get("result") not in ("passed", "failed"):
         return state
-    if not secret or stored.get("seal") != _seal(secret, stored):
+    if not secret or stored.get("seal") != seal(secret, stored):
         return state._replace(result=stored["result"], evidence=Evidence.CLAIMED)
     if not fingerprint:
         evidence = Evidence.OBSERVED
@@ -55,10 +49,11 @@ def read_result(workspace: Workspace, check: Check, fingerprint: str) -> CheckSt
     is_unproven = any(mark in stored["remark"] for mark in (RAN_OUTSIDE, FEWER_VARIABLES))
     if is_unproven and evidence is Evidence.VERIFIED:
         evidence = Evidence.OBSERVED
-    values: dict[str, Any] = {key: stored[key] for key in _STORED}
+    values: dict[str, Any] = {key: stored[key] for key in SEALED}
     places = stored.get("places")
     values["places"] = tuple(map(str, places)) if isinstance(places, list) else ()
-    return state._replace(**values)._replace(evidence=evidence, failing=tuple(stored["failing"]))
+    state = state._replace(**values)._replace(evidence=evidence, failing=tuple(stored["failing"]))
+    return state.judged()
 
 
 def read_results(workspace: Workspace, fingerprint: str) -> tuple[CheckState, ...]:

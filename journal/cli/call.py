@@ -15,7 +15,7 @@ from journal.repo.plan import Plan
 from journal.repo.plan_text import plan_diff
 from journal.repo.workspace import Workspace
 from journal.repo.writing import Planner, open_workspace, write
-from journal.sessions.caller import caller_from_environment
+from journal.sessions.caller import caller_from_environment, user_of
 from journal.sessions.model import Caller
 from journal.text.moments import now
 from journal.text.plain import neutralise
@@ -99,7 +99,9 @@ class Call:
 
     @cached_property
     def workspace(self) -> Workspace:
-        return open_workspace(self.args.folder)
+        workspace = open_workspace(self.args.folder)
+        workspace.user = user_of(workspace, self.caller)
+        return workspace
 
     @property
     def at_terminal(self) -> bool:

@@ -18,7 +18,7 @@ COMMANDS = {
         ("work", "work", "start, update, pause, resume or finish a task"),
         ("standup", "projects", "print done, next and blocked, ready to paste"),
         ("projects", "projects", "list your projects, each with its next step"),
-        ("undo", "upkeep", "take back the last write"),
+        ("undo", "upkeep", "take back your last write"),
     ),
     "Evidence": (
         ("check", "checks", "run the checks"),

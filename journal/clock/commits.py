@@ -6,6 +6,7 @@ from journal.clock.observe import observe
 from journal.errors import JournalError
 from journal.repo.git.committing import commit_files, is_unborn_repository
 from journal.repo.locations import is_own
+from journal.repo.plan import LOCAL
 from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import own_session
@@ -65,6 +66,8 @@ def commit_journal(workspace: Workspace, summary: str, *, every: bool) -> tuple[
     own = is_own(workspace)
     changes = workspace.git.require("Committing").changes
     files = [c.path for c in changes if own.is_core(c.path) or (own(c.path) and (c.mode or every))]
+    # Git lists local files only if someone has forced them in.
+    files = [file for file in files if not file.startswith(f"{LOCAL}/")]
     pattern = workspace.config.commit_subject
     room = max(_LONGEST_SUBJECT - len(pattern.replace("{summary}", "")), 20)
     return _commit(workspace, files, pattern.replace("{summary}", clip(redact(summary), room)))

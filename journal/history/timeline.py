@@ -44,7 +44,7 @@ class Timeline:
 
     def __init__(self, workspace: Workspace, *, to_share: bool = False) -> None:
         self._to_share = to_share  # It then has only what an export or a stand-up may hold.
-        self.workspace = workspace = WithAbsent(workspace)
+        self.workspace = workspace = WithAbsent(workspace, to_hand_on=to_share)
         self.recorded = session_ids(workspace)
         self.problems: dict[str, Problem] = {}
         self._headers = Cache(None, 0)

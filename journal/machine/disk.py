@@ -35,18 +35,33 @@ def read_file(path: str, shown_as: str, limit: int = MAX_FILE_BYTES) -> bytes | 
         raise JournalError(f"{shown_as} cannot be read: {cause_of(error)}.") from None
 
 
-def write_new(path: str, data: bytes, *, like: str = "", durable: bool = False) -> None:
-    """Create a file, with the mode and owner of `like` if that exists."""
-    with open(path, "xb") as file:
+def write_new(
+    path: str, data: bytes, *, like: str = "", mode: int = 0o666, durable: bool = False
+) -> None:
+    """Create a file with the mode and owner of `like` if that exists, and else with `mode`."""
+    facts = os.stat(like) if like and os.path.exists(like) else None
+    at_first = 0o600 if facts else mode
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, at_first)) as file:
         file.write(data)
         if durable:
             file.flush()
             os.fsync(file.fileno())
-    if like and os.path.exists(like):
-        facts = os.stat(like)
+    if facts:
         os.chmod(path, stat.S_IMODE(facts.st_mode))
         with suppress(AttributeError, OSError):
             os.chown(path, facts.st_uid, facts.st_gid)
+
+
+def make_private(folder: str) -> None:
+    """Close a folder, and so all that is in it, to other users. It need not exist."""
+    with suppress(OSError):  # Some file systems have no modes.
+        if (mode := stat.S_IMODE(os.stat(folder).st_mode)) & 0o077:
+            os.chmod(folder, mode & ~0o077)
+
+
+def make_private_folder(folder: str) -> None:
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    make_private(folder)
 
 
 def replace_file(path: str, data: bytes, *, durable: bool = False) -> None:

@@ -2,15 +2,37 @@
 
 import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, get_args
 
 from xdg_base_dirs import xdg_cache_home, xdg_state_home
 
 from journal.errors import JournalError
-from journal.machine.disk import cause_of, digest, read_file, remove_file, replace_file
+from journal.machine.disk import (
+    cause_of,
+    digest,
+    make_private_folder,
+    names_in,
+    read_file,
+    remove_file,
+    replace_file,
+)
 
 Kind = Literal["command", "path"]
+
+_APPROVALS = "approvals"
+_BOUND = ".bound.json"  # ends the name of an approval that is tied to its repository
+
+
+class UnboundApproval(NamedTuple):
+    """An approval of an earlier version, which names only the path of its repository."""
+
+    file: str
+    kind: Kind
+    subject: str
+    secret: str
+    given: float
 
 
 def state_folder() -> str:
@@ -19,8 +41,12 @@ def state_folder() -> str:
     return os.path.join(base, "session-journal")
 
 
+def caches_folder() -> str:
+    return os.path.join(xdg_cache_home(), "session-journal")
+
+
 def cache_folder(root: str) -> str:
-    return os.path.join(xdg_cache_home(), "session-journal", digest(root))
+    return os.path.join(caches_folder(), digest(root))
 
 
 def _load(name: str) -> dict[str, Any]:
@@ -35,25 +61,63 @@ def _load(name: str) -> dict[str, Any]:
 def _save(name: str, value: dict[str, Any]) -> None:
     path = os.path.join(state_folder(), name)
     try:
-        os.makedirs(state_folder(), mode=0o700, exist_ok=True)
+        make_private_folder(state_folder())
         replace_file(path, json.dumps(value, indent=1).encode())
     except OSError as error:
         raise JournalError(f"{path} cannot be written: {cause_of(error)}.") from None
 
 
 def _approval_name(clone: str, kind: Kind, subject: str) -> str:
-    return os.path.join("approvals", digest(clone, kind, subject, size=16) + ".json")
+    return os.path.join(_APPROVALS, digest(clone, kind, subject, size=16) + _BOUND)
+
+
+def _id_file(clone: str) -> str:
+    """No clone brings this file along, so it tells a repository from the next one at its path."""
+    return os.path.join(clone, "journal-id")
+
+
+def _repository_id(clone: str) -> str:
+    try:
+        return (read_file(_id_file(clone), "") or b"").decode(errors="replace")
+    except JournalError:
+        return ""
 
 
 def approval(clone: str, kind: Kind, subject: str) -> str:
-    """The approval's secret, or "" if the user never approved this for this clone."""
-    return str(_load(_approval_name(clone, kind, subject)).get("secret", ""))
+    """Give the approval's secret, or "" if the user never approved this for this repository."""
+    entry = _load(_approval_name(clone, kind, subject))
+    is_ours = entry.get("repository") and entry["repository"] == _repository_id(clone)
+    return str(entry.get("secret", "")) if is_ours else ""
 
 
-def approve(clone: str, kind: Kind, subject: str) -> None:
-    if not approval(clone, kind, subject):
-        entry = {"clone": clone, kind: subject, "secret": os.urandom(16).hex()}
-        _save(_approval_name(clone, kind, subject), entry)
+def approve(clone: str, kind: Kind, subject: str, secret: str = "") -> None:
+    if approval(clone, kind, subject):
+        return
+    try:
+        if not _repository_id(clone):
+            os.makedirs(clone, mode=0o700, exist_ok=True)
+            replace_file(_id_file(clone), os.urandom(16).hex().encode())
+    except OSError as error:
+        cause = f"{_id_file(clone)} cannot be written: {cause_of(error)}"
+        raise JournalError(f"{cause}. Nothing was approved.") from None
+    entry = {
+        "clone": clone,
+        "repository": _repository_id(clone),
+        kind: subject,
+        "secret": secret or os.urandom(16).hex(),
+    }
+    _save(_approval_name(clone, kind, subject), entry)
+
+
+def unbound_approvals(path: str) -> Iterator[UnboundApproval]:
+    """Find those that name this path as their clone's."""
+    for name in names_in(os.path.join(state_folder(), _APPROVALS)):
+        entry = {} if name.endswith(_BOUND) else _load(os.path.join(_APPROVALS, name))
+        for kind in get_args(Kind):
+            if kind in entry and entry.get("clone") == path and "repository" not in entry:
+                file = os.path.join(state_folder(), _APPROVALS, name)
+                secret = str(entry.get("secret", ""))
+                yield UnboundApproval(file, kind, str(entry[kind]), secret, os.path.getmtime(file))
 
 
 def revoke(clone: str, kind: Kind, subject: str) -> None:

@@ -7,10 +7,11 @@ import os
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from journal.errors import JournalError
-from journal.machine.disk import names_in, read_file, remove_file, replace_file
+from journal.machine.disk import make_private_folder, names_in, read_file, remove_file, replace_file
 from journal.machine.stamps import last_change
 from journal.repo.cache import Cache
 from journal.repo.git.command import Git
@@ -22,9 +23,8 @@ from journal.repo.git.elsewhere import (
     tips,
     written_on,
 )
-from journal.repo.plan import JOURNAL, LOCAL
+from journal.repo.plan import JOURNAL, LOCAL, UNSHARED, is_local_state
 
-_FOLDER = "journal-copies"
 LOST = "dropped by git"
 
 
@@ -39,8 +39,12 @@ class Absent(NamedTuple):
         return self.where == LOST
 
 
+def copies_folder(git: Git) -> str:
+    return os.path.join(git.common_dir, "journal-copies")
+
+
 def copy_path(git: Git, file: str) -> str:
-    return os.path.join(git.common_dir, _FOLDER, *file.split("/"))
+    return os.path.join(copies_folder(git), *file.split("/"))
 
 
 def read_copy(git: Git, file: str) -> bytes | None:
@@ -54,6 +58,7 @@ def keep_copy(git: Git, file: str, data: bytes | None) -> None:
             if data is None:
                 remove_file(copy_path(git, file))
             else:
+                make_private_folder(copies_folder(git))
                 replace_file(copy_path(git, file), data)
 
 
@@ -71,7 +76,8 @@ def keep_all(git: Git) -> None:
 def _files_under(root: str, start: str = "") -> Iterator[str]:
     for folder, inner, names in os.walk(os.path.join(root, start)):
         inside = os.path.relpath(folder, root).replace(os.sep, "/")
-        inner[:] = [name for name in inner if f"{inside}/{name}" != LOCAL]
+        if inside == LOCAL:
+            inner[:], names = [name for name in inner if f"{LOCAL}/{name}" == UNSHARED], []
         yield from (f"{inside}/{name}".removeprefix("./") for name in names if name[-4:] != ".tmp")
 
 
@@ -97,7 +103,7 @@ def find_absent(git: Git, results: Cache, left_out: Container[str]) -> dict[str,
     def wanted(files: Iterable[str]) -> list[str]:
         return [f for f in _missing(git, files) if f not in removed and f not in left_out]
 
-    copied = wanted(_files_under(os.path.join(git.common_dir, _FOLDER)))
+    copied = wanted(filterfalse(is_local_state, _files_under(copies_folder(git))))
     paths = [JOURNAL, *(f":(literal){f}" for f in copied if not f.startswith(f"{JOURNAL}/"))]
 
     def held_by(refs: Mapping[str, str]) -> dict[str, Absent]:

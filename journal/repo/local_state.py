@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 DISMISSED = "dismissed.json"
 LAST_CLOCK_OUT = "last-clock-out.json"
+LAST_WORDS = "last-words.json"
 LAST_PROGRESS = "last-clock-out.progress"  # the progress file as that left it
 
 

@@ -5,6 +5,13 @@ from typing import NamedTuple
 
 JOURNAL = ".journal"
 LOCAL = ".journal/local"
+UNSHARED = f"{LOCAL}/records"  # those that stay in this clone, laid out as `.journal` is
+
+
+def is_local_state(file: str) -> bool:
+    """Tell the journal's bookkeeping from a record, of which some lie in the local folder too."""
+    is_record = file.startswith(f"{UNSHARED}/") and file.endswith(".md")
+    return file.startswith(f"{LOCAL}/") and not is_record
 
 
 class Change(NamedTuple):
@@ -17,7 +24,7 @@ class Change(NamedTuple):
 
     @property
     def is_local(self) -> bool:
-        return self.file.startswith(LOCAL + "/")
+        return is_local_state(self.file)
 
 
 class Plan(NamedTuple):
@@ -25,6 +32,7 @@ class Plan(NamedTuple):
     changes: tuple[Change, ...] = ()
     remarks: tuple[str, ...] = ()  # for the user to read afterwards
     undo_remarks: tuple[str, ...] = ()  # on what an undo leaves as it is
+    erases: tuple[str, ...] = ()  # records of which every copy goes, past any undo
 
     def plus(self, other: "Plan") -> "Plan":
         return Plan(
@@ -32,6 +40,7 @@ class Plan(NamedTuple):
             self.changes + other.changes,
             self.remarks + other.remarks,
             self.undo_remarks + other.undo_remarks,
+            self.erases + other.erases,
         )
 
     def visible(self) -> tuple[Change, ...]:

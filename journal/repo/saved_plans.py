@@ -8,10 +8,12 @@ from typing import NamedTuple
 from journal.errors import JournalError
 from journal.machine.disk import replace_file
 from journal.repo.plan import LOCAL, Change, Plan
+from journal.repo.user import User
 from journal.repo.workspace import Workspace
 
 PENDING = f"{LOCAL}/pending"
 UNDO = f"{LOCAL}/undo"
+UNDONE = f"{LOCAL}/undone"  # each file as it was before an undo
 
 
 _MOST_UNDO_STEPS = 50
@@ -21,11 +23,30 @@ _MOST_UNDO_BYTES = 16 * 1024 * 1024
 class SavedPlan(NamedTuple):
     plan: Plan
     undoable: bool
+    root: str
+    user: User
+    is_old: bool  # An earlier version saved it, and did not say whose it is.
 
 
 def _origin(workspace: Workspace) -> tuple[str, int]:
     """A move keeps the folder's number, and a remount its path. A clone keeps neither."""
     return workspace.root, os.stat(workspace.path(LOCAL)).st_ino
+
+
+def named_user(workspace: Workspace) -> User:
+    """Add the person's name to what is known of the workspace's user."""
+    if workspace.user.agent:
+        return workspace.user
+    name, email = workspace.git.user
+    return workspace.user._replace(person=email.lower() or name)
+
+
+def _whose(stated: object, changes: tuple[Change, ...]) -> User:
+    """In an earlier version's write, only a change to an agent's session shows an agent."""
+    if isinstance(stated, dict):
+        return User(*(str(stated.get(key, "")) for key in User._fields))
+    by_agent = any(change.file.startswith(f"{LOCAL}/open/agent-") for change in changes)
+    return User("an agent") if by_agent else User()
 
 
 def pack(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> bytes:
@@ -35,7 +56,8 @@ def pack(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> bytes:
         for change in plan.changes
     ]
     contents = (data or b"" for change in plan.changes for data in (change.old, change.new))
-    head = json.dumps([plan.label, sizes, *_origin(workspace), undoable, *plan.undo_remarks])
+    user = named_user(workspace)._asdict() if undoable else False
+    head = json.dumps([plan.label, sizes, *_origin(workspace), user, *plan.undo_remarks])
     return head.encode() + b"\n" + b"".join(contents)
 
 
@@ -61,8 +83,9 @@ def load_plan(workspace: Workspace, file: str) -> SavedPlan | None:
         raise JournalError(f"{file} is damaged. Delete it to go on without it.")
     our_root, our_number = _origin(workspace)
     plan = Plan(str(label), changes, (), tuple(map(str, rest_of_head[1:])))
-    # Format 1 did not say whether a plan can be undone.
-    saved = SavedPlan(plan, bool(rest_of_head[0] if rest_of_head else plan.visible()))
+    # Format 1 did not say whether a plan can be undone. Now it says by whom.
+    user = rest_of_head[0] if rest_of_head else bool(plan.visible())
+    saved = SavedPlan(plan, bool(user), root, _whose(user, changes), not isinstance(user, dict))
     return saved if root == our_root or number == our_number else None
 
 

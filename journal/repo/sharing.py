@@ -24,13 +24,12 @@ from journal.errors import JournalError
 from journal.machine.captured import cleaned, cleaned_command
 from journal.repo.git.files import ignored_among, listed_files, may_be_ignored
 from journal.repo.places import find_places
-from journal.repo.plan import JOURNAL, LOCAL
+from journal.repo.plan import JOURNAL, LOCAL, UNSHARED
 from journal.repo.workspace import CONFIG, Workspace
 from journal.text.plain import fold
 from journal.text.shell_commands import first_program
 
 CUT = "…"
-UNSHARED = f"{LOCAL}/records"  # laid out as `.journal` is
 
 # These words say what a program was asked to do, and nothing about the user.
 _COMMON_WORDS = (
@@ -121,7 +120,12 @@ def from_shared_files(workspace: Workspace, things: Iterable[T]) -> tuple[T, ...
 
 def unshared_twin(file: str) -> str:
     """Name the place that a file or folder of `.journal` has when it must stay in this clone."""
-    return UNSHARED + file.removeprefix(JOURNAL)
+    return f"{UNSHARED}/{file.removeprefix(f'{JOURNAL}/')}"
+
+
+def details_file(record: str) -> str:
+    """Name the file with what this clone knows beyond a shared record."""
+    return unshared_twin(record).removesuffix(".md") + ".json"
 
 
 def _words(text: str) -> str:

@@ -13,9 +13,10 @@ from contextlib import suppress
 from journal.errors import ConflictError, JournalError
 from journal.machine.disk import cause_of, names_in, remove_file, replace_file, write_new
 from journal.repo.copies import keep_all, keep_copy
-from journal.repo.locations import is_own
+from journal.repo.erasing import erase
+from journal.repo.locations import is_own, usual_decision_log, usual_progress_file
 from journal.repo.lock import locked
-from journal.repo.plan import JOURNAL, LOCAL, Change, Plan
+from journal.repo.plan import JOURNAL, LOCAL, UNSHARED, Change, Plan
 from journal.repo.saved_plans import (
     PENDING,
     UNDO,
@@ -28,6 +29,7 @@ from journal.repo.saved_plans import (
 from journal.repo.workspace import CONFIG, Workspace
 
 _ATTEMPTS = 3
+_USUAL_MODE = 0o666  # less the umask
 _STAGED = f"{LOCAL}/staged"
 _PRIVATE_MARK = b"# Written because config.toml says private = true.\n*\n"
 
@@ -47,6 +49,8 @@ def apply(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> Plan:
                 if not attempts_left:
                     raise
         _keep_copies(workspace, plan)
+        if plan.erases:
+            erase(workspace, plan.erases)
         if any(change.file == CONFIG for change in plan.changes):
             with suppress(JournalError):
                 _keep_private(workspace.fresh())
@@ -101,16 +105,33 @@ def _staged(workspace: Workspace, name: int | str) -> str:
     return workspace.path(f"{_STAGED}/{name}")
 
 
+def _mode_of_new_records(workspace: Workspace, plan: Plan) -> int:
+    """A record may quote the user's files, so nobody may read it who cannot read those."""
+    files, mode = [change.file for change in plan.visible()], _USUAL_MODE
+    with suppress(JournalError):
+        files += [usual_progress_file(workspace), usual_decision_log(workspace)]
+    for file in files:
+        with suppress(OSError, JournalError):
+            allowed = os.stat(workspace.real_path(file)).st_mode
+            if not allowed & stat.S_IRGRP:
+                mode &= ~stat.S_IRWXG
+            if not allowed & stat.S_IROTH:
+                mode &= ~stat.S_IRWXO
+    return mode
+
+
 def _write(workspace: Workspace, plan: Plan, *, undoable: bool) -> None:
     file = plan.changes[0].file
     try:
         _clear_staged(workspace)
         os.makedirs(workspace.path(_STAGED), exist_ok=True)
+        record_mode = _mode_of_new_records(workspace, plan)
         for number, change in enumerate(plan.changes):
             file = change.file
-            target = workspace.path(file)
+            target, staged = workspace.path(file), _staged(workspace, number)
             _refuse_read_only(target)
-            write_new(_staged(workspace, number), change.new or b"", like=target, durable=True)
+            mode = record_mode if file.startswith(f"{JOURNAL}/") else _USUAL_MODE
+            write_new(staged, change.new or b"", like=target, mode=mode, durable=True)
         file = PENDING
         _put(workspace, PENDING, pack(workspace, plan, undoable=undoable))
         for number, change in enumerate(plan.changes):
@@ -137,13 +158,13 @@ def _refuse_read_only(path: str) -> None:
             raise PermissionError(errno.EACCES, "the file is read-only")
 
 
-def _put(workspace: Workspace, file: str, data: bytes | None) -> None:
+def _put(workspace: Workspace, file: str, data: bytes | None, mode: int = _USUAL_MODE) -> None:
     """Staged too, so that a kill leaves no temporary file beside the user's."""
     staged, target = _staged(workspace, "spare"), workspace.path(file)
     if data is not None:
         os.makedirs(os.path.dirname(staged), exist_ok=True)
         remove_file(staged)
-        write_new(staged, data, like=target, durable=True)
+        write_new(staged, data, like=target, mode=mode, durable=True)
     _install(staged, target, data)
 
 
@@ -217,9 +238,10 @@ def _can_finish(workspace: Workspace, plan: Plan) -> bool:
 
 
 def _finish(workspace: Workspace, saved: SavedPlan) -> None:
+    mode = _mode_of_new_records(workspace, saved.plan)
     for change in saved.plan.changes:
         if workspace.read_bytes(change.file) == change.old:
-            _put(workspace, change.file, change.new)
+            _put(workspace, change.file, change.new, mode)
     _retire(workspace, undoable=saved.undoable)
     _keep_copies(workspace, saved.plan)
     _clear_staged(workspace)
@@ -229,8 +251,9 @@ def _keep_copies(workspace: Workspace, plan: Plan) -> None:
     workspace.forget_results()
     with suppress(JournalError):
         own = is_own(workspace)
-        for change in plan.visible():
-            if own.is_core(change.file):
+        for change in plan.changes:
+            is_kept = not change.is_local or change.file.startswith(f"{UNSHARED}/")
+            if is_kept and own.is_core(change.file):
                 keep_copy(workspace.git, change.file, change.new)
         if workspace.config.private and workspace.git.dir:
             keep_all(workspace.git)

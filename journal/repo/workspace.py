@@ -9,13 +9,21 @@ from typing import Any, TypeVar
 
 from journal.errors import FormatError, JournalError, UsageError
 from journal.machine import user_state
-from journal.machine.disk import cause_of, names_in, read_file, replace_file
+from journal.machine.disk import (
+    cause_of,
+    make_private_folder,
+    names_in,
+    read_file,
+    remove_file,
+    replace_file,
+)
 from journal.repo.cache import Cache
 from journal.repo.copies import Absent, find_absent, read_copy
 from journal.repo.git.command import Git, is_empty_folder
 from journal.repo.git.elsewhere import left_out_of_checkout, read_blobs
 from journal.repo.model import Check, Config
-from journal.repo.plan import JOURNAL, LOCAL, Plan
+from journal.repo.plan import JOURNAL, LOCAL, Plan, is_local_state
+from journal.repo.user import User
 from journal.text.encoding import Decoded, decode, unicode_form
 from journal.text.limits import MAX_FILE_BYTES
 
@@ -68,6 +76,7 @@ class Workspace:
     """
 
     size_limit = MAX_FILE_BYTES
+    user = User()  # for whom it reads and writes
 
     def __init__(self, root: str, folder: str = "", *, asks_git: bool = True) -> None:
         self.root = root
@@ -94,7 +103,9 @@ class Workspace:
         return cls(root, start[len(root) :].strip(os.sep).replace(os.sep, "/"))
 
     def fresh(self, *, asks_git: bool = True) -> "Workspace":
-        return Workspace(self.root, self.folder, asks_git=asks_git)
+        workspace = Workspace(self.root, self.folder, asks_git=asks_git)
+        workspace.user = self.user
+        return workspace
 
     @property
     def name(self) -> str:
@@ -109,8 +120,8 @@ class Workspace:
 
     @property
     def clone(self) -> str:
-        """What approvals are tied to. Worktrees share it."""
-        return self.git.common_dir or self.root
+        """The folder that approvals are tied to. Worktrees share it."""
+        return self.git.common_dir or os.path.join(self.root, *LOCAL.split("/"))
 
     @cached_property
     def config(self) -> Config:
@@ -289,7 +300,8 @@ class Workspace:
             raise JournalError(f"{self.root} was moved or deleted. Nothing was written.")
         ignore = self.path(f"{LOCAL}/.gitignore")
         try:
-            if not os.path.exists(ignore):
+            make_private_folder(os.path.dirname(ignore))
+            if read_file(ignore, f"{LOCAL}/.gitignore") != b"*\n":
                 replace_file(ignore, b"*\n")
         except OSError as error:
             cause = cause_of(error)
@@ -323,6 +335,12 @@ class Workspace:
             self._caches[name] = Cache(self._cache_path(name), most, lambda: self.git.failures)
         return self._caches[name]
 
+    def drop_caches(self) -> None:
+        self._caches.clear()
+        for folder in (self.path(f"{LOCAL}/cache"), user_state.cache_folder(self.root)):
+            for name in names_in(folder):
+                remove_file(os.path.join(folder, name))
+
     def save_caches(self) -> None:
         """Without a journal, only a command that has been through git's history keeps any."""
         changed = [name for name, cache in self._caches.items() if cache.changed]
@@ -331,6 +349,8 @@ class Workspace:
                 self.make_local()
             elif "ages" not in self._caches or not os.path.isdir(self.root):
                 return
+            elif changed:
+                make_private_folder(user_state.caches_folder())
             for name in changed:
                 self._caches[name].save(self._cache_path(name))
 
@@ -340,7 +360,7 @@ class Preview(Workspace):
 
     def __init__(self, workspace: Workspace, plan: Plan) -> None:
         super().__init__(workspace.root, workspace.folder)
-        self.git = workspace.git
+        self.git, self.user = workspace.git, workspace.user
         self._planned = {change.file: change.new for change in plan.changes}
 
     def read_bytes(self, file: str) -> bytes | None:
@@ -355,27 +375,36 @@ class Preview(Workspace):
 
 
 class WithAbsent(Workspace):
-    """A workspace that also has the records which live elsewhere, for reading only."""
+    """A workspace that also has the records which live elsewhere, for reading only.
 
-    def __init__(self, workspace: Workspace) -> None:
+    One that only our copy holds may have been deleted on purpose. It is there for the person
+    alone, and not for what they hand on.
+    """
+
+    def __init__(self, workspace: Workspace, *, to_hand_on: bool = False) -> None:
         vars(self).update(vars(workspace))
+        vars(self).pop("absent", None)
         self._workspace = workspace
+        self._has_lost = not to_hand_on and not workspace.user.agent
 
     @cached_property
     def absent(self) -> dict[str, Absent]:
-        return self._workspace.absent
+        absent = self._workspace.absent
+        return {file: each for file, each in absent.items() if self._has_lost or not each.is_lost}
 
     def read_bytes(self, file: str) -> bytes | None:
         data = self._workspace.read_bytes(file)
-        is_record = file.startswith(f"{JOURNAL}/") and file.count("/") > 1 and LOCAL not in file
-        return (
-            self.read_absent(file) if data is None and is_record and file in self.absent else data
-        )
+        if data is None and _holds_records(file.rpartition("/")[0]) and file in self.absent:
+            return self.read_absent(file)
+        return data
 
     def names(self, folder: str) -> list[str]:
         names = self._workspace.names(folder)
-        is_of_records = folder.startswith(f"{JOURNAL}/") and not folder.startswith(LOCAL)
-        return _with_names_of(self.absent, folder, names) if is_of_records else names
+        return _with_names_of(self.absent, folder, names) if _holds_records(folder) else names
 
     def where(self, file: str) -> str:
         return self.absent[file].where if file in self.absent else ""
+
+
+def _holds_records(folder: str) -> bool:
+    return folder.startswith(f"{JOURNAL}/") and not is_local_state(f"{folder}/any.md")

@@ -4,12 +4,14 @@ import os
 from collections.abc import Sequence
 
 from journal.errors import JournalError
+from journal.repo.user import User
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PERSON, Caller, Event, LiveSession
 from journal.sessions.open import append_event, read_open_sessions, session_key
 from journal.vendors import VENDORS
 
 SERVER_PREFIX = "mcp-"
+_SERVER_KEY = session_key(Caller(agent_session=SERVER_PREFIX))
 THE_PERSON = Caller(is_person=True)
 
 
@@ -45,7 +47,7 @@ def unclear_among(sessions: Sequence[LiveSession], how: str) -> UnclearSessionEr
 
 
 def is_a_servers(live: LiveSession) -> bool:
-    return live.session.key.startswith(session_key(Caller(agent_session=SERVER_PREFIX)))
+    return live.session.key.startswith(_SERVER_KEY)
 
 
 def sessions_of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveSession]:
@@ -99,6 +101,24 @@ def reader_among(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession
         return pick_session(sessions, caller)
     except JournalError:
         return None
+
+
+def _conversation(agent: str, key: str) -> str:
+    """Give the key of a session, or "" if it only stands in for an id that is not known."""
+    is_stand_in = key in (PERSON, session_key(Caller(agent_session=agent)))
+    return "" if is_stand_in or key.startswith(_SERVER_KEY) else key
+
+
+def user_of(workspace: Workspace, caller: Caller) -> User:
+    """Tell whose a write is. A script that names an agent's session acts for that agent."""
+    agent, key = caller.agent, session_key(caller)
+    if caller.session_id and (agent or not caller.is_person):
+        live = reader_among(read_open_sessions(workspace).records, caller)
+        if live is None:
+            agent, key = agent or "an agent", key if agent else caller.session_id
+        elif live.session.key != PERSON:
+            agent, key = agent or live.session.actor, live.session.key
+    return User(agent, _conversation(agent, key), caller.session_id)
 
 
 def record_event(workspace: Workspace, caller: Caller, event: Event) -> None:

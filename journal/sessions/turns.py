@@ -3,6 +3,7 @@
 from journal.machine.captured import cleaned_command
 from journal.machine.liveness import has_ended
 from journal.repo import local_state
+from journal.repo.local_state import LAST_WORDS
 from journal.repo.plan import Change
 from journal.repo.workspace import Workspace
 from journal.sessions.model import (
@@ -15,8 +16,6 @@ from journal.sessions.model import (
 )
 from journal.text.moments import epoch
 from journal.text.shell_commands import before_filters, runs_tests
-
-_PARTING_WORDS = "last-words.json"
 
 
 def read_turn(workspace: Workspace, key: str) -> Turn:
@@ -76,10 +75,10 @@ def parting_words(workspace: Workspace, live: LiveSession, session_id: str) -> P
 
 def keeping_parting_words(workspace: Workspace, parting: PartingWords) -> Change:
     kept = parting._asdict() if parting.words.text else None
-    return local_state.change(workspace, _PARTING_WORDS, kept)
+    return local_state.change(workspace, LAST_WORDS, kept)
 
 
 def read_parting_words(workspace: Workspace) -> PartingWords | None:
     if not workspace.config.keep_last_message:
         return None
-    return local_state.load_record_or_none(workspace, _PARTING_WORDS, PartingWords)
+    return local_state.load_record_or_none(workspace, LAST_WORDS, PartingWords)

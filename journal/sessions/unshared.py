@@ -9,7 +9,7 @@ from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.repo.copies import read_copy
 from journal.repo.plan import JOURNAL, Change
-from journal.repo.sharing import CUT, is_private_quote, shared_command, shared_paths, unshared_twin
+from journal.repo.sharing import CUT, details_file, is_private_quote, shared_command, shared_paths
 from journal.repo.workspace import Workspace
 from journal.sessions.model import CommandOutcome, Session, summed_up
 
@@ -62,10 +62,6 @@ def shared_session(workspace: Workspace, session: Session, ticked: Iterable[str]
         commands=summed_up(runs),
         progress_diff="",
     )
-
-
-def details_file(record: str) -> str:
-    return unshared_twin(record).removesuffix(".md") + ".json"
 
 
 def keeping_details(record: str, whole: Session, shared: Session) -> tuple[Change, ...]:

@@ -35,15 +35,15 @@ def _step_in(workspace: Workspace, file: str) -> Iterator[RecordElsewhere]:
 
 def records_elsewhere(workspace: Workspace) -> tuple[RecordElsewhere, ...]:
     """A plan's next step first, and then the latest first."""
+    workspace = WithAbsent(workspace, to_hand_on=True)
     if not workspace.absent:
         return ()
-    reader = WithAbsent(workspace)
 
     def read(
         folder: str, reader_of_one: Callable[[Record], T], most: int | None = None
     ) -> tuple[T, ...]:
         files = (file for file in workspace.absent if file.rpartition("/")[0] == folder)
-        return read_records(reader, sorted(files, reverse=True)[:most], reader_of_one).records
+        return read_records(workspace, sorted(files, reverse=True)[:most], reader_of_one).records
 
     found = [
         RecordElsewhere("session", each.id, each.summary, each.file, each.where, each.ended)

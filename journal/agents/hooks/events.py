@@ -28,7 +28,7 @@ from journal.repo.plan import JOURNAL
 from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
 from journal.repo.writing import open_workspace
-from journal.sessions.caller import own_session
+from journal.sessions.caller import own_session, user_of
 from journal.sessions.model import AgentProcess, Caller, Event, LiveSession
 from journal.sessions.open import append_event, session_key
 from journal.sessions.turns import read_process, save_process
@@ -201,6 +201,7 @@ def _is_wanted(workspace: Workspace, event: AgentEvent) -> bool:
 def take_event(start: str, event: AgentEvent) -> Answer:
     workspace = _workspace_of(start, event)
     caller = Caller(agent=event.agent, agent_session=event.conversation)
+    workspace.user = user_of(workspace, caller)
     key = session_key(caller)
     if event.kind == "end":
         end_conversation(workspace, key)

@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 
 from journal.errors import JournalError
-from journal.machine.disk import names_in, read_file, remove_file, replace_file
+from journal.machine.disk import make_private_folder, names_in, read_file, remove_file, replace_file
 from journal.machine.user_state import state_folder
 
 _KEPT_FOR = 30 * 86400
@@ -31,7 +31,7 @@ def read_trail(key: str) -> dict[str, float]:
 
 def note_visit(key: str, root: str) -> None:
     with suppress(OSError):
-        os.makedirs(state_folder(), mode=0o700, exist_ok=True)
+        make_private_folder(state_folder())
         visits = read_trail(key) | {root: time.time()}
         replace_file(os.path.join(_folder(), key), json.dumps(visits).encode())
 

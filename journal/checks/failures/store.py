@@ -58,7 +58,16 @@ def read_local_failures(workspace: Workspace) -> Listing[LocalFailure]:
                 found.append(local_state.load_record(workspace, f"failures/{name}", LocalFailure))
         except JournalError as error:
             problems.append(problem_with(f"{LOCAL}/failures/{name}", error))
-    return Listing(tuple(filter(None, found)), tuple(problems))
+    kept = (local for local in found if local and not _is_deleted(workspace, local))
+    return Listing(tuple(kept), tuple(problems))
+
+
+def _is_deleted(workspace: Workspace, local: LocalFailure) -> bool:
+    """A failure goes with its record, until it happens again."""
+    record = local.failure.record
+    if not local.is_published or workspace.exists(record):
+        return False
+    return record not in workspace.absent or workspace.absent[record].is_lost
 
 
 def read_failures(workspace: Workspace) -> Listing[Failure]:

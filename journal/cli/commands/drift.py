@@ -33,7 +33,9 @@ def drift_command(parser: ArgumentParser) -> Runner:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--fix", metavar="ID", help="apply the fix that a finding offers")
     choice.add_argument(
-        "--dismiss", metavar="ID", help="stop showing a finding in this working tree"
+        "--dismiss",
+        metavar="ID",
+        help="stop showing a finding in this working tree; for lost-record, remove every copy",
     )
     writes(parser)
 

@@ -49,7 +49,10 @@ def init_command(parser: ArgumentParser) -> Runner:
 
 
 def undo_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "Repeat it to go further back. It never overwrites a later edit, or a commit."
+    parser.epilog = (
+        "Repeat it to go further back. It leaves other people's and agents' writes, later edits "
+        "and commits alone, and keeps what it removes in .journal/local/undone."
+    )
     writes(parser)
     return lambda call: call.report_plan(undo(call.workspace, dry_run=call.dry_run))
 

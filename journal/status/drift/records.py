@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from journal.errors import MERGE_MARKERS
 from journal.handoffs.read import linked_records
-from journal.repo.plan import JOURNAL
+from journal.repo.plan import JOURNAL, Plan
 from journal.repo.workspace import Workspace
 from journal.status.drift.statements import Inspection
 from journal.status.model import Finding, Fix, Status
@@ -48,8 +48,21 @@ def merge_conflicts(inspection: Inspection) -> Iterator[Finding]:
 
 
 def lost_records(inspection: Inspection) -> Iterator[Finding]:
-    lost = sorted(file for file, absent in inspection.workspace.absent.items() if absent.is_lost)
-    if lost:
+    """Only the person is asked. The message reaches the brief, so it quotes no file's name."""
+    workspace = inspection.workspace
+    lost = sorted(file for file, absent in workspace.absent.items() if absent.is_lost)
+    if lost and not workspace.user.agent:
+        files = counted(len(lost), "file")
+        message = f"{files} that this clone wrote went missing, and only the journal has a copy"
         names = some([file.removeprefix(f"{JOURNAL}/") for file in lost])
-        message = f"Git has dropped {counted(len(lost), 'file')} that this clone wrote: {names}"
-        yield Finding(message, " ".join(lost), fix=Fix("bring back what was dropped"))
+        fix = Fix(f"bring back {names}")
+        yield Finding(message, "\n".join(["copies of", *lost]), fix=fix)
+
+
+def plan_erasure(workspace: Workspace, finding: Finding) -> Plan:
+    """Dismiss the offer to bring records back, by removing every copy of them."""
+    absent = workspace.absent
+    lost = tuple(f for f in finding.subject.split("\n") if f in absent and absent[f].is_lost)
+    names = some([file.removeprefix(f"{JOURNAL}/") for file in lost], len(lost))
+    remarks = (f"No undo brings back: {names}",)
+    return Plan(f"Removed every copy of {counted(len(lost), 'file')}", (), remarks, erases=lost)

@@ -1,0 +1,50 @@
+"""Removes every copy that the journal has kept of a record."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from journal.errors import JournalError
+from journal.machine.disk import cause_of, remove_file
+from journal.repo.copies import copy_path
+from journal.repo.git.elsewhere import other_worktrees
+from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS, LAST_WORDS
+from journal.repo.plan import JOURNAL, LOCAL
+from journal.repo.saved_plans import UNDONE, undo_files
+from journal.repo.sharing import details_file
+from journal.repo.workspace import Workspace
+
+
+def _traces(workspace: Workspace, file: str) -> Iterator[str]:
+    """Find the local files that hold a record, or were made from it."""
+    yield details_file(file)
+    yield from (f"{UNDONE}/{name}/{file}" for name in workspace.names(UNDONE))
+    for saved in undo_files(workspace):
+        head = (workspace.read_bytes(saved) or b"").partition(b"\n")[0]
+        if _as_in_json(file) in head:
+            yield saved
+    failures = (f"failures/{name}" for name in workspace.names(f"{LOCAL}/failures"))
+    stem = file.rpartition("/")[2].removesuffix(".md")
+    for name in (*failures, LAST_CLOCK_OUT, LAST_WORDS):
+        data = workspace.read_bytes(f"{LOCAL}/{name}") or b""
+        if _as_in_json(file) in data or _as_in_json(stem) in data:
+            yield f"{LOCAL}/{name}"
+    if not file.startswith(f"{JOURNAL}/"):  # It may be the progress file.
+        yield f"{LOCAL}/{LAST_PROGRESS}"
+
+
+def _as_in_json(text: str) -> bytes:
+    return json.dumps(text).encode()
+
+
+def erase(workspace: Workspace, files: Sequence[str]) -> None:
+    """The copy under `.git` goes last, so that the offer stands until nothing else is left."""
+    try:
+        for worktree in (workspace, *map(Workspace, other_worktrees(workspace.git))):
+            for trace in [trace for file in files for trace in _traces(worktree, file)]:
+                remove_file(worktree.path(trace))
+            worktree.drop_caches()
+        for file in files:
+            remove_file(copy_path(workspace.git, details_file(file)))
+            remove_file(copy_path(workspace.git, file))
+    except OSError as error:
+        raise JournalError(f"{error.filename} cannot be removed: {cause_of(error)}.") from None
