@@ -22,7 +22,7 @@ from typing import Protocol, TypeVar
 
 from journal.errors import JournalError
 from journal.machine.captured import cleaned, cleaned_command
-from journal.repo.git.files import ignored_among, listed_files, may_be_ignored
+from journal.repo.git.files import hidden_from_status, ignored_among, listed_files, may_be_ignored
 from journal.repo.places import find_places
 from journal.repo.plan import JOURNAL, LOCAL, UNSHARED
 from journal.repo.workspace import CONFIG, Workspace
@@ -100,10 +100,16 @@ def _target(workspace: Workspace, file: str) -> str:
     return os.path.relpath(path, workspace.root).replace(os.sep, "/")
 
 
+def _overlooked(workspace: Workspace) -> set[str]:
+    """Find the tracked files whose edits git was told to overlook, as by `--skip-worktree`."""
+    paths = (file.path for file in hidden_from_status(workspace.git))
+    return {path for path in paths if os.path.exists(os.path.join(workspace.root, path))}
+
+
 def shared_files(workspace: Workspace, files: Iterable[str]) -> set[str]:
     """Keep the files whose text may be shared."""
     targets = {file: _target(workspace, file) for file in files}
-    shared = set(shared_paths(workspace, targets.values()))
+    shared = set(shared_paths(workspace, targets.values())) - workspace.once(_overlooked)
     return {file for file, target in targets.items() if target in shared}
 
 

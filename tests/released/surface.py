@@ -7,6 +7,7 @@ import json
 import os
 import re
 import sys
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
@@ -106,6 +107,7 @@ def _day(repo):
     yield ["failures", "--dismiss", repo.json("failures")["failures"][0]["id"]]
     repo.write(".aictx/continuity/decisions.jsonl", '{"decision": "Use UTC"}\nnot JSON\n')
     yield from (["work", "pause"], ["work", "resume"], ["work", "finish"], ["work", "start", "New"])
+    repo.append(next(Path.home().glob(".claude/projects/*/memory/handoff-paging.md")), "More\n")
     yield from (["handoff", "resolve", "paging"], ["note", "retract", "fact"], ["handoff", "list"])
     yield from (["tidy", "--keep", "1"], ["undo"], ["import", "aictx"], ["trust", "../other.md"])
     yield from (["setup", "claude"], ["setup", "claude", "--remove"], ["setup", "git"])
