@@ -1,8 +1,8 @@
 """Writing, revising, taking up and resolving handoffs."""
 
-import os
 from collections.abc import Callable
-from typing import BinaryIO
+from functools import partial
+from typing import BinaryIO, NamedTuple
 
 from journal.checks.failures.store import read_failures
 from journal.checks.store import read_results
@@ -10,33 +10,31 @@ from journal.errors import FormatError, JournalError, UsageError
 from journal.handoffs import edit
 from journal.handoffs.memory_copies import keeping_copy_true
 from journal.handoffs.memory_folder import WithMemory
-from journal.handoffs.model import Handoff, Reference, Revision, RevisionChange
+from journal.handoffs.model import Handoff, Reference, Revision
 from journal.handoffs.read import first_words, linked_records, named_files, topic_of
+from journal.handoffs.revisions import keeping_baseline, keeping_change
 from journal.handoffs.store import (
+    files_gone,
     handoff_file,
     handoff_files,
     read_handoffs,
-    revisions_folder,
 )
 from journal.handoffs.templates import Known, prefilled, topic_name, weaknesses
-from journal.machine.disk import digest, read_file
+from journal.machine.disk import read_file
 from journal.progress.model import merged
 from journal.progress.sources import read_sources
-from journal.repo import local_state
 from journal.repo.edits import creating
-from journal.repo.git.files import file_at
-from journal.repo.plan import Plan
+from journal.repo.plan import Change, Plan
 from journal.repo.records import editing_record, parse_record
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
-from journal.text.diffs import text_diff
 from journal.text.front_matter import set_fields, split
 from journal.text.limits import MAX_FILE_BYTES
 from journal.text.matching import matches, only, required
-from journal.text.moments import new_id, now, stamp
-from journal.text.plain import one_line
+from journal.text.moments import now, stamp
+from journal.text.plain import one_line, some
 from journal.text.record import Fields, Record
 from journal.text.stated_status import IN_PROGRESS, RESOLVED
 from journal.work.model import WorkState
@@ -44,6 +42,7 @@ from journal.work.store import callers_tasks
 
 _MOST_PREFILLED = 5
 _MOST_FILES = 40
+_KEPT_BY_US = ("format", "revisions", "branch", "head", "files")
 
 
 def find_handoff(workspace: Workspace, words: str) -> Handoff:
@@ -90,7 +89,7 @@ def body_from_file(workspace: Workspace, path: str, name: str) -> str:
 
 
 def _typed_body(workspace: Workspace, body: str) -> Record:
-    """A whole handoff file may be given: its text and its description are taken."""
+    """A whole handoff file may be given: its text, description and links are taken."""
     try:
         record = parse_record(
             "", body.encode(errors="replace").decode(), workspace.cache("headers")
@@ -112,27 +111,13 @@ def _grounded(workspace: Workspace, handoff: Handoff) -> Handoff:
     )
 
 
-def _baseline_name(handoff: Handoff) -> str:
-    return f"handoffs/{digest(handoff.file)}.json"
-
-
-def _keeping_baseline(workspace: Workspace, handoff: Handoff, at: str, body: str) -> Plan:
-    kept = local_state.change(workspace, _baseline_name(handoff), {"at": at, "body": body})
-    return Plan("", (kept,))
-
-
-def _last_recorded_body(workspace: Workspace, handoff: Handoff) -> str:
-    """The text at the last revision, so that edits made in an editor count in the next."""
-    at = handoff.revisions[-1].at if handoff.revisions else ""
-    kept = local_state.load_or_empty(workspace, _baseline_name(handoff))
-    if kept.get("at") == at:
-        return str(kept.get("body", ""))
-    data = None if os.path.isabs(handoff.file) else file_at(workspace.git, "HEAD", handoff.file)
-    try:
-        committed = workspace.decode(data or b"").text
-        return split(committed).body if committed and at in committed else handoff.body
-    except FormatError:
-        return handoff.body
+def _unstored(workspace: Workspace, typed: Record | None, change: Change) -> Plan:
+    """Name what a typed text's front matter says and the written handoff does not."""
+    text = workspace.decode(change.new or b"").text
+    written = parse_record(change.file, text, workspace.cache("headers")).fields.values
+    given = typed.fields.values if typed else {}
+    keys = [key for key in given if key not in _KEPT_BY_US and given[key] != written.get(key)]
+    return Plan("", (), (f"Not stored, of the front matter: {', '.join(keys)}.",) if keys else ())
 
 
 def plan_new_handoff(
@@ -142,6 +127,7 @@ def plan_new_handoff(
     description: str = "",
     template: str = "minimal",
     body: str | None = None,
+    reason: str = "",
     caller: Caller = THE_PERSON,
 ) -> Plan:
     """Without a body, the template is filled in from the work state, checks and failures."""
@@ -150,7 +136,8 @@ def plan_new_handoff(
         if topic_of(file) == topic:
             raise JournalError(
                 f"{file} is on this topic already. Nothing was written.\n"
-                f'To change it: journal handoff revise {topic} --reason "WHY" --body FILE'
+                f'To change it: journal handoff revise {topic} --reason "WHY" --body FILE\n'
+                f"To take it up again, if it is resolved: journal handoff start {topic}"
             )
     if body is None:
         known = what_is_known(workspace, caller)
@@ -158,7 +145,7 @@ def plan_new_handoff(
     else:
         record = _typed_body(workspace, body)
     implied = record.fields.text("description") or (body and first_words(record))
-    capture = Revision(stamp(now()), "captured")
+    capture = Revision(stamp(now()), one_line(reason) or "captured")
     handoff = Handoff(
         topic,
         handoff_file(topic),
@@ -169,14 +156,60 @@ def plan_new_handoff(
     )
     change = creating(handoff.file, lambda: edit.write_handoff(_grounded(workspace, handoff)))
     plan = Plan(f"Wrote the handoff {handoff.file}", (change,), tuple(weaknesses(handoff.body)))
-    return plan.plus(_keeping_baseline(workspace, handoff, capture.at, handoff.body))
+    plan = plan.plus(_unstored(workspace, None if body is None else record, change))
+    return plan.plus(keeping_baseline(workspace, handoff, capture.at, handoff.body))
 
 
-def _editing(
-    workspace: Workspace, handoff: Handoff, label: str, change: Callable[[str, Record], str]
+class Rewording(NamedTuple):
+    """What a revision is given. None leaves that part as it is."""
+
+    reason: str = ""
+    body: str | None = None
+    description: str | None = None
+
+
+_NO_WORDS = Rewording()
+Edit = Callable[[str, Record], str]
+
+
+def _revising(
+    workspace: Workspace, handoff: Handoff, words: Rewording, then: Edit = lambda text, _: text
 ) -> Plan:
-    edited = editing_record(WithMemory(workspace), handoff.file, change)
-    return Plan(label, (edited,)).plus(keeping_copy_true(workspace, handoff, edited))
+    """Plan a revision. `then` is a further edit of the same file."""
+    reason = required(words.reason, "reason")
+    typed = None if words.body is None else _typed_body(workspace, words.body)
+    given = typed.fields if typed else Fields({})
+    about = one_line(given.text("description")) or handoff.description
+    if words.description is not None:
+        about = required(words.description, "description")
+    moment, revision, new_body = now(), Revision("", reason), ""
+
+    def revise(text: str, record: Record) -> str:
+        nonlocal revision, new_body
+        revision = Revision(edit.revision_time(record, moment), reason)
+        text = edit.set_body(text, record, typed.body) if typed else text
+        new_body = split(text).body
+        if about != handoff.description:
+            text = set_fields(text, {"description": about})
+        if given.texts("links") not in ((), handoff.links):
+            text = set_fields(text, {"links": given.texts("links")})
+        if edit.is_own(record):
+            grounded = _grounded(workspace, handoff._replace(body=new_body))
+            text = set_fields(text, edit.grounds(grounded))
+        text = edit.add_revision(text, record, revision)
+        return then(text, parse_record(handoff.file, text, workspace.cache("headers")))
+
+    # The kept change describes these very bytes, so the edit cannot be made anew on others.
+    edited = editing_record(WithMemory(workspace), handoff.file, revise)._replace(redo=None)
+    new = handoff._replace(body=new_body, description=about)
+    written = split(workspace.decode(edited.new or b"").text).body
+    return (
+        Plan("", (edited,), tuple(weaknesses(new_body)))
+        .plus(_unstored(workspace, typed, edited))
+        .plus(keeping_change(workspace, handoff, new, revision, moment))
+        .plus(keeping_copy_true(workspace, handoff, edited))
+        .plus(keeping_baseline(workspace, handoff, revision.at, written))
+    )
 
 
 def plan_revision(
@@ -190,63 +223,48 @@ def plan_revision(
     """Without a body, the revision records what was edited in the file since the last one."""
     reason = required(reason, "reason")
     handoff = find_handoff(workspace, topic)
-    typed = None if body is None else _typed_body(workspace, body).body
-    about = handoff.description if description is None else required(description, "description")
-    moment = now()
-    revision, new_body = Revision("", reason), ""
-
-    def revise(text: str, record: Record) -> str:
-        nonlocal revision, new_body
-        revision = Revision(edit.revision_time(record, moment), reason)
-        text = text if typed is None else edit.set_body(text, record, typed)
-        new_body = split(text).body
-        if about != handoff.description:
-            text = set_fields(text, {"description": about})
-        if edit.is_own(record):
-            grounded = _grounded(workspace, handoff._replace(body=new_body))
-            text = set_fields(text, edit.grounds(grounded))
-        return edit.add_revision(text, record, revision)
-
-    plan = _editing(workspace, handoff, f"Revised {handoff.topic}: {reason}", revise)
-    # The kept change describes these very bytes, so the edit cannot be made anew on others.
-    edited, *copies = plan.changes
-    diff = text_diff(_last_recorded_body(workspace, handoff), new_body)
-    if about != handoff.description:
-        diff[:0] = [f"-description: {handoff.description}", f"+description: {about}"]
-    kept = creating(
-        f"{revisions_folder(handoff)}/{handoff.topic}-{new_id(moment)}.md",
-        lambda: edit.write_change(RevisionChange(handoff.topic, revision, "\n".join(diff))),
-    )
-    remarks = weaknesses(new_body) + ["Its text is as it was."] * (not diff)
-    written = split(workspace.decode(edited.new or b"").text).body
-    return Plan(
-        plan.label, (edited._replace(redo=None), kept, *copies), (*remarks, *plan.remarks)
-    ).plus(_keeping_baseline(workspace, handoff, revision.at, written))
+    remarks = []
+    if handoff.status == RESOLVED:
+        advice = f"To take it up again: journal handoff start {handoff.topic}"
+        remarks.append(f"It is {handoff.standing}, so no brief offers it. {advice}")
+    plan = _revising(workspace, handoff, Rewording(reason, body, description))
+    return Plan(f"Revised {handoff.topic}: {reason}", (), tuple(remarks)).plus(plan)
 
 
-def _unresolved(workspace: Workspace, topic: str) -> Handoff:
+def _setting_status(
+    workspace: Workspace, handoff: Handoff, words: Rewording, status: str, commit: str = ""
+) -> Plan:
+    """Words that come with a change of status are a revision."""
+    set_status = partial(edit.set_status, status=status, commit=commit)
+    if words != _NO_WORDS:
+        words = words._replace(reason=words.reason or status.lower())
+        return _revising(workspace, handoff, words, set_status)
+    edited = editing_record(WithMemory(workspace), handoff.file, set_status)
+    return Plan("", (edited,)).plus(keeping_copy_true(workspace, handoff, edited))
+
+
+def plan_handoff_start(workspace: Workspace, topic: str, words: Rewording = _NO_WORDS) -> Plan:
+    """Mark a handoff as in progress. A resolved one keeps its resolution in its history."""
+    handoff = find_handoff(workspace, topic)
+    if handoff.status == RESOLVED:
+        reason = f"{words.reason or 'taken up again'}; it was {handoff.standing}"
+        words = words._replace(reason=reason)
+    plan = Plan(f"In progress: {handoff.topic}")
+    if words == _NO_WORDS and (gone := files_gone(workspace, handoff)):
+        remark = f"No brief offers it until it is revised, since its files are gone: {some(gone)}."
+        plan = plan._replace(remarks=(remark,))
+    return plan.plus(_setting_status(workspace, handoff, words, IN_PROGRESS))
+
+
+def plan_resolution(
+    workspace: Workspace, topic: str, commit: str = "", words: Rewording = _NO_WORDS
+) -> Plan:
+    """`commit` is any revision that git knows; by default, HEAD."""
     handoff = find_handoff(workspace, topic)
     if handoff.status == RESOLVED:
         raise JournalError(
             f"The handoff {handoff.topic} is already {handoff.standing}. Nothing was written."
         )
-    return handoff
-
-
-def _setting_status(
-    workspace: Workspace, handoff: Handoff, label: str, status: str, commit: str = ""
-) -> Plan:
-    return _editing(workspace, handoff, label, lambda t, r: edit.set_status(t, r, status, commit))
-
-
-def plan_handoff_start(workspace: Workspace, topic: str) -> Plan:
-    handoff = _unresolved(workspace, topic)
-    return _setting_status(workspace, handoff, f"In progress: {handoff.topic}", IN_PROGRESS)
-
-
-def plan_resolution(workspace: Workspace, topic: str, commit: str = "") -> Plan:
-    """`commit` is any revision that git knows; by default, HEAD."""
-    handoff = _unresolved(workspace, topic)
     git = workspace.git
     if commit:
         git.require("Naming a commit")
@@ -254,7 +272,7 @@ def plan_resolution(workspace: Workspace, topic: str, commit: str = "") -> Plan:
     if found is None:
         raise JournalError(f'"{commit}" is not a commit in this repository. Nothing was written.')
     label = f"Resolved {handoff.topic}" + (f" in {found[:7]}" if found else ", with no commit")
-    return _setting_status(workspace, handoff, label, RESOLVED, found[:7])
+    return Plan(label).plus(_setting_status(workspace, handoff, words, RESOLVED, found[:7]))
 
 
 def references(handoff: Handoff) -> list[Reference]:

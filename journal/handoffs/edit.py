@@ -1,10 +1,11 @@
 """Writes and edits handoffs. Status and history change where the file already keeps them."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 
 from journal.handoffs.model import Handoff, Revision, RevisionChange
-from journal.handoffs.read import HistoryLine, history_lines
+from journal.handoffs.read import HistoryLine, history_lines, read_handoff
 from journal.text.front_matter import key_of, render, set_fields, split
 from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import (
@@ -16,7 +17,7 @@ from journal.text.lines import (
 )
 from journal.text.moments import stamp
 from journal.text.record import Record, block_section
-from journal.text.stated_status import status_line
+from journal.text.stated_status import RESOLVED, status_line
 
 
 def _ended(body: str) -> str:
@@ -56,7 +57,7 @@ def _below_title(body: str, lines: list[str]) -> LineChange:
     if not rows or not rows[first].startswith("# "):
         return insert_after(0, [*lines, ""])
     is_tight = bool("".join(rows[first + 1 : first + 2]).strip())
-    return insert_after(first + 1, ["", *lines] + [""] * is_tight)
+    return insert_after(first + 1, ["", *lines, ""] if is_tight else ["", *lines])
 
 
 def _cased_like(example: str, status: str) -> str:
@@ -72,9 +73,14 @@ def set_status(text: str, record: Record, status: str, commit: str = "") -> str:
     if line:
         old = split_keeping_ends(record.body)[line.row].rstrip("\r\n")
         new = old[: line.start] + _cased_like(old[line.start : line.end], status) + suffix
-        text = _changing_body(text, LineChange(line.row + 1, line.row + 1, [new + old[line.end :]]))
+        rest = old[line.end :]
+        if line.status == RESOLVED and line.commit:
+            rest = re.sub(rf" \(`?{line.commit}`?\)| in `?{line.commit}`?", "", rest, count=1)
+        text = _changing_body(text, LineChange(line.row + 1, line.row + 1, [new + rest]))
     if stated or (not line and record.fields.values):
-        fields = {"status": _cased_like(stated, status)} | ({"commit": commit} if commit else {})
+        fields: dict[str, object] = {"status": _cased_like(stated, status)}
+        if commit or read_handoff(record).status == RESOLVED:
+            fields["commit"] = commit or None
         return set_fields(text, fields)
     if line:
         return text
@@ -102,7 +108,7 @@ def _line_like(example: HistoryLine, at: str, reason: str) -> str:
         word = _cased_like(label, "REVISED") if label.isascii() else "수정"
         lead = lead.replace(label, word)
     gap = parts["gap"] if parts["reason"] else " ("
-    return f"{lead}{at}{gap}{reason}" + ")" * ("(" in gap)
+    return f"{lead}{at}{gap}{reason}" + (")" if "(" in gap else "")
 
 
 def revision_time(record: Record, moment: datetime) -> str:
@@ -152,7 +158,7 @@ def set_body(text: str, record: Record, body: str) -> str:
     body = body if is_own(record) else _with_history(body, parts.body)
     old = {row.rstrip("\r\n"): row for row in split_keeping_ends(parts.body) if row[-1] in "\r\n"}
     rows = (row.rstrip("\r\n") for row in split_keeping_ends(body))
-    closing = parts.closing + newline * parts.closing.endswith(("-", "."))
+    closing = parts.closing + (newline if parts.closing.endswith(("-", ".")) else "")
     return parts.opening + parts.header + closing + "".join(old.get(r, r + newline) for r in rows)
 
 

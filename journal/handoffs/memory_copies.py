@@ -1,106 +1,103 @@
 """Putting a handoff into Claude Code's memory folder, and keeping that copy true."""
 
 import os
-from collections.abc import Iterator
 
 from journal.errors import JournalError
 from journal.handoffs.memory_folder import WithMemory, approve_memory, is_approved
+from journal.handoffs.memory_index import Entry, plan_entry
 from journal.handoffs.model import Handoff
 from journal.handoffs.read import read_handoff
+from journal.machine.disk import digest
 from journal.repo.edits import rewriting
 from journal.repo.plan import Change, Plan
 from journal.repo.records import parse_record
 from journal.repo.workspace import Workspace
 from journal.repo.writing import Planner
 from journal.text.front_matter import set_fields
-from journal.text.lines import LineChange, apply_changes, insert_after, split_keeping_ends
-from journal.text.plain import clip, counted
-from journal.vendors.claude import LOADED_BYTES, LOADED_LINES, MEMORY_INDEX
+from journal.text.plain import clip
+from journal.text.record import Record
 
 _COPY_KEY = "copy_of"
-
-
-def unloaded_lines(text: str) -> list[int]:
-    """The numbers of the lines, blank ones aside, that the agent never sees."""
-    size = 0
-    unloaded = []
-    for number, line in enumerate(split_keeping_ends(text), 1):
-        size += len(line.encode(errors="replace"))
-        if line.strip() and (number > LOADED_LINES or size > LOADED_BYTES):
-            unloaded.append(number)
-    return unloaded
-
-
-def set_entry(text: str, name: str, title: str, about: str) -> str:
-    """Give the file `name` one line, in the place of the one that it has or at the end."""
-    lines = split_keeping_ends(text)
-    entry = [f"- [{title}]({name}) — {about}"]
-    at = next((n for n, line in enumerate(lines, 1) if f"]({name})" in line), 0)
-    return apply_changes(
-        text, [LineChange(at, at, entry) if at else insert_after(len(lines), entry)]
-    )
-
-
-def _index_warnings(index: str, text: str) -> Iterator[str]:
-    if unloaded := unloaded_lines(text):
-        yield (
-            f"{index}:{unloaded[0]} Claude Code will not load {counted(len(unloaded), 'line')} "
-            f"from here on: it stops at {LOADED_LINES} lines or {LOADED_BYTES // 1000} KB."
-        )
-
-
-def memory_warnings(workspace: Workspace) -> list[str]:
-    reader = WithMemory(workspace)
-    index = os.path.join(reader.memory, MEMORY_INDEX)
-    return list(_index_warnings(index, reader.read_text(index) or ""))
+_CHECKSUM_KEY = "copy_checksum"  # of the rest of the copy: it shows whether anyone has edited that
 
 
 def _copy_file(reader: WithMemory, handoff: Handoff) -> str:
+    if os.path.isabs(handoff.file):
+        return handoff.file
     return os.path.join(reader.memory, f"handoff-{handoff.topic}.md")
 
 
+def _parsed(reader: WithMemory, file: str, data: bytes | None) -> Record:
+    return parse_record(file, reader.decode(data or b"").text, reader.cache("headers"))
+
+
 def _copy_of(reader: WithMemory, handoff: Handoff, data: bytes | None) -> str:
-    text = reader.decode(data or b"").text
     fields = {"name": f"handoff-{handoff.topic}", "type": "project", _COPY_KEY: handoff.file}
-    if not parse_record(handoff.file, text, reader.cache("headers")).fields.text("description"):
-        fields["description"] = handoff.description
-    return set_fields(text, fields)
+    record = _parsed(reader, handoff.file, data)
+    if not record.fields.text("description"):
+        fields["description"] = read_handoff(record).description
+    return set_fields(reader.decode(data or b"").text, fields)
 
 
-def _indexing(reader: WithMemory, handoff: Handoff, data: bytes | None) -> Plan:
-    text = reader.decode(data or b"").text
-    current = read_handoff(parse_record(handoff.file, text, reader.cache("headers")))
-    name, title = os.path.basename(_copy_file(reader, handoff)), f"Handoff: {handoff.topic}"
-    about = f"{current.standing}: {clip(current.description, 120)}"
-    index = os.path.join(reader.memory, MEMORY_INDEX)
-    change = rewriting(reader, index, lambda old: set_entry(old, name, title, about))
-    return Plan("", (change,), tuple(_index_warnings(index, reader.decode(change.new or b"").text)))
+def _sealed(copy: str) -> str:
+    bare = set_fields(copy, {_CHECKSUM_KEY: None})
+    return set_fields(bare, {_CHECKSUM_KEY: digest(bare, size=4)})
 
 
-def _copying(reader: WithMemory, handoff: Handoff, data: bytes | None) -> Plan:
-    copy = rewriting(reader, _copy_file(reader, handoff), lambda _: _copy_of(reader, handoff, data))
-    return Plan("", (copy._replace(redo=None),)).plus(_indexing(reader, handoff, data))
+def _may_replace_copy(reader: WithMemory, handoff: Handoff, data: bytes | None) -> bool:
+    """Whether the file in the copy's place holds nothing but what the journal wrote there."""
+    try:
+        text = reader.read_text(_copy_file(reader, handoff))
+        return not text or text in (_sealed(text), _copy_of(reader, handoff, data))
+    except JournalError:
+        return False
+
+
+def _entry_for(reader: WithMemory, handoff: Handoff, data: bytes | None) -> Entry:
+    read = read_handoff(_parsed(reader, _copy_file(reader, handoff), data))
+    return Entry(f"Handoff: {handoff.topic}", f"{read.standing}: {clip(read.description, 120)}")
+
+
+def _indexing(reader: WithMemory, handoff: Handoff, change: Change, *, add: bool) -> Plan:
+    """Keep the index true to a change in the memory folder, unless someone reworded the entry."""
+    old, new = (_entry_for(reader, handoff, data) for data in (change.old, change.new))
+
+    def reword(entry: Entry | None) -> Entry | None:
+        return new if entry in (old, new) or (add and entry is None) else None
+
+    return plan_entry(reader, change.file, reword)
+
+
+def _copying(reader: WithMemory, handoff: Handoff, data: bytes | None, *, add: bool) -> Plan:
+    text = _sealed(_copy_of(reader, handoff, data))
+    copy = rewriting(reader, _copy_file(reader, handoff), lambda _: text)._replace(redo=None)
+    return Plan("", (copy,)).plus(_indexing(reader, handoff, copy, add=add))
 
 
 def plan_remembering(workspace: Workspace, handoff: Handoff) -> Plan:
     reader = WithMemory(workspace)
     file, data = _copy_file(reader, handoff), reader.read_bytes(handoff.file)
     plan = Plan(f"Put in Claude Code's memory: {file}")
-    if os.path.isabs(handoff.file):
-        return plan.plus(_indexing(reader, handoff, data))
-    if f"\n{_COPY_KEY}:" not in (reader.read_text(file) or f"\n{_COPY_KEY}:"):
-        raise JournalError(f"{file} holds another handoff on this topic. Nothing was written.")
-    return plan.plus(_copying(reader, handoff, data))
+    if file == handoff.file:
+        return plan.plus(_indexing(reader, handoff, Change(file, data, data), add=True))
+    if not _may_replace_copy(reader, handoff, data):
+        raise JournalError(
+            f"{file} holds text that is not in this handoff. Nothing was written.\n"
+            "Move what you want to keep into the handoff, delete that file, and try again."
+        )
+    return plan.plus(_copying(reader, handoff, data, add=True))
 
 
 def keeping_copy_true(workspace: Workspace, handoff: Handoff, change: Change) -> Plan:
-    """A copy that somebody has edited is left alone."""
+    """Carry a change of a handoff into the memory folder. What somebody edited is left alone."""
     reader = WithMemory(workspace)
     file = _copy_file(reader, handoff)
-    if file == handoff.file or not os.path.exists(file):
+    if file == handoff.file:
+        return _indexing(reader, handoff, change, add=False)
+    if not os.path.exists(file):
         return Plan("")
-    if is_approved(workspace) and reader.read_text(file) == _copy_of(reader, handoff, change.old):
-        return _copying(reader, handoff, change.new)
+    if is_approved(workspace) and _may_replace_copy(reader, handoff, change.old):
+        return _copying(reader, handoff, change.new, add=False)
     return Plan("", (), (f"{file} differs from this handoff, and was left as it is.",))
 
 

@@ -24,17 +24,13 @@ from journal.text.stated_status import RESOLVED
 
 HANDOFFS = f"{JOURNAL}/handoffs"
 REVISIONS = f"{HANDOFFS}/revisions"
-# What changed in a handoff of the memory folder is as private as that folder.
+# What changed in a handoff that git does not share is as private as the handoff.
 LOCAL_REVISIONS = f"{LOCAL}/revisions"
 _SHARED = "thoughts/shared/handoffs"
 
 
 def handoff_file(topic: str) -> str:
     return f"{HANDOFFS}/handoff-{topic}.md"
-
-
-def revisions_folder(handoff: Handoff) -> str:
-    return LOCAL_REVISIONS if os.path.isabs(handoff.file) else REVISIONS
 
 
 def _latest_shared(workspace: Workspace) -> list[str]:
@@ -101,9 +97,11 @@ def read_handoffs(workspace: Workspace) -> Listing[Handoff]:
 
 def revision_changes(workspace: Workspace, handoff: Handoff) -> list[RevisionChange]:
     """Each revision, oldest first, with what it changed where that was kept."""
-    folder = revisions_folder(handoff)
     files = [
-        f for f in record_files(workspace, folder) if f.startswith(f"{folder}/{handoff.topic}-")
+        file
+        for folder in (REVISIONS, LOCAL_REVISIONS)
+        for file in record_files(workspace, folder)
+        if file.startswith(f"{folder}/{handoff.topic}-")
     ]
     kept = list(read_records(workspace, files, edit.read_change).records)
     changes = []

@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from journal.errors import JournalError, UsageError
 from journal.evidence import Evidence
 from journal.handoffs.memory_folder import WithMemory
+from journal.handoffs.memory_index import Entry, plan_entry
 from journal.notes.model import Note, confirm_note, retract_note, reword_note, write_note
 from journal.notes.store import NOTES, content_of, read_notes
+from journal.repo import local_state
 from journal.repo.edits import creating
 from journal.repo.git.model import DELETED
 from journal.repo.plan import Plan
 from journal.repo.records import editing_record
 from journal.repo.workspace import Workspace
-from journal.text.matching import matches, only, required
+from journal.text.matching import comparable, matches, only, required
 from journal.text.moments import now, short_id, stamp
 from journal.text.plain import clip, neutralise, one_line, some, strip_ansi
 from journal.text.record import slug
@@ -80,14 +82,41 @@ def plan_confirmation(workspace: Workspace, id: str) -> Plan:
     return plan.plus(_dropped(old, new))
 
 
+def _correcting_memory(workspace: Workspace, old: Note, new: Note) -> Plan:
+    """Correct the note's line in the index too, and keep the old words, which git does not have."""
+    reader, replaced = WithMemory(workspace), [old.description, old.text]
+
+    def reword(entry: Entry | None) -> Entry | None:
+        if entry is None:
+            return None
+        replaced.append(entry.about)
+        is_fact = comparable(entry.title) == comparable(old.description)
+        return Entry(old.id if is_fact else entry.title, new.description)
+
+    indexing = plan_entry(reader, old.file, reword)
+    name = f"corrected/{slug(old.id)}-{short_id(now())}.md"
+    words = "\n\n".join(dict.fromkeys(replaced)) + "\n"
+    kept = local_state.change(workspace, name, words.encode(errors="replace"))
+    return Plan("", (kept,), (f"Its old words are kept in {kept.file}.",)).plus(indexing)
+
+
 def plan_correction(workspace: Workspace, id: str, text: str) -> Plan:
     """The new words are confirmed as of now."""
     old = _standing(workspace, id)
     new = _confirmed(workspace, _worded(old, text))
     plan = _editing(workspace, new, "Corrected", lambda t: confirm_note(reword_note(t, new), new))
+    if os.path.isabs(old.file):
+        plan = plan.plus(_correcting_memory(workspace, old, new))
     return plan.plus(_dropped(old, new))
+
+
+def _retracted(entry: Entry | None) -> Entry | None:
+    return entry and entry._replace(about=f"RETRACTED: {entry.about}".rstrip())
 
 
 def plan_retraction(workspace: Workspace, id: str) -> Plan:
     note = _standing(workspace, id)
-    return _editing(workspace, note, "Retracted", lambda text: retract_note(text, stamp(now())))
+    plan = _editing(workspace, note, "Retracted", lambda text: retract_note(text, stamp(now())))
+    if os.path.isabs(note.file):
+        return plan.plus(plan_entry(WithMemory(workspace), note.file, _retracted))
+    return plan

@@ -8,7 +8,6 @@ from typing import Any
 
 from journal.errors import JournalError
 from journal.machine.disk import digest, read_file, replace_file
-from journal.machine.stamps import last_change
 
 _MAX_BYTES = 256 * 1024 * 1024
 
@@ -17,14 +16,14 @@ _MAX_BYTES = 256 * 1024 * 1024
 def _code_stamp() -> str:
     """Changes with the journal's code. A cache that came with a clone cannot match it."""
     folders = [os.path.dirname(os.path.dirname(__file__))]
-    newest = 0.0
+    total = 0
     while folders:
         for entry in os.scandir(folders.pop()):
             if entry.name.endswith(".py"):
-                newest = max(newest, last_change(entry.stat()))
+                total += entry.stat().st_mtime_ns + entry.stat().st_ctime_ns
             elif entry.is_dir() and entry.name != "__pycache__":
                 folders.append(entry.path)
-    return str(newest)
+    return str(total)
 
 
 class Cache:

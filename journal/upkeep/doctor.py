@@ -7,7 +7,7 @@ from journal.agents.hooks.errors import swallowed_errors
 from journal.checks.failures.model import read_failure
 from journal.checks.failures.store import FAILURES
 from journal.errors import JournalError
-from journal.handoffs.memory_copies import memory_warnings
+from journal.handoffs.memory_index import memory_warnings
 from journal.merge.setup import lacks_driver
 from journal.progress.sources import read_progress_file
 from journal.repo.plan import JOURNAL, LOCAL

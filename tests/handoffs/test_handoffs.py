@@ -32,7 +32,7 @@ def test_a_resolved_handoff_keeps_its_history_and_leaves_the_brief(story):
     ]
     assert "-1. Blame rank_titles()." in story.journal("show", "slow-search")
     assert "slow-search" not in story.journal("brief")
-    assert story.run("handoff", "start", "slow-search").code == 1
+    assert story.run("handoff", "resolve", "slow-search").code == 1
 
 
 def test_a_new_handoff_is_filled_in_and_its_gaps_are_named(repo):

@@ -163,7 +163,7 @@ class Tools:
         text = show(self._for_reading(client)[0], id).text
         end = offset + _PAGE
         more = f"\n[{len(text) - end} more characters: read again with offset {end}]"
-        return text[offset:end] + more * (end < len(text))
+        return text[offset:end] + (more if end < len(text) else "")
 
     @_taking_work_fields
     def update_work(
@@ -258,13 +258,13 @@ class Tools:
         topic: Annotated[str, _about("A short name, such as slow-search.")],
         action: Annotated[
             Literal["new", "revise", "start", "resolve"],
-            _about("`start` marks it as taken up, and `resolve` as done in the current commit."),
+            _about("`start` takes it up, or up again; `resolve` ends it in the current commit."),
         ] = "new",
         body: Annotated[
             str | None,
             _about(
                 "Markdown: the diagnosis with file:line, wrong turns and why, and the next action. "
-                "Without it, a new handoff is filled in from the work state and the failures."
+                "It replaces the whole text. Without it, `new` fills one in from the work state."
             ),
         ] = None,
         description: Annotated[str, _about("One line that says when to read it.")] = "",
@@ -273,19 +273,21 @@ class Tools:
     ) -> str:
         """Write what the next session needs about one unfinished topic, or update that."""
         here, server = self._for_writing(client, session)
+        words = handoffs.Rewording(reason, body, description or None)
         planners: dict[str, Planner] = {
             "new": lambda current: handoffs.plan_new_handoff(
                 current,
                 topic,
                 description=description,
                 body=body,
+                reason=reason,
                 caller=caller_behind_if_clear(current, server),
             ),
             "revise": lambda current: handoffs.plan_revision(
                 current, topic, reason, body=body, description=description or None
             ),
-            "start": lambda current: handoffs.plan_handoff_start(current, topic),
-            "resolve": lambda current: handoffs.plan_resolution(current, topic),
+            "start": lambda current: handoffs.plan_handoff_start(current, topic, words),
+            "resolve": lambda current: handoffs.plan_resolution(current, topic, words=words),
         }
         return self._write(here, planners[action])
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from journal.cli.call import Call, Runner, actions, complain, reports, styled, writes
 from journal.cli.json_output import Json, picked
 from journal.handoffs import actions as handoffs
-from journal.handoffs.memory_copies import approving_memory, memory_warnings, plan_remembering
+from journal.handoffs.memory_copies import approving_memory, plan_remembering
+from journal.handoffs.memory_index import memory_warnings
 from journal.handoffs.model import Handoff
 from journal.handoffs.store import read_handoffs
 from journal.handoffs.templates import TEMPLATES
@@ -143,7 +144,7 @@ def handoff_command(parser: ArgumentParser) -> Runner:
         parser,
         ("new", "write a handoff", _new),
         ("revise", "change a handoff, and keep why and what", _revise),
-        ("start", "mark a handoff as in progress", _start),
+        ("start", "mark a handoff as in progress, also a resolved one", _start),
         ("resolve", "mark a handoff as resolved, with its commit", _resolve),
         ("remember", "copy a handoff into Claude Code's memory folder", _remember),
         ("list", "list every handoff", _list),

@@ -51,10 +51,8 @@ def _retract(parser: ArgumentParser) -> Runner:
 
 def _note_line(note: Note) -> str:
     changed = f"  ({some(note.changed)} changed)" if note.changed else ""
-    line = (
-        f"{note.id}  {note.evidence.label:<11}  {note.description}{changed}"
-        + f"  {note.where}" * bool(note.where)
-    )
+    where = f"  {note.where}" if note.where else ""
+    line = f"{note.id}  {note.evidence.label:<11}  {note.description}{changed}{where}"
     return styled(line, _LOOKS.get(note.evidence, ""))
 
 

@@ -1,0 +1,91 @@
+"""Keeping what each revision of a handoff changed, where only its own readers can see it."""
+
+import os
+from datetime import datetime
+
+from journal.errors import FormatError
+from journal.handoffs import edit
+from journal.handoffs.model import Handoff, Revision, RevisionChange
+from journal.handoffs.store import HANDOFFS, LOCAL_REVISIONS, REVISIONS
+from journal.machine.disk import digest
+from journal.repo import local_state
+from journal.repo.edits import creating
+from journal.repo.git.files import file_at, hidden_from_status, may_be_ignored
+from journal.repo.locations import is_own
+from journal.repo.plan import Plan
+from journal.repo.workspace import Workspace
+from journal.text.diffs import text_diff
+from journal.text.front_matter import split
+from journal.text.lines import split_lines
+from journal.text.moments import new_id
+from journal.text.redaction import redact
+
+
+def _is_private(workspace: Workspace, handoff: Handoff) -> bool:
+    """Whether a commit of the journal would take a revision, and leave the handoff's text out."""
+    git, path = workspace.git, workspace.real_path(handoff.file)
+    if handoff.file.startswith(HANDOFFS) and may_be_ignored(git, f"{REVISIONS}/any.md"):
+        return False
+    if not workspace.is_inside(path):
+        return True
+    file = os.path.relpath(path, workspace.root).replace(os.sep, "/")
+    if git.is_tracked(file):
+        return any(hidden.path == file for hidden in hidden_from_status(git))
+    return may_be_ignored(git, file) or not is_own(workspace).is_core(file)
+
+
+def _baseline_name(handoff: Handoff) -> str:
+    return f"handoffs/{digest(handoff.file)}.json"
+
+
+def keeping_baseline(workspace: Workspace, handoff: Handoff, at: str, body: str) -> Plan:
+    """Keep the text as of a revision, so that edits made in an editor count in the next."""
+    kept = {"at": at, "body": body, "private": _is_private(workspace, handoff)}
+    return Plan("", (local_state.change(workspace, _baseline_name(handoff), kept),))
+
+
+def _baseline(workspace: Workspace, handoff: Handoff) -> tuple[str, bool]:
+    """Find the text at the last revision, and whether it was private then."""
+    at = handoff.revisions[-1].at if handoff.revisions else ""
+    kept = local_state.load_or_empty(workspace, _baseline_name(handoff))
+    if kept.get("at") == at:
+        return str(kept.get("body", "")), bool(kept.get("private"))
+    data = None if os.path.isabs(handoff.file) else file_at(workspace.git, "HEAD", handoff.file)
+    try:
+        committed = workspace.decode(data or b"").text
+        return split(committed).body if committed and at in committed else handoff.body, False
+    except FormatError:
+        return handoff.body, False
+
+
+def _diff(last: str, found: str, new: str) -> list[str]:
+    """Show both steps, or a line that was added by hand and then replaced would be in neither."""
+    by_hand, by_command = text_diff(last, found), text_diff(found, new)
+    if by_hand and by_command:
+        return ["@@ Edited in the file @@", *by_hand, "@@ Then replaced @@", *by_command]
+    return by_hand or by_command
+
+
+def keeping_change(
+    workspace: Workspace, old: Handoff, new: Handoff, revision: Revision, moment: datetime
+) -> Plan:
+    """Write the file that holds a revision's diff."""
+    last, was_private = _baseline(workspace, old)
+    is_private = was_private or _is_private(workspace, old)
+    texts = (last, old.body, new.body, old.description, new.description)
+    # Whole texts are redacted, since a diff's marks and cuts would hide a key from the patterns.
+    *bodies, old_about, new_about = texts if is_private else map(redact, texts)
+    diff = _diff(*bodies)
+    if old_about != new_about:
+        diff[:0] = [f"-description: {old_about}", f"+description: {new_about}"]
+    file = f"{LOCAL_REVISIONS if is_private else REVISIONS}/{old.topic}-{new_id(moment)}.md"
+    change = RevisionChange(old.topic, revision, "\n".join(diff))
+    remarks = []
+    if last == old.body == new.body and old.description == new.description:
+        remarks.append("Its text is as it was.")
+    if set(split_lines(old.body)) - {"", *split_lines(last), *split_lines(new.body)}:
+        remarks.append(
+            "The new text replaces lines that were edited in the file. "
+            f"The revision keeps them: journal show {old.topic}"
+        )
+    return Plan("", (creating(file, lambda: edit.write_change(change)),), tuple(remarks))
