@@ -31,7 +31,8 @@ class Gemini(Vendor):
     conversation_variable = "GEMINI_SESSION_ID"
     mark_variable = "GEMINI_CLI"
     project_variable = "GEMINI_PROJECT_DIR"
-    skills_folder = ".gemini/skills"
+    skills_folder = ".agents/skills"  # which Codex needs too
+    second_skills_folder = ".gemini/skills"
     hooks_file = mcp_file = ".gemini/settings.json"
     hooks = (
         Hook("SessionStart", _TIMEOUT),
@@ -50,6 +51,9 @@ class Gemini(Vendor):
 
     def user_folder(self) -> str:
         return f"{os.environ.get('GEMINI_CLI_HOME') or '~'}/.gemini"
+
+    def user_path(self, file: str) -> str:
+        return f"{self.user_folder().removesuffix('/.gemini')}/{file}"
 
     def read_start(self, source: str) -> AgentEvent:
         """After /clear it drops the hook's answer, so the brief has to wait for the prompt."""

@@ -49,7 +49,9 @@ export const SessionJournal = async ({ directory }) => {
   return {
     config: async (config) => {
       if (FOR_USER) return
-      config.mcp = { journal: { type: "local", command: ["journal", "mcp"] }, ...config.mcp }
+      // Without a timeout, OpenCode gives up on a call after 60 s, and a check may take longer.
+      const journal = { type: "local", command: ["journal", "mcp"], timeout: 900000 }
+      config.mcp = { journal, ...config.mcp }
     },
     event: ({ event }) => onEvent(event),
     "chat.message": async ({ sessionID: id }) => {

@@ -96,6 +96,7 @@ class Vendor:
     hooks: tuple[Hook, ...] = ()
     plugin_source = ""  # for an agent that loads code, and has no hooks in its settings
     skills_folder: str
+    second_skills_folder = ""  # that it reads too: a skill must not be in both
     flat_hooks = False  # an event lists commands, rather than groups of them
     has_posix_shell_on_windows = False
     mcp_file = ""
@@ -223,12 +224,12 @@ def command_event(payload: object, exit_code: int | None, output: str = "") -> A
     return AgentEvent("command", command=command, exit_code=exit_code, output=output)
 
 
-def failed_command_event(payload: object, error: str) -> AgentEvent:
-    """The exit status is in the error's first line, if anywhere."""
+def failed_command_event(payload: object, error: str, otherwise: int | None = None) -> AgentEvent:
+    """The exit status is in the error's first line, or else it is taken to be `otherwise`."""
     first, _, rest = error.partition("\n")
-    openings = ("Exit code ", "Command failed with exit code ")
-    is_interrupt = field(payload, "is_interrupt")
-    return command_event(payload, None if is_interrupt else number_after(first, *openings), rest)
+    stated = number_after(first, "Exit code ", "Command failed with exit code ")
+    exit_code, output = (otherwise, error) if stated is None else (stated, rest)
+    return command_event(payload, None if field(payload, "is_interrupt") else exit_code, output)
 
 
 def patch_event(patch: str) -> AgentEvent:

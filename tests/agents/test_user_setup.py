@@ -1,9 +1,11 @@
 """Set-up in the user's own settings, and the upgrade of an earlier one."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from journal.text.marked_block import MARKDOWN
 from journal.vendors import VENDORS
 from tests.agents.replay import Claude, open_sessions
 from tests.repository import Repository
@@ -88,8 +90,9 @@ def test_an_earlier_set_up_is_upgraded_in_place_and_can_still_be_removed(repo):
     command = "command -v journal >/dev/null 2>&1 && journal hook claude || true"
     old = [{"hooks": [{"type": "command", "command": command, "timeout": 15}]}]
     repo.write(".claude/settings.json", json.dumps({"hooks": {"SessionStart": old, "Stop": old}}))
-    block = "<!-- session-journal:start -->\n3. Commit after each.\n<!-- session-journal:end -->\n"
-    repo.write("AGENTS.md", block)
+    routine = (Path(__file__).parent / "released/routine.txt").read_text()
+    repo.write("AGENTS.md", f"{MARKDOWN.start}\n{routine}{MARKDOWN.end}\n")
+    assert "Commit after" in routine
     repo.write(".claude/skills/handoff/SKILL.md", "My own skill\n")
     repo.journal("setup", "claude")
     hooks = json.loads(repo.read(".claude/settings.json"))["hooks"]

@@ -3,26 +3,30 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial, reduce
-from typing import NamedTuple
+from pathlib import Path
 
 from journal.agents.setup import settings
-from journal.agents.setup.texts import ROUTINE, SKILLS
+from journal.agents.setup.entries import (
+    INSTRUCTIONS,
+    Entry,
+    entries_of,
+    has_other_status_line,
+    placed,
+    second_copy,
+)
+from journal.agents.setup.texts import SKILLS
 from journal.agents.setup.user_files import UserFiles
 from journal.errors import JournalError
-from journal.machine.disk import read_file
 from journal.repo import local_state
 from journal.repo.edits import Edit, rewriting
 from journal.repo.plan import LOCAL, Change, Plan
 from journal.repo.workspace import Workspace
 from journal.repo.writing import write
-from journal.text.marked_block import MARKDOWN, with_block, without_block
 from journal.vendors import VENDORS
 from journal.vendors.vendor import Vendor
-
-INSTRUCTIONS = "AGENTS.md"
 
 
 def _original_name(file: str) -> str:
@@ -38,81 +42,7 @@ def _saving_original(workspace: Workspace, file: str, data: bytes | None) -> Cha
     return local_state.change(workspace, _original_name(file), data)
 
 
-class _Entry(NamedTuple):
-    """One thing that set-up puts in a file."""
-
-    file: str
-    add: Edit
-    remove: Edit
-
-
-def _has_other_status_line(workspace: Workspace, vendor: Vendor) -> bool:
-    """One in the project's settings would hide the user's own."""
-    for file in (vendor.hooks_file, *vendor.personal_settings()):
-        with suppress(JournalError):
-            data = read_file(file, file) if os.path.isabs(file) else workspace.read_bytes(file)
-            if settings.has_other_status_line(workspace.decode(data or b"").text):
-                return True
-    return False
-
-
-def _with_import(text: str, line: str) -> str:
-    if any(word in (f"@{INSTRUCTIONS}", f"@./{INSTRUCTIONS}") for word in text.split()):
-        return text
-    return with_block(text, MARKDOWN, line)
-
-
-def _own_file(file: str, whole: str) -> _Entry:
-    return _Entry(file, partial(settings.with_own_file, whole=whole), settings.without_own_file)
-
-
-def _hooks_and_skills(vendor: Vendor, *, for_user: bool) -> Iterator[_Entry]:
-    hooks_file, skills = (
-        vendor.user_path(file) if for_user else file
-        for file in (vendor.hooks_file, vendor.skills_folder)
-    )
-    if vendor.plugin_source:
-        yield _own_file(hooks_file, settings.plugin_text(vendor, for_user=for_user))
-    else:
-        posix = os.name != "nt" or vendor.has_posix_shell_on_windows
-        yield _Entry(
-            hooks_file,
-            partial(settings.with_hooks, vendor=vendor, posix=posix, for_user=for_user),
-            partial(settings.without_hooks, vendor=vendor),
-        )
-    for name, text in SKILLS.items():
-        yield _own_file(f"{skills}/{name}/SKILL.md", text)
-
-
-def _entries(workspace: Workspace, vendor: Vendor) -> Iterator[_Entry]:
-    """A server or a status line for a user would also show where there is no journal."""
-    for_user = isinstance(workspace, UserFiles)
-    yield from _hooks_and_skills(vendor, for_user=for_user)
-    if for_user:
-        return
-    file, server = vendor.mcp_file, vendor.mcp_entry
-    if vendor.has_status_line:
-        is_taken = _has_other_status_line(workspace, vendor)
-        add: Edit = str if is_taken else settings.with_status_line
-        yield _Entry(vendor.hooks_file, add, settings.without_status_line)
-    if file.endswith(".toml"):
-        yield _Entry(
-            file, partial(settings.with_toml_server, entry=server), settings.without_toml_server
-        )
-    elif file:
-        yield _Entry(
-            file,
-            partial(settings.with_server, entry=server),
-            partial(settings.without_server, entry=server),
-        )
-    unmarked = partial(without_block, marks=MARKDOWN)
-    yield _Entry(INSTRUCTIONS, partial(with_block, marks=MARKDOWN, body=ROUTINE), unmarked)
-    own = vendor.instructions_file
-    if own and workspace.real_path(own) != workspace.real_path(INSTRUCTIONS):
-        yield _Entry(own, partial(_with_import, line=vendor.import_line), unmarked)
-
-
-def _by_file(entries: Sequence[_Entry], pick: Callable[[_Entry], Edit]) -> dict[str, Edit]:
+def _by_file(entries: Sequence[Entry], pick: Callable[[Entry], Edit]) -> dict[str, Edit]:
     def all_of(file: str) -> Edit:
         edits = [pick(entry) for entry in entries if entry.file == file]
         return lambda text: reduce(lambda edited, edit: edit(edited), edits, text)
@@ -121,7 +51,7 @@ def _by_file(entries: Sequence[_Entry], pick: Callable[[_Entry], Edit]) -> dict[
 
 
 def _project_remarks(workspace: Workspace, vendor: Vendor) -> Iterator[str]:
-    if vendor.has_status_line and _has_other_status_line(workspace, vendor):
+    if vendor.has_status_line and has_other_status_line(workspace, vendor):
         yield "Your status line is kept. To feed the context meter, pipe its input to `journal statusline` too."  # noqa: E501
     if vendor.overriding_file and workspace.exists(vendor.overriding_file):
         yield (
@@ -142,20 +72,33 @@ def _remarks(workspace: Workspace, vendor: Vendor) -> Iterator[str]:
     yield f"Still to do in {vendor.title}: {vendor.user_approval if for_user else vendor.approval}."
 
 
+def _edited(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.is_edited(workspace.read_text(entry.file) or "")]
+
+
+def _doubled_skills(workspace: Workspace, vendor: Vendor) -> Iterator[Entry]:
+    """Find the copies that another agent would see beside the skills that this one is given."""
+    folder = placed(workspace, vendor, vendor.skills_folder)
+    for other in VENDORS.values():
+        if other is not vendor and placed(workspace, other, other.skills_folder) == folder:
+            yield from filter(None, (second_copy(workspace, other, name) for name in SKILLS))
+
+
 def plan_connection(workspace: Workspace, vendor: Vendor) -> Plan:
-    """What an earlier version wrote is brought up to date."""
-    entries = list(_entries(workspace, vendor))
+    """What an earlier version wrote is brought up to date, unless someone has edited it."""
+    entries = [*entries_of(workspace, vendor), *_doubled_skills(workspace, vendor)]
     removals = _by_file(entries, lambda entry: entry.remove)
     changes: list[Change] = []
     for file, edit in _by_file(entries, lambda entry: entry.add).items():
         change = rewriting(workspace, file, edit)
         if change.new != change.old:
-            changes.append(change)
+            changes.append(change if change.new else Change(file, change.old, None))
             is_original = rewriting(workspace, file, removals[file]).new == change.old
             if is_original and _read_original(workspace, file) is None:
                 changes.append(_saving_original(workspace, file, change.old))
     label = f"Connected {vendor.title}" if changes else f"{vendor.title} is connected already"
-    return Plan(label, tuple(changes), tuple(_remarks(workspace, vendor)))
+    kept = (f"{each.name} was edited, and stays as it is." for each in _edited(workspace, entries))
+    return Plan(label, tuple(changes), (*kept, *_remarks(workspace, vendor)))
 
 
 def _restoring(workspace: Workspace, file: str, remove: Edit) -> tuple[Change, ...]:
@@ -184,33 +127,64 @@ def _says_the_same(file: str, original: str, left: str, remove: Edit) -> bool:
 
 def _is_connected(workspace: Workspace, vendor: Vendor) -> bool:
     try:
-        return settings.has_hook(workspace.read_text(vendor.hooks_file), vendor.name)
+        hooks = workspace.read_text(placed(workspace, vendor, vendor.hooks_file))
     except JournalError:
         return False
+    return settings.has_hook(hooks, vendor.name)
+
+
+def _others_by_path(workspace: Workspace, vendor: Vendor) -> dict[str, list[str]]:
+    """Name the other connected agents that use each file. A link can make two files one."""
+    users: dict[str, list[str]] = {}
+    for other in VENDORS.values():
+        if other is not vendor and _is_connected(workspace, other):
+            for entry in entries_of(workspace, other):
+                if entry.name:
+                    users.setdefault(workspace.real_path(entry.file), []).append(other.title)
+    return users
 
 
 def plan_disconnection(workspace: Workspace, vendor: Vendor) -> Plan:
-    """The routine stays for as long as another agent is connected."""
-    for_user = isinstance(workspace, UserFiles)
-    others = (other for other in VENDORS.values() if other is not vendor and not for_user)
-    readers = [other.title for other in others if _is_connected(workspace, other)]
-    entries = [e for e in _entries(workspace, vendor) if e.file != INSTRUCTIONS or not readers]
+    """What another connected agent uses stays, and so does what someone has edited."""
+    others = _others_by_path(workspace, vendor)
+    entries, remarks = [], []
+    for entry in entries_of(workspace, vendor):
+        if entry.name and (users := others.get(workspace.real_path(entry.file))):
+            remarks.append(f"{entry.name} stays, for {', '.join(users)}.")
+        else:
+            entries.append(entry)
     changes = tuple(
         change
         for file, edit in _by_file(entries, lambda entry: entry.remove).items()
         for change in _restoring(workspace, file, edit)
     )
+    kept = tuple(
+        f"{entry.name} holds someone's edits, so it is yours to delete."
+        for entry in _edited(workspace, entries)
+    )
     if not changes:
-        return Plan(f"{vendor.title} is not connected")
-    remarks = (f"The block in {INSTRUCTIONS} stays, for {', '.join(readers)}.",) if readers else ()
-    return Plan(f"Disconnected {vendor.title}", changes, remarks)
+        return Plan("Nothing was removed" if kept else f"{vendor.title} is not connected", (), kept)
+    return Plan(f"Disconnected {vendor.title}", changes, (*remarks, *kept))
+
+
+def _pointed_at(workspace: Workspace) -> set[str]:
+    """Find the folders that a link or a variable leads an agent to, and that must not vanish."""
+    folders = set()
+    for vendor in VENDORS.values():
+        if not vendor.user_folder().startswith("~"):
+            folders.add(os.path.realpath(vendor.user_folder()))
+        for entry in entries_of(workspace, vendor):
+            path = Path(workspace.root, os.path.expanduser(entry.file))
+            folders |= {os.path.realpath(each) for each in path.parents if each.is_symlink()}
+    return folders
 
 
 def _remove_empty_folders(workspace: Workspace, plan: Plan) -> None:
+    kept = {workspace.root, *_pointed_at(workspace)}
     for change in plan.changes:
         folder = os.path.dirname(workspace.path(change.file))
         with suppress(OSError):  # at the first that is not empty
-            while change.new is None and folder != workspace.root:
+            while change.new is None and folder not in kept:
                 os.rmdir(folder)
                 folder = os.path.dirname(folder)
 

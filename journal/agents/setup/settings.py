@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from journal.agents.hooks.user_level import FOR_PROJECT, USER_FLAG
+from journal.agents.setup.own_text import with_own_block, without_own_block
 from journal.agents.setup.texts import OWN_FILE
 from journal.errors import FormatError
 from journal.repo.config import parse_toml
 from journal.text import json_edit
 from journal.text.json_edit import Path, read_object
-from journal.text.marked_block import TOML, with_block, without_block
-from journal.vendors.vendor import Hook, Vendor
+from journal.text.marked_block import TOML
+from journal.vendors.vendor import Hook, Vendor, field
 
 _SERVER = ("mcpServers", "journal")
 
@@ -66,7 +68,7 @@ def has_hook(settings: object, agent: str) -> bool:
 
 
 def with_hooks(text: str, vendor: Vendor, *, posix: bool = True, for_user: bool = False) -> str:
-    words = f"hook {vendor.name}" + f" {USER_FLAG}" * for_user
+    words = f"hook {vendor.name} {USER_FLAG}" if for_user else f"hook {vendor.name}"
     command = guarded(words) if posix else f"journal {words}"
     if vendor.flat_hooks and "version" not in read_object(text):
         text = json_edit.add(text, (), "version", 1)
@@ -133,40 +135,56 @@ def without_server(text: str, entry: Mapping[str, object]) -> str:
     return _removed(text, _SERVER) if _at(text, _SERVER) == entry else text
 
 
-def with_toml_server(text: str, entry: Mapping[str, object]) -> str:
-    servers = parse_toml(text).get("mcp_servers")
-    if isinstance(servers, dict) and "journal" in servers:
-        return text
+def has_other_server(text: str, entry: Mapping[str, object]) -> bool:
+    return _at(text, _SERVER) not in (None, entry)
+
+
+def _toml_server(text: str) -> object:
+    return field(parse_toml(text), "mcp_servers", "journal")
+
+
+def _toml_table(entry: Mapping[str, object]) -> str:
     rows = (f"{key} = {json.dumps(value)}" for key, value in entry.items())
-    edited = with_block(text, TOML, "\n".join(["[mcp_servers.journal]", *rows]))
+    return "\n".join(["[mcp_servers.journal]", *rows])
+
+
+def with_toml_server(text: str, entry: Mapping[str, object]) -> str:
+    """Settings for the server's tools may be there already, without the server."""
+    server = _toml_server(text)
+    if field(server, "command") or field(server, "url"):
+        return text
+    edited = with_own_block(text, TOML, _toml_table(entry))
     try:
         parse_toml(edited)
     except FormatError:
-        advice = "Write each server as a table of its own, such as [mcp_servers.NAME]."
+        advice = "Write each server as a table of its own, [mcp_servers.NAME], with its command."
         raise FormatError("has an mcp_servers that cannot be added to", advice=advice) from None
     return edited
 
 
-def without_toml_server(text: str) -> str:
-    parse_toml(text)
-    return without_block(text, TOML)
+def without_toml_server(text: str, entry: Mapping[str, object]) -> str:
+    """Remove the server, unless the user has given it settings: a part would break the file.
+
+    A key below the marked block belongs to the server too, as does a table for one of its tools.
+    """
+    if _toml_server(text) != entry:
+        return text
+    edited, expected = without_own_block(text, TOML, _toml_table(entry)), parse_toml(text)
+    del expected["mcp_servers"]["journal"]
+    with suppress(FormatError):
+        if _without_empties(parse_toml(edited)) == _without_empties(expected):
+            return edited
+    return text
+
+
+def has_other_toml_server(text: str, entry: Mapping[str, object]) -> bool:
+    return _toml_server(without_toml_server(text, entry)) is not None
 
 
 def plugin_text(vendor: Vendor, *, for_user: bool) -> str:
     with open(vendor.plugin_source, encoding="utf-8") as file:
         text = f"// {OWN_FILE}\n{file.read()}"
     return text.replace(FOR_PROJECT, FOR_PROJECT.replace("false", "true")) if for_user else text
-
-
-def with_own_file(text: str, whole: str) -> str:
-    """A file of the same name that is the user's stays."""
-    if OWN_FILE in text or not text.strip():
-        return whole.replace("\n", "\r\n") if "\r\n" in text else whole
-    return text
-
-
-def without_own_file(text: str) -> str:
-    return "" if OWN_FILE in text else text
 
 
 def _without_empties(value: object) -> object:

@@ -10,7 +10,16 @@ ROUTINE = """\
 If asked for `--session`, give the id from your brief. The MCP tools `resume` and `finalize` do the same jobs. If a sandbox or a policy refuses one of these, tell the user.
 """  # noqa: E501
 
-OWN_FILE = "Written by `journal setup`. Delete this line to keep your own changes."
+WRITTEN_BY_SETUP = "Written by `journal setup`"
+OWN_FILE = f"{WRITTEN_BY_SETUP}, which leaves this file alone once you edit it."
+
+# Of each text that a release has written. Set-up replaces or removes only what is listed here,
+# so a text that changes gets a new entry, and keeps its old one.
+CHECKSUMS = (
+    "eebcf0e2", "a73155d7",  # the routine
+    "31092f22", "1ca727d6", "d0f0d7e0", "99f12891", "ebbd35cb", "ec11a46e",  # the skills
+    "be21f1bd", "ee8404f5", "1b6a889f", "0d688cf7",  # OpenCode's plugin
+)  # fmt: skip
 
 # By name: when it is for, and what to do.
 _SKILLS = {

@@ -22,10 +22,13 @@ class UserFiles(Workspace):
     def config(self) -> Config:
         return Config()
 
+    def real_path(self, file: str) -> str:
+        return os.path.realpath(os.path.expanduser(file))
+
     def path(self, file: str) -> str:
         if file.startswith(f"{LOCAL}/"):
             return state_folder() + file.removeprefix(LOCAL)
-        return os.path.realpath(os.path.expanduser(file))
+        return self.real_path(file)
 
     def read_bytes(self, file: str) -> bytes | None:
         return read_file(self.path(file), file)
