@@ -55,9 +55,7 @@ class Cursor(Vendor):
         if name == "preCompact":
             return AgentEvent("compaction", can_answer=False)
         if name == "postToolUseFailure" and tool == "Shell":
-            event = failed_command_event(payload, text_field(payload, "error_message"))
-            event.can_answer = False
-            return event if field(payload, "failure_type") != "permission_denied" else None
+            return _read_failure(payload)
         if name == "postToolUse" and tool == "Shell":
             result = field(payload, "tool_output")
             try:
@@ -85,3 +83,14 @@ class Cursor(Vendor):
 
     def reply(self, payload: object, to_agent: str, to_person: str) -> dict[str, object]:
         return {"additional_context": to_agent} if to_agent else {}
+
+
+def _read_failure(payload: object) -> AgentEvent | None:
+    """For a command that exited with an error, Cursor gives the output and no status."""
+    kind = field(payload, "failure_type")
+    if kind == "permission_denied":
+        return None
+    output = text_field(payload, "error_message")
+    event = failed_command_event(payload, output, otherwise=1 if kind == "error" else None)
+    event.can_answer = False
+    return event
