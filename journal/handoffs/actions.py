@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from journal.checks.failures.store import read_failures
+from journal.checks.failures.store import read_failures, shared_failure
 from journal.checks.store import read_results
 from journal.errors import FormatError, JournalError, UsageError
 from journal.handoffs import edit
@@ -26,6 +26,7 @@ from journal.progress.sources import read_sources
 from journal.repo.edits import creating
 from journal.repo.plan import Change, Plan
 from journal.repo.records import editing_record, parse_record
+from journal.repo.sharing import from_shared_files, is_shared, shared_paths
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
@@ -57,15 +58,17 @@ def find_handoff(workspace: Workspace, words: str) -> Handoff:
 
 
 def what_is_known(workspace: Workspace, caller: Caller = THE_PERSON) -> Known:
+    """Gather what a template is filled in from: only what may be shared, as the handoff is."""
     progress = merged(read_sources(workspace))
     failures = [failure for failure in read_failures(workspace).records if failure.is_open]
+    work = callers_tasks(workspace, caller).active
     return Known(
-        callers_tasks(workspace, caller).active or WorkState(""),
+        work if work and is_shared(workspace, work.file) else WorkState(""),
         workspace.git.head[:7],
         read_results(workspace, read_tree(workspace).fingerprint),
-        failures[:_MOST_PREFILLED],
-        [item.text for item in progress.blockers[:_MOST_PREFILLED]],
-        next((step.text for step in progress.steps()), ""),
+        [shared_failure(workspace, failure) for failure in failures[:_MOST_PREFILLED]],
+        [item.text for item in from_shared_files(workspace, progress.blockers)[:_MOST_PREFILLED]],
+        next((step.text for step in from_shared_files(workspace, progress.steps())), ""),
     )
 
 
@@ -107,7 +110,7 @@ def _grounded(workspace: Workspace, handoff: Handoff) -> Handoff:
     return handoff._replace(
         branch=workspace.git.branch,
         head=workspace.git.head[:12],
-        files=tuple(filter(workspace.exists, files))[:_MOST_FILES],
+        files=shared_paths(workspace, filter(workspace.exists, files))[:_MOST_FILES],
     )
 
 

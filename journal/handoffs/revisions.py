@@ -6,13 +6,14 @@ from datetime import datetime
 from journal.errors import FormatError
 from journal.handoffs import edit
 from journal.handoffs.model import Handoff, Revision, RevisionChange
-from journal.handoffs.store import HANDOFFS, LOCAL_REVISIONS, REVISIONS
+from journal.handoffs.store import LOCAL_REVISIONS, REVISIONS
 from journal.machine.disk import digest
 from journal.repo import local_state
 from journal.repo.edits import creating
-from journal.repo.git.files import file_at, hidden_from_status, may_be_ignored
+from journal.repo.git.files import file_at, hidden_from_status
 from journal.repo.locations import is_own
 from journal.repo.plan import Plan
+from journal.repo.sharing import is_shared
 from journal.repo.workspace import Workspace
 from journal.text.diffs import text_diff
 from journal.text.front_matter import split
@@ -23,15 +24,12 @@ from journal.text.redaction import redact
 
 def _is_private(workspace: Workspace, handoff: Handoff) -> bool:
     """Whether a commit of the journal would take a revision, and leave the handoff's text out."""
-    git, path = workspace.git, workspace.real_path(handoff.file)
-    if handoff.file.startswith(HANDOFFS) and may_be_ignored(git, f"{REVISIONS}/any.md"):
-        return False
-    if not workspace.is_inside(path):
+    git, file = workspace.git, handoff.file
+    if not is_shared(workspace, file):
         return True
-    file = os.path.relpath(path, workspace.root).replace(os.sep, "/")
     if git.is_tracked(file):
         return any(hidden.path == file for hidden in hidden_from_status(git))
-    return may_be_ignored(git, file) or not is_own(workspace).is_core(file)
+    return not is_own(workspace).is_core(file)
 
 
 def _baseline_name(handoff: Handoff) -> str:

@@ -45,6 +45,13 @@ def test_a_new_handoff_is_filled_in_and_its_gaps_are_named(repo):
     assert "151 lines" in with_body(repo, "line\n" * 151, "new", "long")
 
 
+def test_a_new_handoff_is_not_filled_in_from_an_ignored_plan(repo):
+    repo.git("rm", "-q", "--cached", "PROGRESS.md")
+    repo.write(".gitignore", "PROGRESS.md\n")
+    repo.journal("handoff", "new", "paging")
+    assert repo.read(OURS).endswith("## Blockers\n\n## Next action\n")
+
+
 @pytest.mark.parametrize("topic", ["../out", "a/b", "a\\b", "..", ".hidden", "", "a:b", "x" * 300])
 def test_a_topic_is_never_a_path(repo, topic):
     assert repo.run("handoff", "new", topic).code == 2
@@ -146,7 +153,7 @@ def test_a_link_to_no_record_is_drift(repo):
 @pytest.mark.parametrize("template", ["minimal", "troubleshooting", "investigation"])
 def test_a_filled_in_handoff_and_a_link_to_a_failure_are_no_drift(story, template):
     story.journal("handoff", "new", "paging", "--template", template)
-    assert "search took too long" in story.read(OURS)
+    assert "TimeoutError" in story.read(OURS) and "took too long" not in story.read(OURS)
     story.append(OURS, f"See [[failure-{story.json('failures')['failures'][0]['id']}]].\n")
     assert [each for each in story.json("drift")["findings"] if each["file"] == OURS] == []
 
