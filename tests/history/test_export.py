@@ -1,6 +1,11 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from journal.evidence import CheckState
+from journal.history.export.formats import markdown
+from journal.history.export.page import Page, PageBlock
 from journal.sessions.model import Session, write_session
 
 
@@ -59,6 +64,62 @@ def test_a_pull_request_takes_one_branch(repo):
     assert "Store money" not in report["text"]
 
 
+def test_a_branch_is_matched_by_its_whole_name_and_through_a_rename(repo):
+    for day, branch in enumerate(("fix-1", "fix-12", "hotfix-1", "FIX-1", "draft"), 10):
+        record(repo, day, f"Work on {branch}", branch=branch)
+    repo.git("branch", "draft")
+    repo.git("branch", "-m", "draft", "fix-1")
+    lines = repo.journal("export", "markdown", "--branch", "fix-1").splitlines()
+    assert [line for line in lines if line.startswith("Work on")] == [
+        "Work on fix-1 (claimed)",
+        "Work on draft (claimed)",
+    ]
+
+
+def test_nothing_of_an_ignored_plan_or_log_is_exported(repo):
+    repo.git("rm", "-q", "--cached", "PROGRESS.md", "DECISIONS.md")
+    repo.write(".gitignore", "PROGRESS.md\nDECISIONS.md\n")
+    record(repo, 10, "Chose", decisions=("Render PDFs in a worker",))
+    text = repo.journal("export", "markdown")
+    assert "## Decisions (claimed)\n\n- Render PDFs in a worker\n\n## Sessions" in text
+    assert "empty file" not in text
+
+
+def test_only_what_markdown_would_misread_is_escaped(repo):
+    record(repo, 10, "Moved __init__.py and *args to snake_case.py: 2 * 3 < 7 [sic] & C:\\dir, $5")
+    assert (
+        r"Moved \_\_init\_\_.py and \*args to snake_case.py: 2 * 3 < 7 [sic] & C:\dir, $5"
+        in repo.journal("export", "markdown")
+    )
+
+
+PIECES = [*"_*~`\\<>&;#![]()-+=|:.$@1aé ", " ", "a", "__", "**", "amp", "`a`", "http://a.b"]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=9)
+    .map(lambda p: " ".join("".join(p).split()))
+    .filter(bool),
+    st.sampled_from(["paragraph", "bullet", "subheading"]),
+)
+@example("__init__.py", "bullet")
+@example("[a](b) ~~c~~ &amp; <a@b.c>", "paragraph")
+@example("- -", "bullet")
+@example("C #", "subheading")
+def test_a_markdown_reader_shows_any_text_as_it_was_typed(text, kind):
+    source = markdown(Page("Title", (PageBlock(kind, text),), 0))
+    tokens = MarkdownIt().enable(["strikethrough", "table"]).parse(source)[3:]
+    assert len(tokens) == (7 if kind == "bullet" else 3)
+    (inline,) = (token.children for token in tokens if token.type == "inline")
+    assert {each.type for each in inline} <= {"text", "code_inline"}
+    shown = "".join(
+        each.markup + each.content + each.markup if each.type == "code_inline" else each.content
+        for each in inline
+    )
+    assert shown.replace(" ", "") == text.replace(" ", "")
+
+
 def test_the_output_file_gets_the_report_and_is_never_a_journal_file(repo):
     report = repo.journal("export", "markdown", "--output", "week.md", "--dry-run")
     assert not (repo.path / "week.md").exists()
@@ -76,7 +137,7 @@ def test_users_text_stays_text_and_loses_its_secrets(repo):
     repo.journal("export", "markdown", "--output", "out.md")
     text = repo.read("out.md")
     assert "\n\\# Not a heading" in text
-    assert "- 1\\. `<b>` \\<img src=x> !\\[a](b)\n" in text
+    assert "- 1\\. `<b>` \\<img src=x> !\\[a]\\(b)\n" in text
     assert "s3cr3t" not in text
     assert "\x1b" not in text
 

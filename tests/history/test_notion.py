@@ -94,6 +94,13 @@ def test_a_report_past_every_limit_arrives_whole_and_in_order(repo, notion):
     assert "".join(steps).replace("`", "") in "".join(notion.lines)
 
 
+def test_a_line_is_one_block_for_as_long_as_the_limits_allow(repo, notion):
+    write_steps(repo, ["Check" + " `a`" * 50, "Read " + "검색" * 60_000])
+    repo.journal("export", "notion")
+    assert "Check" + " a" * 50 in notion.lines
+    assert "Read " + "검색" * 60_000 in "".join(notion.lines)
+
+
 def test_busy_answers_are_waited_out_for_as_long_as_notion_asks(repo, notion):
     write_steps(repo, [f"Step {number}" for number in range(150)])
     notion.refusals = {1: (429, "90"), 2: (529, "3"), 4: (529, None)}

@@ -49,7 +49,7 @@ def export_command(parser: ArgumentParser) -> Runner:
     )
     parser.add_argument("format", choices=("markdown", "notion"), help="where the report goes")
     between_days(parser)
-    parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")
+    parser.add_argument("--branch", default="", metavar="NAME", help="the branch's whole name")
     parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
     parser.add_argument("--output", metavar="PATH", help="write the Markdown to this file")
     parser.add_argument(

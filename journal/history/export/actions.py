@@ -1,7 +1,7 @@
 """Gathering a report, and saving or sending it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from journal.decisions.model import Decision
@@ -15,7 +15,9 @@ from journal.history.timeline import list_sessions
 from journal.machine.disk import cause_of, replace_file
 from journal.progress.model import Progress, merged
 from journal.progress.sources import read_sources
+from journal.repo.git.branches import current_name
 from journal.repo.locations import is_own
+from journal.repo.sharing import from_shared_files, shared_files
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
 from journal.text.matching import comparable
@@ -25,36 +27,58 @@ from journal.text.redaction import redact
 
 
 def _decisions_of(
-    decisions: Sequence[Decision], sessions: Sequence[Session], wanted: SessionFilter
-) -> list[Decision]:
-    """Those that the sessions made, and those of these days unless they may be someone else's."""
+    workspace: Workspace,
+    log: Sequence[Decision],
+    sessions: Sequence[Session],
+    wanted: SessionFilter,
+) -> Iterator[Decision]:
+    """Those that the sessions made, and those of these days unless they may be someone else's.
+
+    Of a log that is not shared, there is only the title that a session's record has too.
+    """
     made = {comparable(title) for session in sessions for title in session.decisions}
     first, last = str(wanted.since or date.min), str(wanted.until or date.max)
     by_date = not (wanted.branch or wanted.actor)
-    return [
-        each
-        for each in decisions
-        if comparable(each.title) in made
-        or (by_date and first <= (each.date or str(date.min)) <= last)
-    ]
+    shared = shared_files(workspace, {each.file for each in log})
+    for each in log:
+        is_made = comparable(each.title) in made
+        is_in_range = by_date and first <= (each.date or str(date.min)) <= last
+        if each.file in shared and (is_made or is_in_range):
+            yield each
+        elif is_made:
+            yield Decision(each.title, status=each.status)
+
+
+def _is_on_branch(workspace: Workspace, session: Session, branch: str) -> bool:
+    """Match a branch by its whole name, then or now, since fix-12 is no part of fix-1."""
+    return branch == session.branch or branch == current_name(workspace.git, session.branch)
+
+
+def _open_items(workspace: Workspace, progress: Progress) -> Progress:
+    return Progress(
+        doing=from_shared_files(workspace, progress.doing),
+        blockers=from_shared_files(workspace, progress.blockers),
+        next=from_shared_files(workspace, progress.next),
+    )
 
 
 def read_page(workspace: Workspace, wanted: SessionFilter) -> Page:
     since, until = wanted.since, wanted.until
     if since and until and since > until:
         raise UsageError(f"The range starts on {since}, after its end on {until}.")
-    listing = list_sessions(
-        workspace, since=since, until=until, branch=wanted.branch, actor=wanted.actor
-    )
-    sessions = listing.records[::-1]
+    listing = list_sessions(workspace, since=since, until=until, actor=wanted.actor, to_share=True)
+    sessions = [
+        session
+        for session in reversed(listing.records)
+        if not wanted.branch or _is_on_branch(workspace, session, wanted.branch)
+    ]
     sources = read_sources(workspace)
-    progress = merged(sources)
     decisions_source, log = read_decision_files(workspace)
     is_past = until is not None and until < now().date()
     blocks = page_blocks(
         sessions,
-        _decisions_of(log.decisions, sessions, wanted),
-        Progress() if is_past else progress,
+        list(_decisions_of(workspace, log.decisions, sessions, wanted)),
+        Progress() if is_past else _open_items(workspace, merged(sources)),
         wanted,
     )
     return Page(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from journal.errors import JournalError, UsageError
-from journal.history.export.formats import notion_batches, rich_text
+from journal.history.export.formats import notion_batches
 from journal.history.export.page import Page
 from journal.text.plain import clip, one_line
 
@@ -103,7 +103,7 @@ def create_page(page: Page, destination: Destination, tell: Callable[[str], None
         creating = partial(
             client.pages.create,
             parent={"page_id": destination.parent},
-            properties={"title": {"title": rich_text(page.title)}},
+            properties={"title": {"title": [{"type": "text", "text": {"content": page.title}}]}},
             children=first,
         )
         created = _patiently(creating, tell)

@@ -34,7 +34,7 @@ class Page(NamedTuple):
 
 def page_title(name: str, since: date | None, until: date | None) -> str:
     if since and until:
-        return f"Journal of {name}, {since}" + f" to {until}" * (since != until)
+        return f"Journal of {name}, {since}" + ("" if since == until else f" to {until}")
     span = f", since {since}" if since else f", until {until}" if until else ""
     return f"Journal of {name}{span}"
 
@@ -66,7 +66,7 @@ def _in_code(names: Sequence[str]) -> str:
 def _session(session: Session) -> Iterator[PageBlock]:
     ended = parse_stamp(session.ended or session.started)
     is_inferred = session.evidence is Evidence.INFERRED
-    when = f"{ended:%Y-%m-%d}" + f" {ended:%H:%M}" * (not is_inferred) if ended else "Undated"
+    when = ended.strftime("%Y-%m-%d" if is_inferred else "%Y-%m-%d %H:%M") if ended else "Undated"
     yield PageBlock("subheading", " · ".join(filter(None, (when, session.actor, session.branch))))
     yield PageBlock("paragraph", f"{session.summary} ({session.evidence})")
     checks = (" ".join(filter(None, (c.name, c.result, c.count_text))) for c in session.checks)
