@@ -163,6 +163,23 @@ def test_gemini_gets_the_brief_again_after_a_clear(scratch, client, model):
     assert scratch.collect("clear", model, 0).told(f"{BRIEF} {live['id']}")
 
 
+@pytest.mark.parametrize("client", ["gemini"], indirect=True)
+def test_gemini_gets_each_skill_once_beside_codex(scratch, client, model):
+    scratch.call("journal", "setup", "codex")
+    run = scratch.session("skills", client.command(), model, [Reply(text="Hello.")])
+    assert run.told(".agents/skills/clock-out/SKILL.md")
+    assert "Skill conflict" not in (scratch.folder / "skills.output.txt").read_text()
+
+
+@pytest.mark.parametrize("client", ["opencode"], indirect=True)
+def test_opencode_waits_for_a_check_that_takes_over_a_minute(scratch, client, model):
+    scratch.call("journal", "init", "--check", "tests=sleep 65")
+    script = [*client.mcp("finalize", summary="Waited"), Reply(text="Done.")]
+    run = scratch.session("slow", client.command(), model, script, timeout=150)
+    assert run.told("tests passed")
+    assert records(scratch)[0]["summary"] == "Waited"
+
+
 @only_claude
 def test_a_subagents_edit_is_in_its_parents_record(scratch, client, model):
     inner = [*client.edit("notes.txt", "draft", "by the subagent"), Reply(text="Edited.")]

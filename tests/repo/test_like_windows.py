@@ -8,6 +8,7 @@ from journal.machine.stamps import file_stamp, last_change
 from journal.repo.git.elsewhere import read_blobs
 from journal.repo.git.files import file_at
 from journal.vendors.codex import _path_of
+from tests.project import add_check
 
 LATIN_1 = b"class TideTable:  # mar\xe9e\n    pass\n"
 
@@ -66,3 +67,9 @@ def test_a_write_in_place_changes_the_stamp(repo, still_ctime):
     before = file_stamp(path)
     repo.write("app.py", "VALUE = 2\n")
     assert file_stamp(path) != before and last_change(os.stat(path)) > 1000
+
+
+def test_an_edit_that_is_taken_back_during_a_check_voids_the_run(repo, still_ctime):
+    add_check(repo, "echo 2 > app.py; echo 'VALUE = 1' > app.py")
+    assert "app.py changed while it ran" in repo.run("check").out
+    assert repo.json("status")["checks"][0]["evidence"] == "stale"

@@ -46,6 +46,15 @@ def test_no_command_reads_a_large_untracked_file_again(repo, reads, settled):
     assert repo.json("status")["checks"][0]["evidence"] == "verified"
 
 
+@pytest.mark.parametrize("command", ["check", "run -- false"])
+def test_a_run_keeps_what_it_was_the_first_to_read(repo, reads, settled, command):
+    add_check(repo, "true")
+    repo.write("dump.sql", "one\n")
+    repo.run(*command.split())
+    repo.run(*command.split())
+    assert reads() == 1
+
+
 def test_a_change_that_keeps_the_size_and_sets_the_time_back_is_seen(repo, tmp_path, settled):
     repo.journal("in")
     repo.write("dump.sql", "one\n")
