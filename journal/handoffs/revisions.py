@@ -10,7 +10,7 @@ from journal.handoffs.store import LOCAL_REVISIONS, REVISIONS
 from journal.machine.disk import digest
 from journal.repo import local_state
 from journal.repo.edits import creating
-from journal.repo.git.files import file_at, hidden_from_status
+from journal.repo.git.files import file_at
 from journal.repo.locations import is_own
 from journal.repo.plan import Plan
 from journal.repo.sharing import is_shared
@@ -24,12 +24,10 @@ from journal.text.redaction import redact
 
 def _is_private(workspace: Workspace, handoff: Handoff) -> bool:
     """Whether a commit of the journal would take a revision, and leave the handoff's text out."""
-    git, file = workspace.git, handoff.file
+    file = handoff.file
     if not is_shared(workspace, file):
         return True
-    if git.is_tracked(file):
-        return any(hidden.path == file for hidden in hidden_from_status(git))
-    return not is_own(workspace).is_core(file)
+    return not (is_own(workspace).is_core(file) or workspace.git.is_tracked(file))
 
 
 def _baseline_name(handoff: Handoff) -> str:

@@ -53,7 +53,8 @@ def _head_sum(workspace: Workspace, is_work: Callable[[str], bool]) -> int:
     return total
 
 
-def _hidden_from_status(workspace: Workspace) -> list[Uncommitted]:
+def overlooked_files(workspace: Workspace) -> list[Uncommitted]:
+    """List the submodules, and the files whose edits `git status` was told to overlook."""
     git = workspace.git
     version = file_stamp(os.path.join(git.dir, "index"))
     if not version:
@@ -68,7 +69,7 @@ def read_tree(workspace: Workspace) -> TreeState:
         return TreeState()
     is_work = work_filter(workspace)
     listed = {change.path for change in tree.changes}
-    hidden = [file for file in _hidden_from_status(workspace) if file.path not in listed]
+    hidden = [file for file in overlooked_files(workspace) if file.path not in listed]
     changes = [change for change in (*tree.changes, *hidden) if is_work(change.path)]
     now = contents_now(workspace.git, changes, workspace.cache("contents"))
     # A file taken out of the index but left on disk is listed twice.

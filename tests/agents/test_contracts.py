@@ -77,3 +77,15 @@ async def test_every_text_that_the_handoff_tool_takes_is_stored(repo):
     (handoff,) = repo.json("handoff", "list")["handoffs"]
     assert (handoff["status"], handoff["revisions"][-1]["reason"]) == ("RESOLVED", "resolved")
     assert repo.read(handoff["file"]).endswith("---\nThe root cause was DNS.\n")
+
+
+async def test_a_write_over_mcp_is_the_agents_and_a_deleted_record_is_not_found(repo):
+    repo.journal("note", "add", "The zeppelin leaks")
+    next(repo.path.glob(".journal/notes/*.md")).unlink()
+    repo.journal("add", "next", "Mine")
+    async with connected(repo) as call:
+        assert await call("search", query="zeppelin") == "Nothing matches."
+        await call("note", text="The agent's", session="one-that-has-ended")
+        await call("decide", title="The agent's too")
+    assert "Mine" in repo.journal("undo")
+    assert "The zeppelin leaks" in repo.journal("search", "zeppelin")

@@ -9,6 +9,7 @@ from journal.clock.clock_in import plan_clock_in
 from journal.errors import JournalError
 from journal.progress.tasks import plan_start
 from journal.repo.plan import Plan
+from journal.repo.user import User
 from journal.repo.workspace import Workspace
 from journal.repo.writing import write
 from journal.sessions.caller import (
@@ -19,6 +20,7 @@ from journal.sessions.caller import (
     pick_session,
     sessions_of_agent,
     unclear_among,
+    user_of,
 )
 from journal.sessions.model import Caller
 from journal.sessions.open import read_open_sessions, session_key
@@ -68,6 +70,12 @@ def caller_behind_if_clear(workspace: Workspace, server: Caller) -> Caller:
         return caller_behind(workspace, server)
     except UnclearSessionError:
         return server
+
+
+def user_behind(workspace: Workspace, server: Caller) -> User:
+    """Tell whose a call's writes are. They are an agent's, whichever session it names."""
+    caller = server if server.session_id else caller_behind_if_clear(workspace, server)
+    return user_of(workspace, caller._replace(agent=server.agent))
 
 
 def caller_on_task(workspace: Workspace, server: Caller) -> Caller:

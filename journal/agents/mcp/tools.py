@@ -1,6 +1,7 @@
 """The MCP tools. An agent reads their names, docstrings and fields, so these are its manual."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,7 @@ from journal.agents.mcp.callers import (
     clock_in_quietly,
     plan_server_task,
     server_caller,
+    user_behind,
 )
 from journal.agents.mcp.following import follow
 from journal.checks.model import CheckRun
@@ -95,11 +97,11 @@ class Tools:
 
     def _for_reading(self, client: Client) -> tuple[Workspace, Caller]:
         """A new workspace for every call, since files, git and the agent move on between calls."""
-        home, server = open_workspace(self._root), _server(client, "")
-        try:
-            return follow(home, server)
-        except UnclearSessionError:
-            return home, server
+        workspace, server = open_workspace(self._root), _server(client, "")
+        with suppress(UnclearSessionError):
+            workspace, server = follow(workspace, server)
+        workspace.user = user_behind(workspace, server)
+        return workspace, server
 
     def _for_writing(self, client: Client, session: str) -> tuple[Workspace, Caller]:
         workspace, server = follow(open_workspace(self._root), _server(client, session))
@@ -108,6 +110,7 @@ class Tools:
                 f"{workspace.root} is no project, so nothing was written. Start the agent in a "
                 "repository, or the server with `journal -C FOLDER mcp`."
             )
+        workspace.user = user_behind(workspace, server)
         return workspace, server
 
     def _write(self, workspace: Workspace, planner: Planner) -> str:
