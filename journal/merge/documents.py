@@ -57,19 +57,22 @@ def merge_journal(
 
 
 def _merge_progress(git: Git, texts: Sequence[str], headings: Headings) -> Merged:
-    base, older, newer = readings = [read_progress(text, headings=headings) for text in texts]
-    text, outdated = merge_lines(git, *texts), []
-    if text is None:
-        trees = (
-            read_tree(each, read_outline(each), _progress_meanings(progress))
-            for each, progress in zip(texts, readings, strict=True)
-        )
-        entries = max(older.entries, newer.entries, key=len)
-        newest_first = len(entries) > 1 and entries[0].line < entries[-1].line
-        merge = PieceMerge(*trees, newest_first=newest_first)
-        text, outdated = _text_of(merge.run()), merge.outdated
-    notes = [f'Kept the newer state, in place of "{piece.wording}".' for piece in outdated]
-    return Merged(text, (*notes, *_done_and_open(base, read_progress(text, headings=headings))))
+    _, older, newer = readings = [read_progress(text, headings=headings) for text in texts]
+    text = merge_lines(git, *texts)
+    # Git brings a finished step back if the other side moved it up its list.
+    if text is not None and not _done_and_open(*readings, read_progress(text, headings=headings)):
+        return Merged(text)
+    trees = (
+        read_tree(each, read_outline(each), _progress_meanings(progress))
+        for each, progress in zip(texts, readings, strict=True)
+    )
+    entries = max(older.entries, newer.entries, key=len)
+    merge = PieceMerge(*trees, newest_first=len(entries) > 1 and entries[0].line < entries[-1].line)
+    text = _text_of(merge.run())
+    notes = [f'Kept the newer state, in place of "{piece.wording}".' for piece in merge.outdated]
+    for step in _done_and_open(*readings, read_progress(text, headings=headings)):
+        notes.append(f'"{step}" is finished in one place and open in another. Both are kept.')
+    return Merged(text, tuple(notes))
 
 
 def _progress_meanings(progress: Progress) -> dict[int, Meaning]:
@@ -87,13 +90,11 @@ def _progress_meanings(progress: Progress) -> dict[int, Meaning]:
     return meanings
 
 
-def _done_and_open(base: Progress, result: Progress) -> Iterator[str]:
-    """Name each step that one side finished while the other moved it to another list."""
-    finished = {item.text for item in result.done} - {item.text for item in base.done}
-    was_open = {(item.role, item.text) for item in base.open_items()}
-    for item in result.open_items():
-        if item.text in finished and (item.role, item.text) not in was_open:
-            yield f'"{item.text}" is finished in one place and open in another. Both are kept.'
+def _done_and_open(*readings: Progress) -> list[str]:
+    """List the steps that one side finished, and that are open in the last reading."""
+    base, _, _, result = ({item.text for item in each.done} for each in readings)
+    _, older, newer, still_open = ({item.text for item in each.open_items()} for each in readings)
+    return sorted((result - base) & still_open & (older ^ newer))
 
 
 def _merge_decisions(git: Git, texts: Sequence[str], headings: Headings) -> Merged:

@@ -41,9 +41,10 @@ class Changes:
                 self.in_place_of[piece] = self.added[anchor]
         kept = (origins[piece] for piece in side if piece in origins)
         self.order = [next(kept) if piece in self.became else piece for piece in base]
+        self.reordered = {was for was, now in zip(base, self.order, strict=True) if was is not now}
 
 
-def find_twins(newer: Changes, older: Changes) -> Pairs:
+def find_twins(older: Changes, newer: Changes) -> Pairs:
     """Pair what both sides added alike. Two entries are one only if all their lines agree."""
 
     def wording(piece: Piece) -> str | None:
@@ -56,14 +57,14 @@ def find_twins(newer: Changes, older: Changes) -> Pairs:
         return "the file's title" if is_title else None
 
     twins: Pairs = {}
-    for anchor, run in newer.added.items():
+    for anchor, run in older.added.items():
         # A line such as `</details>` repeats without being the same, so prose must agree in full.
-        ours, theirs = (list(filter(_is_prose, each)) for each in (run, older.added[anchor]))
+        ours, theirs = (list(filter(_is_prose, each)) for each in (run, newer.added[anchor]))
         if list(map(content_of, ours)) == list(map(content_of, theirs)):
             twins.update(zip(ours, theirs, strict=True))
     left, right = (
         [piece for run in side.added.values() for piece in run if not _is_prose(piece)]
-        for side in (newer, older)
+        for side in (older, newer)
     )
     return twins | _pair(left, right, content_of, wording, name)
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from journal.merge.layout import renumbered, spaced
 from journal.merge.model import Unmergeable
-from journal.merge.pairing import Changes, Pairs, content_of, find_twins
+from journal.merge.pairing import Changes, content_of, find_twins
 from journal.merge.tree import Piece, status_of
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.lines import newline_of
@@ -76,30 +76,39 @@ class PieceMerge:
 
     def _children(self, base: list[Piece], older: list[Piece], newer: list[Piece]) -> list[Piece]:
         old, new = Changes(base, older), Changes(base, newer)
-        twins = find_twins(new, old)
+        twins = find_twins(old, new)
         doubles = {*twins, *twins.values()}
-        merged = self._woven(old.added[None], new.added[None], twins, doubles, is_top=bool(base))
-        for piece in new.order if old.order == base else old.order:
-            self._refuse_doubt(piece, (old, new), doubles)
-            if kept := self._kept(piece, old.became.get(piece), new.became.get(piece)):
+        merged = []
+        for piece in (None, *(old.order if old.reordered else new.order)):
+            if piece:
+                self._refuse_doubt(piece, (old, new), doubles)
+            if piece and (kept := self._kept(piece, old.became.get(piece), new.became.get(piece))):
                 merged.append(kept)
-            merged += self._woven(old.added[piece], new.added[piece], twins, doubles, is_top=False)
+            added = new.added[piece]
+            is_above_twin = bool(added) and added[-1] in doubles
+            merged += self._in_turn(
+                [self._merge(None, p, twins[p]) if p in twins else p for p in old.added[piece]],
+                [p for p in added if p not in doubles],
+                is_top=is_above_twin or (piece is None and bool(base)),
+            )
         return merged
 
     def _refuse_doubt(
         self, base: Piece, sides: tuple[Changes, Changes], doubles: set[Piece]
     ) -> None:
-        """Stop where a side reworded a piece, or removed one of two, and the other touched it."""
+        """Stop where it is unclear what one side did to a piece that the other touched too."""
         for side, other, moved in zip(sides, reversed(sides), self._moved, strict=True):
-            if base in other.became and _said(other.became[base]) == _said(base):
+            now = other.became.get(base)
+            if now and _said(now) == _said(base) and base not in other.reordered:
                 continue
             if base.wording in side.thinned - other.thinned:
                 raise Unmergeable
-            successors = side.in_place_of.get(base)
-            if not successors or not doubles.isdisjoint(successors) or _is_placeholder(base):
-                continue
             was_finished = base.wording in moved or (self._is_section and base.block.kind == "item")
-            if not was_finished and base.meaning.role != "state":
+            if base in side.became or was_finished or base.meaning.role == "state":
+                continue
+            successors = side.in_place_of[base]
+            was_reworded = successors and doubles.isdisjoint(successors)
+            if base in other.reordered or (was_reworded and not _is_placeholder(base)):
                 raise Unmergeable
 
     def _kept(self, base: Piece, older: Piece | None, newer: Piece | None) -> Piece | None:
@@ -115,32 +124,14 @@ class PieceMerge:
         if [each.wording for each in left.walk()] != [each.wording for each in base.walk()]:
             raise Unmergeable
         # Only marks changed. That gives way to finishing it, unless they opened it again.
-        elsewhere = self._moved[0 if newer else 1].get(base.wording)
-        is_finished = self._is_section or (elsewhere and elsewhere.is_ticked)
-        return None if is_finished and _count_ticks(left) >= _count_ticks(base) else left
-
-    def _woven(
-        self,
-        older: list[Piece],
-        newer: list[Piece],
-        twins: Pairs,
-        doubles: set[Piece],
-        *,
-        is_top: bool,
-    ) -> list[Piece]:
-        """Join what both sides added in one place. What both added stands once, in its turn."""
-        woven: list[Piece] = []
-        waiting: list[Piece] = []
-        for piece in newer:
-            twin = twins.get(piece)
-            waiting.append(self._merge(None, twin, piece) if twin else piece)
-            if twin in older:
-                at = older.index(twin)
-                above = [each for each in older[:at] if each not in doubles]
-                woven += [*self._in_turn(above, waiting[:-1], is_top), waiting[-1]]
-                older, waiting = older[at + 1 :], []
-        rest = [each for each in older if each not in doubles]
-        return woven + self._in_turn(rest, waiting, is_top)
+        moved = self._moved[0 if newer else 1]
+        was_reopened = not _ticked_in(base) <= _ticked_in(left)
+        if not any(each.wording in moved for each in left.walk()):
+            return None if self._is_section and not was_reopened else left
+        now = moved.get(base.wording)
+        if was_reopened or not (now and now.is_ticked) or _ticked_in(left) - _ticked_in(now):
+            raise Unmergeable
+        return None
 
     def _in_turn(self, older: list[Piece], newer: list[Piece], is_top: bool) -> list[Piece]:
         """Put one side's new pieces after the other's. At the top of a list the newer lead."""
@@ -189,8 +180,8 @@ def _arrivals(base: Piece, side: Piece) -> dict[str, Piece]:
     }
 
 
-def _count_ticks(piece: Piece) -> int:
-    return sum(each.is_ticked for each in piece.walk())
+def _ticked_in(piece: Piece) -> set[str]:
+    return {each.wording for each in piece.walk() if each.is_ticked}
 
 
 def _count_wordings(root: Piece) -> Counter[str]:

@@ -132,13 +132,11 @@ class _RecordMerge:
             raise Unmergeable
         items = _united(*(side.items(heading) for side in self.sides))
         texts = [side.sections.get(heading, "") for side in self.sides]
-        # The list is written into one side's text, so only that side may have changed the rest.
+        # The list is written into one side's text, so only that side may have changed a comment.
         was, old, new = (set_items(text, heading, ()).partition("\n")[2].split() for text in texts)
-        if new in (was, old):
-            return set_items(texts[1] or texts[2], heading, items)
-        if old != was:
+        if new not in (was, old) and old != was:
             raise Unmergeable
-        return set_items(texts[2] or texts[1], heading, items)
+        return set_items(texts[1] if texts[1] and new in (was, old) else texts[2], heading, items)
 
 
 def merge_record(base: str, ours: str, theirs: str, *, is_task: bool) -> Merged | None:

@@ -80,6 +80,12 @@ def test_a_tick_in_place_meets_a_move_to_done(merge):
     assert merge(BASE, changed("1. Return", "1. [x] Return"), FINISHED) == (FINISHED, ())
 
 
+def test_a_finished_step_stays_so_though_the_other_side_moved_it_up(merge):
+    lists = "# Progress\n\n## Completed\n- [x] A\n{}\n## Next Steps\n{}- B\n- C\n- D\n{}".format
+    finished = lists("- [x] Ship\n", "", "")
+    assert merge(lists("", "", "- Ship\n"), finished, lists("", "- Ship\n", "")) == (finished, ())
+
+
 def test_a_tick_outlasts_a_removal(merge):
     ticked = changed("1. Return", "1. [x] Return")
     assert merge(BASE, ticked, with_steps("Document the endpoint")) == (ticked, ())
@@ -143,6 +149,7 @@ def test_a_rewording_and_a_reordering_on_one_side_are_followed(merge):
         (changed("an empty file", "an empty CSV file"), FINISHED),
         (changed("an empty file", "an empty CSV file"), changed("1. Return", "1. [x] Return")),
         (changed("empty file\n", "empty file\n   - With a header\n"), FINISHED),
+        (changed("2. Doc", "### Later\n1. Doc"), changed("2. Doc", "2. [x] Doc")),
         (changed("at night", "at noon"), changed("at night", "hourly")),
         (changed("## Notes", "<<<<<<< HEAD\n## Notes"), changed("at night", "hourly")),
         ("An essay.\n", "Another essay.\n"),

@@ -90,6 +90,37 @@ def test_two_decisions_with_one_id_are_kept_and_reported(repo):
     assert {"Use queues", "Use UTC"} <= {d["title"] for d in repo.json("status")["decisions"]}
 
 
+@pytest.mark.parametrize("way", WAYS)
+def test_any_file_that_holds_the_section_merges_as_a_progress_file(repo, way):
+    notes = (
+        "# Notes\n\n<!-- session-journal:start -->\n## Next session\n\n{}"
+        "<!-- session-journal:end -->\n\n## Ideas\nNone yet.\n"
+    ).format
+    repo.append(".gitattributes", "/team/ideas.md merge=journal\n")
+    repo.write("team/ideas.md", "# Notes\n\n## Ideas\nNone yet.\n")
+    repo.commit("Keep notes")
+    diverge(
+        repo,
+        lambda: repo.write("team/ideas.md", notes("- [ ] Ours\n")),
+        lambda: repo.write("team/ideas.md", notes("- [ ] Theirs\n")),
+    )
+    assert join(repo, way).returncode == 0
+    assert repo.read("team/ideas.md") == notes("- [ ] Ours\n- [ ] Theirs\n")
+
+
+def test_a_tick_does_not_take_a_new_step_with_its_words_from_another_list(repo):
+    plan = "# Progress\n\n### API\n- [{}] Write tests\n\n### UI\n- [ ] Style forms\n{}".format
+    repo.write("PROGRESS.md", plan(" ", ""))
+    repo.commit("Plan")
+    diverge(
+        repo,
+        lambda: repo.append("PROGRESS.md", "- [ ] Write tests\n"),
+        doing(repo, ("done", "Write tests")),
+    )
+    assert join(repo).returncode == 0
+    assert repo.read("PROGRESS.md") == plan("x", "- [ ] Write tests\n")
+
+
 def test_files_that_both_sides_created_are_merged(empty_repo):
     repo = empty_repo
     repo.journal("setup", "git")

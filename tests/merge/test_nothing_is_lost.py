@@ -60,16 +60,15 @@ def items_in(text):
 
 
 def kept_by_git(folder, base, ours, theirs):
-    """The items that stay however git's conflicts are settled, and whether there were none."""
+    """Counts the items of git's own merge that stand outside its conflicts."""
     for name, text in (("ours", ours), ("base", base), ("theirs", theirs)):
         (folder / name).write_text(text)
-    one, other = (
-        subprocess.check_output(
-            ["git", "merge-file", "-p", favour, "ours", "base", "theirs"], cwd=folder, text=True
-        )
-        for favour in ("--ours", "--theirs")
-    )
-    return items_in(one) & items_in(other), one == other
+    subprocess.run(["git", "merge-file", "--diff3", "ours", "base", "theirs"], cwd=folder)
+
+    def headings_in(conflict):
+        return "".join(re.findall(r"(?m)^#.*\n", conflict[0]))
+
+    return items_in(re.sub(r"(?s)<{7}.*?>{7} theirs\n", headings_in, (folder / "ours").read_text()))
 
 
 @settings(max_examples=300)
@@ -82,15 +81,14 @@ def test_the_driver_keeps_what_git_keeps_and_every_new_line(
     if merged is None:
         return  # Git's own merge follows.
     result, before = items_in(merged.text), items_in(base)
-    by_git, _ = kept_by_git(tmp_path_factory.getbasetemp(), base, ours, theirs)
+    by_git = kept_by_git(tmp_path_factory.getbasetemp(), base, ours, theirs)
     sides = items_in(ours), items_in(theirs)
     for place, words, is_ticked in by_git + (sides[0] - before) + (sides[1] - before):
         ticked, unticked = (place, words, True), (place, words, False)
         if result[ticked] or (result[unticked] and not is_ticked):
             continue
-        # All that may go is a tick of an item that the other side has finished and taken away.
-        assert is_ticked and not by_git[ticked]
-        assert any(
-            side[unticked] < before[unticked] and side[ticked] <= before[ticked] for side in sides
-        )
-        assert place == PLACES[0] or any(key[1:] == (words, True) for key in result)
+        # An item may leave its place only because a side has finished it, or moved it.
+        was_there = before[ticked] + before[unticked]
+        assert any(side[ticked] + side[unticked] < was_there for side in sides)
+        elsewhere = {key[2] for key in result if key[1] == words}
+        assert place == PLACES[0] or (True in elsewhere if is_ticked else elsewhere)

@@ -55,3 +55,11 @@ def test_prose_and_unknown_keys_that_both_sides_changed_are_left_to_git():
     for old in (": a", "\nb"):
         ours, theirs = (base.replace(old, old + word) for word in "xy")
         assert merge_record(base, ours, theirs, is_task=False) is None
+
+
+def test_a_comment_in_a_list_that_both_sides_changed_is_kept_or_left_to_git():
+    task = '---\nupdated: "2030-01-01T{}:00:00+00:00"\n---\n# Task\n\n## Risks\n{}- a\n{}'.format
+    base, newer = task(10, "", ""), task(12, "<!-- Ask Sam -->\n", "- c\n")
+    merged = merge_record(base, task(11, "", "- b\n"), newer, is_task=True)
+    assert merged.text == task(12, "<!-- Ask Sam -->\n", "- c\n- b\n")
+    assert merge_record(base, task(11, "<!-- Ask Kim -->\n", "- b\n"), newer, is_task=True) is None
