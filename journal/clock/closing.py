@@ -10,7 +10,8 @@ from journal.checks.store import read_results
 from journal.clock.observe import Observed, observe
 from journal.evidence import CheckState, Evidence
 from journal.machine.captured import cleaned_command
-from journal.progress.sources import progress_place, read_progress_file
+from journal.progress.model import merged
+from journal.progress.sources import progress_place, read_progress_file, read_sources
 from journal.repo import local_state
 from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
 from journal.repo.locations import read_source
@@ -132,7 +133,8 @@ def ending(
     failures, seen = publishing_failures(workspace, epoch(session.started))
     pointer = {key: getattr(session, key) for key in ("branch", "head", "summary")}
     session = session._replace(failures=seen)
-    shared = shared_session(workspace, session, live.session.done if live else ())
+    steps = [item.text for item in merged(read_sources(workspace)).open_items()]
+    shared = shared_session(workspace, session, [*steps, *(live.session.done if live else ())])
     if any(session.task == work.task for work in unshared_works(workspace)):
         shared = shared._replace(task="")
     changes = (

@@ -1,6 +1,7 @@
 """Removes every copy that the journal has kept of a record."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 
 from journal.errors import JournalError
@@ -28,8 +29,20 @@ def _traces(workspace: Workspace, file: str) -> Iterator[str]:
         data = workspace.read_bytes(f"{LOCAL}/{name}") or b""
         if _as_in_json(file) in data or _as_in_json(stem) in data:
             yield f"{LOCAL}/{name}"
-    if not file.startswith(f"{JOURNAL}/"):  # It may be the progress file.
+    if file.startswith(f"{JOURNAL}/sessions/"):
+        yield from _events_before(workspace, os.path.getmtime(copy_path(workspace.git, file)))
+    elif not file.startswith(f"{JOURNAL}/"):  # It may be the progress file.
         yield f"{LOCAL}/{LAST_PROGRESS}"
+
+
+def _events_before(workspace: Workspace, moment: float) -> Iterator[str]:
+    """Find the events of closed sessions, which are kept only in case of an undo."""
+    names = workspace.names(f"{LOCAL}/open")
+    for name in names:
+        file, key = f"{LOCAL}/open/{name}", name.removesuffix(".events")
+        is_closed = key != name and f"{key}.json" not in names
+        if is_closed and os.path.getmtime(workspace.path(file)) <= moment:
+            yield file
 
 
 def _as_in_json(text: str) -> bytes:

@@ -22,9 +22,10 @@ from typing import Protocol, TypeVar
 
 from journal.errors import JournalError
 from journal.machine.captured import cleaned, cleaned_command
-from journal.repo.git.files import hidden_from_status, ignored_among, listed_files, may_be_ignored
+from journal.repo.git.files import ignored_among, listed_files, may_be_ignored
 from journal.repo.places import find_places
 from journal.repo.plan import JOURNAL, LOCAL, UNSHARED
+from journal.repo.tree import overlooked_files
 from journal.repo.workspace import CONFIG, Workspace
 from journal.text.plain import fold
 from journal.text.shell_commands import first_program
@@ -38,6 +39,7 @@ _COMMON_WORDS = (
     "stop sync test typecheck update vet compileall eslint flake8 jest mocha mypy nextest nox "
     "playwright pylint pyright pytest rspec rubocop ruff tox tsc unittest vitest"
 )
+_INSTALLED = rf"|[/~{CUT}].*|.*(?:env|node_modules|vendor)/(?:\.?bin|Scripts)"  # a program's folder
 _ERROR_TYPE = (
     r"(?m)(?:^|(?<=: ))(?:Uncaught )?(?:[a-z_]\w*\.)*((?:[A-Z]\w*)?(?:Error|Exception))(?=:| \[|$)"
     r"|\berror[ \[](TS\d{4,5}|E\d{4})\b"
@@ -102,7 +104,7 @@ def _target(workspace: Workspace, file: str) -> str:
 
 def _overlooked(workspace: Workspace) -> set[str]:
     """Find the tracked files whose edits git was told to overlook, as by `--skip-worktree`."""
-    paths = (file.path for file in hidden_from_status(workspace.git))
+    paths = (file.path for file in overlooked_files(workspace))
     return {path for path in paths if os.path.exists(os.path.join(workspace.root, path))}
 
 
@@ -157,14 +159,19 @@ def _words_of_plans(workspace: Workspace) -> tuple[str, str] | None:
 def is_private_quote(workspace: Workspace, text: str, *, is_step: bool = False) -> bool:
     """Tell whether a task or a finished step repeats a plan that is not shared.
 
-    Text that `is_step` is known to come from a plan, so it must be found in a shared one.
+    Text that `is_step` is known to come from some plan, whose reader may have put its words in
+    another order. So each of them must be found in a shared one.
     """
     plans = workspace.once(_words_of_plans)
-    if plans is None or not text:
+    if plans is None:
         return False
     shared, private = plans
-    parts = map(_words, text.split(" › "))
-    return any(part not in shared and (is_step or part in private) for part in parts)
+    unknown = [
+        part for part in map(_words, text.split(" › ")) if part.strip() and part not in shared
+    ]
+    if is_step and any(f" {word} " not in shared for word in "".join(unknown).split()):
+        return True
+    return any(part in private for part in unknown)
 
 
 def shared_place(workspace: Workspace, file: str | None) -> str | None:
@@ -193,13 +200,12 @@ def error_type(error: str) -> str:
 
 
 def _program_name(workspace: Workspace, word: str) -> str:
-    """A script's path is its name, and so must be one that is shared."""
+    """Name an installed program. A script of the project's is named only if it is shared."""
     folder, _, name = word.rpartition("/")
     if not re.fullmatch(r"\w[\w.+-]*", name):
         return ""
-    if not folder or posixpath.basename(folder) in ("bin", "sbin", ".bin", "Scripts"):
-        is_ignored_script = folder in ("bin", "./bin") and not shared_paths(workspace, [word])
-        return "" if is_ignored_script else name
+    if re.fullmatch(_INSTALLED, folder):
+        return name
     return word if shared_place(workspace, posixpath.normpath(word)) else ""
 
 

@@ -1,7 +1,7 @@
 """Parts a session into its shared record, and the details that only this clone keeps."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -44,9 +44,8 @@ def _without(session: Session, hidden: set[str]) -> Session:
     )
 
 
-def shared_session(workspace: Workspace, session: Session, ticked: Iterable[str] = ()) -> Session:
-    """Keep what the allow-list lets through. `ticked` was done earlier, in whichever plan."""
-    steps = set(ticked)
+def shared_session(workspace: Workspace, session: Session, steps: Container[str]) -> Session:
+    """Keep what the allow-list lets through. `steps` are known to be some plan's."""
 
     def given(texts: Iterable[str]) -> tuple[str, ...]:
         return tuple(t for t in texts if not is_private_quote(workspace, t, is_step=t in steps))

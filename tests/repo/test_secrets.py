@@ -19,6 +19,7 @@ TOKEN = "ghp_" + "a1B2" * 9
         ("PW=$(pass hunter2; hunter2) make", "…"),
         ("./private/hunter2.sh", "…"),
         ("bin/hunter2", "…"),
+        ("…/python3 app.py", "python3 app.py"),
         ("sh private/hunter2.sh", "sh …"),
         ("echo hunter2 | sudo -S make install", "echo …"),
         ("python app.py createuser hunter2", "python app.py …"),

@@ -18,7 +18,6 @@ from journal.machine.captured import cleaned, cleaned_command
 from journal.repo.lock import locked
 from journal.repo.model import TreeState
 from journal.repo.plan import Plan
-from journal.repo.sharing import shared_paths
 from journal.repo.tree import changed_since, read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
@@ -42,7 +41,7 @@ def _changes(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
     """What was done to the code since a failure was last seen, or "" if that is not known."""
     if not since.fingerprint or not tree.fingerprint:
         return ""
-    files = shared_paths(workspace, changed_since(workspace, since, tree))
+    files = changed_since(workspace, since, tree)
     if not files:
         return ""
     moved = since.head and since.head != tree.head

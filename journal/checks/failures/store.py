@@ -4,6 +4,7 @@ A clone writes only to a record of its own, made on the current branch. So recor
 in a merge, and one failure is the sum of all the records that carry its id.
 """
 
+import re
 from functools import partial
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from journal.repo.sharing import (
     error_type,
     program_of,
     shared_command,
+    shared_paths,
     shared_place,
     shared_tests,
 )
@@ -33,6 +35,7 @@ from journal.repo.workspace import Workspace
 from journal.text.moments import new_id, now
 
 FAILURES = f"{JOURNAL}/failures"
+_FILES_OF_ATTEMPT = r'(?<=changing ).+?(?= and \d+ more| \(\w+ "|, on the hypothesis|$)'
 
 
 class LocalFailure(NamedTuple):
@@ -121,7 +124,20 @@ def shared_failure(workspace: Workspace, failure: Failure) -> Failure:
         file=file,
         line=failure.line if file else None,
         failing=shared_tests(workspace, failure.failing),
+        tried=tuple(_with_shared_files(workspace, attempt) for attempt in failure.tried),
+        closed_by=_with_shared_files(workspace, failure.closed_by),
     )
+
+
+def _with_shared_files(workspace: Workspace, attempt: str) -> str:
+    """A file that was changed in an attempt may have been ignored since."""
+
+    def cut(listed: re.Match[str]) -> str:
+        files = listed[0].split(", ")
+        shared = shared_paths(workspace, files)
+        return ", ".join(file if file in shared else CUT for file in files)
+
+    return re.sub(_FILES_OF_ATTEMPT, cut, attempt, count=1)
 
 
 def public_text(workspace: Workspace, failure: Failure) -> str:
