@@ -1,14 +1,12 @@
 """The allow-list: what may enter a shared record, a commit, an export or a stand-up.
 
-| Shared                                                     | Decided by                      |
-|------------------------------------------------------------|---------------------------------|
-| What a person or an agent gave to the journal on purpose   | `is_private_quote` (the rest)   |
-| Commits, a check's name and its counts                     | always                          |
-| Paths that git tracks or would track                       | `shared_paths`, `shared_place`  |
-| The text of such files: steps, decisions, a handoff        | `is_shared`, `from_shared_files`|
-| Failing tests' ids                                         | `shared_tests`                  |
-| An error's type                                            | `error_type`                    |
-| A program's name                                           | `shared_command`                |
+- What a person or an agent gave to the journal on purpose, unless it `is_private_quote`
+- Commits, and a check's name and counts
+- Paths that git tracks or would track: `shared_paths`, `shared_place`
+- The text of such files: `is_shared`, `from_shared_files`
+- Failing tests' ids: `shared_tests`
+- An error's type: `error_type`
+- A program's name: `shared_command`
 
 All else stays under `.journal/local`. Redaction by pattern is only a second guard.
 """
@@ -22,7 +20,8 @@ from typing import Protocol, TypeVar
 
 from journal.errors import JournalError
 from journal.machine.captured import cleaned, cleaned_command
-from journal.repo.git.files import ignored_among, listed_files, may_be_ignored
+from journal.repo.git.command import Git
+from journal.repo.git.files import ignored_among, listed_files
 from journal.repo.places import find_places
 from journal.repo.plan import JOURNAL, LOCAL, UNSHARED
 from journal.repo.tree import overlooked_files
@@ -65,14 +64,14 @@ def _verdicts(workspace: Workspace) -> dict[str, bool]:
     return {}
 
 
-def _ask_git(workspace: Workspace, paths: list[str]) -> dict[str, bool]:
-    git = workspace.git
+def _not_ignored(git: Git, paths: list[str]) -> set[str]:
+    """One path behind a link or in a submodule makes git give up, so the others are asked anew."""
     failures = git.failures
     ignored = set(ignored_among(git, [f"./{path}" for path in paths]))
     if git.failures == failures:
-        return {path: f"./{path}" not in ignored for path in paths}
-    # One path behind a link or in a submodule makes git give up on all of them.
-    return {path: not may_be_ignored(git, path) for path in paths}
+        return {path for path in paths if f"./{path}" not in ignored}
+    half = len(paths) // 2
+    return _not_ignored(git, paths[:half]) | _not_ignored(git, paths[half:]) if half else set()
 
 
 def shared_paths(workspace: Workspace, paths: Iterable[str]) -> tuple[str, ...]:
@@ -90,7 +89,8 @@ def shared_paths(workspace: Workspace, paths: Iterable[str]) -> tuple[str, ...]:
         else:
             unknown.append(path)
     if unknown:
-        known.update(_ask_git(workspace, unknown))
+        shared = _not_ignored(workspace.git, sorted(unknown))
+        known.update((path, path in shared) for path in unknown)
     return tuple(path for path in paths if known[path])
 
 

@@ -7,9 +7,17 @@ from typing import Any
 
 from journal.errors import JournalError
 from journal.evidence import Evidence
-from journal.repo.copies import read_copy
+from journal.machine.disk import names_in
+from journal.repo.copies import copy_path, read_copy
 from journal.repo.plan import JOURNAL, Change
-from journal.repo.sharing import CUT, details_file, is_private_quote, shared_command, shared_paths
+from journal.repo.sharing import (
+    CUT,
+    details_file,
+    is_private_quote,
+    shared_command,
+    shared_paths,
+    unshared_twin,
+)
 from journal.repo.workspace import Workspace
 from journal.sessions.model import CommandOutcome, Session, summed_up
 
@@ -71,11 +79,20 @@ def keeping_details(record: str, whole: Session, shared: Session) -> tuple[Chang
     return (Change(details_file(record), None, data),) if differing else ()
 
 
+def _files_of_details(workspace: Workspace) -> set[str]:
+    """List them once, since there may be thousands of sessions to ask about."""
+    folder = unshared_twin(f"{JOURNAL}/sessions")
+    names = workspace.names(folder)
+    if workspace.git.common_dir:
+        names += names_in(copy_path(workspace.git, folder))
+    return {f"{folder}/{name}" for name in names}
+
+
 def _details(workspace: Workspace, record: str) -> dict[str, Any]:
     """The copy serves the other worktrees, and outlives a `git clean`."""
-    if record.startswith(f"{JOURNAL}/sessions/"):
-        file = details_file(record)
-        with suppress(JournalError, ValueError, TypeError, RecursionError):
+    file = details_file(record)
+    with suppress(JournalError, ValueError, TypeError, RecursionError):
+        if file in workspace.once(_files_of_details):
             data = workspace.read_bytes(file) or read_copy(workspace.git, file)
             return {key: (old, new) for key, (old, new) in dict(json.loads(data or "{}")).items()}
     return {}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from journal.repo.sharing import error_type, shared_command
+from journal.repo.sharing import error_type, shared_command, shared_paths
 from tests.project import clock_out, snapshot
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -92,3 +92,11 @@ def test_a_secret_is_no_commits_subject(repo):
 def test_ticking_a_line_that_holds_one_warns_no_more(repo):
     repo.journal("add", "next", f"Revoke {TOKEN}")
     assert repo.run("done", "Revoke").err == ""
+
+
+def test_a_path_that_git_cannot_judge_is_left_out_and_hides_no_other(repo):
+    repo.write(".gitignore", "*.key\n")
+    repo.write("real/a.py", "1\n")
+    (repo.path / "link").symlink_to("real")
+    paths = ["app.py", "a.key", "link/a.py", "real/a.py", ":odd name", "../out", "/etc/hosts"]
+    assert shared_paths(repo.workspace, paths) == ("app.py", "real/a.py", ":odd name")
