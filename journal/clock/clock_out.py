@@ -13,30 +13,25 @@ from journal.clock.observe import observe
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
 from journal.evidence import CheckState, Evidence
-from journal.progress.actions import write_state
-from journal.progress.edit.editor import ProgressEditor
-from journal.progress.model import OPEN_ROLES, Item, StepSource, steps_of
+from journal.progress.model import Item, Role, StepSource, steps_of
+from journal.progress.naming import refuse_near_miss, step_named
+from journal.progress.read.section import DATED
 from journal.progress.read.state_lines import check_issue_name
-from journal.progress.sources import progress_place, read_sources
+from journal.progress.sources import read_sources
 from journal.progress.tasks import ends_with, finishing_tasks, step_of
-from journal.progress.writing import (
-    changing_progress,
-    is_ticked_in_place,
-    marked,
-    marking,
-    noting_failures,
-    refusal_to_tick,
-    step_elsewhere,
-)
+from journal.progress.writing import Update, Updated, noting_failures, plan_update, refusal_to_tick
+from journal.repo.git.model import Commit
 from journal.repo.model import Check, TreeState
-from journal.repo.plan import Change, Plan
+from journal.repo.plan import Plan
 from journal.repo.tree import last_work_commit
 from journal.repo.workspace import Workspace
 from journal.repo.writing import Warn, write, write_anew
 from journal.sessions.caller import own_session
-from journal.sessions.model import PERSON, Caller, LiveSession, OpenSession, Session
+from journal.sessions.model import PERSON, Caller, LiveSession, Session
 from journal.sessions.open import dropping_draft
+from journal.text.lines import escape_text
 from journal.text.matching import comparable, matches, required
+from journal.text.moments import now
 from journal.text.plain import some, storable
 from journal.work.actions import WorkUpdate, changing_work
 from journal.work.contract import names_finished_step, outside_scope
@@ -72,86 +67,72 @@ class ClockedOut(NamedTuple):
     commit_error: str = ""
 
 
-def _is_done_already(editor: ProgressEditor, session: OpenSession | None, words: str) -> bool:
-    """In a log the same deed may be done again on another day."""
-    in_session, ticked = (session.done, session.ticked) if session else ((), ())
-    if comparable(words) in map(comparable, (*editor.finished, *ticked)):
-        return True
-    if matches(words, editor.progress.open_items(), lambda item: [item.text]):
-        return False
-    is_listed = not editor.entry and editor.find("done", words)
-    return bool(is_listed or matches(words, (*in_session, *editor.ticked), lambda text: [text]))
+class _Finished(NamedTuple):
+    ticked: list[Item]
+    unlisted: list[str]  # words that name no step
+    remarks: list[str]
 
 
-def _stays_open(editor: ProgressEditor, words: str, ran: Sequence[CheckState]) -> bool:
-    """The known issue of a check that has just failed is not closed by saying so."""
-    failed = [check.name for check in ran if check.result == "failed"]
-    found = matches(words, editor.progress.open_items(), lambda item: [item.text]) if failed else []
-    name = check_issue_name(found[0].text) if len(found) == 1 else None
-    if name in failed:
-        editor.remarks.append(f"The check {name} still fails, so its known issue stays open.")
-    return name in failed
-
-
-def _in_other_sources(workspace: Workspace, request: ClockOut) -> tuple[ClockOut, list[Item]]:
-    """The request less the steps that the progress file's editor does not tick, and those."""
-    own = progress_place(workspace).file
-    named = {words: step_elsewhere(workspace, words) for words in request.done}
-    exact = {words: step_elsewhere(workspace, words, is_exact=True) for words in request.also_done}
-    picked = [
-        i for i in request.ticked if i.file not in ("", own) or is_ticked_in_place(workspace, i)
-    ]
-    rest = request._replace(
-        done=tuple(words for words, step in named.items() if not step),
-        also_done=tuple(words for words, step in exact.items() if not step),
-        ticked=tuple(item for item in request.ticked if item not in picked),
-    )
-    return rest, list(dict.fromkeys(filter(None, (*picked, *named.values(), *exact.values()))))
-
-
-def _write_request(
-    editor: ProgressEditor,
-    session: OpenSession | None,
-    request: ClockOut,
-    ran: Sequence[CheckState],
-) -> None:
-    if not editor.enter(session, request.summary) and editor.entry:
-        editor.retitle(request.summary)
-    editor.tick_all([i for i in request.ticked if not _stays_open(editor, i.text, ran)])
-    for words in request.done:
-        if not (_stays_open(editor, words, ran) or _is_done_already(editor, session, words)):
-            editor.finish(words, or_add=True)
-    for words in request.also_done:
-        if not any(editor.find(role, words) for role in OPEN_ROLES):
-            editor.add("done", words)
-        elif not _stays_open(editor, words, ran):
-            editor.finish(words)
-    for words in reversed(request.blockers):
-        editor.add("blockers", words, first=True)
-    for words in reversed(request.next):
-        editor.add("next", words, first=True)
-
-
-def _changing_progress(
+def _finished(
     workspace: Workspace, live: LiveSession | None, request: ClockOut, ran: Sequence[CheckState]
-) -> tuple[list[Change], ProgressEditor]:
+) -> _Finished:
+    """Find the steps that the request names. What is done already is left out."""
+    sources = read_sources(workspace)
+    done, ticked = (live.session.done, live.session.ticked) if live else ((), ())
+    items, unlisted = list(request.ticked), []
+    for words in dict.fromkeys((*request.done, *request.also_done)):
+        # A twin of what this session ticked is another step.
+        if comparable(words) in map(comparable, ticked):
+            continue
+        item = step_named(words, sources, is_exact=words not in request.done)
+        if item and item.role != "done":
+            items.append(item)
+        elif not item and not matches(words, done, lambda text: [text]):
+            unlisted.append(words)
+    for words in (words for words in unlisted if words in request.done):
+        refuse_near_miss(words, sources, but=items)
+    # The known issue of a check that has just failed is not closed by saying so.
+    failed = [check.name for check in ran if check.result == "failed"]
+    failing = {item: name for item in items if (name := check_issue_name(item.text)) in failed}
+    remarks = [
+        f"The check {name} still fails, so its known issue stays open." for name in failing.values()
+    ]
+    return _Finished([i for i in dict.fromkeys(items) if i not in failing], unlisted, remarks)
+
+
+def _dated_line(request: ClockOut, commit: Commit | None, ran: Sequence[CheckState]) -> str:
+    """Word the line of the journal's section that tells of this clock-out."""
+    at = f" at {commit.short}" if commit else ""
+    summary = request.summary if request.summary[-1] in ".!?…。！？" else f"{request.summary}."
+    results = []
+    for check in (check for check in ran if check.result != "not run"):
+        failed = (check.total or 0) - (check.passed or 0)
+        count = check.passed if check.result == "passed" else failed
+        outcome = f"{count} {check.result}" if count else check.result
+        results.append(f"{check.name[:1].upper()}{check.name[1:]}: {outcome}.")
+    return escape_text(" ".join((f"{DATED}{now().date()}{at}:", summary, *results)))
+
+
+def _updating_progress(
+    workspace: Workspace, request: ClockOut, finished: _Finished, ran: Sequence[CheckState]
+) -> Updated:
     commit = last_work_commit(workspace)
-    request, others = _in_other_sources(workspace, request)
-    refusals = {item: refusal_to_tick(workspace, item) for item in others}
-    own = progress_place(workspace).file
-
-    def action(editor: ProgressEditor) -> None:
-        for item in (item for item in others if item.file == own):
-            editor.take(marked(workspace, progress_place(workspace), editor.text, item, True))
-        editor.finished += (item.text for item in others)
-        editor.ticked += (item.text for item in others)
-        editor.remarks += (f"Not ticked: {each}" for each in refusals.values() if each)
-        _write_request(editor, live.session if live else None, request, ran)
-        write_state(workspace, editor, commit, ran)
-
-    change, editor = changing_progress(workspace, action)
-    ticked = [item for item in others if not refusals[item] and item.file != own]
-    return [change, *marking(workspace, ticked)], editor
+    refusals = {item: refusal_to_tick(workspace, item) for item in finished.ticked}
+    lists: dict[Role, Sequence[str]] = {
+        "done": finished.unlisted,
+        "next": request.next,
+        "blockers": request.blockers,
+    }
+    update = Update(
+        ticked=[item for item, refusal in refusals.items() if not refusal],
+        added=[(role, words) for role, texts in lists.items() for words in texts],
+        dated=_dated_line(request, commit, ran),
+        commit=commit,
+        checks=ran,
+    )
+    updated = plan_update(workspace, update)
+    remarks = (*finished.remarks, *(f"Not ticked: {each}" for each in refusals.values() if each))
+    return updated._replace(plan=Plan("", (), remarks).plus(updated.plan))
 
 
 def finishes(
@@ -230,8 +211,11 @@ def plan_clock_out(
     outdated = [c for c in checks if c.evidence is Evidence.STALE and c.result == "passed"]
     ran = [check for check in checks if check not in outdated]
     session = observed_session(workspace, live, observed, work, ran)
-    changes, editor = _changing_progress(workspace, live, request, ran)
-    done = tuple(dict.fromkeys((*session.done, *editor.finished)))
+    finished = _finished(workspace, live, request, ran)
+    updated = _updating_progress(workspace, request, finished, ran)
+    ticked = [item.text for item in finished.ticked]
+    done = tuple(dict.fromkeys((*session.done, *updated.dropped, *ticked, *finished.unlisted)))
+    text = workspace.decode(updated.journal.new or b"").text
     session = session._replace(
         summary=request.summary,
         actor=session.actor or actor_name(workspace, caller),
@@ -239,8 +223,8 @@ def plan_clock_out(
         decisions=(*session.decisions, *(storable(each.title) for each in request.decisions)),
         blockers=request.blockers,
         next=request.next,
-        progress_diff=progress_changes(text_at_clock_in(workspace, live), editor.text),
-        progress_file=changes[0].file,
+        progress_diff=progress_changes(text_at_clock_in(workspace, live), text),
+        progress_file=updated.journal.file,
     )
     remarks = tuple(
         f"{c.name} passed, but the code changed after it began, so that is not recorded."
@@ -248,21 +232,20 @@ def plan_clock_out(
     )
     plan = Plan(
         f"{CLOCKED_OUT}{request.summary}",
-        tuple(changes),
-        (*remarks, *dict.fromkeys(editor.remarks)),
-        ("Any commit that it made stays.",) * (request.commit or request.commit_all),
-    ).plus(noting_failures(workspace, editor.ticked))
+        updated.plan.changes,
+        (*remarks, *dict.fromkeys(updated.plan.remarks)),
+        ("Any commit that it made stays.",) if request.commit or request.commit_all else (),
+    ).plus(noting_failures(workspace, ticked))
     if live is None and not caller.agent_session:
         plan = plan.plus(Plan("", (dropping_draft(workspace, PERSON),)))
     if request.decisions:
         plan = plan.plus(changing_decisions(workspace, request.decisions))
-    plan = plan.plus(finishing_tasks(workspace, live, editor.ticked, but=work.id if work else ""))
+    plan = plan.plus(finishing_tasks(workspace, live, ticked, but=work.id if work else ""))
     if work:
-        finished = (*done, *editor.ticked)
-        plan = plan.plus(_changing_work(workspace, work, request, finished, observed.files))
+        plan = plan.plus(_changing_work(workspace, work, request, done, observed.files))
         if strayed := outside_scope(work, observed.files):
             plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
-    return ClockedOut(plan.plus(ending(workspace, live, session, "", editor.text)), session, checks)
+    return ClockedOut(plan.plus(ending(workspace, live, session, "", text)), session, checks)
 
 
 def clock_out(

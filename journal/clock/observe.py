@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from journal.clock.shell_changes import changed_at, falls_within, writing_spans
+from journal.progress.read.state_lines import stated_commit
 from journal.progress.sources import read_progress_file
-from journal.progress.store import open_editor
 from journal.repo.git import reflog
 from journal.repo.git.command import is_hash
 from journal.repo.git.model import Commit
@@ -146,8 +146,7 @@ def _touched(
 
 def _as_the_state_says(workspace: Workspace) -> Session | None:
     """Before the first record, the commit in the progress file says where work left off."""
-    source, progress = read_progress_file(workspace)
-    named = progress.state and open_editor(workspace, source.text).stated_commit()
+    named = stated_commit(item.text for item in read_progress_file(workspace)[1].state)
     head = workspace.git.resolve(named) if named else None
     return Session("", head=head) if head else None
 

@@ -241,14 +241,14 @@ def inferred_sessions(
     if to_share and not is_shared(workspace, source.file):
         progress = Progress()
     first_day = at_epoch(began).date().isoformat()
-    unfinished = {live.session.entry for live in read_open_sessions(workspace).records}
-    # Each recorded session wrote an entry of its own, and those are the newest.
+    lines = split_lines(source.text)
+    heads = [lines[entry.line - 1] for entry in progress.entries]
+    written = ages_in(workspace).of_lines(source.file, heads) if heads else []
+    # What was written since the journal began tells of a session that it has recorded.
     entries = [
         entry
-        for age, entry in enumerate(progress.entries)
-        if entry.heading not in unfinished
-        if (entry.date and entry.date < first_day)
-        or (age >= len(recorded) and (entry.date or "") <= first_day)
+        for entry, age in zip(progress.entries, written, strict=True)
+        if (entry.date and entry.date < first_day) or min(age.at, _YEAR_3000) <= began
     ]
     commits = _commits_that_wrote(workspace, source, entries)
     sittings = _from_git(workspace, began, known, sorted(filter(None, commits)))

@@ -1,44 +1,32 @@
-"""Adding, ticking, rewording, reordering and archiving the items of the progress file."""
+"""Adding, ticking, rewording, reordering and removing steps."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 from journal.errors import JournalError
-from journal.evidence import CheckState
-from journal.progress.model import ARCHIVE, Item, Role, step_name
+from journal.progress.edit.editor import ProgressEditor
+from journal.progress.model import Item, Role, step_name
+from journal.progress.naming import refuse_near_miss, step_named
+from journal.progress.read.lists import ListItem
 from journal.progress.sources import progress_place, read_sources
-from journal.progress.store import open_editor, read_place
+from journal.progress.store import is_free_form
 from journal.progress.tasks import finishing_tasks, step_of
 from journal.progress.writing import (
-    changing_progress,
-    fitted_to_progress,
-    is_free_form,
-    is_ticked_in_place,
+    Update,
+    editing_progress,
     marking,
     noting_failures,
     place_of,
-    step_elsewhere,
+    plan_update,
+    refusal_to_tick,
 )
-from journal.repo.edits import creating
-from journal.repo.git.model import Commit
-from journal.repo.locations import editing_source
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import own_session_if_clear
-from journal.sessions.model import Caller, LiveSession
+from journal.sessions.model import Caller
 from journal.sessions.open import saving_session
-from journal.text.limits import MAX_FILE_BYTES
-from journal.text.lines import split_lines
-from journal.text.losses import Edited
-from journal.text.matching import required
-from journal.text.moments import now, short_id
-from journal.text.plain import counted, storable
+from journal.text.matching import comparable, required
+from journal.text.plain import clip
 from journal.work.actions import WorkUpdate, changing_work, task_to_finish
-
-if TYPE_CHECKING:
-    from journal.progress.edit.editor import ProgressEditor
-
 
 ROLE_NAMES: dict[Role, str] = {
     "state": "state",
@@ -47,97 +35,90 @@ ROLE_NAMES: dict[Role, str] = {
     "blockers": "known issues",
     "done": "done",
 }
-KEPT_DONE = 10
-KEPT_ENTRIES = 5
-_LARGEST_TIDIED = 8 * MAX_FILE_BYTES
-_LONGEST_ARCHIVE = MAX_FILE_BYTES // 4  # characters
 
 
 def _recording(
     workspace: Workspace,
-    live: LiveSession | None,
+    caller: Caller,
     plan: Plan,
-    ticked: Sequence[str],
+    ticked: Sequence[str] = (),
     *,
-    finished: Sequence[str] = (),
-    unfinished: str = "",
-    entry: str | None = None,
+    added: Sequence[str] = (),
+    reopened: str = "",
 ) -> Plan:
-    """With what was done noted in the session."""
+    """Note in the caller's session what was done, and finish the tasks of the ticked steps."""
+    live = own_session_if_clear(workspace, caller)
     plan = plan.plus(noting_failures(workspace, ticked))
     if ticked:
         plan = plan.plus(finishing_tasks(workspace, live, ticked))
     if live is None:
         return plan
     session = live.session
-    done = tuple(text for text in (*session.done, *(finished or ticked)) if text != unfinished)
+    done = tuple(text for text in (*session.done, *ticked, *added) if text != reopened)
     session = session._replace(
-        entry=session.entry if entry is None else entry,
-        done=done,
-        ticked=tuple(text for text in (*session.ticked, *ticked) if text in done),
+        done=done, ticked=tuple(text for text in (*session.ticked, *ticked) if text in done)
     )
     return plan.plus(Plan("", (saving_session(workspace, session),)))
 
 
-def _plan(
+def _unchanged(file: str) -> Plan:
+    return Plan(f"Nothing to change: {file} says that already")
+
+
+def _editing_item(
     workspace: Workspace,
-    caller: Caller,
     label: str,
-    action: Callable[["ProgressEditor"], object],
-    item: Item | None = None,
-    *,
-    unfinishes: str = "",
+    item: Item,
+    edit: Callable[[ProgressEditor, ListItem], object],
 ) -> Plan:
-    """An edit of the file that holds `item`, or else of the one that takes new steps."""
-    place = place_of(workspace, item) if item else progress_place(workspace)
-    if not is_free_form(place) or read_place(workspace, place)[1].refusal:
+    place = place_of(workspace, item)
+    if not is_free_form(place) or refusal_to_tick(workspace, item):
         raise JournalError(f"In {place.file} the journal only ticks. Change it in an editor.")
-    live = own_session_if_clear(workspace, caller)
-    session = live.session if live and place == progress_place(workspace) else None
-
-    def in_own_entry(editor: "ProgressEditor") -> None:
-        if session:
-            editor.enter(session, session.task or "work session")
-        action(editor)
-
-    change, editor = changing_progress(workspace, in_own_entry, place)
-    if change.old == change.new:
-        return Plan(f"Nothing to change: {change.file} says that already")
-    plan = Plan(label or f"Done: {editor.finished[0]}", (change,), tuple(editor.remarks))
-    return _recording(
-        workspace,
-        live,
-        plan,
-        editor.ticked,
-        finished=editor.finished,
-        unfinished=unfinishes,
-        entry=editor.entry if session else None,
-    )
+    plan = editing_progress(workspace, place, lambda editor: edit(editor, editor.locate(item)))
+    return Plan(label).plus(plan) if plan.visible() else _unchanged(place.file)
 
 
 def plan_add(workspace: Workspace, caller: Caller, role: Role, words: str) -> Plan:
+    """Add an item. An open step with the same words is ticked or started, and not repeated."""
     words = required(words, "text")
-    if role == "done" and (step := step_elsewhere(workspace, words, is_exact=True)):
-        return plan_toggle(workspace, caller, step)
-    label = f"Added to {ROLE_NAMES[role]}: {words}"
-    return _plan(workspace, caller, label, lambda editor: editor.add_or_move(role, words))
+    label, journal = f"Added to {ROLE_NAMES[role]}: {words}", progress_place(workspace).file
+    sources = read_sources(workspace)
+    listed = (item for each in sources if each.is_live for item in each.progress.open_items())
+    alike = [i for i in listed if comparable(i.text) == comparable(words) and not i.is_guess]
+    if role == "done" and alike:
+        return plan_ticks(workspace, caller, alike[:1])
+    if any((item.file, item.role) == (journal, role) for item in alike):
+        return _unchanged(journal)
+    if role == "doing" and (steps := [i for i in alike if (i.file, i.role) == (journal, "next")]):
+        return _editing_item(workspace, label, steps[0], ProgressEditor.start)
+    plan = Plan(label).plus(plan_update(workspace, Update(added=[(role, words)])).plan)
+    return _recording(workspace, caller, plan, added=[words] if role == "done" else ())
 
 
 def plan_done(workspace: Workspace, caller: Caller, words: str) -> Plan:
-    words = required(words, "text")
-    if step := step_elsewhere(workspace, words):
-        return plan_toggle(workspace, caller, step)
-    return _plan(workspace, caller, "", lambda editor: editor.finish(words))
+    """Tick the step that the words name. One that is done already stays as it is."""
+    words, sources = required(words, "text"), read_sources(workspace)
+    item = step_named(words, sources)
+    if item is None:
+        # The step may be in a file that cannot be read, which is then the thing to say.
+        editing_progress(workspace, progress_place(workspace), lambda editor: None)
+        refuse_near_miss(words, sources)
+        raise JournalError(f'No open item matches "{clip(words, 80)}".')
+    if item.role == "done":
+        return Plan(f"Nothing to change: {item.file}:{item.line} is done already: {item.text}")
+    plan = plan_ticks(workspace, caller, [item])
+    if twins := item.twins_before + item.twins_after:
+        return plan.plus(Plan("", (), (f"Still open, with the same words: {twins} more.",)))
+    return plan
 
 
 def plan_ticks(workspace: Workspace, caller: Caller, items: Sequence[Item]) -> Plan:
     """Tick open items of one source, and finish their tasks."""
+    if refusal := refusal_to_tick(workspace, items[0]):
+        raise JournalError(f"{refusal}\nNothing was written.")
     label = f"Done: {items[0].text if len(items) == 1 else step_name(items[0])}"
-    if not is_ticked_in_place(workspace, items[0]):
-        return _plan(workspace, caller, label, lambda editor: editor.tick_all(items), items[0])
-    plan = Plan(label, tuple(marking(workspace, items)))
-    live = own_session_if_clear(workspace, caller)
-    return _recording(workspace, live, plan, [item.text for item in items])
+    plan = Plan(label).plus(plan_update(workspace, Update(ticked=items)).plan)
+    return _recording(workspace, caller, plan, [item.text for item in items])
 
 
 def plan_finish(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
@@ -162,83 +143,30 @@ def plan_toggle(workspace: Workspace, caller: Caller, item: Item) -> Plan:
         raise JournalError("A line of the state cannot be ticked.")
     if item.role != "done":
         return plan_ticks(workspace, caller, [item])
-    label = f"Reopened: {item.text}"
-    if is_ticked_in_place(workspace, item):
-        plan = Plan(label, tuple(marking(workspace, [item], is_done=False)))
-        live = own_session_if_clear(workspace, caller)
-        return _recording(workspace, live, plan, (), unfinished=item.text)
-    return _plan(
-        workspace, caller, label, lambda editor: editor.reopen(item), item, unfinishes=item.text
-    )
+    label, place = f"Reopened: {item.text}", place_of(workspace, item)
+    if refusal := refusal_to_tick(workspace, item):
+        raise JournalError(f"{refusal}\nNothing was written.")
+    if is_free_form(place):
+        plan = _editing_item(workspace, label, item, ProgressEditor.reopen)
+    else:
+        plan, unmarked = marking(workspace, place, [item], is_done=False)
+        if unmarked:
+            raise JournalError(f"{place.file}:{item.line} cannot be reopened here. Use an editor.")
+    return _recording(workspace, caller, plan._replace(label=label), reopened=item.text)
 
 
-def plan_reword(workspace: Workspace, caller: Caller, item: Item, words: str) -> Plan:
+def plan_reword(workspace: Workspace, item: Item, words: str) -> Plan:
     words = required(words, "text")
-    return _plan(
-        workspace, caller, f"Reworded: {words}", lambda editor: editor.reword(item, words), item
+    return _editing_item(
+        workspace, f"Reworded: {words}", item, lambda editor, found: editor.reword(found, words)
     )
 
 
-def plan_move(workspace: Workspace, caller: Caller, item: Item, offset: int) -> Plan:
-    return _plan(
-        workspace, caller, f"Moved: {item.text}", lambda editor: editor.move(item, offset), item
+def plan_move(workspace: Workspace, item: Item, offset: int) -> Plan:
+    return _editing_item(
+        workspace, f"Moved: {item.text}", item, lambda editor, found: editor.move(found, offset)
     )
 
 
-def plan_remove(workspace: Workspace, caller: Caller, item: Item) -> Plan:
-    return _plan(
-        workspace, caller, f"Removed: {item.text}", lambda editor: editor.remove(item), item
-    )
-
-
-def _in_parts(text: str) -> Iterator[str]:
-    """Whole lines, in parts that each stay under the size limit."""
-    while text:
-        end = (
-            len(text)
-            if len(text) <= _LONGEST_ARCHIVE
-            else text.rfind("\n", 0, _LONGEST_ARCHIVE) + 1
-        )
-        yield text[: end or _LONGEST_ARCHIVE]
-        text = text[end or _LONGEST_ARCHIVE :]
-
-
-def plan_tidy(workspace: Workspace, keep: int | None = None) -> Plan:
-    """`keep` is how many finished items, and how many log entries, stay."""
-    taken = ""
-
-    def shorten(text: str) -> Edited:
-        nonlocal taken
-        editor = open_editor(workspace, text)
-        taken = editor.archive(keep or KEPT_DONE, keep or KEPT_ENTRIES)
-        return Edited(editor.text, editor.replaced)
-
-    workspace = workspace.fresh()
-    workspace.size_limit = _LARGEST_TIDIED
-    # Made anew on a changed file, the edit could take out lines that the archive does not hold.
-    change = editing_source(workspace, progress_place(workspace).file, shorten)._replace(redo=None)
-    if not taken:
-        return Plan(f"Nothing in {change.file} is old enough to archive.")
-    name = f"{ARCHIVE}/progress-{short_id(now())}"
-    archives = [
-        creating(f"{name}{f'-{number}' * (number > 1)}.md", partial(str, part))
-        for number, part in enumerate(_in_parts(taken), 1)
-    ]
-    before, after = (split_lines(workspace.decode(d or b"").text) for d in (change.old, change.new))
-    moved = counted(len(before) - len(after), "line") if before else "old lines"
-    remark = "Search still finds them, and `journal undo` brings them back."
-    return Plan(
-        f"Moved {moved} of {change.file} to {archives[0].file}", (change, *archives), (remark,)
-    )
-
-
-def write_state(
-    workspace: Workspace, editor: "ProgressEditor", commit: Commit | None, ran: Sequence[CheckState]
-) -> None:
-    fitted = partial(fitted_to_progress, workspace)
-    checks = [
-        check._replace(failing=tuple(map(fitted, check.failing)), remark=fitted(check.remark))
-        for check in ran
-        if check.result != "not run"
-    ]
-    editor.set_state(commit and (commit.short, fitted(storable(commit.subject))), checks)
+def plan_remove(workspace: Workspace, item: Item) -> Plan:
+    return _editing_item(workspace, f"Removed: {item.text}", item, ProgressEditor.remove)

@@ -11,7 +11,7 @@ from journal.repo.workspace import Workspace
 from journal.text.matching import matches, only
 
 
-def _adding(workspace: Workspace, table: str, key: str, value: str) -> Change:
+def adding(workspace: Workspace, table: str, key: str, value: str) -> Change:
     def add(settings: Settings) -> None:
         section = settings.setdefault(table, {})
         held = section.get(key, [])
@@ -43,6 +43,9 @@ def plan_use(workspace: Workspace, file: str) -> Plan:
             return
         section = settings.setdefault("sources", {})
         section["use"] = file
+        if section.get("next_file", file) != file:
+            del section["next_file"]
+            section.pop("next_list", None)
         if isinstance(ignored := section.get("ignore"), list) and file in ignored:
             ignored.remove(file)
 
@@ -54,26 +57,16 @@ def plan_ignore(workspace: Workspace, file: str) -> Plan:
     """`file` may be a folder, or have `*` in it."""
     place = None if "*" in file else _existing(workspace, file)
     file = place.file if place else file
-    return Plan(f"{file} is now ignored", (_adding(workspace, "sources", "ignore", file),))
-
-
-def plan_next_list(workspace: Workspace, words: str) -> Plan:
-    """`words` are a part of the list's title."""
-    parts = [part for source in read_sources(workspace) for part in source.progress.parts]
-    titles = list(dict.fromkeys(part.title for part in parts))
-    title = only(words, matches(words, titles, lambda title: [title]), "heading or label", str)
-    return Plan(
-        f'"{title}" now holds the next steps', (_adding(workspace, "headings", "next", title),)
-    )
+    return Plan(f"{file} is now ignored", (adding(workspace, "sources", "ignore", file),))
 
 
 def plan_no_step(workspace: Workspace, words: str) -> Plan:
     items = (item for source in read_sources(workspace) for item in source.progress.open_items())
     texts = list(dict.fromkeys(item.text for item in items))
     text = only(words, matches(words, texts, lambda text: [text]), "open item", str)
-    return Plan(f"No longer a step: {text}", (_adding(workspace, "sources", "not_steps", text),))
+    return Plan(f"No longer a step: {text}", (adding(workspace, "sources", "not_steps", text),))
 
 
 def plan_hiding(workspace: Workspace, warning: str) -> Plan:
-    change = _adding(workspace, "sources", "hide", warning_name(warning))
+    change = adding(workspace, "sources", "hide", warning_name(warning))
     return Plan(f"Hidden: {warning}", (change,))

@@ -1,7 +1,7 @@
 """What a progress or handoff file says. Lines count from 1."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -32,6 +32,9 @@ NEW_PROGRESS = """\
 """
 ARCHIVE = f"{JOURNAL}/archive"
 FileKind = Literal["progress", "handoff", "todo"]
+# Where an item stands: in the owner's text, in a list that the journal writes to, in the journal's
+# section, or where it is not offered as a step, as a sub-step or a box in an old entry is not.
+Zone = Literal["text", "list", "section", "unlisted"]
 
 
 class Item(NamedTuple):
@@ -54,6 +57,7 @@ class Item(NamedTuple):
     commits_ago: int = 0
     looks_done: str = ""  # the evidence, in words
     remark: str = ""  # such as "ticked while tests failed"
+    zone: Zone = "text"
 
     @property
     def title(self) -> str:
@@ -71,6 +75,14 @@ class Item(NamedTuple):
         text = self.text.removeprefix(self.key).strip()
         names = (self.title, self.name, self.text, text, self.key)
         return comparable(work.task) in map(comparable, filter(None, names))
+
+
+class Answer(NamedTuple):
+    """A ticked line of the journal's section, for a step that could not be marked where it is."""
+
+    words: str
+    file: str = ""  # of the step; empty for the section's own
+    anchor: str = ""  # tells the step from the same words written again
 
 
 class LogEntry(NamedTuple):
@@ -110,6 +122,10 @@ class Progress(NamedTuple):
     ranking: tuple[tuple[int, int, str], ...] = ()  # each list's first step, points and reasons
     started_first: bool = False  # what is in progress comes before what is next
     refusal: str = ""  # why the journal does not tick here, and what does; {key} is the item's
+    unlisted: tuple[Item, ...] = ()  # not offered, but found when they are named
+    answers: tuple[Answer, ...] = ()
+    answered: tuple[Item, ...] = ()  # open in the text, but closed by an answer
+    doubts: tuple[str, ...] = ()  # those of the warnings that ask which step is next
 
     def items(self, role: Role) -> tuple[Item, ...]:
         found: tuple[Item, ...] = getattr(self, role)
@@ -118,7 +134,21 @@ class Progress(NamedTuple):
     def steps(self) -> tuple[Item, ...]:
         """What there is to do, in order. Nobody can tell that from a file in conflict."""
         steps = self.doing + self.next if self.started_first else self.next + self.doing
-        return () if self.conflict_line else steps
+        given_first = sorted(steps, key=lambda step: step.zone != "section")
+        return () if self.conflict_line else tuple(given_first)
+
+    def settled(self) -> "Progress":
+        """Return this reading without its doubts about the next step."""
+        warnings = tuple(each for each in self.warnings if each not in self.doubts)
+        return self._replace(warnings=warnings, doubts=(), next_is_clear=not self.conflict_line)
+
+    def without(self, items: Collection[Item]) -> "Progress":
+        lists: dict[str, Any] = {
+            name: tuple(item for item in getattr(self, name) if item not in items)
+            for name in (*ROLES, "unlisted")
+        }
+        left = self._replace(**lists)
+        return left if left.steps() or not self.steps() else left.settled()
 
     def open_items(self) -> tuple[Item, ...]:
         return self.next + self.doing + self.blockers
@@ -132,6 +162,7 @@ class Files(NamedTuple):
     beside: tuple[str, ...] = ()
     read: Callable[[str], str] = str  # gives the text of one of those
     headings: Mapping[str, tuple[str, ...]] = {}
+    next_list: str = ""  # the title of the list that the user chose in this file
 
 
 class StepSource(NamedTuple):
@@ -148,6 +179,8 @@ class StepSource(NamedTuple):
     is_live: bool = True
     was_behind: bool = False  # until an edit that is not committed
     doubt: str = ""  # why another source may be the one to follow
+    is_pointed_at: bool = False  # its tool names it as the plan in use
+    is_passed_over: bool = False  # its tool names another
 
     @property
     def file(self) -> str:
@@ -196,11 +229,9 @@ def step_name(item: Item) -> str:
 class Dialect(NamedTuple):
     """How one file is to be read."""
 
-    headings: Mapping[str, Sequence[str]] = {}  # more wordings for each role
+    headings: Mapping[str, tuple[str, ...]] = {}  # more wordings for each role
     kind: FileKind = "progress"
-
-
-USUAL_DIALECT = Dialect()
+    next_list: str = ""  # the title of the list that the user chose for new steps
 
 
 def how_far_behind(source: StepSource) -> str:

@@ -1,17 +1,20 @@
 """Which sources of steps are live, which one leads, and which file takes new steps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 
 from journal.evidence import Evidence
+from journal.progress.closed import without_closed
 from journal.progress.dating import read_dated
+from journal.progress.given import given_steps, leader_after
 from journal.progress.model import OPEN_ROLES, Progress, StepSource
 from journal.progress.store import read_place
 from journal.repo.ages import ages_in
 from journal.repo.conventions import DEFAULT_PROGRESS, PROGRESS_FILE
-from journal.repo.locations import usual_progress_file
+from journal.repo.locations import may_write, usual_progress_file
 from journal.repo.model import Source
-from journal.repo.places import Place, find_places, is_ignored
+from journal.repo.places import Place, find_places
+from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import last_session
 from journal.sessions.model import Session
@@ -20,6 +23,7 @@ from journal.text.plain import some
 
 _MOST_OF_A_CONVENTION = 4
 _MOST_SEARCHED = 12
+_MANIFESTS = frozenset(("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "src"))
 _CLOSE_COMMITS = 2
 _CLOSE_SECONDS = 2 * 24 * 3600
 
@@ -54,7 +58,7 @@ def _is_hidden(workspace: Workspace, place: Place) -> bool:
 def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, StepSource]]:
     """The latest first. Of a convention's many plans, only the latest few are opened."""
     config, last = workspace.config, workspace.once(_last_clock_out)
-    named = (config.leading_source, config.progress_file, _file_of_last_clock_out(workspace))
+    named = (*config.named_sources, _file_of_last_clock_out(workspace))
     places = step_places(workspace)
     places.sort(key=lambda place: (place.distance, *_recency(workspace, place)))
     read: list[tuple[Place, StepSource]] = []
@@ -71,7 +75,16 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
         )
         if every or not is_enough or place.is_pointed_at or place.file in named:
             read.append((place, read_dated(workspace, place, epoch(last.ended) if last else 0)))
-    return read
+    pointed = {(place.convention, place.distance) for place in places if place.is_pointed_at}
+    sources = [
+        source._replace(
+            is_pointed_at=place.is_pointed_at,
+            is_passed_over=not place.is_pointed_at
+            and (place.convention, place.distance) in pointed,
+        )
+        for place, source in read
+    ]
+    return list(zip((place for place, _ in read), without_closed(workspace, sources), strict=True))
 
 
 def _changed_together(one: StepSource, other: StepSource) -> bool:
@@ -102,15 +115,23 @@ def _is_overtaken(
 def _leader(workspace: Workspace, live: list[tuple[Place, StepSource]]) -> StepSource:
     config = workspace.config
     by_file = {source.file: source for _, source in live}
-    if named := by_file.get(config.leading_source) or by_file.get(config.progress_file):
-        return named
+    named = by_file.get(config.leading_source) or by_file.get(config.progress_file)
+    last, sources = workspace.once(_last_clock_out), [named] if named else list(by_file.values())
+    # Inside a package, its own steps come before those that were given to the root's journal.
+    nearest = min((p.distance for p, s in live if s.has_open_step and p.is_around), default=inf)
+    for place, source in live:
+        given = given_steps(source, _file_of_last_clock_out(workspace), last.next if last else ())
+        if given and source in sources and (place.distance <= nearest or not place.is_around):
+            return leader_after(workspace, source, given, sources)
+    chosen = by_file.get(config.next_file)
+    return named or (chosen if chosen and chosen.has_open_step else _latest(live))
+
+
+def _latest(live: list[tuple[Place, StepSource]]) -> StepSource:
     usable = [(p, s) for p, s in live if s.has_open_step or s.progress.conflict_line]
     usable = usable or [(p, s) for p, s in live if s.progress.steps() or s.source.error]
     usable = usable or [(p, s) for p, s in live if s.progress.done] or live
     nearest = [pair for pair in usable if pair[0].distance == usable[0][0].distance]
-    last_written = _file_of_last_clock_out(workspace)
-    if kept := [source for _, source in nearest if source.file == last_written]:
-        return kept[0]
     close = [pair for pair in nearest if _changed_together(nearest[0][1], pair[1])]
     place, lead = min(close, key=lambda pair: (pair[0].convention.rank, not _is_under_way(pair[1])))
     alike = [pair for pair in nearest if pair[0].convention is place.convention]
@@ -127,8 +148,7 @@ def _leader(workspace: Workspace, live: list[tuple[Place, StepSource]]) -> StepS
 
 
 def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, ...]:
-    config = workspace.config
-    kept = (config.leading_source, config.progress_file, _file_of_last_clock_out(workspace))
+    kept, written = workspace.config.named_sources, _file_of_last_clock_out(workspace)
     read = [
         (place, source)
         for place, source in _read(workspace, every=every)
@@ -140,7 +160,11 @@ def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, .
         or place.convention.kind == "notes"
         or source.file in kept
     ]
-    live = [(p, s) for p, s in read if s.file in kept or not _is_overtaken(p, s, read)]
+    live = [
+        (p, s)
+        for p, s in read
+        if s.file in kept or given_steps(s, written, ()) or not _is_overtaken(p, s, read)
+    ]
     if not live:
         return ()
     lead = _leader(workspace, live)
@@ -164,31 +188,47 @@ def read_sources(workspace: Workspace, *, every: bool = False) -> tuple[StepSour
     return _ranked(workspace, every=True)
 
 
+def _journal_among(workspace: Workspace, owners: Mapping[str, Place]) -> Place | None:
+    """Choose the file that the owner keeps up: a journal, else a to-do list, else a plan."""
+    sources = [source for source in read_sources(workspace) if source.file in owners]
+    far = {owners[s.file].package for s in sources if s.is_live and not owners[s.file].is_around}
+    # Of several packages that each keep a journal, none speaks for the whole repository.
+    usable = [s for s in sources if owners[s.file].is_around or (s.is_live and len(far) == 1)]
+
+    def order(source: StepSource) -> tuple[int, ...]:
+        place, is_notes = owners[source.file], source.convention.kind == "notes"
+        return (
+            not source.is_live,
+            -len(place.package) if place.is_around and is_notes else 0,
+            not any(step.zone == "section" for step in source.progress.open_items()),
+            not place.is_around and not _MANIFESTS.isdisjoint(workspace.names(place.package)),
+            source.file != _file_of_last_clock_out(workspace) or not is_notes,
+            source.is_behind,
+            not is_notes,
+            source.convention.rank,
+        )
+
+    return owners[min(usable, key=order).file] if usable else None
+
+
 def _progress_place(workspace: Workspace) -> Place:
     config = workspace.config
-    notes = {p.file: p for p in find_places(workspace).records if p.convention.kind == "notes"}
-    nearest = min((place.distance for place in notes.values()), default=0)
-    last = notes.get(_file_of_last_clock_out(workspace))
-    usual = usual_progress_file(workspace)
-    if named := notes.get(config.leading_source):
+    owners = {
+        place.file: place
+        for place in find_places(workspace).records
+        if place.is_owners and may_write(workspace, place.file)
+    }
+    if named := owners.get(config.next_file) or owners.get(config.leading_source):
         return named
-    is_alone = list(notes) == [usual] and not notes[usual].beside
-    if config.progress_file or is_alone:
-        return notes.get(usual, Place(usual, PROGRESS_FILE))
-    if last and last.distance == nearest:
-        return last
-    here = workspace.folder.count("/") + bool(workspace.folder)  # Beyond are others' packages.
-    for source in read_sources(workspace):
-        place = notes.get(source.file)
-        if place and place.distance <= here and source.is_live and not source.progress.refusal:
-            return place
-    is_free = usual not in notes or not notes[usual].beside
-    file = usual if is_free and not is_ignored(config, usual) else DEFAULT_PROGRESS
-    return notes.get(file, Place(file, PROGRESS_FILE))
+    new = f"{JOURNAL}/{DEFAULT_PROGRESS}" if config.private else DEFAULT_PROGRESS
+    if config.progress_file or list(owners) in ([], [new]):
+        file = config.progress_file or new
+        return owners.get(file, Place(file, PROGRESS_FILE))
+    return _journal_among(workspace, owners) or owners.get(new, Place(new, PROGRESS_FILE))
 
 
 def progress_place(workspace: Workspace) -> Place:
-    """The file that takes new steps and clock-outs, or where it would be created."""
+    """Find the journal's file, which takes new steps and clock-outs, or where it would be made."""
     return workspace.once(_progress_place)
 
 

@@ -1,15 +1,24 @@
-"""Reads one source of steps. Its reader, and the editor, load here when first needed."""
+"""Reads one source of steps. Its reader loads here when first needed."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from journal.errors import FormatError
 from journal.machine.disk import digest
-from journal.progress.model import ROLES, Dialect, FileKind, Files, Item, LogEntry, Part, Progress
+from journal.machine.stamps import file_stamp
+from journal.progress.model import (
+    ROLES,
+    Answer,
+    Dialect,
+    FileKind,
+    Files,
+    Item,
+    LogEntry,
+    Part,
+    Progress,
+)
 from journal.repo.conventions import Convention
 from journal.repo.locations import read_source
 from journal.repo.model import Source
@@ -17,19 +26,27 @@ from journal.repo.places import Place
 from journal.repo.workspace import Workspace
 from journal.text.moments import now
 
-if TYPE_CHECKING:
-    from journal.progress.edit.editor import ProgressEditor
+_ITEM_LISTS = (*ROLES, "unlisted", "answered")
+_KINDS: dict[str, FileKind] = {
+    "free_form": "progress",
+    "context": "progress",
+    "task_plan": "progress",
+    "handoff": "handoff",
+    "todo": "todo",
+}
 
 
 def _rebuilt(values: dict[str, Any]) -> Progress:
     rebuilt: dict[str, Any] = {
-        role: tuple(map(Item._make, values[role])) for role in (*ROLES, "dead_ends")
+        role: tuple(map(Item._make, values[role])) for role in (*_ITEM_LISTS, "dead_ends")
     }
     entries = map(LogEntry._make, values["entries"])
     rebuilt["entries"] = tuple(entry._replace(done=tuple(entry.done)) for entry in entries)
     rebuilt["parts"] = tuple(map(Part._make, values["parts"]))
     rebuilt["ranking"] = tuple(map(tuple, values["ranking"]))
-    return Progress(**{**values, **rebuilt, "warnings": tuple(values["warnings"])})
+    rebuilt["answers"] = tuple(map(Answer._make, values["answers"]))
+    rebuilt |= {name: tuple(values[name]) for name in ("warnings", "doubts")}
+    return Progress(**{**values, **rebuilt})
 
 
 def parse_progress(workspace: Workspace, text: str, kind: FileKind = "progress") -> Progress:
@@ -48,16 +65,18 @@ def reader_of(convention: Convention) -> ModuleType:
     return import_module(f"journal.progress.conventions.{convention.reader}")
 
 
-def _stamps(workspace: Workspace, files: Iterable[str]) -> Iterator[object]:
-    """They tell whether files have changed, and spare reading hundreds."""
-    for file in files:
-        with suppress(OSError):
-            facts = os.stat(os.path.join(workspace.root, file))
-            yield file, facts.st_ino, facts.st_size, facts.st_ctime_ns
+def is_free_form(place: Place) -> bool:
+    return place.convention.reader in _KINDS
+
+
+def dialect_of(workspace: Workspace, place: Place) -> Dialect:
+    config = workspace.config
+    next_list = config.next_list if config.next_file == place.file else ""
+    return Dialect(config.headings, _KINDS.get(place.convention.reader, "progress"), next_list)
 
 
 def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
-    headings, errors = workspace.config.headings, list[str]()
+    (headings, _, next_list), errors = dialect_of(workspace, place), list[str]()
 
     def text_of(file: str) -> str:
         source = read_source(workspace, file)
@@ -65,17 +84,19 @@ def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
         return source.text
 
     def read() -> dict[str, Any]:
-        files = Files(place.file, text, place.beside, text_of, headings)
+        files = Files(place.file, text, place.beside, text_of, headings, next_list)
         progress: Progress = reader_of(place.convention).read(files)
         lists = {
-            role: [item._replace(file=item.file or place.file) for item in progress.items(role)]
-            for role in ROLES
+            name: [item._replace(file=item.file or place.file) for item in getattr(progress, name)]
+            for name in _ITEM_LISTS
         }
         return progress._asdict() | lists | {"warnings": [*progress.warnings, *errors]}
 
     # An issue may be deferred until a day.
     day = now().date() if place.convention.kind == "store" else None
-    about = (place.file, place.convention.reader, headings, day, *_stamps(workspace, place.beside))
+    # The stamps tell whether files have changed, and spare reading hundreds.
+    stamps = [(file, file_stamp(os.path.join(workspace.root, file))) for file in place.beside]
+    about = (place.file, place.convention.reader, headings, next_list, day, stamps)
     cache = workspace.cache(f"steps-{digest(place.file, size=4)}", 1)
     return _rebuilt(cache.recall(f"{about}{text}", read))
 
@@ -88,9 +109,3 @@ def read_place(workspace: Workspace, place: Place) -> tuple[Source, Progress]:
         return source, Progress() if is_empty else read_text_as(workspace, place, source.text)
     except FormatError as error:
         return source._replace(error=str(error.located(source.file))), Progress()
-
-
-def open_editor(workspace: Workspace, text: str, kind: FileKind = "progress") -> "ProgressEditor":
-    from journal.progress.edit.editor import ProgressEditor
-
-    return ProgressEditor(text, Dialect(workspace.config.headings, kind))

@@ -1,32 +1,56 @@
-"""Edits to sources: any edit of a free-form file, and a tick in another tool's plan."""
+"""One write to the sources: ticks where their steps stand, and the rest in the journal's file."""
 
 import shlex
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from journal.checks.store import read_results
 from journal.errors import ConflictError, JournalError
-from journal.evidence import Evidence
+from journal.evidence import CheckState, Evidence
+from journal.progress.answers import answer_to, still_stands
+from journal.progress.closed import keeping_unshared
+from journal.progress.conventions.checklists import tick_box
 from journal.progress.dating import TICKED_WHILE_FAILING
-from journal.progress.model import NEW_PROGRESS, FileKind, Item
-from journal.progress.sources import progress_place, read_sources, step_places
-from journal.progress.store import open_editor, read_place, read_text_as, reader_of
+from journal.progress.edit.editor import ProgressEditor, changed_meanwhile
+from journal.progress.edit.state import update_check_issue, update_state
+from journal.progress.given import noting_what_was_seen
+from journal.progress.model import NEW_PROGRESS, Answer, Item, Progress, Role
+from journal.progress.sources import progress_place, read_sources
+from journal.progress.store import dialect_of, is_free_form, read_place, read_text_as, reader_of
 from journal.repo import local_state
-from journal.repo.conventions import PROGRESS_FILE
-from journal.repo.locations import editing_source
+from journal.repo.edits import splicing
+from journal.repo.git.model import Commit
+from journal.repo.locations import may_write, read_source
 from journal.repo.places import Place, find_places
 from journal.repo.plan import Change, Plan
+from journal.repo.sharing import is_shared
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
-from journal.text.losses import Edited
-from journal.text.matching import comparable, matches, only
-from journal.text.plain import clip, some
-
-if TYPE_CHECKING:
-    from journal.progress.edit.editor import ProgressEditor
+from journal.text.matching import comparable
+from journal.text.plain import some, storable
+from journal.text.splices import Splice
 
 _MOST_REMARKS_KEPT = 50
+_HOW_TO_CHOOSE = (
+    'New steps go under "Next session" in {file}. '
+    "To use a list of your own: journal sources next-list TITLE"
+)
+
+
+class Update(NamedTuple):
+    """All that one command has to say to the sources."""
+
+    ticked: Sequence[Item] = ()
+    added: Sequence[tuple[Role, str]] = ()
+    dated: str = ""  # Only a clock-out has this line, and what it adds goes first.
+    commit: Commit | None = None
+    checks: Sequence[CheckState] = ()
+
+
+class Updated(NamedTuple):
+    plan: Plan
+    journal: Change  # of the journal's file, even if it stays as it is
+    dropped: Sequence[str] = ()  # what was ticked in the journal's section, and has left it
 
 
 def place_of(workspace: Workspace, item: Item) -> Place:
@@ -36,94 +60,200 @@ def place_of(workspace: Workspace, item: Item) -> Place:
     raise ConflictError(f"{item.file} was moved or removed meanwhile. Nothing was written.")
 
 
-def _kind(place: Place) -> FileKind:
-    kinds: dict[str, FileKind] = {"handoff": "handoff", "todo": "todo"}
-    return kinds.get(place.convention.reader, "progress")
-
-
-def is_free_form(place: Place) -> bool:
-    return place.convention.reader in ("free_form", "context", "handoff", "todo", "task_plan")
-
-
-def plan_beside(workspace: Workspace, place: Place) -> str:
-    """The live plan beside which a progress file would be created, if there is one."""
-    is_new = not workspace.exists(place.file)
-    return next((each.file for each in read_sources(workspace)), "") if is_new else ""
-
-
-def changing_progress(
-    workspace: Workspace, action: Callable[["ProgressEditor"], object], place: Place | None = None
-) -> tuple[Change, "ProgressEditor"]:
-    """By default, of the file that takes new steps."""
-    place, editors = place or progress_place(workspace), []
-    kind = _kind(place)
-
-    def apply(text: str) -> Edited:
-        editors.append(open_editor(workspace, text, kind))
-        action(editors[-1])
-        return Edited(editors[-1].text, editors[-1].replaced)
-
-    plan = plan_beside(workspace, place)
-    new = NEW_PROGRESS.replace("\n\n", f"\n\nThe plan is in `{plan}`.\n\n", bool(plan))
-    change = editing_source(workspace, place.file, apply, new)
-    if plan and change.old != change.new:
-        editors[0].remarks.append(f"Created {change.file} for this. The plan stays in {plan}.")
-    return change, editors[0]
-
-
 def refusal_to_tick(workspace: Workspace, item: Item) -> str:
-    """Why the journal does not tick this step, with the command that does; or ""."""
+    """Say why the journal does not tick this step, with the command that does; or ""."""
     place = place_of(workspace, item)
     refusal = read_place(workspace, place)[1].refusal
-    if not refusal and workspace.config.private and not is_free_form(place):
-        refusal = "is shared, and this journal is private. Tick it in an editor."
     key = shlex.quote(item.key) if item.key else "it"
     return refusal and f"{place.file} {refusal.replace('{key}', key)}"
 
 
-def marked(workspace: Workspace, place: Place, text: str, item: Item, is_done: bool) -> Edited:
-    from journal.progress.conventions.checklists import set_box
+def editing_progress(
+    workspace: Workspace, place: Place, edit: Callable[[ProgressEditor], object], start: str = ""
+) -> Plan:
+    """Plan an edit of a free-form file. `start` is what the file begins as, if there is none."""
+    if not may_write(workspace, place.file):
+        raise JournalError(f"{place.file} is shared, and this journal is private. Use an editor.")
+    remarks: list[str] = []
 
-    alike = [
-        each
-        for each in read_text_as(workspace, place, text).items(item.role)
-        if (each.text, each.parent) == (item.text, item.parent)
-    ]
+    def splices(text: str) -> list[Splice]:
+        is_journal = place == progress_place(workspace)
+        editor = ProgressEditor(text, dialect_of(workspace, place), is_journal=is_journal)
+        edit(editor)
+        remarks[:] = editor.remarks
+        return editor.splices()
+
+    change = splicing(workspace, place.file, splices, start=start.encode())
+    return Plan("", (change,), tuple(remarks))
+
+
+def marking(
+    workspace: Workspace, place: Place, items: Sequence[Item], *, is_done: bool = True
+) -> tuple[Plan, list[Item]]:
+    """Plan to tick or reopen steps where they stand. Those without a mark are returned."""
+    if not may_write(workspace, place.file):
+        return Plan(""), list(items)
+    unmarked: list[Item] = []
+
+    def in_free_form(editor: ProgressEditor) -> None:
+        unmarked[:] = [item for item in items if not editor.tick(editor.locate(item))]
+
+    def in_tools_plan(text: str) -> list[Splice]:
+        progress = read_text_as(workspace, place, text)
+        set_done = getattr(reader_of(place.convention), "set_done", tick_box)
+        made = {item: set_done(text, _as_it_stands(item, progress), is_done) for item in items}
+        unmarked[:] = [item for item, splices in made.items() if not splices]
+        return list({splice for splices in made.values() for splice in splices})
+
+    if is_free_form(place):
+        return editing_progress(workspace, place, in_free_form), unmarked
+    return Plan("", (splicing(workspace, place.file, in_tools_plan),)), unmarked
+
+
+def _as_it_stands(item: Item, progress: Progress) -> Item:
+    alike = [i for i in progress.items(item.role) if (i.text, i.parent) == (item.text, item.parent)]
     if not alike:
-        raise ConflictError(
-            f'"{clip(item.text, 60)}" was changed or removed meanwhile. Nothing was written.'
-        )
-    current = min(alike, key=lambda each: abs(each.line - item.line))
-    set_done = getattr(reader_of(place.convention), "set_done", set_box)
-    edited: Edited | None = set_done(text, current, is_done)
-    if edited is None:
-        editor = open_editor(workspace, text, _kind(place))
-        (editor.tick if is_done else editor.reopen)(current)
-        edited = Edited(editor.text, editor.replaced)
-    return edited
+        raise changed_meanwhile(item)
+    return min(alike, key=lambda each: abs(each.line - item.line))
 
 
-def is_ticked_in_place(workspace: Workspace, item: Item) -> bool:
-    """In a progress file a step moves to what is done. Elsewhere only its mark changes."""
-    return place_of(workspace, item).convention.name not in ("progress", "memory-bank")
+def _with_repeats(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
+    """Add the step that one given to the journal repeats, since they are one step."""
+    journal = progress_place(workspace).file
+    live = (source.progress for source in read_sources(workspace) if source.is_live)
+    others = [
+        other
+        for progress in live
+        for other in (*progress.open_items(), *progress.unlisted)
+        if other.role != "done" and other.zone != "unlisted" and not other.is_guess
+    ]
 
+    def zone(item: Item) -> str:
+        return "section" if item.zone == "section" else "file" if item.file == journal else "plan"
 
-def marking(workspace: Workspace, items: Sequence[Item], *, is_done: bool = True) -> list[Change]:
-    """Tick or reopen steps where they stand."""
-    by_place: dict[Place, list[Item]] = {}
+    found = {(item.file, item.line, item.text): item for item in items}
     for item in items:
-        if refusal := refusal_to_tick(workspace, item):
-            raise JournalError(f"{refusal}\nNothing was written.")
+        twins = [other for other in others if comparable(other.text) == comparable(item.text)]
+        firsts = {zone(twin): twin for twin in reversed(twins) if zone(twin) != zone(item)}
+        for twin in firsts.values():
+            if not refusal_to_tick(workspace, twin):
+                found.setdefault((twin.file, twin.line, twin.text), twin)
+    return list(found.values())
+
+
+def _answer(workspace: Workspace, item: Item) -> Answer:
+    source, progress = read_place(workspace, place_of(workspace, item))
+    is_own = source.file == progress_place(workspace).file
+    return answer_to(item, progress, source.text, "" if is_own else source.file)
+
+
+def _standing_answers(workspace: Workspace) -> list[Answer]:
+    journal = progress_place(workspace).file
+    readings = {source.file: source.progress for source in read_sources(workspace)}
+    return [
+        answer
+        for answer in readings.get(journal, Progress()).answers
+        if still_stands(
+            answer,
+            readings.get(answer.file or journal, Progress()),
+            read_source(workspace, answer.file or journal).text,
+        )
+    ]
+
+
+def plan_update(workspace: Workspace, update: Update) -> Updated:
+    """Plan the ticks in other sources, and then all that goes into the journal's file."""
+    journal = progress_place(workspace)
+    by_place: dict[Place, list[Item]] = {}
+    for item in _with_repeats(workspace, update.ticked):
         by_place.setdefault(place_of(workspace, item), []).append(item)
+    own = by_place.pop(journal, [])
+    plan, answers = Plan(""), list[Answer]()
+    for place, items in by_place.items():
+        ticking, unmarked = marking(workspace, place, items)
+        plan = plan.plus(ticking)
+        answers += (_answer(workspace, item) for item in unmarked)
+    if unshared := [answer for answer in answers if not is_shared(workspace, answer.file)]:
+        plan = plan.plus(Plan("", (keeping_unshared(workspace, unshared),)))
+    if any(role in ("next", "doing") for role, _ in update.added):
+        seen = noting_what_was_seen(workspace, read_sources(workspace), update.added)
+        plan = plan.plus(Plan("", (seen,)))
+    shared = [answer for answer in answers if answer not in unshared]
+    updated = _in_journal(workspace, update._replace(ticked=own), shared)
+    return updated._replace(plan=updated.plan.plus(plan))
 
-    def mark_all(place: Place, text: str) -> Edited:
-        replaced: list[str] = []
-        for item in by_place[place]:
-            text, gone = marked(workspace, place, text, item, is_done)
-            replaced += gone
-        return Edited(text, replaced)
 
-    return [editing_source(workspace, place.file, partial(mark_all, place)) for place in by_place]
+def _in_journal(workspace: Workspace, update: Update, answers: Sequence[Answer]) -> Updated:
+    journal, dropped = progress_place(workspace), list[str]()
+
+    def edit(editor: ProgressEditor) -> None:
+        # A sub-step is ticked before its parent, which may then move with it.
+        for item in sorted(update.ticked, key=lambda item: item.zone != "unlisted"):
+            if not editor.tick(editor.locate(item)):
+                editor.section.add_answer(_answer(workspace, item))
+        for answer in answers:
+            editor.section.add_answer(answer)
+        if update.dated:
+            dropped[:] = editor.end_session(update.dated, _standing_answers(workspace))
+        _add_items(workspace, editor, update)
+        write_state(workspace, editor, update.commit, update.checks)
+
+    plans = [] if workspace.exists(journal.file) else [s.file for s in read_sources(workspace)]
+    fails = any(check.result == "failed" for check in update.checks)
+    # A plan that is only ticked needs no file of ours beside it.
+    if not (update.ticked or answers or update.added or fails or (update.dated and not plans)):
+        old = workspace.read_bytes(journal.file)
+        return Updated(Plan(""), Change(journal.file, old, old))
+    start, remarks = NEW_PROGRESS, list[str]()
+    if plans:
+        remarks.append(f"Created {journal.file} for this. The plan stays in {plans[0]}.")
+    if plans and is_shared(workspace, plans[0]):
+        start = start.replace("\n\n", f"\n\nThe plan is in `{plans[0]}`.\n\n", 1)
+    plan = editing_progress(workspace, journal, edit, start)
+    return Updated(plan.plus(Plan("", (), tuple(remarks))), plan.changes[0], dropped)
+
+
+def _add_items(workspace: Workspace, editor: ProgressEditor, update: Update) -> None:
+    is_clock_out = bool(update.dated)
+    done = [words for role, words in update.added if role == "done"]
+    others = [(role, words) for role, words in update.added if role != "done"]
+    # The session's record has what was done, so the section need not hold it.
+    for words in done if "done" in editor.lists or not is_clock_out else ():
+        editor.add("done", words)
+    for role, words in reversed(others) if is_clock_out else others:
+        editor.add(role, words, first=is_clock_out)
+    gives_steps = any(role == "next" for role, _ in others)
+    if gives_steps and "next" not in editor.lists and not workspace.config.next_list:
+        editor.remarks.append(_HOW_TO_CHOOSE.format(file=progress_place(workspace).file))
+
+
+def write_state(
+    workspace: Workspace,
+    editor: ProgressEditor,
+    commit: Commit | None,
+    ran: Sequence[CheckState],
+    *,
+    anywhere: bool = False,
+) -> list[int]:
+    """Write the commit and the checks' results, and return the lines that were rewritten."""
+    codec = "utf-8"
+    if workspace.config.encoding:
+        codec = workspace.decode(workspace.read_bytes(progress_place(workspace).file) or b"").codec
+
+    def fitted(text: str) -> str:
+        """Nobody typed these words, so a legacy encoding gets `?` for what it cannot hold."""
+        return storable(text).encode(codec, "replace").decode(codec)
+
+    checks = [
+        check._replace(failing=tuple(map(fitted, check.failing)), remark=fitted(check.remark))
+        for check in ran
+        if check.result != "not run"
+    ]
+    named = f"{commit.short} ({fitted(commit.subject)})".removesuffix(" ()") if commit else ""
+    rewritten = update_state(editor, named, checks, anywhere=anywhere)
+    for check in reversed(checks):
+        update_check_issue(editor, check)
+    return [found.block.line for found in rewritten]
 
 
 def noting_failures(workspace: Workspace, ticked: Sequence[str]) -> Plan:
@@ -140,38 +270,4 @@ def noting_failures(workspace: Workspace, ticked: Sequence[str]) -> Plan:
     change = local_state.change(
         workspace, TICKED_WHILE_FAILING, dict([*new.items()][-_MOST_REMARKS_KEPT:])
     )
-    return Plan("", (change,), (f"It is marked as {remark}.",) * bool(failing))
-
-
-def fitted_to_progress(workspace: Workspace, text: str) -> str:
-    """For words that nobody typed: a legacy encoding gets `?` for what it cannot hold."""
-    codec = "utf-8"
-    if workspace.config.encoding:
-        codec = workspace.decode(workspace.read_bytes(progress_place(workspace).file) or b"").codec
-    return text.encode(codec, "replace").decode(codec)
-
-
-def _with_place(item: Item) -> str:
-    return f"{item.file}, line {item.line}: {item.title}"
-
-
-def step_elsewhere(workspace: Workspace, words: str, *, is_exact: bool = False) -> Item | None:
-    """The one open item that matches, unless the progress file's own editor is to find it.
-
-    Old sources are searched only if no live one has it. Of twins, the first is taken.
-    """
-    own = progress_place(workspace)
-    if own.convention is PROGRESS_FILE and step_places(workspace) in ([], [own]):
-        return None
-    for is_live in (True, False):
-        sources = (each for each in read_sources(workspace) if each.is_live == is_live)
-        items = (
-            item for each in sources for item in each.progress.open_items() if not item.is_guess
-        )
-        found = matches(words, items, lambda item: filter(None, (item.text, item.title, item.key)))
-        if found := [i for i in found if not is_exact or comparable(i.text) == comparable(words)]:
-            alike = len({comparable(item.text) for item in found}) == 1
-            item = only(words, found[:1] if alike else found, "open item", _with_place)
-            is_own = item.file == own.file
-            return None if is_own and not is_ticked_in_place(workspace, item) else item
-    return None
+    return Plan("", (change,), (f"It is marked as {remark}.",) if failing else ())

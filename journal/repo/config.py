@@ -29,7 +29,7 @@ _KEYS = {
     "agents": ("keep_last_message",),
     "brief": ("budget",),
     "commit": ("subject",),
-    "sources": ("use", *LISTS_OF_SOURCES),
+    "sources": ("use", "next_list", "next_file", *LISTS_OF_SOURCES),
     "context": ("mark", "warn"),
 }
 _CHECK_KEYS = ("command", "timeout", "junit", "on_save")
@@ -124,6 +124,8 @@ def read_config(text: str) -> Config:
         keep_last_message=typed_value(tables["agents"], "keep_last_message", True),
         private=typed_value(top, "private", False),
         leading_source=_path(tables["sources"], "use"),
+        next_list=typed_value(tables["sources"], "next_list", ""),
+        next_file=_path(tables["sources"], "next_file"),
         warnings=tuple(warnings),
         **lists,
     )

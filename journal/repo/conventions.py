@@ -22,7 +22,7 @@ class Convention(NamedTuple):
     name: str
     reader: str  # a module of `progress/conventions/`, or the form of a file of decisions
     patterns: tuple[str, ...]
-    # A "plan" is only ticked, a "store" only read, and "notes" take new steps too.
+    # A "plan" says what is to come, and "notes" also how things stand. A "store" is only read.
     kind: Literal["plan", "store", "notes", "decisions"] = "plan"
     beside: tuple[str, ...] = ()  # what else its reader needs, from the folder of the file
     pointer: Pointer | None = None
@@ -46,6 +46,18 @@ DEFAULT_PROGRESS = "PROGRESS.md"
 DEFAULT_DECISIONS = "DECISIONS.md"
 PROGRESS_NAMES = "progress.md|progress.txt|claude-progress.md|claude-progress.txt"
 DECISION_NAMES = "decisions.md|decisions.txt|decisionlog.md|decision-log.md"
+_OTHER_JOURNALS = (
+    "journal.md|devlog.md|dev_log.md|dev-log.md|worklog.md|work_log.md|work-log.md|"
+    "session_log.md|session-log.md|progress_log.md|progress-log.md|progress_tracker.md|"
+    "progress-tracker.md|project_progress.md|project-progress.md"
+)
+_OTHER_DECISION_LOGS = (
+    "decision_log.md|decisions-log.md|decisions_log.md|decision-records.md|decision_records.md|"
+    "*-decisions.md|*_decisions.md|*-decision-log.md|*_decision_log.md|adr.md|adrs.md|"
+    "decisiones.md|decisoes.md|decisões.md|entscheidungen.md|beslissingen.md"
+)
+# The conventions whose files no tool owns, so that the journal may keep its steps in one.
+OWNERS_FILES = ("progress", "memory-bank", "status", "todo", "plan", "handoff")
 HANDOFF_NAMES = "handoff.md|session-handoff.md|session_handoff.md"
 
 
@@ -56,14 +68,14 @@ def _near_the_top(names: str) -> tuple[str, str]:
 PROGRESS_FILE = Convention(
     "progress",
     "free_form",
-    (*_near_the_top(PROGRESS_NAMES), "progress/current.md"),
+    (*_near_the_top(f"{PROGRESS_NAMES}|{_OTHER_JOURNALS}"), "progress/current.md"),
     "notes",
     rank=2,
 )
 DECISION_LOG = Convention(
     "decision-log",
     "log",
-    _near_the_top(f"{DECISION_NAMES}|decision_log.md|*-decisions.md|*_decisions.md|adr.md"),
+    _near_the_top(f"{DECISION_NAMES}|{_OTHER_DECISION_LOGS}"),
     "decisions",
 )
 
@@ -114,7 +126,7 @@ CONVENTIONS = (
         "planning-with-files",
         "task_plan",
         (*_near_the_top("task_plan.md"), ".planning/*/task_plan.md"),
-        "notes",
+        "plan",
         (".attestation|.plan-attestation",),
         Pointer(".planning/.active_plan", r"(\S+)", ".planning/{}/task_plan.md", "PLAN_ID"),
     ),

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from journal.errors import FormatError
-from journal.repo.plan import Change
-from journal.repo.workspace import Workspace
+from journal.errors import FormatError, JournalError
+from journal.repo.git.commits import commit_that_added
+from journal.repo.plan import JOURNAL, Change
+from journal.repo.workspace import CONFIG, Workspace
 from journal.text.encoding import Decoded
 from journal.text.limits import MAX_FILE_BYTES
 from journal.text.losses import Edited, lost_words
@@ -50,7 +51,19 @@ def splicing(workspace: Workspace, file: str, edit: Splicing, *, start: bytes = 
 
     old = workspace.read_bytes(file)
     workspace.refuse_oversized(file, old)
+    if old is None and start:
+        _refuse_moved_folder(workspace, file)
     return Change(file, old, redo(old), redo)
+
+
+def _refuse_moved_folder(workspace: Workspace, file: str) -> None:
+    folder = file.rpartition("/")[0]
+    is_missing = folder not in ("", JOURNAL) and not workspace.exists(folder)
+    if is_missing and commit_that_added(workspace.git, file):
+        raise JournalError(
+            f"{folder}/ was moved or deleted, with {file}. {UNWRITTEN}\n"
+            f"Name the file's new place under [files] in {CONFIG}."
+        )
 
 
 def _refuse_stray_bytes(

@@ -57,12 +57,15 @@ def usual_decision_log(workspace: Workspace) -> str:
     return next(filter(None, found), DEFAULT_DECISIONS)
 
 
-def write_target(workspace: Workspace, file: str) -> str:
-    """A private journal changes no file that git would show: it works on a copy."""
+def may_write(workspace: Workspace, file: str) -> bool:
+    """Tell whether a file may be changed. A private journal changes none that git would show."""
     config = workspace.config
-    if config.private and file not in (config.progress_file, config.decisions_file):
-        return f"{JOURNAL}/{file.rpartition('/')[2]}"
-    return file
+    is_named = file in (config.progress_file, config.decisions_file)
+    return not config.private or is_named or file.startswith(f"{JOURNAL}/")
+
+
+def write_target(workspace: Workspace, file: str) -> str:
+    return file if may_write(workspace, file) else f"{JOURNAL}/{file.rpartition('/')[2]}"
 
 
 class OwnFiles(NamedTuple):
@@ -87,7 +90,7 @@ class OwnFiles(NamedTuple):
 def _own_files(workspace: Workspace) -> OwnFiles:
     usual = OwnFiles(frozenset())
     files = [usual_progress_file(workspace), usual_decision_log(workspace)]
-    files += filter(None, [workspace.config.leading_source])
+    files += workspace.config.named_sources
     targets = [workspace.real_path(file) for file in files]
     files += [
         os.path.relpath(target, workspace.root).replace(os.sep, "/")

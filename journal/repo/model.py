@@ -42,6 +42,12 @@ class Config(NamedTuple):
     not_steps: tuple[str, ...] = ()
     hidden_warnings: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    next_list: str = ""  # the title of the list that takes new steps
+    next_file: str = ""  # that holds it; empty for the journal's section
+
+    @property
+    def named_sources(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.leading_source, self.progress_file, self.next_file)))
 
 
 class Source(NamedTuple):

@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import accumulate
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from journal.errors import JournalError, Problem
 from journal.repo.conventions import (
     CONVENTIONS,
     DECISION_LOG,
+    OWNERS_FILES,
     PROGRESS_FILE,
     Convention,
     Pointer,
@@ -22,7 +22,6 @@ from journal.repo.conventions import (
 )
 from journal.repo.git.files import listed_files
 from journal.repo.model import Config, Listing
-from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 
 _MOST_PACKAGES = 40
@@ -34,6 +33,13 @@ class Place(NamedTuple):
     distance: int = 0  # 0 in the nearest package; the root and then other packages are further
     beside: tuple[str, ...] = ()
     is_pointed_at: bool = False  # its tool names it as the plan in use
+    package: str = ""  # the folder that it belongs to
+    is_around: bool = True  # whether the user is in that folder
+
+    @property
+    def is_owners(self) -> bool:
+        """Whether it is free text of the owner's, as opposed to a part of another tool's plan."""
+        return self.convention.name in OWNERS_FILES and ".planning" not in self.package.split("/")
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -94,7 +100,8 @@ class _Finder:
                     continue
                 patterns = (each.format(stem=name.lower()[:-3]) for each in convention.beside)
                 beside = tuple(f for each in patterns for f in self.matching(folder, each))
-                yield Place(file, convention, distance, beside, file in pointed)
+                is_around = not package or f"{self.workspace.folder}/".startswith(f"{package}/")
+                yield Place(file, convention, distance, beside, file in pointed, package, is_around)
 
 
 def _in_other_packages(workspace: Workspace) -> dict[str, str]:
@@ -116,8 +123,7 @@ def _in_other_packages(workspace: Workspace) -> dict[str, str]:
 def _named_in_config(workspace: Workspace, found: dict[str, Place]) -> Iterator[Place]:
     config = workspace.config
     named = (
-        (config.leading_source, PROGRESS_FILE),
-        (config.progress_file, PROGRESS_FILE),
+        *((file, PROGRESS_FILE) for file in config.named_sources),
         (config.decisions_file, DECISION_LOG),
     )
     for file, usual in named:
@@ -125,18 +131,6 @@ def _named_in_config(workspace: Workspace, found: dict[str, Place]) -> Iterator[
         is_alike = known and (known.convention.kind == "decisions") == (usual is DECISION_LOG)
         if file and not is_alike and workspace.exists(file):
             yield Place(file, usual)
-
-
-def _newer_than_its_copy(workspace: Workspace, file: str) -> Problem | None:
-    copy = f"{JOURNAL}/{file.rpartition('/')[2]}"
-    with suppress(OSError):
-        saved, copied = (os.path.getmtime(workspace.real_path(each)) for each in (file, copy))
-        if saved > copied:
-            advice = "Copy over what you need, or delete the copy."
-            return Problem(
-                f"{file} has changed since its private copy, {copy}. {advice}", file, "warning"
-            )
-    return None
 
 
 def _find(workspace: Workspace) -> Listing[Place]:
@@ -159,19 +153,8 @@ def _find(workspace: Workspace) -> Listing[Place]:
             found[place.file] = place
             taken.update(place.files)
     found |= {place.file: place for place in _named_in_config(workspace, found)}
-    # A private journal works on copies, which stand in for their originals.
-    copied = {file.rpartition("/")[2] for file in found if file.startswith(f"{JOURNAL}/")}
-    kept = tuple(
-        place
-        for file, place in found.items()
-        if not is_ignored(workspace.config, file)
-        if not workspace.config.private
-        or file.startswith(JOURNAL)
-        or file.rpartition("/")[2] not in copied
-    )
-    hidden = found.keys() - {place.file for place in kept} if workspace.config.private else ()
-    outdated = filter(None, (_newer_than_its_copy(workspace, file) for file in sorted(hidden)))
-    return Listing(kept, (*finder.problems.values(), *outdated))
+    kept = tuple(place for file, place in found.items() if not is_ignored(workspace.config, file))
+    return Listing(kept, tuple(finder.problems.values()))
 
 
 def is_ignored(config: Config, file: str) -> bool:

@@ -24,6 +24,7 @@ from journal.status.drift.kinds import find_drift
 from journal.status.elsewhere import records_elsewhere
 from journal.status.last_words import read_last_words
 from journal.status.model import Finding, Status
+from journal.status.outranked import outranked_state
 from journal.text.matching import matches, only
 from journal.work.store import as_seen_by, place_tasks, read_works
 
@@ -112,7 +113,10 @@ def add_repository(
         problems=(*status.problems, *filter(None, problems)),
     )
     status = _for_caller(workspace, status, caller)
-    status = status._replace(state_is_stale=has_merged_state(workspace, status, tree))
+    status = status._replace(
+        state_is_stale=has_merged_state(workspace, status, tree),
+        outranked=outranked_state(workspace, status),
+    )
     drift = find_drift(workspace, status, tree)
     return status._replace(
         drift=drift,

@@ -9,7 +9,7 @@ from journal.errors import Problem
 from journal.evidence import CheckState, Evidence, finding_id
 from journal.handoffs.model import Handoff
 from journal.notes.model import Note
-from journal.progress.model import Progress, StepSource, merged
+from journal.progress.model import Item, Progress, StepSource, merged
 from journal.repo.conventions import DEFAULT_DECISIONS, DEFAULT_PROGRESS
 from journal.repo.git.model import ChangedFile, GitState, RecentCommit
 from journal.repo.model import Source, warning_name
@@ -125,6 +125,7 @@ class Status(NamedTuple):
     last_words: tuple[LastWords, ...] = ()  # of the open sessions, and of the last one
     changes: tuple[ChangedFile, ...] = ()  # read only for the app
     fingerprint: str = ""
+    outranked: frozenset[Item] = frozenset()  # lines of the state from before the last clock-out
 
     def waiting_agents(self) -> list[LiveSession]:
         """Here and in the other worktrees."""

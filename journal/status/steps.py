@@ -1,6 +1,7 @@
 """The one next step, which the pane, the commands, the hooks and MCP all give."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -42,16 +43,22 @@ def _step_of_handoff(handoffs: Sequence[Handoff]) -> NextStep | None:
     return None
 
 
+def _was_given(status: Status, item: Item) -> bool:
+    return status.last_session is not None and item.text in status.last_session.next
+
+
 def _doubt(status: Status, item: Item) -> str:
     source = next(each for each in status.sources if item.file in each.files)
     if item.looks_done:
         return f"it looks done: {item.looks_done}"
     if is_unaccounted_behind(status):
         return f"its file is {how_far_behind(source)} behind"
-    steps = source.progress.steps()
+    # What was given to the journal stands apart from the order of the owner's checklist.
+    is_given = item.zone == "section" or (item.zone == "list" and _was_given(status, item))
+    steps = () if is_given else source.progress.steps()
     # A tool's checklist is worked off in order, so there one is enough.
     enough = 1 if source.progress.shape in ("checklist", "phases") else _SHIPPED_AFTER_IT
-    if sum(bool(step.looks_done) for step in steps[steps.index(item) :]) >= enough:
+    if sum(bool(step.looks_done) for step in dropwhile(item.__ne__, steps)) >= enough:
         return "later steps look done, so this one may be too"
     if not source.progress.next_is_clear or source.doubt:
         return "one of several candidates"
@@ -59,7 +66,7 @@ def _doubt(status: Status, item: Item) -> str:
         return "its file was behind the code until this edit"
     if (unseen := sum(commit.is_code for commit in _unaccounted(status, source))) >= _UNSEEN:
         return f"{unseen} commits of code came after its file's last change"
-    is_passed_over = source.progress.shape == "checklist" and item.role == "next"
+    is_passed_over = source.progress.shape == "checklist" and item.role == "next" and not is_given
     later_ticks = sum(done.line > item.line for done in source.progress.done)
     return "the work has gone past it" if is_passed_over and later_ticks >= _LATER_TICKS else ""
 
@@ -88,18 +95,18 @@ def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
     )
     if is_broken or not status.progress.next_is_clear:
         return "unreadable"
-    return "finished" if status.progress.done else "no-plan"
+    # What was finished in the journal's section has left the file, and is in the record.
+    last = status.last_session
+    return "finished" if status.progress.done or (last and last.done) else "no-plan"
 
 
 def read_steps(workspace: Workspace, caller: Caller) -> Status:
     """As much of the status as the next step rests on. Usually that is the sources."""
     status = Status(workspace.name, hidden_warnings=workspace.config.hidden_warnings)
     status = status.with_sources(read_sources(workspace))
+    status = status._replace(last_session=last_session(workspace).session)
     if status.lead.since or status.lead.was_behind:
-        sessions = read_open_sessions(workspace).records
-        status = status._replace(
-            last_session=last_session(workspace).session, open_sessions=sessions
-        )
+        status = status._replace(open_sessions=read_open_sessions(workspace).records)
     if steps_of(status.sources) or is_unreadable(status):
         return status
     handoffs = read_handoffs(workspace).records

@@ -123,5 +123,5 @@ def objects_in(text: str, path: Path, start: int = 0) -> list[dict[str, int]]:
     ]
 
 
-def replace_at(text: str, start: int, value: object) -> str:
-    return text[:start] + json.dumps(value) + text[_DECODER.raw_decode(text, start)[1] :]
+def value_end(text: str, start: int) -> int:
+    return _DECODER.raw_decode(text, start)[1]

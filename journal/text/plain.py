@@ -71,6 +71,11 @@ def clip(text: str, limit: int) -> str:
     return text[: limit - 1].rstrip() + "…" if limit > 0 else ""
 
 
+def nfc(text: str) -> str:
+    """Give the composed form, in which files are read."""
+    return normalize("NFC", text)
+
+
 def fold(text: str) -> str:
     """The form in which texts are compared: without letter case, accents or width."""
     if text.isascii():

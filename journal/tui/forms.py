@@ -10,10 +10,12 @@ from journal.decisions.actions import coming_id, plan_decision
 from journal.decisions.model import Decision
 from journal.progress import actions as steps
 from journal.progress.model import Item, Role
+from journal.progress.next_list import lists_to_ask_about
 from journal.progress.tasks import plan_start
 from journal.tui.base.dialogs import Form, Question
 from journal.tui.base.keys import Action, bindings
 from journal.tui.base.shell import AppShell
+from journal.tui.next_list import offer_lists
 from journal.work import actions as work
 from journal.work.model import WORK_FIELDS, WORK_TEXTS, WorkState
 from widgets.progress_rows import HEADINGS
@@ -48,6 +50,10 @@ class AddForm(Form):
 
     def __init__(self, app: AppShell, role: Role) -> None:
         async def add(answers: Answers) -> object:
+            is_step = self.role == "next" and answers["text"]
+            if is_step and (lists := await app.attempt(lists_to_ask_about)):
+                offer_lists(app, lists, then=self.action_submit)
+                return None
             return await app.write(
                 lambda ws: steps.plan_add(ws, app.caller, self.role, answers["text"])
             )
@@ -63,7 +69,7 @@ class AddForm(Form):
 
 def reword_form(app: AppShell, item: Item) -> Form:
     async def reword(answers: Answers) -> object:
-        return await app.write(lambda ws: steps.plan_reword(ws, app.caller, item, answers["text"]))
+        return await app.write(lambda ws: steps.plan_reword(ws, item, answers["text"]))
 
     return Form("Reword", [Question("text", "", item.text)], reword)
 

@@ -9,7 +9,6 @@ from journal.errors import JournalError
 from journal.machine import user_state
 from journal.progress.model import NEW_PROGRESS
 from journal.progress.sources import progress_place, read_sources
-from journal.repo.locations import write_target
 from journal.repo.model import Check
 from journal.repo.plan import Change, Plan
 from journal.repo.workspace import CONFIG, Preview, Workspace
@@ -26,7 +25,7 @@ def plan_init(workspace: Workspace, typed: Sequence[Check], *, private: bool = F
     )
     for file, text, kept_elsewhere in wanted:
         if not workspace.exists(file) and not kept_elsewhere:
-            change = Change(write_target(configured, file), None, text.encode())
+            change = Change(file, None, text.encode())
             plan = plan.plus(Plan("", (change,)))
     remarks = [*(f"Approved {check.name}: {check.command}" for check in typed), *plan.remarks]
     remarks += [f"Suggested {check.name}: {check.command}" for check in suggested]

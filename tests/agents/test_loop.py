@@ -46,6 +46,24 @@ def test_each_round_starts_from_the_last_until_nothing_is_left(loop, empty_repo)
 
 
 @pytest.mark.parametrize(
+    ("file", "plan"),
+    [
+        ("specs/001-print/tasks.md", "- [ ] T001 Parse\n- [ ] T002 Print\n"),
+        ("PROGRESS.md", "# Notes\n\nIt reads. Next: Parse.\n\n## Ideas\nNone so far.\n"),
+    ],
+)
+def test_any_plan_is_run_to_its_end_with_the_steps_given_on_the_way(loop, empty_repo, file, plan):
+    empty_repo.git("rm", "-q", "PROGRESS.md")
+    empty_repo.commit_on(0, "Plan anew", {file: plan})
+    agent = """case $step in *Parse) set -- --next Polish;; *) set --;; esac
+    journal out --summary Ok --done "$step" "$@" --commit-all"""
+    code, last_line, prompts = loop(agent)
+    steps = [prompt.partition("this step: ")[2].split("\n")[0][-6:].strip() for prompt in prompts]
+    assert (code, last_line) == (0, "Nothing is left.")
+    assert steps == ["Parse", "Polish", "Print"][: 3 if "T002" in plan else 2]
+
+
+@pytest.mark.parametrize(
     ("agent", "ending", "rounds"),
     [
         ('journal out --summary "Stuck" --commit-all', "Nothing moved.", 1),

@@ -85,13 +85,6 @@ def test_a_new_progress_file_says_where_the_plan_is(empty_repo):
     assert texts(empty_repo, "blockers") == ["Fog"]
 
 
-def test_a_new_step_goes_to_the_leading_free_form_file(empty_repo):
-    empty_repo.write("TODO.md", "# TODO\n\n- [ ] Fly\n")
-    empty_repo.journal("add", "next", "Land")
-    assert empty_repo.read("TODO.md") == "# TODO\n\n- [ ] Fly\n- [ ] Land\n"
-    assert not (empty_repo.path / "PROGRESS.md").exists()
-
-
 def test_a_new_decision_log_says_where_the_others_are(empty_repo):
     record = "# 1. Use SQLite\n\n## Status\n\nAccepted\n\n## Decision\n\nWe use it.\n"
     empty_repo.write("services/api/docs/architecture/adr/0001-use-sqlite.md", record)

@@ -1,31 +1,16 @@
-from datetime import UTC, datetime
-from pathlib import Path
+"""The edits themselves, text to text. Each test compares the whole file."""
 
 import pytest
 
-from journal.errors import FormatError, UsageError
+from journal.errors import ConflictError, FormatError
 from journal.evidence import CheckState
-from journal.progress.edit.archive import archive_old
-from journal.progress.edit.entries import open_entry, retitle_entry
-from journal.progress.edit.items import (
-    add_item,
-    move_item,
-    remove_item,
-    reopen_item,
-    reword_item,
-    tick_item,
-)
-from journal.progress.edit.state import set_check_issue, update_state
+from journal.progress.edit.state import update_check_issue, update_state
 from journal.progress.model import NEW_PROGRESS, OPEN_ROLES
 from journal.progress.read.digest import read_progress
-from journal.progress.read.state_lines import (
-    check_issue_name,
-    check_kind,
-    check_line_kind,
-    is_commit_line,
-)
+from journal.progress.read.state_lines import check_kind, check_line_kind, is_commit_line
+from tests.progress.edits import END, START, add, edited, on_item, section, texts
+from tests.repository import SAMPLES
 
-SAMPLES = Path(__file__).parent.parent / "samples"
 FILES = {
     path.name: path.read_text("utf-8")
     for folder in ("progress", "handoffs")
@@ -33,175 +18,281 @@ FILES = {
 }
 CONFLICTED = FILES.pop("conflicted.md")
 FILES |= {"empty": "", "new": NEW_PROGRESS, "report": "# Report\n\nIt went well."}
-WHEN = datetime(2026, 4, 20, 18, 42, 5, tzinfo=UTC)
 PASSED = CheckState("tests", result="passed", passed=58, total=58)
 FAILED = CheckState("tests", result="failed", passed=57, total=58, failing=("test_x",))
 
 every_file = pytest.mark.parametrize("text", FILES.values(), ids=FILES)
 
 
-def texts(text, role):
-    return [item.text for item in read_progress(text).items(role)]
+def tick(text, role="next", at=0):
+    return on_item(text, role, "tick", at=at)
 
 
-def what_is_open(text):
-    return [texts(text, role) for role in OPEN_ROLES]
+def with_state(text, commit, *checks):
+    return edited(text, lambda editor: update_state(editor, commit, checks))
 
 
-def tick(text, role="next"):
-    return tick_item(text, read_progress(text).items(role)[0])
-
-
-def test_a_clock_out_in_a_file_of_sections():
-    text = tick(tick(FILES["sections-en.md"]), "blockers")
-    text = add_item(text, "next", "Stream large exports", first=True)
-    text = update_state(text, ("8c07d2e", "fix: export empty months"), [PASSED])
-    assert text == (
-        FILES["sections-en.md"]
-        .replace("4f2a91c (feat: add invoice export)", "8c07d2e (fix: export empty months)")
-        .replace("57/58 passing (test_export_empty_month fails)", "58/58 passing")
-        .replace("- Export returns 500 for a month without invoices\n", "")
-        .replace("1. Return an empty file for an empty month", "1. Stream large exports")
-        .replace(
-            "rendering\n",
-            "rendering\n- [x] Return an empty file for an empty month\n"
-            "- [x] Fixed: Export returns 500 for a month without invoices\n",
-        )
-    )
-
-
-def test_a_clock_out_in_a_log():
-    text = tick(open_entry(FILES["log-newest-first.md"], WHEN, "Split large uploads"))
-    text = add_item(text, "next", "Resume an interrupted upload.", first=True)
-    assert retitle_entry(text, "uploads go in parts") == FILES["log-newest-first.md"].replace(
-        "## 2026-04-18",
-        "## 2026-04-20: uploads go in parts\n- Done: Split large uploads into parts.\n\n"
-        "**Blockers:** the staging bucket rejects files over 2 GB.\n"
-        "**Next:** Resume an interrupted upload.\n\n## 2026-04-18",
-    )
-
-
-@every_file
-@pytest.mark.parametrize("role", OPEN_ROLES)
-def test_an_item_is_added_at_either_end_then_reworded_moved_and_removed(text, role):
-    before = texts(text, role)
-    text = add_item(add_item(text, role, "Omega"), role, "Alpha", first=True)
-    assert texts(text, role) == ["Alpha", *before, "Omega"]
-    text = reword_item(text, read_progress(text).items(role)[0], "Beta")
-    text = move_item(text, read_progress(text).items(role)[0], 1)
-    assert texts(text, role)[1] == "Beta"
-    text = remove_item(text, read_progress(text).items(role)[1])
-    assert texts(text, role) == [*before, "Omega"]
-
-
-@every_file
-def test_a_step_is_ticked_and_reopened(text):
-    before = texts(text, "next")
-    text = tick(add_item(text, "next", "Alpha", first=True))
-    assert texts(text, "next") == before
-    (done,) = [item for item in read_progress(text).done if item.text == "Alpha"]
-    text = reopen_item(text, done)
-    assert "Alpha" in texts(text, "next") and "Alpha" not in texts(text, "done")
-
-
-@every_file
-def test_a_failing_check_keeps_one_issue_until_it_passes(text):
-    before = texts(text, "blockers")
-    text = set_check_issue(set_check_issue(text, FAILED), FAILED._replace(passed=50))
-    issue, *others = texts(text, "blockers")
-    assert (check_issue_name(issue), others) == ("tests", before)
-    assert "50/58" in issue and "<!-- as typed" not in text
-    assert texts(set_check_issue(text, PASSED), "blockers") == before
-
-
-@every_file
-def test_a_new_entry_leaves_the_old_text_and_what_is_open(text):
-    opened = open_entry(text, WHEN, "Alpha")
-    count = len(read_progress(text).entries)
-    assert len(read_progress(opened).entries) == count + bool(count)
-    assert what_is_open(opened) == what_is_open(text)
-    remaining = iter(opened.splitlines())
-    assert all(line in remaining for line in text.splitlines())
-
-
-@every_file
-def test_archiving_loses_no_line_and_nothing_open(text):
-    kept, archived = archive_old(text, keep_done=1, keep_entries=1)
-    assert what_is_open(kept) == what_is_open(text)
-    assert set(text.split()) == set(kept.split()) | set(archived.split())
-
-
-def test_the_archive_has_the_old_items_under_their_headings():
-    kept, archived = archive_old(FILES["sections-en.md"], keep_done=1, keep_entries=1)
-    assert texts(kept, "done") == ["PDF rendering"]
-    assert archived == "# Project Progress\n\n## Completed\n- [x] Invoice model and migration\n"
-    kept, archived = archive_old(FILES["log-oldest-first.txt"], keep_done=1, keep_entries=2)
-    assert "Session 11" in archived and "Session 11" not in kept and "Session 12" in kept
+def with_issue(text, check):
+    return edited(text, lambda editor: update_check_issue(editor, check))
 
 
 @pytest.mark.parametrize(
-    ("name", "role", "written"),
+    ("before", "after"),
     [
-        ("status-table.md", "next", "| 5 | a\\|b |  | ⬜ Not started |\n"),
-        ("phases.md", "next", "- [ ] Renewals\n- [ ] a|b\n"),
-        ("memory-bank-zh.md", "next", "3、a|b\n"),
-        ("memory-bank-zh.md", "doing", "## 进行中\n* [ ] a|b\n\n## 已知问题"),
-        ("emoji-pt.md", "done", "✅ a|b\n"),
-        ("emoji-pt.md", "blockers", "conhecidos\n- a|b\n"),
-        ("bold-labels.md", "blockers", "**Current blocker:** a|b\n"),
-        ("log-oldest-first.txt", "next", "SD card\n  - a|b\n"),
+        ("## Next\n- A\n", "## Next\n- New\n- A\n"),
+        ("## 🚀 Next Steps\n* [ ] A\n", "## 🚀 Next Steps\n* [ ] New\n* [ ] A\n"),
+        ("# T\n## 5. Up next\n1. A\n2. B\n", "# T\n## 5. Up next\n1. New\n2. A\n3. B\n"),
+        ("## Next\n1. A\n1. B\n", "## Next\n1. New\n1. A\n1. B\n"),
+        ("## Next\n- [x] A\n- [ ] B\n", "## Next\n- [x] A\n- [ ] New\n- [ ] B\n"),
+        ("## Next\n\n- A\n\n- B\n", "## Next\n\n- New\n\n- A\n\n- B\n"),
+        ("## Next\n- ⬜ A\n", "## Next\n- ⬜ New\n- ⬜ A\n"),
+        ("## Next\nNone\n", "## Next\n1. New\n"),
+        ("## Done\n\n- A\n\n## Next\n", "## Done\n\n- A\n\n## Next\n\n1. New\n"),
+        ("## Next\n- A\n\n---\n*Updated today*", "## Next\n- New\n- A\n\n---\n*Updated today*"),
+        ("## 下一步\n1、甲\n", "## 下一步\n1、New\n2、甲\n"),
+        ("## Next\n1. Step 1\n2. Step 2\n", "## Next\n1. New\n2. Step 1\n3. Step 2\n"),
     ],
 )
-def test_an_item_is_written_in_the_style_of_the_file(name, role, written):
-    assert written in add_item(FILES[name], role, "a|b")
+def test_a_plain_section_takes_a_new_step(before, after):
+    assert add(before, "next", "New", first=True) == after
 
 
 @pytest.mark.parametrize(
-    ("name", "written"),
+    "text",
     [
-        ("status-table.md", "| 3 | Merge overlapping tracks | medium | ✅ Done |"),
-        ("phases.md", "- [x] Overdue reminders by email,\n      sent once a day\n"),
+        "## Open items\n- A\n",
+        "## Remaining\n- A\n",
+        "## Next steps (by priority)\n- A\n",
+        "## Backend\n### Next steps\n- A\n",
+        "## Next steps\n- A\n\n## Next\n- B\n",
+        "## Next steps\nFirst of all:\n- A\n",
+        "## Next steps\n### API\n- A\n",
+        "## Next steps\n- **API**\n  - A\n",
+        "## Next steps\n| Task | Status |\n|-|-|\n| A | Open |\n",
+        "## Next steps\n- A\n\n<details><summary>Old ideas</summary>\n\n- B\n\n</details>\n",
+        "## Next steps\n1. A\n2. B\n\n## Notes\nItem 2 needs an electrician.\n",
+        "## Next steps\n1. A\n2. B, after #1\n",
+        "## Next steps\n4. A\n7. B\n",
+        "## Next steps\n- 2026-03-02: B\n- 2026-03-01: A\n",
+        "## Milestones\n- [x] A\n\n## Deferred to next year\n- B\n",
+        "## 2026-04-02\n**Next:** A\n\n## 2026-04-01\n- Began\n",
     ],
 )
-def test_a_checklist_or_table_is_ticked_where_it_stands(name, written):
-    assert written in tick(FILES[name])
+def test_any_other_file_gets_the_section_before_its_first_second_level_heading(text):
+    title = "# Pond\n\nSome notes.\n\n"
+    assert add(title + text, "next", "New") == title + section("- [ ] New") + "\n" + text
 
 
-def test_details_move_with_their_item():
-    text = "## Done\n- Old\n\n## Next\n1. One\n   - detail\n2. Two\n"
-    assert tick(text) == "## Done\n- Old\n- One\n  - detail\n\n## Next\n1. Two\n"
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("# Pond\nNo heading follows.\n\n", ""),
+        ("# Pond\n```\n## Fenced\n```\n\n", ""),
+        ("```markdown\n# Pond\n## Pasted from a chat\n```\n\n", ""),
+        ("# Pond\n\n", "\n<!-- BEGIN GENERATED -->\n## Table\n"),
+        ("# Pond\n\n", "\n# Day one\n## Digging\n"),
+        ("# Pond\n#   1. Begin here.\n#   2. Go on.\n\n---\n\n", "\n## State\nWet.\n"),
+        ("---\ntitle: Pond\n---\n", "\n## Notes\n"),
+    ],
+)
+def test_the_section_splits_nothing_and_leaves_no_trace(above, below):
+    text = above + below[1:] if below else above[:-1]
+    added = add(text, "next", "New")
+    assert added == above + section("- [ ] New") + below
+    assert on_item(added, "next", "remove") == text
+
+
+def test_the_section_holds_steps_under_way_and_blockers():
+    text = add(add(add("# P\n", "blockers", "No permit"), "next", "Dig"), "doing", "Draw")
+    assert text == "# P\n\n" + section("- [ ] Dig\n- [~] Draw", "**Blocked**", "- No permit")
+    assert [texts(text, role) for role in OPEN_ROLES] == [["Dig"], ["Draw"], ["No permit"]]
+
+
+def test_a_line_that_someone_wrote_in_the_section_stays():
+    notes = "Ask Kim\nabout it.", "**Links**\n- the wiki", "```\n- [ ] code\n\n```"
+    text = section("- [x] Old\n- [x] Kept\n  - since it says why\n- Typed by hand", *notes)
+    assert texts(text, "next") == ["Typed by hand"]
+    after = edited(text, lambda editor: editor.end_session("Clocked out on 2026-01-02: Ok.", ()))
+    kept = "- [x] Kept\n  - since it says why\n- Typed by hand"
+    assert after == section("Clocked out on 2026-01-02: Ok.", kept, *notes)
+
+
+def test_two_sections_are_read_as_one_and_the_next_write_joins_them():
+    early, late = "Clocked out on 2026-01-01: A.", "Clocked out on 2026-01-02: B."
+    text = (
+        f"{section(late, '- [ ] A')}\n## Notes\n\n{section(early, '- [ ] A' + chr(10) + '- [ ] B')}"
+    )
+    assert texts(text, "next") == ["A", "B"]
+    assert add(text, "next", "C") == section(late, "- [ ] A\n- [ ] B\n- [ ] C") + "\n## Notes\n"
+
+
+def test_marks_in_a_fence_are_text():
+    text = f"# P\n```\n{START}\n- [ ] An example\n```\n"
+    assert add(text, "next", "New") == text + "\n" + section("- [ ] New")
+
+
+@pytest.mark.parametrize(
+    ("marks", "line"), [([START], 2), ([END], 2), ([START, START, END], 2), ([START, END, END], 4)]
+)
+def test_a_damaged_pair_of_marks_is_named_by_its_line(marks, line):
+    text = "\n".join(["# P", *marks, "## Next\n- A\n"])
+    with pytest.raises(FormatError, match="only one mark") as refusal:
+        add(text, "next", "New")
+    assert refusal.value.line == line
+    assert texts(text, "next") == ["A"] and f"Line {line} has" in read_progress(text).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new"),
+    [
+        ("## Phase 2\n- [x] A\n- [ ] B [the docs](x)\n", "[ ]", "[x]"),
+        ("## Phase 2\n- [X] A\n- [ ] B\n", "[ ]", "[X]"),
+        ("## Remaining\n1. B\n2. C\n", "1. B", "1. [x] B"),
+        ("## Remaining\n•B\n•C\n", "•B", "• [x] B"),
+        ("## Phase 2\n- ✅ A\n- ⬜ B\n", "⬜", "✅"),
+        ("## Phase 2\n☑ A\n☐ B\n", "☐", "☑"),
+        ("## Phase 2\n- A ✅\n- B ⏳ PENDING\n", "⏳ PENDING", "✅ DONE"),
+        ("# P\n## Phase 1 ✅\n## Phase 2 ⏳\n", "⏳", "✅"),
+        ("| Task | Status |\n|-|-|\n| A | shipped |\n| B | planned |\n", "planned", "shipped"),
+        ("| Task | Status |\n|-|-|\n| B | ⏳ Pending (needs Kim) |\n", "⏳ Pending", "✅ Done"),
+        ("| Task | Status      |\n|-|-|\n| B | Not started  |\n", "Not started", "Done       "),
+        ("| Task | Done |\n|-|-|\n| B | [ ] |\n", "[ ]", "[x]"),
+        ("# P\n## A\n**Status:** complete\n## B\n**Status:** pending\n", "pending", "complete"),
+    ],
+)
+def test_elsewhere_a_tick_changes_one_mark(before, old, new):
+    after = tick(before)
+    assert after == before.replace(old, new)
+    assert texts(after, "next") == texts(before, "next")[1:]
+
+
+def test_an_item_moves_whole_from_one_plain_section_to_another():
+    text = "## Done\n- Old\n\n## Next\n1. One, which\n   is wrapped\n   - detail\n2. Two\n"
+    assert tick(text) == "## Done\n- Old\n- One, which is wrapped\n  - detail\n\n## Next\n1. Two\n"
+
+
+def test_without_a_plain_section_for_what_is_done_an_item_is_marked_where_it_stands():
+    text = "## Completed ✅\n\n### 1. Earthworks\n- ✅ Dig\n\n## Next Steps\n1. Line\n2. Pump\n"
+    assert tick(text) == text.replace("1. Line", "1. [x] Line")
+
+
+def test_open_sub_steps_stay_in_view_when_their_parent_is_ticked():
+    text = "## Done\n- [x] Dig\n\n## Next\n- [ ] Fit\n  - [ ] Prime\n  - [x] Wire\n- [ ] Plant\n"
+    assert tick(text) == text.replace("[ ] Fit", "[x] Fit")
+    assert texts(tick(text), "next") == ["Prime", "Plant"]
 
 
 def test_a_fixed_issue_says_so_in_the_language_of_the_file_and_reopens_as_an_issue():
     text = tick(FILES["sections-ko.md"], "blockers")
     assert "- [x] 해결: 자정 직전" in text
-    assert reopen_item(text, read_progress(text).done[-1]) == FILES["sections-ko.md"]
+    assert on_item(text, "done", "reopen", at=-1) == FILES["sections-ko.md"]
 
 
 @pytest.mark.parametrize(
-    ("heading", "expected"),
+    ("before", "after"),
     [
-        ("[Session 12 — boards — 2026-02-05]", "[Session 13 — Alpha — 2026-04-20]\n"),
-        ("### Session 009 (2026-01-13)", "### Session 010 (2026-04-20)\nSummary: Alpha\n"),
-        ("=== March 9, 2026 ===", "=== April 20, 2026 ===\n"),
-        ("2026-01-02 09:14:07 CEST", "2026-04-20 18:42:05 UTC\n"),
-        ("## 2026년 3월 21일 - 배포", "## 2026년 4월 20일 - Alpha\n"),
+        ("## In progress\n\n## Next\n1. A\n", "## In progress\n- [ ] A\n\n## Next\n"),
+        ("## Phase 2\n- [ ] A\n", "## Phase 2\n- [~] A\n"),
+        (section("- [ ] A"), section("- [~] A")),
     ],
 )
-def test_a_new_entry_is_headed_like_the_last(heading, expected):
-    assert expected in open_entry(f"{heading}\nNext: Beta\n", WHEN, "Alpha")
+def test_a_step_is_started(before, after):
+    assert on_item(before, "next", "start") == after
+    assert texts(after, "doing") == ["A"]
 
 
-def test_a_summary_replaces_the_first_title_and_cannot_redate_the_entry():
-    text = open_entry(FILES["todo-done-log.txt"], WHEN, "Alpha")
-    assert retitle_entry(text, "Beta") == text.replace("Alpha", "Beta")
-    text = open_entry(FILES["log-oldest-first.txt"], WHEN, "undo 2020-01-01")
-    assert read_progress(text).entries[0].date == "2026-04-20"
+@every_file
+@pytest.mark.parametrize("role", OPEN_ROLES)
+def test_items_are_added_reworded_moved_and_removed_without_a_trace(text, role):
+    before = texts(text, role)
+    changed = add(add(text, role, "Omega", first=True), role, "Alpha", first=True)
+    changed = on_item(on_item(changed, role, "reword", "Beta"), role, "move", 1)
+    assert texts(changed, role) == ["Omega", "Beta", *before]
+    changed = on_item(on_item(changed, role, "remove"), role, "remove")
+    assert texts(changed, role) == before
+    # A placeholder such as "None" does not come back.
+    assert changed == text or (not before and len(changed) < len(text))
 
 
-def test_state_lines_follow_the_language_and_only_fresh_evidence():
-    checks = [FAILED, CheckState("ruff"), CheckState("mypy", result="passed")]
-    assert texts(update_state(FILES["sections-ko.md"], None, checks), "state") == [
+@every_file
+def test_a_step_is_ticked_and_reopened(text):
+    before = texts(text, "next")
+    text = tick(add(text, "next", "Alpha", first=True))
+    assert texts(text, "next") == before
+    text = on_item(text, "done", "reopen", at=texts(text, "done").index("Alpha"))
+    assert "Alpha" in texts(text, "next") and "Alpha" not in texts(text, "done")
+
+
+def test_a_step_in_prose_is_reworded_where_it_stands_and_never_removed():
+    text = (
+        "# Notes\n\nLogin works on both of the phones that we have here. Next: add\nlogout. Ok.\n"
+    )
+    assert on_item(text, "next", "reword", "add search") == text.replace("\nlogout", " search")
+    with pytest.raises(FormatError, match="among other text"):
+        on_item(text, "next", "remove")
+
+
+def test_an_item_outside_the_places_moves_with_its_number():
+    text = "## Remaining\n4. A\n7. B\n"
+    assert on_item(text, "next", "move", 1) == "## Remaining\n7. B\n4. A\n"
+    assert on_item("## Next\n1. A\n2. B\n", "next", "move", 1) == "## Next\n1. B\n2. A\n"
+
+
+def test_an_item_is_found_after_lines_moved_and_refused_once_gone():
+    step = read_progress("## Next\n- One\n").next[0]
+
+    def remove(editor):
+        editor.remove(editor.locate(step))
+
+    assert edited("## Next\n- Zero\n- One\n", remove) == "## Next\n- Zero\n"
+    with pytest.raises(ConflictError, match="changed or removed"):
+        edited("## Next\n- Zero\n", remove)
+
+
+def test_a_conflicted_file_is_not_edited():
+    with pytest.raises(FormatError, match="conflict") as refusal:
+        add(CONFLICTED, "next", "Alpha")
+    assert refusal.value.line == 4
+
+
+def test_other_line_ends_and_a_missing_last_one_stay():
+    text = "# A\n## Next\r\n-\tOne\r\n-\tTwo"
+    assert add(text, "next", "Three") == text + "\r\n-\tThree"
+
+
+def test_a_list_goes_on_past_a_thousand_items():
+    text = "## Next steps\n" + "".join(f"{number}. Step {number}\n" for number in range(1, 1200))
+    assert add(text, "next", "One more") == text + "1200. One more\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_placeholder"),
+    [
+        *((words, False) for words in ("No session step", "No user list", "Empty state", "No log")),
+        *((words, True) for words in ("None", "No blockers", "No tasks", "Nothing this session")),
+    ],
+)
+def test_only_what_would_be_misread_is_marked_as_typed(words, is_placeholder):
+    comment = " <!-- as typed -->" if is_placeholder else ""
+    assert add("## Next\n- A\n", "next", words) == f"## Next\n- A\n- {words}{comment}\n"
+
+
+def test_a_failing_check_keeps_one_known_issue_until_it_passes():
+    text = FILES["sections-en.md"]
+    failing = with_issue(with_issue(text, FAILED), FAILED._replace(passed=50))
+    issue = "- Check `tests` fails: 50/58 passing (test_x)\n"
+    assert failing == text.replace("## Known Issues\n", f"## Known Issues\n{issue}")
+    assert with_issue(failing, PASSED) == text
+
+
+def test_outside_plain_sections_neither_the_state_nor_an_issue_is_written():
+    text = "# P\nTests: 3/4\n\n## Where we are\n- Latest commit: 1234567\n\n## Bugs\n- It leaks\n"
+    assert with_issue(with_state(text, "abc1234 (x)", FAILED), FAILED) == text
+
+
+def test_state_lines_follow_the_language_of_the_file():
+    checks = [FAILED, CheckState("mypy", result="passed")]
+    assert texts(with_state(FILES["sections-ko.md"], "", *checks), "state") == [
         "최신 커밋: 9b1d3e0 (feat: 예약 알림 추가)",
         "테스트 상태: 57/58 통과",
         "린트: 통과",
@@ -209,11 +300,11 @@ def test_state_lines_follow_the_language_and_only_fresh_evidence():
     ]
 
 
-def test_a_state_section_is_filled_but_never_created():
-    assert "State\n- Latest commit: abc1234 (x)\n- Tests: 58/58 passing\n\n" in update_state(
-        NEW_PROGRESS, ("abc1234", "x"), [PASSED]
-    )
-    assert update_state(FILES["phases.md"], ("abc1234", "x"), [PASSED]) == FILES["phases.md"]
+def test_an_empty_state_is_filled_and_one_about_other_things_is_not():
+    lines = "State\n- Latest commit: abc1234 (x)\n- Tests: 58/58 passing\n"
+    assert with_state(NEW_PROGRESS, "abc1234 (x)", PASSED) == NEW_PROGRESS.replace("State\n", lines)
+    text = "## Status\n- Phase: two\n"
+    assert with_state(text, "abc1234 (x)", PASSED) == text
 
 
 def test_state_lines_and_checks_have_kinds():
@@ -222,132 +313,14 @@ def test_state_lines_and_checks_have_kinds():
     assert check_line_kind("Test plan: later") is check_kind("e2e") is None
 
 
-def test_other_line_ends_and_a_missing_last_one_stay():
-    assert add_item("# A\n## Next\r\n-\tOne\r\n-\tTwo", "next", "Three") == (
-        "# A\n## Next\r\n-\tOne\r\n-\tTwo\r\n-\tThree"
-    )
-
-
-@every_file
-def test_typed_text_reads_back_as_typed(text):
-    for typed in ("# Done", "```", "<!-- x", "[x] y", "None", "Ship ✅", "Blockers: x", "Fix:"):
-        assert texts(add_item(text, "next", typed), "next") == [*texts(text, "next"), typed]
-
-
-def test_a_new_step_replaces_the_candidates_of_a_finished_phase():
-    text = add_item("## Phase 1 ✅\nNext action: Old\n", "next", "Alpha")
-    assert texts(text, "next") == ["Alpha"] and "Next action: Old" in text
-
-
-def test_an_emoji_line_takes_any_words():
-    text = "## Done\n✅ One\n✅ Two\n"
-    assert texts(reword_item(text, read_progress(text).done[1], "```"), "done")[1] == "```"
-
-
-def test_a_conflicted_file_is_not_edited():
-    with pytest.raises(FormatError, match="conflict") as refusal:
-        add_item(CONFLICTED, "next", "Alpha")
-    assert refusal.value.line == 4
-
-
-def test_an_item_is_found_after_lines_moved_and_refused_once_gone():
-    step = read_progress("## Next\n- One\n").next[0]
-    assert remove_item("## Next\n- Zero\n- One\n", step) == "## Next\n- Zero\n"
-    with pytest.raises(FormatError, match="no longer has"):
-        remove_item("## Next\n- Zero\n", step)
-
-
-def test_empty_text_is_refused():
-    with pytest.raises(UsageError):
-        add_item("", "next", " \n")
-
-
-PROSE = (
-    "# Notes\n\nLogin works on both of the phones that we have here. Next: add\nlogout. Be brief.\n"
-)
-
-
-def test_a_step_in_prose_is_reworded_where_it_stands():
-    step = read_progress(PROSE).next[0]
-    assert "here. Next: add search. Be brief.\n" in reword_item(PROSE, step, "add search")
-
-
-def test_a_step_in_prose_leaves_its_paragraph_when_ticked():
-    text = tick(PROSE)
-    assert "have here. Be brief.\n" in text
-    assert (texts(text, "done"), texts(text, "next")) == (["add logout"], [])
-
-
-def test_the_first_list_of_steps_takes_in_the_step_in_prose():
-    text = add_item(PROSE, "next", "Add search")
-    assert text.startswith(PROSE)
-    assert texts(text, "next") == ["add logout", "Add search"]
-    assert texts(tick(tick(text)), "next") == []
-
-
-def test_a_new_entry_carries_a_step_in_prose_forward_without_its_paragraph():
-    text = open_entry("## 2026-01-02\nLogin works. Next: add logout.\n", WHEN, "")
-    assert text.count("Login works") == 1
-    assert texts(text, "next") == ["add logout"]
-
-
-def test_a_label_with_a_dash_keeps_it_until_it_has_a_list():
-    text = "**Next** — Add logout\n"
-    assert reword_item(text, read_progress(text).next[0], "Go") == "**Next** — Go\n"
-    assert add_item(text, "next", "Go") == "**Next**\n- Add logout\n- Go\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "role", "wanted"),
-    [
-        ("## Status\nIt runs.\n", "state", "It runs.\n\n- New\n"),
-        ("# P\n\n---\n## Done\n- A\n\n---\n## Next\n- B\n", "blockers", "---\n\n## Known Issues"),
-        ("## Next\n" + "- A\n" * 12, "done", "## Completed\n- New\n"),
-        ("## Last completed task\nName: Login\nSize: small\n", "done", "- [x] New\n"),
-        ("| Part | Status |\n|-|-|\n| API | Done |\n\n## Next\n- B\n", "blockers", "Issues\n- New"),
-        ("## 2026-01-02\n- A\n## 2026-01-03\n- B\n## Plan\n- [ ] C\n", "next", "C\n- [ ] New\n"),
-        ("## 2026-01-02\n下一步：登录\n", "blockers", "\n已知问题：New\n"),
-    ],
-    ids=["prose", "rules", "no boxes", "a form", "a summary table", "a checklist", "a wide colon"],
-)
-def test_a_new_item_suits_the_file(text, role, wanted):
-    assert wanted in add_item(text, role, "New")
-
-
-def test_a_first_step_joins_the_part_of_the_list_that_leads():
-    text = "## Next steps and checks\n### Immediate tasks\n- A\n"
-    assert add_item(text, "next", "New", first=True) == text.replace("- A", "- New\n- A")
-
-
-def test_a_lone_timestamp_among_sections_starts_no_log():
-    text = "## Context\n\n2026-01-02 10:00\n\n## Next steps\n- A\n"
-    assert open_entry(text, WHEN, "Login") == text
-
-
-def test_a_first_step_goes_below_those_that_are_ticked():
-    text = "## Next steps\n- [x] A\n- [ ] B\n"
-    assert add_item(text, "next", "New", first=True) == text.replace("A", "A\n- [ ] New")
-
-
 def test_a_state_line_that_is_all_bold_stays_so():
-    text = update_state("## Status\n- **Tests: 3/4** (slow)\n", None, [PASSED])
+    text = with_state("## Status\n- **Tests: 3/4** (slow)\n", "", PASSED)
     assert text == "## Status\n- **Tests: 58/58 passing** (slow)\n"
 
 
-def test_a_done_list_below_the_status_is_used():
-    text = "## Status\n### Completed\n- A\n"
-    assert add_item(text, "done", "New") == text + "- New\n"
-
-
-def test_a_step_that_prose_names_twice_is_listed_once():
-    text = "It works. Next: Go.\n\nIt is fast. Next: Go.\n"
-    assert move_item(text, read_progress(text).next[0], 1) == text
-    assert texts(add_item(text, "next", "New"), "next") == ["Go", "New"]
-
-
 def after_a_run(value, check):
-    text = update_state(f"## Status\n- Test status: {value}\n", None, [check])
-    assert update_state(text, None, [check]) == text
+    text = with_state(f"## Status\n- Test status: {value}\n", "", check)
+    assert with_state(text, "", check) == text
     return texts(text, "state")[0].removeprefix("Test status: ")
 
 
@@ -377,94 +350,3 @@ def test_a_remark_outlasts_a_failure_whatever_its_test_is_called():
     assert after_a_run(after_a_run("ok (fails on BSD)", failed), PASSED).endswith(
         "g (fails on BSD)"
     )
-
-
-@pytest.mark.parametrize(
-    ("words", "is_placeholder"),
-    [
-        *((words, False) for words in ("No session step", "No user list", "Empty state", "No log")),
-        *((words, True) for words in ("None", "No blockers", "No tasks", "Nothing this session")),
-    ],
-)
-def test_only_a_real_placeholder_is_marked_as_typed(words, is_placeholder):
-    text = add_item(FILES["log-newest-first.md"], "next", words)
-    assert words in texts(text, "next")
-    assert ("<!-- as typed -->" in text) == is_placeholder
-
-
-@pytest.mark.parametrize("done", ["", "- Done: login\n", "**Done:** login\n"])
-def test_a_blocker_that_is_closed_in_a_log_has_one_label(done):
-    older = "## 2026-04-01\n- Done: setup\n"
-    log = f"# Log\n\n## 2026-04-02\n{done}\n**Blockers:** API key missing.\n\n{older}"
-    text = add_item(tick(log, "blockers"), "done", "logout")
-    assert "\n- Fixed: API key missing.\n" in text
-    fix = next(item for item in read_progress(text).done if item.text == "Fixed: API key missing.")
-    assert texts(reopen_item(text, fix), "blockers") == ["API key missing."]
-
-
-@pytest.mark.parametrize(
-    "title", ["", "# Progress\n\n", "## Todo\n", "## Roadmap\n", "## Backlog\n"]
-)
-def test_a_first_step_goes_right_above_the_first_open_box(title):
-    text = add_item(f"{title}- [x] Login\n- [ ] Logout\n", "next", "Sign-up", first=True)
-    assert text == f"{title}- [x] Login\n- [ ] Sign-up\n- [ ] Logout\n"
-    assert read_progress(text).next_is_clear
-
-
-def test_a_new_step_leaves_what_is_on_hold_in_the_file():
-    text = add_item("## On hold\n- Dark mode\n", "next", "Add logout")
-    assert texts(text, "next") == ["Add logout"] and "## On hold\n- Dark mode\n" in text
-
-
-@pytest.mark.parametrize(
-    "others",
-    [
-        "## Compiler fixes\n- [x] Align the buffer\n",
-        "".join(f"## Completed (sprint {n})\n- Part {n}\n\n" for n in (1, 2, 3)),
-        "## Hooks\nDone: the stop hook\n",
-    ],
-    ids=["a topic's checklist", "each sprint's list", "a topic's line"],
-)
-def test_a_ticked_step_stays_out_of_other_work(others):
-    text = tick(f"# Shop\n\n## Next steps\n- Add login\n- Add logout\n\n{others}")
-    assert "Add login" in texts(text, "done") and others.strip() + "\n" in text
-    assert not text.partition(others.strip())[2].startswith(("\n- ", "\nDone"))
-
-
-def test_a_label_with_a_sense_of_its_own_is_not_copied():
-    log = "## 2026-04-02\n- Issues verified and closed: the export\n\n## 2026-04-01\n- Began\n"
-    text = add_item(open_entry(log, WHEN, ""), "done", "Add login")
-    assert text.count("Issues verified") == 1
-
-
-@pytest.mark.parametrize(
-    ("said", "title"),
-    [
-        ("Проект готов, остались мелкие вопросы", "Следующие шаги"),
-        ("Объект готов, остались мелкие правки", "Следующие шаги"),
-        ("Проєкт повністю готовий до використання", "Next Steps"),
-        ("Проектът е във фаза на подготовка", "Next Steps"),
-    ],
-    ids=["Russian", "Russian with a hard sign", "Ukrainian", "Bulgarian"],
-)
-def test_russian_is_written_only_into_russian(said, title):
-    assert title in add_item(f"# Shop\n\n**Статус**: {said}\n", "next", "Add login")
-
-
-def test_a_first_step_takes_the_place_of_the_one_just_ticked():
-    text = "## Notes for tomorrow\n- Read the log\n\n## State\n**Next session:** Add login\n"
-    text = add_item(tick(text), "next", "Add logout", first=True)
-    assert "**Next session:** Add logout\n" in text
-
-
-def test_a_ticked_step_is_no_resolved_question():
-    text = tick(
-        "## Resolved questions\n- Postgres\n\n## Next steps\n- Add login\n\n## Done\n- Set up\n"
-    )
-    assert "Add login" in text.partition("## Done")[2]
-
-
-def test_a_first_step_leaves_the_none_of_another_topic():
-    topic = "## Backend\n### Next steps\nNone\n\n"
-    text = add_item(f"{topic}## Next steps\n- Add login\n", "next", "Urgent", first=True)
-    assert text == f"{topic}## Next steps\n- Urgent\n- Add login\n"

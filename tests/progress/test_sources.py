@@ -327,14 +327,6 @@ def test_one_tick_does_not_make_an_old_plan_sure(empty_repo):
     assert not empty_repo.json("next")["next_is_clear"]
 
 
-def test_a_private_journal_says_when_an_original_has_moved_on(repo):
-    repo.journal("init", "--private")
-    repo.journal("add", "next", "Fly")
-    assert repo.json("status")["warnings"] == []
-    repo.append("PROGRESS.md", "4. Land\n")
-    assert "has changed since its private copy" in repo.json("status")["warnings"][0]
-
-
 def test_three_commits_and_a_shipped_step_are_behind(empty_repo):
     plan = "## Next steps\n- Export invoices as CSV\n- Add dark mode\n"
     empty_repo.commit_on(2, "Plan", {"PROGRESS.md": plan})

@@ -6,13 +6,10 @@ from collections import Counter
 
 import pytest
 
-from journal.errors import JournalError
 from journal.progress.actions import plan_remove, plan_toggle
-from journal.repo.edits import editing
 from journal.repo.writing import write
 from journal.sessions.caller import THE_PERSON
 from journal.status.gather import read_files
-from journal.text.losses import Edited
 from tests.project import texts
 from tests.repository import SAMPLES
 
@@ -63,7 +60,7 @@ def test_a_wrapped_step_moves_whole(empty_repo, indent):
 
 def test_removing_a_line_says_what_went_with_it(empty_repo):
     empty_repo.write("PROGRESS.md", TWINS)
-    plan = plan_remove(empty_repo.workspace, THE_PERSON, steps(empty_repo)[0])
+    plan = plan_remove(empty_repo.workspace, steps(empty_repo)[0])
     assert plan.label == "Removed: Write tests"
     assert "for the parser" in plan.remarks[0]
 
@@ -73,6 +70,7 @@ def test_removing_a_line_says_what_went_with_it(empty_repo):
     [
         "Rename __init__.py and *args",
         "**Bold** start",
+        "Pass **kwargs on",
         "Use `a | b` in <b>tags</b>",
         "[ ] a box",
         "1. a number",
@@ -87,14 +85,6 @@ def test_typed_marks_read_back_as_typed(repo, typed):
     assert texts(repo, "next")[-1] == typed
     repo.journal("done", "--", typed)
     assert typed in texts(repo, "done")
-
-
-def test_the_transaction_refuses_an_edit_that_loses_other_text(repo):
-    def careless(text):
-        return Edited(text.replace("Next Steps", "Next"), replaced=["Next"])
-
-    with pytest.raises(JournalError, match=r"without losing text \(steps\)"):
-        editing(repo.workspace, "PROGRESS.md", careless)
 
 
 def words(text):
@@ -119,33 +109,6 @@ def test_no_run_of_commands_loses_a_word_of_an_item(empty_repo, sample):
         kept = words(empty_repo.workspace.read_text("PROGRESS.md"))
         assert not words(" ".join(item.text for item in before)) - kept
         assert len(items()) >= len(before) - 1
-
-
-@pytest.mark.parametrize(
-    ("before", "command", "expected"),
-    [
-        ("- ~~Taxi~~\n- ~~Climb~~\n- Fly\n- Land\n", "done Fly", "- ~~Fly~~\n- Land\n"),
-        (
-            "## Done\n\nWings:\n1. Left\n2. Right\n\n## Next\n- Fly\n",
-            "done Fly",
-            "Completed:\n1. Fly\n",
-        ),
-        (
-            "## Current State\n1. Wings work\n\n## Next\n- Fly\n",
-            "out --summary Ok",
-            "work\n\n## Next",
-        ),
-        (
-            "## Session: 2026-01-01 — A\n- x\n\n## Session: 2026-01-02 (continued) — B c\n- y\n",
-            "out --summary Flew",
-            " — Flew\n",
-        ),
-    ],
-)
-def test_an_edit_keeps_to_the_habits_of_the_file(repo, before, command, expected):
-    repo.write("PROGRESS.md", before)
-    repo.journal(*command.split())
-    assert expected in repo.read("PROGRESS.md")
 
 
 def test_an_edit_of_a_file_leaves_the_dates_of_its_decisions(empty_repo):

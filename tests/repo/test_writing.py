@@ -60,7 +60,7 @@ def test_a_true_conflict_is_refused(repo):
     plan = plan_done(repo.workspace, Caller(), "document")
     replace(repo, "PROGRESS.md", "Document the", "Drop the")
     before = repo.read("PROGRESS.md")
-    with pytest.raises(JournalError, match="document"):
+    with pytest.raises(JournalError, match="Document the export endpoint"):
         apply(repo.workspace, plan)
     assert repo.read("PROGRESS.md") == before
 

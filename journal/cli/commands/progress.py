@@ -9,7 +9,8 @@ from journal.cli.call import (
     positive,
     writes,
 )
-from journal.progress.actions import plan_add, plan_done, plan_tidy
+from journal.history.tidy import plan_tidy
+from journal.progress.actions import plan_add, plan_done
 from journal.progress.model import Role
 
 _LISTS: dict[str, Role] = {"next": "next", "doing": "doing", "blocker": "blockers", "done": "done"}
@@ -30,8 +31,10 @@ def add_command(parser: ArgumentParser) -> Runner:
 
 
 def done_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "Several matches are refused, and listed."
-    parser.add_argument("text", nargs="+", metavar="TEXT", help="a part of the item, in any case")
+    parser.epilog = "Several matches are refused, and listed. What is done already stays as it is."
+    parser.add_argument(
+        "text", nargs="+", metavar="TEXT", help="its id, or some of its words in any order"
+    )
     in_session(parser)
     writes(parser)
     return lambda call: call.write(lambda ws: plan_done(ws, call.caller, " ".join(call.args.text)))

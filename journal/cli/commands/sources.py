@@ -6,6 +6,7 @@ from collections.abc import Callable
 from journal.cli.call import Call, Runner, actions, complain, reports, styled, writes
 from journal.cli.json_output import picked
 from journal.progress import corrections
+from journal.progress.next_list import plan_next_list
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.status.gather import read_files
@@ -72,10 +73,10 @@ _CORRECTIONS = (
     ),
     (
         "next-list",
-        "say which list holds the next steps",
-        corrections.plan_next_list,
+        "say which list holds the next steps, and takes new ones",
+        plan_next_list,
         "TITLE",
-        "a part of its title",
+        'a part of its title, or "journal\'s section"',
     ),
     (
         "no-step",

@@ -6,12 +6,12 @@ from typing import Any
 
 from journal.progress.model import ROLES, Files, Item, Progress, Role, with_twins
 from journal.progress.read.vocabulary import vocabulary_for
-from journal.text.lines import LineChange, apply_changes, split_lines, unescape_text
-from journal.text.losses import Edited
+from journal.text.lines import LineChange, line_splices, split_lines, unescape_text
 from journal.text.outline.block import Block
 from journal.text.outline.document import read_outline
 from journal.text.outline.syntax import split_item
 from journal.text.plain import clip
+from journal.text.splices import Splice
 
 _ROLES: dict[str, Role] = {"x": "done", "X": "done", " ": "next"}
 _KEY = r"\W{0,3}([A-Z]{1,6}-?\d+[a-z]?(?:[.-]\d+)*|\d+(?:\.\d+)*)\b"
@@ -61,7 +61,7 @@ def read_checklist(
     items_in: Callable[[Block], Iterable[Item]],
     described: Callable[[Item, Block], Item] = lambda task, _: task._replace(detail=""),
 ) -> Progress:
-    """A plan without boxes has its tasks as headings, which cannot be ticked."""
+    """A plan without boxes has its tasks as headings."""
     outline = read_outline(files.text)
     if outline.conflict_line:
         return Progress(conflict_line=outline.conflict_line)
@@ -74,16 +74,19 @@ def read_checklist(
         )
         for block in filter(is_task, outline.root.walk())
     )
-    refusal = "has no box to tick. Mark the task in an editor."
-    return progress_of(tasks, "tasks", refusal=refusal)
+    return progress_of(tasks, "tasks")
 
 
-def set_box(text: str, item: Item, is_done: bool) -> Edited | None:
-    """Change one character, to the mark that the file uses most. None if the item has no box."""
+def with_box(line: str, mark: str, text: str) -> str:
+    """Change the character in a line's box. A tick is the one that `text` uses most."""
+    is_capital = mark == "x" and text.count("[X]") > text.count("[x]")
+    return re.sub(r"\[.?\](?=[\s*]|$)", f"[{'X' if is_capital else mark}]", line, count=1)
+
+
+def tick_box(text: str, item: Item, is_done: bool) -> list[Splice]:
+    """Change one character. There is no splice if the item has no box."""
     line = split_lines(text)[item.line - 1]
-    box = re.match(r"[^\[]{0,40}\[(.?)\]", line)
-    if not box or split_item(line.lstrip(" \t>"))[1] is None:
-        return None
-    mark = ("X" if text.count("[X]") > text.count("[x]") else "x") if is_done else " "
-    new = line[: box.start(1)] + mark + line[box.end(1) :]
-    return Edited(apply_changes(text, [LineChange(item.line, item.line, [new])]))
+    if split_item(line.lstrip(" \t>"))[1] is None:
+        return []
+    new = with_box(line, "x" if is_done else " ", text)
+    return line_splices(text, [LineChange(item.line, item.line, [new])])

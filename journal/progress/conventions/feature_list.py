@@ -6,7 +6,7 @@ from journal.progress.conventions.checklists import progress_of
 from journal.progress.conventions.json_lists import JsonRow, priority_of, rows_of, set_value
 from journal.progress.model import Files, Item, Progress, Role
 from journal.text.json_edit import read_value
-from journal.text.losses import Edited
+from journal.text.splices import Splice
 
 _FINISHED = {"failing": "passing", "fail": "pass", "not_started": "passing", "not-started": "done"}
 _ROLES: dict[str, Role | None] = {
@@ -56,7 +56,7 @@ def read(files: Files) -> Progress:
     return progress_of(items, "feature list", refusal=refusal * needs_evidence)
 
 
-def set_done(text: str, item: Item, is_done: bool) -> Edited:
+def set_done(text: str, item: Item, is_done: bool) -> list[Splice]:
     rows = _rows(text)
     own = next(row for row in rows if row.line == item.line)
     if (mark := _mark(own)) == "passes":

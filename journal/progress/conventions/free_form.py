@@ -5,4 +5,4 @@ from journal.progress.read.digest import read_progress
 
 
 def read(files: Files) -> Progress:
-    return read_progress(files.text, headings=files.headings)
+    return read_progress(files.text, headings=files.headings, next_list=files.next_list)

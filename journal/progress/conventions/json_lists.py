@@ -1,5 +1,6 @@
 """What the conventions that keep their steps in JSON share."""
 
+import json
 import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
@@ -9,10 +10,10 @@ from typing import Any, NamedTuple
 
 from journal.errors import FormatError
 from journal.progress.model import Item, Role
-from journal.text.json_edit import objects_in, replace_at
+from journal.text.json_edit import objects_in, value_end
 from journal.text.lines import split_keeping_ends
-from journal.text.losses import Edited
 from journal.text.plain import clip, one_line
+from journal.text.splices import Splice
 
 _TITLES = ("title", "name", "description", "feature")
 _LONGEST_DETAIL = 300
@@ -66,10 +67,12 @@ def rows_of(text: str, listed: object, path: Sequence[str] = (), start: int = 0)
     return rows
 
 
-def set_value(text: str, rows: Iterable[JsonRow], item: Item, key: str, value: object) -> Edited:
+def set_value(
+    text: str, rows: Iterable[JsonRow], item: Item, key: str, value: object
+) -> list[Splice]:
     """Replace one value of the row that an item was read from."""
     alike = [row for row in rows if row.item(item.role).text == item.text and row.line == item.line]
     row = next((row for row in alike if row.values.get(key) != value), alike[0])
     if key not in row.starts:
         raise FormatError(f"has no `{key}` for this step", item.line, "Mark it in an editor.")
-    return Edited(replace_at(text, row.starts[key], value), [str(row.values[key])])
+    return [Splice(row.starts[key], value_end(text, row.starts[key]), json.dumps(value))]

@@ -4,7 +4,7 @@ from journal.progress.conventions.checklists import progress_of
 from journal.progress.conventions.json_lists import JsonRow, priority_of, rows_of, set_value
 from journal.progress.model import Files, Item, Progress
 from journal.text.json_edit import read_object
-from journal.text.losses import Edited
+from journal.text.splices import Splice
 
 
 def _rows(text: str) -> list[JsonRow]:
@@ -26,5 +26,5 @@ def read(files: Files) -> Progress:
     return progress_of(items, "user stories")
 
 
-def set_done(text: str, item: Item, is_done: bool) -> Edited:
+def set_done(text: str, item: Item, is_done: bool) -> list[Splice]:
     return set_value(text, _rows(text), item, "passes", is_done)

@@ -1,6 +1,6 @@
 """planning-with-files: phases with boxes, and a `Next Step` that may repeat one of them."""
 
-from journal.progress.model import Files, Progress, with_twins
+from journal.progress.model import Files, Progress
 from journal.progress.read.digest import read_progress
 from journal.text.lines import split_lines
 from journal.text.matching import comparable
@@ -18,5 +18,5 @@ def read(files: Files) -> Progress:
     }
     steps = dict.fromkeys(boxed.get(comparable(item.text), item) for item in progress.next)
     sealed = "is sealed by an attestation, which any edit would break." * bool(files.beside)
-    left = with_twins([item for item in steps if item.role == "next"])
+    left = tuple(item for item in steps if item.role == "next")
     return progress._replace(next=left, refusal=sealed)

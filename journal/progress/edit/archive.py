@@ -1,81 +1,113 @@
-"""Taking what is old out of a progress file."""
+"""Taking out of a progress file what is plainly finished, and oldest."""
 
-from journal.progress.edit.bullets import delete_lines
-from journal.progress.edit.read_back import read_for_edit
-from journal.progress.model import OPEN_ROLES, USUAL_DIALECT, Dialect
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
+
+from journal.progress.edit.editor import ProgressEditor
+from journal.progress.model import OPEN_ROLES
+from journal.progress.read.block_status import holds_open_mark
 from journal.progress.read.document import ProgressDocument
-from journal.progress.read.lists import ListItem
 from journal.progress.read.log import Entry
-from journal.text.lines import LineChange, apply_changes, newline_of
+from journal.progress.read.plain_lists import number_of
+from journal.text.dates import find_date
+from journal.text.lines import newline_of
 from journal.text.outline.block import Block
 from journal.text.outline.syntax import is_rule
+from journal.text.wordings.matcher import asks_newest_first
 
 _Span = tuple[Block, int]  # a block, and the last line that goes with it
+_ENTRIES_OF_A_LOG = 2  # With fewer, what is left might no longer be read as one.
 
 
 def archive_old(
-    text: str, *, keep_done: int, keep_entries: int, dialect: Dialect = USUAL_DIALECT
-) -> tuple[str, str]:
-    """The text without its older done items and log entries, and what was taken out of it.
+    editor: ProgressEditor,
+    keep_done: int,
+    keep_entries: int,
+    written: Mapping[int, float],
+    in_force: Collection[int],
+) -> str:
+    """Remove the older done items and log entries, and return them under their headings.
 
-    Whatever the reading of the open items rests on stays, even if that is more than was asked.
+    `written` dates the lines of done items. What holds a line `in_force`, or anything open, stays.
     """
-    document = read_for_edit(text, dialect)
-    done = [found for found in document.standing.found if found.role == "done" and _can_go(found)]
-    old = done[: max(len(done) - keep_done, 0)]
-    listed = [found for found in old if found.role_list and found.role_list.role == "done"]
-    for items in (old, listed, []):
-        for kept in (max(keep_entries, 1), max(keep_entries, 2), len(document.log.entries)):
-            spans = _outermost(
-                [(found.block, found.end_line) for found in items]
-                + [
-                    (entry.head, _end_with_rule(document, entry))
-                    for entry in document.log.entries[kept:]
-                ]
-            )
-            shorter = apply_changes(text, _deletions(document.lines, spans))
-            if _gist(document.again(shorter)) == _gist(document):
-                return shorter, _under_headings(document, spans)
-    return text, ""
+    document = editor.document
+    listed = (found.block.line for role in OPEN_ROLES for found in document.items[role])
+    needed = {*in_force, *listed, *(start for start, _ in document.section.spans)}
+    old: list[_Span] = [
+        (block, block.end_line)
+        for items in _done_lists(document)
+        for block in _newest_first(items, document, written)[keep_done:]
+        if not holds_open_mark(block)
+    ]
+    old += [
+        (entry.head, _end_with_rule(document, entry))
+        for entry in document.log.entries[max(keep_entries, _entries_needed(document)) :]
+        if not any(map(holds_open_mark, entry.blocks))
+    ]
+    spans = sorted(
+        (span for span in old if needed.isdisjoint(range(span[0].line, span[1] + 1))),
+        key=lambda span: span[0].line,
+    )
+    for line, end_line in _joined(editor.draft.lines, spans):
+        editor.draft.delete(line, end_line)
+    return _under_headings(editor.draft.lines, spans, newline_of(editor.draft.text))
 
 
-def _can_go(found: ListItem) -> bool:
-    return found.form != "value"
+def _entries_needed(document: ProgressDocument) -> int:
+    newest = document.log.entries[0].head if document.log.entries else None
+    is_plainly_an_entry = newest and newest.level > 1 and find_date(newest.text[:12])
+    return 1 if is_plainly_an_entry else _ENTRIES_OF_A_LOG
 
 
-def _gist(document: ProgressDocument) -> tuple[list[list[str]], list[str]]:
-    items = [[found.text for found in document.items[role]] for role in OPEN_ROLES]
-    return items, [entry.head.text for entry in document.log.entries[:1]]
+def _done_lists(document: ProgressDocument) -> list[list[Block]]:
+    """Give the items of each list whose title says that they are done."""
+    lists = (each for each in document.standing.role_lists if each.role == "done")
+    return [
+        [found.block for found in each.found if found.role == "done" and found.form != "value"]
+        for each in lists
+    ]
+
+
+def _newest_first(
+    items: list[Block], document: ProgressDocument, written: Mapping[int, float]
+) -> list[Block]:
+    """Tell the newest end of a list by its dates, by git, by its numbers or by what it asks for."""
+    if not items:
+        return []
+    dates = [
+        int(date.iso.replace("-", "")) for each in items if (date := find_date(each.text[:200]))
+    ]
+    times = [written[each.line] for each in items if written.get(each.line)]
+    numbers = [number for each in items if (number := number_of(each)) is not None]
+    above = document.lines[: items[0].line - 1]
+    is_asked = asks_newest_first(above, document.words.languages)
+    trend = _trend(dates) or _trend(times) or (-1 if is_asked else _trend(numbers))
+    return items if trend < 0 else items[::-1]
+
+
+def _trend(values: Sequence[float]) -> int:
+    return sum(1 if above < below else -1 for above, below in pairwise(values) if above != below)
 
 
 def _end_with_rule(document: ProgressDocument, entry: Entry) -> int:
-    for line, text in enumerate(
-        document.lines[entry.end_line : entry.end_line + 2], entry.end_line + 1
-    ):
+    below = document.lines[entry.end_line : entry.end_line + 2]
+    for line, text in enumerate(below, entry.end_line + 1):
         if text.strip():
             return line if is_rule(text.strip()) else entry.end_line
     return entry.end_line
 
 
-def _outermost(spans: list[_Span]) -> list[_Span]:
-    kept: list[_Span] = []
-    for block, end in sorted(spans, key=lambda span: span[0].line):
-        if not kept or block.line > kept[-1][1]:
-            kept.append((block, end))
-    return kept
-
-
-def _deletions(lines: list[str], spans: list[_Span]) -> list[LineChange]:
+def _joined(lines: list[str], spans: list[_Span]) -> list[tuple[int, int]]:
     joined: list[tuple[int, int]] = []
     for block, end in spans:
         if joined and not "".join(lines[joined[-1][1] : block.line - 1]).strip():
-            joined[-1] = (joined[-1][0], end)
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
         else:
             joined.append((block.line, end))
-    return [delete_lines(lines, line, end) for line, end in joined]
+    return joined
 
 
-def _under_headings(document: ProgressDocument, spans: list[_Span]) -> str:
+def _under_headings(lines: list[str], spans: list[_Span], newline: str) -> str:
     taken: list[str] = []
     shown: set[Block] = set()
     for block, end in spans:
@@ -84,6 +116,5 @@ def _under_headings(document: ProgressDocument, spans: list[_Span]) -> str:
         for part, last in [*((outer, outer.text_end) for outer in reversed(outers)), (block, end)]:
             if taken and part.kind not in ("item", "row"):
                 taken.append("")
-            taken += document.lines[part.line - 1 : last]
-    newline = newline_of(document.text)
+            taken += lines[part.line - 1 : last]
     return "".join(line + newline for line in taken)

@@ -1,212 +1,221 @@
-"""The progress file while it is being edited: items by their words, and what was finished."""
+"""A free-form file while it is being edited.
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+Items are added in three places only: a chosen list, a plain section and the journal's section.
+Anywhere else one mark changes, unless the user aims a command at that very text.
+"""
 
-from journal.errors import ConflictError, JournalError
-from journal.evidence import CheckState
-from journal.progress.edit.archive import archive_old
-from journal.progress.edit.entries import entry_titles, open_entry, retitle_entry
-from journal.progress.edit.items import (
-    ItemText,
-    add_item,
-    move_item,
-    placeholders,
-    relist_item,
-    remove_item,
-    reopen_item,
-    reword_item,
-    text_of_item,
-    tick_item,
-)
-from journal.progress.edit.state import set_check_issue, update_state
-from journal.progress.model import Dialect, Item, Progress, Role
-from journal.progress.read.digest import read_progress
-from journal.progress.read.lists import AS_TYPED
-from journal.progress.read.state_lines import check_issue_name, check_line_kind, is_commit_line
-from journal.sessions.model import OpenSession
-from journal.text.losses import Edited
-from journal.text.matching import comparable, matches, only
-from journal.text.moments import now
-from journal.text.outline.syntax import split_label
+import re
+from collections.abc import Collection
+from textwrap import dedent
+from unicodedata import normalize
+
+from journal.errors import ConflictError, FormatError, JournalError, MergeMarkersError
+from journal.progress.edit.draft import Draft
+from journal.progress.edit.marks import marked
+from journal.progress.edit.places import ListPlace, as_typed, with_number
+from journal.progress.edit.section import SectionPlace
+from journal.progress.model import Answer, Dialect, Item, Role
+from journal.progress.read.block_status import holds_open_mark
+from journal.progress.read.document import read_document
+from journal.progress.read.lists import AS_TYPED, ListItem
+from journal.progress.read.plain_lists import number_of
+from journal.progress.read.section import section_items
+from journal.text.lines import escape_cell, escape_text
+from journal.text.matching import comparable
+from journal.text.outline.block import Block
 from journal.text.plain import clip, counted, some
-from journal.text.references import named_commits
-from journal.text.wordings.matcher import words_of
+from journal.text.splices import Splice
 
-_IDENTITY = ("text", "twins_before", "twins_after")
+_IN_AN_EDITOR = "Make this change in an editor."
 
 
 class ProgressEditor:
-    """The progress file while it is being edited, with a note of what was finished."""
+    """Reads the file once. Outside the journal's own file, `is_journal`, no list is a place."""
 
-    def __init__(self, text: str, dialect: Dialect) -> None:
-        self.text = text
-        self.dialect = dialect
-        self.finished: list[str] = []
-        self.ticked: list[str] = []  # those of the finished that were open items
+    def __init__(self, text: str, dialect: Dialect, *, is_journal: bool = True) -> None:
+        self.document = document = read_document(text, *dialect)
+        if document.conflict_line:
+            raise MergeMarkersError(document.conflict_line)
+        if document.damage:
+            raise document.damage
+        self.draft = Draft(text)
+        self.section = SectionPlace(self.draft, document)
+        self.lists = {
+            role: ListPlace(self.draft, found, role)
+            for role, found in (document.writable.items() if is_journal else ())
+        }
+        self._places: list[ListPlace | SectionPlace] = [*self.lists.values(), self.section]
         self.remarks: list[str] = []
-        self.replaced: list[str] = []  # the only text that the edits so far may have taken out
-        self._read = lru_cache(1)(partial(read_progress, **dialect._asdict()))
+        self._given = section_items(document.section)
+        self._closed: set[Block] = set()
+        self._added: set[tuple[Role, str]] = set()
 
-    @property
-    def progress(self) -> Progress:
-        progress = self._read(self.text)
-        has_guess = progress.next and progress.next[0].is_guess
-        return progress._replace(next=progress.next[1:]) if has_guess else progress
+    def splices(self) -> list[Splice]:
+        """End the edit, and give all of its changes."""
+        for place in self._places:
+            place.write()
+        return self.draft.splices()
 
-    @property
-    def entry(self) -> str:
-        return self.progress.entries[0].heading if self.progress.entries else ""
-
-    def enter(self, session: OpenSession | None, title: str) -> bool:
-        """In a log, open the session's own entry, unless that is the newest already."""
-        if not self.entry or (session and session.entry == self.entry):
-            return False
-        self.text = open_entry(self.text, now(), title, dialect=self.dialect)
-        return True
-
-    def locate(self, item: Item) -> Item:
-        """The same item in the text as it is now, wherever it has moved.
+    def locate(self, item: Item) -> ListItem:
+        """Find an item in the text as it is now, wherever it has moved.
 
         Among items with the same words it is told by its turn, so their number must be the same.
         """
-        for each in self.progress.items(item.role):
-            if all(getattr(each, key) == getattr(item, key) for key in _IDENTITY):
-                return each
-        raise ConflictError(
-            f'"{clip(item.text, 60)}" was changed or removed meanwhile. Nothing was written.'
-        )
+        if item.is_guess:
+            raise JournalError(f'"{clip(item.text, 60)}" is a line of the state, and no step.')
+        zones = {"section": self._given, "unlisted": self.document.unlisted}
+        among = zones.get(item.zone, self.document.items[item.role])
+        alike = [found for found in among if (found.role, found.text) == (item.role, item.text)]
+        if len(alike) != item.twins_before + 1 + item.twins_after:
+            raise changed_meanwhile(item)
+        return alike[item.twins_before]
 
-    def _text_of(self, item: Item) -> ItemText:
-        return text_of_item(self.text, item, dialect=self.dialect)
+    def _place_of(self, block: Block) -> ListPlace | SectionPlace | None:
+        return next((place for place in self._places if place.holds(block)), None)
 
-    def _change(
-        self,
-        edit: Callable[..., str],
-        *arguments: object,
-        replacing: Iterable[str] = (),
-        **options: object,
-    ) -> None:
-        self.replaced += (*replacing, *placeholders(self.text, dialect=self.dialect))
-        self.text = edit(self.text, *arguments, dialect=self.dialect, **options)
-
-    def find(self, role: Role, words: str) -> Item | None:
-        wanted = comparable(words)
-        return next((i for i in self.progress.items(role) if comparable(i.text) == wanted), None)
+    def still_open(self, role: Role) -> list[ListItem]:
+        listed = (*self._given, *self.document.items[role])
+        return [found for found in listed if found.role == role and found.block not in self._closed]
 
     def add(self, role: Role, words: str, *, first: bool = False) -> None:
-        """An open item that is there already is not added twice."""
-        present = self.find(role, words) if role != "done" else None
-        if present is None:
-            titles = {part.title for part in self.progress.parts}
-            self._change(add_item, role, words, first=first)
-            if started := [
-                part.title
-                for part in self.progress.parts
-                if part.title not in titles and part.reading == role
-            ]:
-                self.remarks.append(
-                    f'No list was a sure place for it, so "{started[0]}" was added.'
-                )
-            self.finished += [words] * (role == "done")
-        elif first and present != self.progress.items(role)[0]:
-            self._change(
-                relist_item, present, role, first=True, replacing=self._text_of(present).status
-            )
-
-    def tick(self, item: Item) -> None:
-        if item.is_guess:
-            raise JournalError(
-                f'"{clip(item.text, 60)}" is a line of the state, so it has no tick.'
-            )
-        item = self.locate(item)
-        self._change(tick_item, item, replacing=self._text_of(item).status)
-        self.finished.append(item.text)
-        self.ticked.append(item.text)
-
-    def tick_all(self, items: Sequence[Item]) -> None:
-        gone = Counter[tuple[Role, str]]()
-        for item in items:
-            ticked_twins = gone[item.role, item.text]  # They stood above it.
-            self.tick(item._replace(twins_before=item.twins_before - ticked_twins))
-            gone[item.role, item.text] += 1
-
-    def add_or_move(self, role: Role, words: str) -> None:
-        """An open step with the same words is ticked, or moved, rather than listed twice."""
-        step = self.find("next", words) or self.find("doing", words)
-        if step and role == "done":
-            self.finish(step.text)
-        elif step and step.role == "next" and role == "doing" and not self.find(role, words):
-            self._change(relist_item, step, role, replacing=self._text_of(step).status)
+        """Add an item at the end of its place, or at the top. One that is there is not repeated."""
+        if (role, comparable(words)) in self._added:
+            return
+        self._added.add((role, comparable(words)))
+        listed = self.still_open(role) if role != "done" else ()
+        present = next((f for f in listed if comparable(f.text) == comparable(words)), None)
+        if present and (place := self._place_of(present.block)):
+            if first:
+                place.move_to_top(present.block)
+        elif role in self.lists and not (first and self._section_leads(role)):
+            self.lists[role].add(words, first=first)
         else:
-            self.add(role, words)
+            self.section.add(role, words, first=first)
 
-    def reopen(self, item: Item) -> None:
-        item = self.locate(item)
-        replacing = (*self._text_of(item).status, split_label(item.text)[0])  # such as "Fixed:"
-        self._change(reopen_item, item, replacing=replacing)
+    def _section_leads(self, role: Role) -> bool:
+        """Tell whether steps from before the list was chosen would stand ahead of a new first."""
+        steps = (found for found in self._given if found.role in ("next", "doing"))
+        return role == "next" and any(found.block not in self._closed for found in steps)
 
-    def reword(self, item: Item, words: str) -> None:
-        item = self.locate(item)
-        self._change(reword_item, item, words, replacing=self._text_of(item).own)
+    def tick(self, found: ListItem) -> bool:
+        """Move an item to what is done, or mark it. False if it has no mark to change."""
+        block = found.block
+        self._closed.add(block)
+        if any(holds_open_mark(each) and each not in self._closed for each in block.children):
+            return self._mark(found, "done")
+        fixed = f"{self.document.phrases.fixed}: " if found.role == "blockers" else ""
+        return self._relist(found, "done", fixed + self._bare(found)) or self._mark(found, "done")
 
-    def move(self, item: Item, offset: int) -> None:
-        item = self.locate(item)
-        self._change(move_item, item, offset, replacing=self._text_of(item).status)
+    def start(self, found: ListItem) -> None:
+        """Say that a step is under way."""
+        if not self._relist(found, "doing", self._bare(found)) and not self._mark(found, "doing"):
+            self.add("doing", found.text)
 
-    def remove(self, item: Item) -> None:
-        item = self.locate(item)
-        whole = self._text_of(item).whole
-        self._change(remove_item, item, replacing=whole)
-        if below := [line.strip() for line in whole[1:] if line.strip(" \t-*+") not in item.text]:
-            went = some([clip(line, 60) for line in below])
-            self.remarks.append(f"With it went {counted(len(below), 'line')} below it: {went}")
-
-    def retitle(self, title: str) -> None:
-        self._change(retitle_entry, title, replacing=entry_titles(self.text, dialect=self.dialect))
-
-    def set_state(self, commit: tuple[str, str] | None, checks: Sequence[CheckState]) -> None:
-        """Write the latest commit and the checks' results, with a known issue for each failure."""
-        names = [words_of(check.name) for check in checks]
-        lines = [
-            item.text
-            for item in self.progress.state
-            if is_commit_line(item.text)
-            or check_line_kind(item.text)
-            or words_of(split_label(item.text)[0]) in names
-        ]
-        lines += [item.text for item in self.progress.blockers if check_issue_name(item.text)]
-        self._change(update_state, commit, checks, replacing=[*lines, *[AS_TYPED] * len(lines)])
-        for check in reversed(checks):
-            self._change(set_check_issue, check)
-
-    def stated_commit(self) -> str:
-        """The commit that the state calls the latest, or ""."""
-        line = next(filter(is_commit_line, (item.text for item in self.progress.state)), "")
-        return next(iter(named_commits(line)), "")
-
-    def archive(self, keep_done: int, keep_entries: int) -> str:
-        """Take out what is old, and return it."""
-        self.text, taken = archive_old(
-            self.text, keep_done=keep_done, keep_entries=keep_entries, dialect=self.dialect
-        )
-        self.replaced.append(taken)
-        return taken
-
-    def finish(self, words: str, *, or_add: bool = False) -> None:
-        """Tick the one open item that matches; of several with the same words, the first."""
-        found = matches(words, self.progress.open_items(), lambda item: [item.text])
-        if not found and or_add:
-            return self.add("done", words)
-        if len({comparable(item.text) for item in found}) != 1:
-            only(words, found, "open item", lambda item: f"line {item.line}: {item.text}")
-        self.tick(found[0])
-        if found[1:]:
-            self.remarks.append(f"Still open, with the same words: {len(found) - 1} more.")
+    def reopen(self, found: ListItem) -> None:
+        """Make a done item a next step again, or a known issue if it was fixed."""
+        if self.section.answers(found.block):
+            return self.section.take(found.block)
+        is_listed_as_done = found.role_list and found.role_list.role == "done"
+        if not is_listed_as_done and self._mark(found, "todo"):
+            return None
+        words = self._bare(found)
+        issue = words.removeprefix(f"{self.document.phrases.fixed}: ")
+        role: Role = "next" if issue == words else "blockers"
+        if not self._relist(found, role, issue):
+            self.add(role, issue)
         return None
 
-    def take(self, edited: Edited) -> None:
-        """Go on from an edit that was made by other means."""
-        self.text = edited.text
-        self.replaced += edited.replaced
+    def _mark(self, found: ListItem, status: str) -> bool:
+        change = marked(self.document, self.draft.lines, found, status)
+        if change:
+            self.draft.replace(change[0], change[0], [change[1]])
+            for place in self._places if status == "done" else ():
+                place.note_tick(found.block)
+        return change is not None
+
+    def _bare(self, found: ListItem) -> str:
+        """Give an item's words without the marks that would contradict its new list."""
+        if AS_TYPED in self.draft.lines[found.block.line - 1]:
+            return found.text
+        return self.document.words.statuses.removed_from(found.text) or found.text
+
+    def _relist(self, found: ListItem, role: Role, words: str) -> bool:
+        """Move an item with all that is nested in it, if both of its lists are plain sections."""
+        block = found.block
+        old, new = self._place_of(block), self.lists.get(role)
+        if not (isinstance(old, ListPlace) and old.found.is_plain and new and new.found.is_plain):
+            return False
+        own = "".join(self.draft.lines[block.line - 1 : block.text_end]).replace(AS_TYPED, "")
+        if found.form != "block" or new is old or "<!--" in own:
+            return False  # Its label or its comment would not go along.
+        below = self.draft.current(block.text_end + 1, block.end_line)
+        old.take(block)
+        new.add(words, details=dedent("\n".join(below)).split("\n") if below else ())
+        return True
+
+    def reword(self, found: ListItem, words: str) -> None:
+        """Replace an item's own words, wherever its lines were wrapped."""
+        block = found.block
+        last = block.line if block.kind == "section" else block.text_end
+        text = "\n".join(self.draft.current(block.line, last))
+        new = escape_cell(words) if block.kind == "row" else escape_text(words)
+        if found.form == "block" and block.kind == "item" and found not in self._given:
+            new, text = as_typed(words, found.role), text.replace(f" {AS_TYPED}", "")
+        old = found.text
+        if block.kind == "row" and found.role == "state":
+            old, new = block.cells[1], new.partition(": ")[2] or new
+        spellings = (old, escape_text(old), escape_cell(old), normalize("NFD", old))
+        for spelling in sorted(spellings, key=len, reverse=True):
+            wrapped = r"[\s>]+".join(map(re.escape, spelling.split()))
+            if places := [*re.finditer(wrapped, text)]:
+                text = text[: places[-1].start()] + new + text[places[-1].end() :]
+                return self.draft.replace(block.line, last, text.split("\n"))
+        raise FormatError("has other marks among the words of this item", block.line, _IN_AN_EDITOR)
+
+    def move(self, found: ListItem, offset: int) -> None:
+        """Swap an item with the one above (-1) or below (1) in its own list."""
+        block = found.block
+        listed = self._given if found in self._given else self.document.items[found.role]
+        peers = [
+            each.block
+            for each in listed
+            if each.role == found.role and each.block.parent is block.parent
+            if each.form in ("block", "row", "heading", "unmarked")
+        ]
+        if block not in peers or not 0 <= peers.index(block) + offset < len(peers):
+            return
+        other = peers[peers.index(block) + offset]
+        for place, moved in ((block, other), (other, block)):
+            first, *rest = self.draft.lines[moved.line - 1 : moved.end_line]
+            # Outside the journal's lists a number may be an id, so it goes along.
+            number = number_of(place) if self._place_of(place) else None
+            first = first if number is None else with_number(first, number)
+            self.draft.replace(place.line, place.end_line, [first, *rest])
+
+    def remove(self, found: ListItem) -> None:
+        """Remove an item with all that is nested in it."""
+        block = found.block
+        if found.form == "sentence" or (found.form == "value" and block.end_line > found.end_line):
+            cause = "has this step among other text. To hide it: journal sources no-step TEXT"
+            raise FormatError(cause, block.line, _IN_AN_EDITOR)
+        self._closed.add(block)
+        if place := self._place_of(block):
+            place.take(block)
+        else:
+            self.draft.delete(block.line, block.end_line)
+        lines = self.draft.lines[block.text_end : block.end_line]
+        if below := [clip(line.strip(), 60) for line in lines if line.strip()]:
+            self.remarks.append(
+                f"With it went {counted(len(below), 'line')} below it: {some(below)}"
+            )
+
+    def end_session(self, dated: str, standing: Collection[Answer]) -> list[str]:
+        """Replace the section's dated line and drop what is ticked, whose words are returned."""
+        self.section.dated = dated
+        return self.section.drop_ticked(standing)
+
+
+def changed_meanwhile(item: Item) -> ConflictError:
+    return ConflictError(
+        f'"{clip(item.text, 60)}" was changed or removed meanwhile. Nothing was written.'
+    )

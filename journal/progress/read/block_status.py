@@ -2,7 +2,7 @@
 
 import re
 
-from journal.progress.model import Role
+from journal.progress.model import OPEN_ROLES, Role
 from journal.progress.read.lists import LISTED, RoleList, Within, has_sign_for_bullet, sign_of
 from journal.progress.read.statuses import SIGNS
 from journal.progress.read.vocabulary import Vocabulary
@@ -84,6 +84,18 @@ def role_for(status: str, listed: Role | None) -> Role | None:
     if listed and (status in ("", "todo") or (listed == "blockers" and status != "done")):
         return listed
     return _ROLE_OF_STATUS.get(status)
+
+
+def role_of_mark(block: Block) -> Role | None:
+    """Tell the role that an item's box, or the sign that opens it, gives it."""
+    if block.kind != "item":
+        return None
+    status = SIGNS.get(block.text[:1], "") if block.box is None else _BOXES.get(block.box, "done")
+    return _ROLE_OF_STATUS.get(status)
+
+
+def holds_open_mark(block: Block) -> bool:
+    return any(role_of_mark(each) in OPEN_ROLES for each in (block, *block.walk()))
 
 
 def is_all_ticked(parts: list[Block]) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from journal.progress.model import FileKind, Role
 from journal.progress.read.collect import Collector
 from journal.progress.read.labelled import Labelled
-from journal.progress.read.lists import ListItem, RoleList, appended_to
+from journal.progress.read.lists import ListItem, RoleList, appended_to, title_of
 from journal.progress.read.mentions import mention_of, mentions_in
 from journal.progress.read.ranking import Candidate
 from journal.progress.read.vocabulary import Vocabulary
@@ -171,6 +171,11 @@ def _focus(labelled: Labelled, lists: Sequence[Candidate]) -> Iterator[Candidate
             return
 
 
+def _is_chosen(candidate: Candidate, labelled: Labelled) -> bool:
+    titles = (title_of(each.block) for each in candidate.role_lists)
+    return bool(labelled.next_list) and labelled.next_list in titles
+
+
 def candidates_for(labelled: Labelled, role: Role) -> list[Candidate]:
     """Standing lists are the current truth. The newest entry speaks where they do not."""
     kind, words = labelled.kind, labelled.words
@@ -188,4 +193,5 @@ def candidates_for(labelled: Labelled, role: Role) -> list[Candidate]:
             for c in found
         )
         found += ([] if is_said else [*_sentences(labelled, lists)]) or _focus(labelled, lists)
+        found = [each.plus("chosen") if _is_chosen(each, labelled) else each for each in found]
     return found

@@ -7,6 +7,7 @@ from itertools import accumulate
 from journal.progress.model import FileKind
 from journal.progress.read import grouping
 from journal.progress.read.block_status import (
+    holds_open_mark,
     is_all_ticked,
     is_closed,
     is_form,
@@ -48,13 +49,14 @@ class Collector:
         kind: FileKind,
         title: Block | None = None,
         skipped: Iterable[Block] = (),
+        next_list: str = "",
     ) -> None:
         self.lines = outline.lines
         self.title = title  # of the file; its words say little about what is below it
         self.words = words
         self.kind = kind
         self.dead_ends: list[Block] = []  # lists of what not to do
-        self.titles = Titles(outline.lines, words, title)
+        self.titles = Titles(outline.lines, words, title, next_list)
         self.skipped = set(skipped)
         self._mostly_ticked: dict[Block, bool] = {}
         self.role_lists: list[RoleList] = []
@@ -71,8 +73,9 @@ class Collector:
         return {number for number, depth in enumerate(depths, 1) if depth > 0}
 
     @cached_property
-    def _has_boxes(self) -> bool:
-        return any("[ ]" in line or "[x]" in line for line in self.lines)
+    def _has_open_boxes(self) -> bool:
+        """A ticked box says nothing of the other bullets, since a tick gives any bullet one."""
+        return any("[ ]" in line for line in self.lines)
 
     def collect(self, blocks: list[Block], is_entry: bool = False) -> "Collector":
         self._visit_all(blocks, Within(is_entry=is_entry))
@@ -222,7 +225,7 @@ class Collector:
         if not item.parent or item.parent.kind not in ("section", "document"):
             return False
         if is_bare_todo:
-            return not self._has_boxes
+            return not self._has_open_boxes
         if within.status != "todo":
             return False
         return not item.label or not self.words.field(item.label)
@@ -305,6 +308,8 @@ class Collector:
             self.stray.append(block)
         elif shown and (role := role_for(status, within.role)):
             self._keep(ListItem(shown, role, block, form, role_list))
+            if role == "done" and form == "block" and not is_finished:
+                self._visit_all(list(filter(holds_open_mark, block.children)), within)
 
     def _keep(self, found: ListItem) -> None:
         self.found.append(found)

@@ -1,15 +1,18 @@
 """What a progress or handoff file says."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from journal.progress.model import FileKind, Item, LogEntry, Part, Progress, with_twins
+from journal.progress.answers import without_answered
+from journal.progress.model import OPEN_ROLES, FileKind, Item, LogEntry, Part, Progress, with_twins
 from journal.progress.read.collect import Collector
 from journal.progress.read.document import ProgressDocument, read_document
 from journal.progress.read.lists import ListItem
 from journal.progress.read.log import Entry
 from journal.progress.read.ranking import REASONS, Candidate, doubt_among, name_lines
-from journal.progress.read.vocabulary import Vocabulary
+from journal.progress.read.section import answers_in, section_items
+from journal.text.matching import comparable
+from journal.text.outline.block import Block
 from journal.text.plain import clip
 from journal.text.wordings.language import NO_HEADINGS, Headings
 
@@ -36,25 +39,50 @@ def gist_of(scope: Collector, first_line: int) -> Gist:
 
 
 def read_progress(
-    text: str, *, headings: Headings = NO_HEADINGS, kind: FileKind = "progress"
+    text: str, *, headings: Headings = NO_HEADINGS, kind: FileKind = "progress", next_list: str = ""
 ) -> Progress:
-    """`headings` gives each role more wordings. In a handoff, a plan gives next steps too."""
-    document = read_document(text, headings, kind)
+    """Read a free-form file, with the items of the journal's section ahead of the owner's.
+
+    `headings` gives each role more wordings. In a handoff, a plan gives next steps too.
+    """
+    document = read_document(text, headings, kind, next_list)
+    answers = answers_in(document.section)
+    owners = without_answered(_owners_text(document), text, [a for a in answers if not a.file])
+    given = with_twins([_given_item(each) for each in section_items(document.section)])
+    # A step that was given to the journal may repeat one of the owner's.
+    words = {comparable(item.text) for item in given if item.role != "done"}
+    repeated = [item for item in owners.open_items() if words and comparable(item.text) in words]
+    owners = owners.without(repeated) if repeated else owners
+    lists: dict[str, Any] = {
+        role: (*(item for item in given if item.role == role), *owners.items(role))
+        for role in OPEN_ROLES
+    }
+    progress = owners._replace(
+        **lists,
+        done=(*owners.done, *(item for item in given if item.role == "done")),
+        unlisted=(*repeated, *owners.unlisted),
+        answers=answers,
+    )
+    return progress.settled() if any(item.role in ("next", "doing") for item in given) else progress
+
+
+def _owners_text(document: ProgressDocument) -> Progress:
     gists = [
         (entry, gist_of(document.read_entry(entry), entry.head.line))
         for entry in document.log.entries
     ]
     older_steps = (e.head.line + g.steps_line for e, g in gists[1:] if g.steps_line is not None)
-    conflict = document.outline.conflict_line
+    conflict, damage = document.conflict_line, document.damage
     doubt = doubt_among(document.ranked or _each_in_progress(document))
+    doubts = tuple(filter(None, (doubt, *_remarks(document, next(older_steps, None)))))
     warnings = [
         conflict and f"Unresolved merge conflict markers on line {conflict}; both sides are shown.",
-        doubt,
-        *_remarks(document, next(older_steps, None)),
+        damage and f"Line {damage.line} {damage.cause}. {damage.advice}",
+        *doubts,
         *document.log.warnings,
     ]
-    items = {role: _items(found, document.words) for role, found in document.items.items()}
-    guesses = _items([document.guess] if document.guess else [], document.words)
+    items = {role: _items(found, document) for role, found in document.items.items()}
+    guesses = _items([document.guess] if document.guess else [], document)
     return Progress(
         state=items["state"],
         done=items["done"],
@@ -62,6 +90,7 @@ def read_progress(
         blockers=items["blockers"],
         next=guesses + items["next"],
         warnings=tuple(warning for warning in warnings if warning),
+        doubts=doubts,
         shape=_shape(document),
         entries=tuple(
             LogEntry(entry.head.text, entry.date, entry.head.line, entry.end_line, gist.done)
@@ -75,6 +104,9 @@ def read_progress(
             (each.items[0].block.line, each.rank, "; ".join(REASONS[r].words for r in each.reasons))
             for each in document.ranked[:_MOST_EXPLAINED]
             if each.items
+        ),
+        unlisted=tuple(
+            item._replace(zone="unlisted") for item in _items(document.unlisted, document)
         ),
     )
 
@@ -112,15 +144,38 @@ def _remarks(document: ProgressDocument, older_steps_line: int | None) -> list[s
     )
 
 
-def _item(found: ListItem, words: Vocabulary) -> Item:
+def _detail(block: Block) -> str:
+    below = (each for each in block.children[:_MOST_DETAILS] if each.box not in ("x", "X"))
+    return clip("; ".join(each.text.rstrip(".;") for each in below if each.text), _LONGEST_DETAIL)
+
+
+def _given_item(found: ListItem) -> Item:
     block = found.block
-    item = Item(found.text, block.line, found.end_line, found.role, is_guess=found.form == "guess")
+    return Item(
+        found.text, block.line, block.end_line, found.role, detail=_detail(block), zone="section"
+    )
+
+
+def _key(block: Block) -> str:
+    """Give the number of an item in its list, or the id in the first cell of a row."""
+    key = (block.cells[0] if block.cells else block.marker).strip("*`#().、）． ")
+    return key if key[-1:].isdigit() and " " not in key else ""
+
+
+def _item(found: ListItem, document: ProgressDocument) -> Item:
+    block, words = found.block, document.words
+    is_listed = any(block.parent is each.title for each in document.writable.values())
+    item = Item(
+        found.text,
+        block.line,
+        found.end_line,
+        found.role,
+        key=_key(block),
+        is_guess=found.form == "guess",
+        zone="list" if is_listed else "text",
+    )
     if found.role == "done":
         return item
-    below = block.children[:_MOST_DETAILS] if found.end_line > block.text_end else ()
-    detail = "; ".join(
-        each.text.rstrip(".;") for each in below if each.text and each.box not in ("x", "X")
-    )
     group = block.parent
     is_named = (
         group and group.level > 1 and not (found.role_list and group is found.role_list.block)
@@ -131,13 +186,13 @@ def _item(found: ListItem, words: Vocabulary) -> Item:
         else ""
     )
     return item._replace(
-        detail=clip(detail, _LONGEST_DETAIL),
+        detail=_detail(block) if found.end_line > block.text_end else "",
         parent=words.statuses.removed_from(parent) if parent else "",
     )
 
 
-def _items(found: Sequence[ListItem], words: Vocabulary) -> tuple[Item, ...]:
-    return with_twins([_item(each, words) for each in found])
+def _items(found: Sequence[ListItem], document: ProgressDocument) -> tuple[Item, ...]:
+    return with_twins([_item(each, document) for each in found])
 
 
 def _shape(document: ProgressDocument) -> str:

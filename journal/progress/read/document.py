@@ -5,26 +5,38 @@ list its reasons, and `ranking` orders them by one table and doubts where ranks 
 """
 
 import gc
-from collections import deque
-from collections.abc import Callable
-from itertools import dropwhile
-from typing import Any, TypeVar
+from collections import Counter, deque
+from functools import cached_property
+from itertools import chain, dropwhile, islice
 
-from journal.progress.model import OPEN_ROLES, FileKind, Role
+from journal.errors import FormatError
+from journal.progress.model import OPEN_ROLES, ROLES, FileKind, Role
+from journal.progress.read.block_status import role_of_mark
 from journal.progress.read.candidates import VAGUE, candidates_for
 from journal.progress.read.labelled import Labelled
-from journal.progress.read.lists import ListItem, RoleList
+from journal.progress.read.lists import ListItem, RoleList, sign_of
+from journal.progress.read.plain_lists import WritableList, list_for
 from journal.progress.read.ranking import Candidate, in_order
+from journal.progress.read.section import Section, read_section, without_section
 from journal.progress.read.weighing import weighed
-from journal.text.wordings.language import Headings
+from journal.text.fences import conflict_line
+from journal.text.wordings.alphabets import language_of_script, load_language
+from journal.text.wordings.language import Headings, Phrases
 
-T = TypeVar("T")
+_MOST_UNLISTED = 500
 
 
 class ProgressDocument(Labelled):
-    def __init__(self, text: str, headings: Headings, kind: FileKind = "progress") -> None:
-        super().__init__(text, headings, kind)
-        self._derived: dict[object, Any] = {}
+    """The owner's text is read without the journal's section, so neither changes the other."""
+
+    def __init__(self, text: str, headings: Headings, kind: FileKind, next_list: str) -> None:
+        self.damage: FormatError | None = None  # of the section's marks
+        try:
+            self.section = read_section(text)
+        except FormatError as error:
+            self.section, self.damage = Section([], [], []), error
+        super().__init__(without_section(text, self.section), headings, kind, next_list)
+        self.conflict_line = conflict_line(text)
         self.role_lists: dict[Role, list[RoleList]] = {}
         self.items: dict[Role, list[ListItem]] = {}
         for role in ("state", "done"):
@@ -33,15 +45,36 @@ class ProgressDocument(Labelled):
             self._take(role, in_order(candidates_for(self, role)))
         self.ranked = self._take("next", in_order(weighed(candidates_for(self, "next"), self)))
 
-    def once(self, derive: Callable[["ProgressDocument"], T]) -> T:
-        """Kept for as long as the document is, and no longer."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        derived: T = self._derived[derive]
-        return derived
+    @cached_property
+    def writable(self) -> dict[Role, WritableList]:
+        return {role: found for role in ROLES if (found := list_for(self, role))}
 
-    def again(self, text: str) -> "ProgressDocument":
-        return read_document(text, self.headings, self.kind)
+    @cached_property
+    def unlisted(self) -> list[ListItem]:
+        """What is open but not offered, and the ticked sub-steps of what is."""
+        listed = {found.block for role in OPEN_ROLES for found in self.items[role]}
+        scopes = filter(None, (self.standing, self.newest))
+        hidden = (each for scope in scopes for each in scope.found if each.role in OPEN_ROLES)
+        marked = (
+            ListItem(
+                block.text.removeprefix(sign_of(block, block.text)), role, block, "block", None
+            )
+            for block in self.outline.root.walk()
+            if (role := role_of_mark(block)) and block.text
+            if role != "done" or not listed.isdisjoint(block.ancestors())
+        )
+        others = (found for found in chain(hidden, marked) if found.block not in listed)
+        return list({found.block: found for found in islice(others, _MOST_UNLISTED)}.values())
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        """The journal's own words, in the language of the file's titles, or else of its script."""
+        languages = (each.title.language for each in self.standing.role_lists)
+        votes = Counter(filter(None, languages))
+        code = votes.most_common(1)[0][0] if votes else ""
+        if code in ("", "zh", "ru"):
+            code = language_of_script(self.text) or code or "en"
+        return load_language(code).phrases
 
     def _take_all(self, role: Role) -> None:
         is_told = role == "state" and any(each.role == role for each in self.standing.role_lists)
@@ -89,18 +122,20 @@ class ProgressDocument(Labelled):
 
 
 _LARGE = 500_000  # characters
-_latest: deque[ProgressDocument] = deque(maxlen=1)
+_latest: deque[tuple[object, ProgressDocument]] = deque(maxlen=1)
 
 
-def read_document(text: str, headings: Headings, kind: FileKind = "progress") -> ProgressDocument:
-    """Each edit reads its own result, and the next one starts from that same text."""
-    for known in tuple(_latest):
-        if (known.text, known.headings, known.kind) == (text, headings, kind):
-            return known
+def read_document(
+    text: str, headings: Headings, kind: FileKind = "progress", next_list: str = ""
+) -> ProgressDocument:
+    """Read a file. The latest reading is kept, since an edit starts from it."""
+    asked = (text, headings, kind, next_list)
+    if known := [document for key, document in tuple(_latest) if key == asked]:
+        return known[0]
     if len(text) > _LARGE:
         # An outline refers to itself, so the ones before would pile up until the next collection.
         _latest.clear()
         gc.collect()
-    document = ProgressDocument(text, headings, kind)
-    _latest.append(document)
+    document = ProgressDocument(*asked)
+    _latest.append((asked, document))
     return document

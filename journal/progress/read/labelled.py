@@ -1,5 +1,6 @@
 """A file with each block labelled: its log, its standing sections, and their lists and items."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from journal.progress.model import FileKind
@@ -15,10 +16,11 @@ _RECENT_ENTRIES = 8
 
 
 class Labelled:
-    def __init__(self, text: str, headings: Headings, kind: FileKind = "progress") -> None:
+    def __init__(self, text: str, headings: Headings, kind: FileKind, next_list: str) -> None:
         self.text = text
         self.headings = headings
         self.kind = kind
+        self.next_list = next_list
         self.outline = read_outline(text)
         self.lines = self.outline.lines
         if "\x1b" in text:
@@ -28,8 +30,11 @@ class Labelled:
         self.newest = self.read_entry(self.log.entries[0]) if self.log.entries else None
         self.standing = self._read_standing()
 
+    def _collector(self, title: Block | None = None, skipped: Sequence[Block] = ()) -> Collector:
+        return Collector(self.outline, self.words, self.kind, title, skipped, self.next_list)
+
     def read_entry(self, entry: Entry) -> Collector:
-        scope = Collector(self.outline, self.words, self.kind).collect(entry.blocks, is_entry=True)
+        scope = self._collector().collect(entry.blocks, is_entry=True)
         # A "Todo" line above the entry's "Done" line is the task that the entry finished.
         told = [role_list for role_list in scope.role_lists if role_list.block.value]
         done = next((role_list.block.line for role_list in told if role_list.role == "done"), 0)
@@ -45,7 +50,7 @@ class Labelled:
         root, entries = self.outline.root, self.log.entries
         title = document_title(self.outline)
         logged = [block for entry in entries for block in (entry.head, *entry.blocks)]
-        scope = Collector(self.outline, self.words, self.kind, title, logged).collect(root.children)
+        scope = self._collector(title, logged).collect(root.children)
         if not self.newest:
             return scope
         heads = [entry.head.line for entry in entries]
@@ -63,7 +68,7 @@ class Labelled:
         if len(roles.intersection(recent)) * 2 <= len(roles):
             return scope
         logged += [role_list.block for role_list in behind]
-        return Collector(self.outline, self.words, self.kind, title, logged).collect(root.children)
+        return self._collector(title, logged).collect(root.children)
 
     def is_in_log(self, block: Block) -> bool:
         newest = self.log.entries[0] if self.log.entries else None
@@ -71,5 +76,5 @@ class Labelled:
 
     @cached_property
     def recent_entries(self) -> list[Collector]:
-        """Enough of the log to show its habits."""
+        """Enough of the log to show which lists its entries have."""
         return [self.read_entry(entry) for entry in self.log.entries[:_RECENT_ENTRIES]]

@@ -57,14 +57,6 @@ class ListItem(NamedTuple):
     role_list: RoleList | None
 
     @property
-    def gives_way(self) -> bool:
-        """Whether it is listed only for want of a better step."""
-        is_shelved = (
-            self.role == "next" and self.role_list is not None and self.role_list.is_shelved
-        )
-        return is_shelved or self.form in ("sentence", "unmarked")
-
-    @property
     def end_line(self) -> int:
         is_only_value = self.form == "value" and self.block.value[-1:] not in (":", "：")
         return (
@@ -87,6 +79,11 @@ class Within:
 
     def unlisted(self) -> "Within":
         return Within(None, self.status, self.is_entry)
+
+
+def title_of(block: Block) -> str:
+    """Give the words of a heading or a label, and nothing for any other block."""
+    return block.text if block.kind == "section" else block.label
 
 
 def has_sign_for_bullet(block: Block) -> bool:

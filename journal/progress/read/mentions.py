@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from journal.progress.read.lists import AS_TYPED, ListItem
 from journal.progress.read.vocabulary import Vocabulary
-from journal.text.lines import LineChange
 from journal.text.outline.block import Block
 
 _CLAUSE_START = (
@@ -24,7 +23,7 @@ _MOST_TEXTS = 8192
 
 class Mention(NamedTuple):
     step: str
-    sentence: str  # all that goes when the step is done
+    sentence: str
     is_plain: bool  # it is called the next step, rather than a note for some later time
 
 
@@ -73,23 +72,3 @@ def _in_prose(text: str, words: Vocabulary) -> Mention | None:
                 step = step.replace("**", "", 1).strip()
             return Mention(step, rest[: end.end()].rstrip(), meaning == "next")
     return None
-
-
-def replacing(lines: list[str], block: Block, old: str, new: str) -> list[LineChange]:
-    """Words of a block give way to others, wherever its lines were wrapped."""
-    text = "\n".join(lines[block.line - 1 : block.text_end])
-    wrapped = r"[\s>]+".join(map(re.escape, old.split()))
-    found = [*re.finditer(wrapped, text)]
-    if not found:
-        return []
-    before, after = text[: found[-1].start()], text[found[-1].end() :]
-    if not new and before == block.prefix:
-        after = after.lstrip()
-    elif not new:
-        before = before.rstrip() if after.strip() else before.rstrip(" \n|·—–;，；")
-    is_emptied = not new and not after and before == block.prefix
-    return [
-        LineChange(
-            block.line, block.text_end, [] if is_emptied else (before + new + after).split("\n")
-        )
-    ]

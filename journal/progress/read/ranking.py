@@ -37,6 +37,7 @@ REASONS = {
     "issues": Reason(55, "it is named as the known issues"),
     "questions": Reason(30, "it is named as questions or risks"),
     # What speaks for it.
+    "chosen": Reason(100, "it was chosen for new steps"),
     "flagged": Reason(22, "it is flagged as next"),
     "ready": Reason(31, "it is called ready"),
     "worked off": Reason(28, "it is being ticked from the top"),

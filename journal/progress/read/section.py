@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from journal.errors import FormatError
+from journal.progress.model import Answer, Role
+from journal.progress.read.block_status import role_of_mark
+from journal.progress.read.lists import ListItem
 from journal.text.fences import prose_lines
 from journal.text.lines import split_lines
 from journal.text.marked_block import MARKDOWN
@@ -15,6 +18,8 @@ TITLE = "## Next session"
 DATED = "Clocked out on "
 BLOCKED = "**Blocked**"
 _IS_DATED = re.compile(DATED + r"\d{4}-\d\d-\d\d")
+THIS_FILE = "this file"
+_ANSWERS = re.compile(r"<!-- said in (.+?)(?: #([0-9a-f]{4}))? -->")
 _DAY_END = len(DATED + "2026-01-01")
 
 
@@ -112,3 +117,27 @@ def _is_item(block: Block) -> bool:
     is_ours = owner.text == BLOCKED or owner.text.startswith(DATED)
     is_titled = owner.kind == "label" or any(each.level > 1 for each in owner.ancestors())
     return block.box is not None or (bool(block.marker) and (is_ours or not is_titled))
+
+
+def section_items(section: Section) -> list[ListItem]:
+    """List the section's items, and the boxes nested in them. Only a box gives a status."""
+    items = []
+    lists: dict[Role, list[Passage]] = {"next": section.steps, "blockers": section.blockers}
+    for usual, passages in lists.items():
+        for top in (passage.block for passage in passages if passage.block):
+            for block in (top, *(each for each in top.walk() if each.box is not None)):
+                marked = role_of_mark(block) if block.box not in (None, " ") else None
+                items.append(ListItem(block.text, marked or usual, block, "block", None))
+    return items
+
+
+def answer_in(passage: Passage) -> Answer | None:
+    """Tell which step a ticked line answers, if it says that it does."""
+    found = _ANSWERS.search("".join(passage.lines))
+    if not (found and passage.block and role_of_mark(passage.block) == "done"):
+        return None
+    return Answer(passage.block.text, "" if found[1] == THIS_FILE else found[1], found[2] or "")
+
+
+def answers_in(section: Section) -> tuple[Answer, ...]:
+    return tuple(filter(None, map(answer_in, section.steps)))

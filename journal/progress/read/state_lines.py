@@ -1,11 +1,19 @@
 """Which lines of a progress file name the latest commit, or report on a check."""
 
+from collections.abc import Iterable
+
 from journal.progress.read.vocabulary import STATE_FIELDS, vocabulary_for
 from journal.text.outline.syntax import split_label
+from journal.text.references import named_commits
 
 
 def is_commit_line(item_text: str) -> bool:
     return _field(split_label(item_text)[0]) == "commit"
+
+
+def stated_commit(state: Iterable[str]) -> str:
+    """Give the commit that these lines of the state call the latest, or ""."""
+    return next(iter(named_commits(next(filter(is_commit_line, state), ""))), "")
 
 
 def check_line_kind(item_text: str) -> str | None:
@@ -20,7 +28,7 @@ def check_kind(name: str) -> str | None:
 
 
 def check_issue_name(item_text: str) -> str | None:
-    """The name of the check, if this is the known issue that `set_check_issue` wrote."""
+    """The name of the check, if this is the known issue that the journal wrote."""
     if "`" not in item_text[:24]:
         return None
     for language in vocabulary_for(item_text[:200]).languages:

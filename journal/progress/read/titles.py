@@ -3,7 +3,7 @@
 import re
 
 from journal.progress.model import Role
-from journal.progress.read.lists import AS_TYPED, LISTED, Within
+from journal.progress.read.lists import AS_TYPED, LISTED, Within, title_of
 from journal.progress.read.vocabulary import ROLE_OF, UNTITLED, Title, Vocabulary
 from journal.text.dates import find_date
 from journal.text.outline.block import Block
@@ -18,12 +18,17 @@ _SPARE_IN_HEADING, _SPARE_IN_LABEL, _SPARE_BEFORE_VALUE = 6, 4, 1
 
 
 class Titles:
-    def __init__(self, lines: list[str], words: Vocabulary, title: Block | None) -> None:
+    def __init__(
+        self, lines: list[str], words: Vocabulary, title: Block | None, next_list: str
+    ) -> None:
         self.lines = lines
         self.words = words
         self.title = title  # of the file
+        self.next_list = next_list
 
     def read(self, block: Block, within: Within) -> Title:
+        if self.next_list and title_of(block) == self.next_list:
+            return Title("next", exact=True, is_configured=True)
         if "=" in block.text[:12] and re.match(_LEGEND, block.text):
             return UNTITLED
         if block.kind == "section":

@@ -102,6 +102,10 @@ class Vocabulary:
         return table_of(self.languages, "cues")
 
     @cached_property
+    def usual_titles(self) -> Wordings:
+        return table_of(self.languages, "usual_titles")
+
+    @cached_property
     def entry_words(self) -> Wordings:
         return Wordings(("entry", language.code, language.entry) for language in self.languages)
 

@@ -299,6 +299,7 @@ def _progress(status: Status, current: datetime, said: set[str]) -> Iterator[Gro
     state = [
         item
         for item in status.progress.state
+        if item not in status.outranked
         if len(item.text.split()) > 2 or any(map(str.isdigit, item.text)) or not item.text.isascii()
     ]
     stale = " (stale: merged, and not checked since)" * status.state_is_stale

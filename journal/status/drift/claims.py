@@ -7,15 +7,11 @@ from journal.errors import JournalError
 from journal.evidence import CheckState, Evidence
 from journal.progress.sources import progress_place
 from journal.progress.store import parse_progress
-from journal.repo import local_state
-from journal.repo.git.commits import commit_that_added
-from journal.repo.git.files import file_at
-from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
-from journal.repo.plan import LOCAL
 from journal.repo.workspace import Workspace
 from journal.status.drift.model import PART, Statement
 from journal.status.drift.statements import Inspection, may_rewrite
 from journal.status.model import Finding, Fix, Status
+from journal.status.outranked import progress_at_clock_out
 from journal.text.plain import clip
 
 _NO_TESTS = ("lint", "type", "build", "format", "fmt", "mypy", "ruff", "tsc", "clippy", "vet")
@@ -99,17 +95,6 @@ def false_claims(inspection: Inspection) -> Iterator[Finding]:
             )
 
 
-def _progress_at_clock_out(workspace: Workspace, status: Status) -> str | None:
-    """None if that is not known. Before the first clock-out, it is the committed text."""
-    git, last = workspace.git, status.last_session
-    if last and local_state.load_or_empty(workspace, LAST_CLOCK_OUT).get("file") == last.file:
-        kept = workspace.read_bytes(f"{LOCAL}/{LAST_PROGRESS}")
-        return None if kept is None else kept.decode(errors="replace")
-    commit = commit_that_added(git, last.file) if last else git.head
-    blob = file_at(git, commit, progress_place(workspace).file)
-    return None if blob is None else workspace.decode(blob).text
-
-
 def _is_newly_done(workspace: Workspace, status: Status, statement: Statement) -> bool:
     text = statement.text
     if any(text in live.session.done for live in status.open_sessions):
@@ -117,7 +102,7 @@ def _is_newly_done(workspace: Workspace, status: Status, statement: Statement) -
     if statement.file != progress_place(workspace).file:
         return False
     try:
-        before = _progress_at_clock_out(workspace, status)
+        before = progress_at_clock_out(workspace, status)
         return before is not None and all(
             item.text != text for item in parse_progress(workspace.fresh(), before).done
         )

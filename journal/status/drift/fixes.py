@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from journal.checks.store import read_results
 from journal.clock.closing import plan_closing
 from journal.errors import ConflictError, JournalError
 from journal.evidence import CheckState, Evidence
-from journal.progress.actions import plan_ticks, write_state
+from journal.progress.actions import plan_ticks
+from journal.progress.edit.editor import ProgressEditor
 from journal.progress.model import step_name, steps_of
-from journal.progress.sources import read_sources, step_places
-from journal.progress.writing import changing_progress
+from journal.progress.sources import progress_place, read_sources, step_places
+from journal.progress.writing import editing_progress, write_state
 from journal.repo import local_state
-from journal.repo.edits import editing
+from journal.repo.edits import splicing
 from journal.repo.git.model import Commit
 from journal.repo.local_state import DISMISSED
-from journal.repo.locations import editing_source
+from journal.repo.locations import may_write
 from journal.repo.plan import Change, Plan
 from journal.repo.records import editing_record
 from journal.repo.tree import last_work_commit, read_tree
@@ -26,51 +26,50 @@ from journal.sessions.open import read_open_sessions
 from journal.status.drift.kinds import KINDS
 from journal.status.model import Finding, Fix
 from journal.text.lines import split_keeping_ends
-from journal.text.losses import Edited
 from journal.text.moments import now, stamp
 from journal.text.plain import counted
+from journal.text.splices import Splice, spliced
 from journal.work.actions import WorkUpdate, plan_resume, plan_update
 from journal.work.store import read_works
-
-if TYPE_CHECKING:
-    from journal.progress.edit.editor import ProgressEditor
 
 
 def _replacing(workspace: Workspace, file: str, line: int, fix: Fix) -> Plan:
     whole_name = rf"(?<![\w.-]){re.escape(fix.old)}(?![\w-])"
 
-    def replace(text: str) -> Edited:
+    def replace(text: str) -> list[Splice]:
         lines = split_keeping_ends(text)
-        for number in range(line - 1, len(lines)):
-            lines[number], count = re.subn(whole_name, lambda _: fix.new, lines[number], flags=re.A)
-            if count:
-                return Edited("".join(lines), [fix.old] * count)
+        start = sum(map(len, lines[: line - 1]))
+        for each in lines[line - 1 :]:
+            if names := list(re.finditer(whole_name, each, flags=re.A)):
+                return [Splice(start + name.start(), start + name.end(), fix.new) for name in names]
+            start += len(each)
         raise ConflictError(f"{file} no longer names {fix.old}. Nothing was written.")
 
-    if any(file == place.file for place in step_places(workspace)):
-        change = editing_source(workspace, file, replace)
-    elif file.startswith(".journal/"):
-        change = editing_record(workspace, file, lambda text, _: replace(text).text)
+    if not may_write(workspace, file):
+        raise JournalError(f"{file} is shared, and this journal is private. Use an editor.")
+    if file.startswith(".journal/") and file.count("/") > 1:
+        change = editing_record(workspace, file, lambda text, _: spliced(text, replace(text)))
     else:
-        change = editing(workspace, file, replace)
+        change = splicing(workspace, file, replace)
     return Plan(f"Changed {fix.old} to {fix.new}", (change,))
 
 
 def _updating_state(
     workspace: Workspace, finding: Finding, commit: Commit | None, ran: Sequence[CheckState]
 ) -> Plan:
-    place = next((p for p in step_places(workspace) if p.file == finding.file), None)
+    places = (place for place in step_places(workspace) if place.file == finding.file)
     false = finding.quote or finding.subject
 
-    def update(editor: "ProgressEditor") -> None:
-        write_state(workspace, editor, commit, ran)
+    def update(editor: ProgressEditor) -> None:
+        rewritten = write_state(workspace, editor, commit, ran, anywhere=True)
         # Free text has no value to replace, and its other words are its author's.
-        for item in [item for item in editor.progress.state if false in item.text]:
-            editor.reword(item, f"~~{item.text}~~")
-            editor.remarks.append(f"Struck out: {item.text}")
+        for found in editor.document.items["state"]:
+            if false in found.text and found.block.line not in rewritten:
+                editor.reword(found, f"~~{found.text}~~")
+                editor.remarks.append(f"Struck out: {found.text}")
 
-    change, editor = changing_progress(workspace, update, place)
-    return Plan("Brought the state up to date", (change,), tuple(editor.remarks))
+    place = next(places, None) or progress_place(workspace)
+    return Plan("Brought the state up to date").plus(editing_progress(workspace, place, update))
 
 
 def write_results(workspace: Workspace, caller: Caller, finding: Finding, fix: Fix) -> Plan:

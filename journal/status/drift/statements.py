@@ -1,10 +1,10 @@
 """The lines of the journal that say something about the repository now."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from journal.evidence import Evidence
-from journal.progress.model import StepSource
+from journal.progress.model import Item, StepSource
 from journal.repo.model import TreeState
 from journal.repo.workspace import Workspace
 from journal.status.drift.model import Mentions, Statement
@@ -30,12 +30,13 @@ def _constraints(status: Status) -> list[Statement]:
     return found[-_MOST_CONSTRAINTS:]
 
 
-def _lines_of(source: StepSource) -> list[Statement]:
+def _lines_of(source: StepSource, outranked: Container[Item]) -> list[Statement]:
     """Older log entries are history, and say nothing about now."""
     progress = source.progress
     past = [range(entry.line, entry.end_line + 1) for entry in progress.entries[1:]]
     done = [i for i in progress.done[-_MOST_A_LIST:] if not any(i.line in span for span in past)]
-    lists = (progress.state, progress.next, progress.doing, progress.blockers, done)
+    state = [item for item in progress.state if item not in outranked]
+    lists = (state, progress.next, progress.doing, progress.blockers, done)
     return [
         Statement(i.file, i.line, i.role, i.text) for items in lists for i in items[:_MOST_A_LIST]
     ]
@@ -44,7 +45,7 @@ def _lines_of(source: StepSource) -> list[Statement]:
 def statements(status: Status) -> list[Statement]:
     """A tool's plan, or a design, speaks of what is still to come, so neither is among them."""
     notes_kept_up = (s for s in status.live_sources if s.convention.kind == "notes")
-    found = [line for source in notes_kept_up for line in _lines_of(source)]
+    found = [line for source in notes_kept_up for line in _lines_of(source, status.outranked)]
     if work := status.tasks.active:
         found += [Statement(work.file, None, "work file", path) for path in work.files]
         found += [Statement(work.file, None, "next", text) for text in (work.next,) if text]

@@ -207,18 +207,21 @@ LANGUAGE = Language(
     "next, we will |next we will |the next session should |next session should |"
     "the next agent should |what remains is to |what remains is ",
     phrases=Phrases(
-        titles="Current State|Completed|In Progress|Known Issues|Next Steps",
         statuses="Done|In progress|Blocked|Not started",
         fields="Latest commit|Tests|Lint|Types|Build",
-        done="Done",
         fixed="Fixed",
-        none="None",
-        summary="Summary",
         passing="passing",
         failing="failing",
         counted="{count} passing",
         check_fails="Check `{name}` fails",
     ),
+    usual_titles={
+        "state": "current state|current status|state|status",
+        "done": "completed|done",
+        "doing": "in progress|doing",
+        "blockers": "known issues|blockers|blocked",
+        "next": "next steps|next step|next|up next|next up",
+    },
     subjects="project|session|list|summary|order|week|sprint|time|user|agent|development|"
     "implementation|tier",
     cues={

@@ -12,13 +12,9 @@ NO_HEADINGS: Headings = MappingProxyType({})
 class Phrases(NamedTuple):
     """What the journal writes, where a file has no example of its own."""
 
-    titles: str  # of the sections: state, done, doing, blockers, next
     statuses: str  # in a table: done, doing, blocked, todo
     fields: str  # labels of state lines: commit, tests, lint, types, build
-    done: str
     fixed: str
-    none: str
-    summary: str
     passing: str
     failing: str
     counted: str
@@ -56,6 +52,7 @@ class Language(NamedTuple):
     newest_first: str  # `…` stands for any other words
     leads: str  # what opens a sentence that names the next step, spelled out, with its last space
     phrases: Phrases
+    usual_titles: Mapping[str, str]  # of each role. Only a section with such a title is written to.
     subjects: str = ""  # filler that a "no" may deny in an ordinary item, as in "No user list"
     # Words anywhere in a line: of the current focus, of being ready to start, of the end of all
     # work, of a fault that is not fixed, and of a list that holds remarks rather than steps.

@@ -35,4 +35,8 @@ LANGUAGE = Language(
     newest_first="",
     leads="",
     phrases=en.LANGUAGE.phrases,
+    usual_titles={
+        "next": "prossimi passi|sonraki adımlar|bước tiếp theo|langkah selanjutnya|"
+        "volgende stappen|наступні кроки|nästa steg|další kroky|следващи стъпки",
+    },
 )

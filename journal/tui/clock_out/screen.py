@@ -12,6 +12,7 @@ from journal.clock.draft import checks_that_ran
 from journal.errors import JournalError
 from journal.evidence import CheckState, Evidence
 from journal.machine.user_state import remember_preference
+from journal.progress.next_list import NextList, lists_to_ask_about
 from journal.repo.workspace import Workspace
 from journal.status.gather import read_status
 from journal.status.model import Status
@@ -26,6 +27,7 @@ from journal.tui.clock_out.checklist import Checklist, ChecklistStep
 from journal.tui.clock_out.lines import checklist_lines
 from journal.tui.clock_out.review import Review
 from journal.tui.clock_out.steps import CleanState, Decisions, Handoff, Progress, Summary
+from journal.tui.next_list import offer_lists
 from widgets.bars import Part
 from widgets.clock_out_rows import checklist_parts, checklist_rows
 from widgets.line_list import LineList
@@ -42,8 +44,9 @@ class ClockOutScreen(Wizard):
     )
     BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
 
-    def __init__(self, app: AppShell, checklist: Checklist) -> None:
+    def __init__(self, app: AppShell, checklist: Checklist, to_ask_about: list[NextList]) -> None:
         self.checklist = checklist
+        self._to_ask_about = to_ask_about
         self.lines = LineList("Checklist", id="checklist", classes="pane")
         self.lines.steered, self.lines.can_focus = True, False
         pages = (CleanState, Progress, Decisions, Handoff, Review)
@@ -83,6 +86,13 @@ class ClockOutScreen(Wizard):
 
     def _open_line(self, at: int) -> None:
         self.go_to(at if not self._is_writing and self.may_go_on() else self.at)
+
+    def go_to(self, at: int) -> None:
+        super().go_to(at)
+        # The answer changes what will be written, so it comes before that is read.
+        if self.is_on_last and self._to_ask_about and self.checklist.draft.lines("next"):
+            offer_lists(self.journal, self._to_ask_about)
+            self._to_ask_about = []
 
     def action_turn(self, step: int) -> None:
         self._open_line((self.at + step) % len(self.steps))
@@ -184,4 +194,4 @@ async def begin_clock_out(app: AppShell) -> None:
     summary = await app.attempt(lambda workspace: suggested_summary(workspace, app.feed.own))
     checklist = Checklist(app, summary or "")
     checklist.observations = await app.attempt(checklist.gather_observations)
-    app.push_screen(ClockOutScreen(app, checklist))
+    app.push_screen(ClockOutScreen(app, checklist, await app.attempt(lists_to_ask_about) or []))

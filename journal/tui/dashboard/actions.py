@@ -18,6 +18,7 @@ from journal.progress import actions as steps
 from journal.progress import corrections
 from journal.progress.dating import LOOKS_DONE
 from journal.progress.model import OPEN_ROLES, Item, step_name
+from journal.progress.next_list import offered_lists, plan_next_list
 from journal.progress.tasks import plan_start
 from journal.repo.git.model import ChangedFile
 from journal.repo.plan import Plan
@@ -36,6 +37,7 @@ from journal.tui.dashboard.screen import Dashboard
 from journal.tui.handoff_editor import HandoffEditor
 from journal.tui.history.screen import HistoryScreen
 from journal.tui.history.search import SearchScreen
+from journal.tui.next_list import offer_lists
 from journal.tui.projects import ProjectsScreen
 from journal.tui.undoing import ask_to_undo
 from journal.work import actions as work
@@ -99,7 +101,7 @@ class DashboardActions:
 
     async def _move(self, offset: int) -> None:
         if isinstance(item := self.target, Item):
-            await self.app.write(lambda ws: steps.plan_move(ws, self.app.caller, item, offset))
+            await self.app.write(lambda ws: steps.plan_move(ws, item, offset))
             self.dashboard.pane.move_to(self.dashboard.pane.cursor)
         else:
             self.app.tell("J and K move a step in PROGRESS.")
@@ -132,7 +134,7 @@ class DashboardActions:
         elif isinstance(target, Item) and target.role == "state":
             self.app.tell("A line of the state stays. Press r to reword it, or e to edit the file.")
         elif isinstance(target, Item):
-            await write(lambda ws: steps.plan_remove(ws, self.app.caller, target))
+            await write(lambda ws: steps.plan_remove(ws, target))
         elif isinstance(target, Decision):
             withdraw = partial(write, partial(decide.plan_withdrawal, decision=target))
             option = ("Withdraw it: it is marked deprecated, and leaves the brief", withdraw)
@@ -290,6 +292,9 @@ class DashboardActions:
             options.append(("Open $EDITOR at the line", self.dashboard.action_edit))
         return [*options, ("Dismiss", self.remove)]
 
+    async def _choose_next_list(self) -> None:
+        offer_lists(self.app, await self.app.attempt(offered_lists) or [])
+
     async def correct(self) -> None:
         file, line = self.dashboard.place()
         source = next((each for each in self.app.status.sources if file in each.files), None)
@@ -303,7 +308,7 @@ class DashboardActions:
                 offers.append(
                     (
                         f"The next steps are under: {part.title}",
-                        corrections.plan_next_list,
+                        plan_next_list,
                         part.title,
                     )
                 )
@@ -315,10 +320,12 @@ class DashboardActions:
             offers.append(
                 (f"Ignore {source.file if source else file}", corrections.plan_ignore, file)
             )
-        options = [
+        options: list[Option] = [
             (label, partial(self.app.write, partial(_correcting, plan, subject)))
             for label, plan, subject in offers
         ]
+        if source:
+            options.insert(-1, ("Choose where new steps go…", self._choose_next_list))
         if options:
             self.app.push_screen(
                 Choice("Correct the reading", options, "Your file stays as it is.")

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from textual.dom import DOMNode
 
 from journal.evidence import Evidence
-from journal.progress.actions import plan_tidy
+from journal.history.tidy import plan_tidy
 from journal.status.model import Status
 from journal.tui.base.keys import BACK, HELP, Action, bindings
 from journal.tui.base.screen import JournalScreen

@@ -1,0 +1,92 @@
+"""Steps that were given to the journal. They lead until the owner names others."""
+
+from collections.abc import Collection, Iterable, Sequence
+from math import inf
+
+from journal.progress.model import Item, Role, StepSource
+from journal.repo import local_state
+from journal.repo.ages import line_key
+from journal.repo.plan import Change
+from journal.repo.workspace import Workspace
+from journal.text.lines import split_lines
+
+_SEEN = "seen-with-steps.json"
+_LINES_AT_EACH_END = 1500
+
+
+def noting_what_was_seen(
+    workspace: Workspace, sources: Sequence[StepSource], added: Iterable[tuple[Role, str]]
+) -> Change:
+    """Remember what the sources said when steps were given. Git can tell only after a commit."""
+    given = [words for _, words in added]
+    given += (
+        step.text for each in sources for step in each.progress.steps() if step.zone != "text"
+    )
+    seen: list[str] = []
+    for source in (each for each in sources if not each.is_passed_over):
+        lines = split_lines(source.source.text)
+        seen += (*lines[:_LINES_AT_EACH_END], *lines[-_LINES_AT_EACH_END:])
+        seen += (step.text for step in source.progress.steps())
+    keys = {"given": given, "seen": seen}
+    return local_state.change(
+        workspace,
+        _SEEN,
+        {name: " ".join(sorted(set(map(line_key, texts)))) for name, texts in keys.items()},
+    )
+
+
+def given_steps(source: StepSource, file: str, named: Collection[str]) -> list[Item]:
+    """List the steps of the journal's section, or else those of the list that it writes to.
+
+    `file` is that of the last clock-out, and `named` are the steps that it gave.
+    """
+    steps = [step for step in source.progress.steps() if not step.looks_done]
+    if in_section := [step for step in steps if step.zone == "section"]:
+        return in_section
+    listed = [step for step in steps if step.zone == "list" and source.file == file]
+    return [step for step in listed if step.text in named] or [s for s in steps[:1] if s in listed]
+
+
+def _age(step: Item) -> tuple[bool, int]:
+    """The newer of two steps has the greater age."""
+    return step.written == inf, -step.commits_ago if step.written else -(2**31)
+
+
+def _named_since(
+    workspace: Workspace, given: Sequence[Item], sources: Sequence[StepSource]
+) -> StepSource | None:
+    """Find a source whose first step was written, or pointed at, after these were given."""
+    noted = local_state.load_or_empty(workspace, _SEEN)
+    known, seen = (str(noted.get(name, "")).split() for name in ("given", "seen"))
+    for source in (each for each in sources if not each.is_passed_over):
+        steps = (step for step in source.progress.steps() if not step.is_guess)
+        first = next((step for step in steps if step.zone != "section"), None)
+        if first is None or first in given or first.looks_done:
+            continue
+        if line_key(given[0].text) in known:
+            lines = split_lines(source.source.text)[first.line - 1 : first.line]
+            is_new = not any(line_key(text) in seen for text in (first.text, *lines))
+        else:
+            is_new = _age(first) > max(map(_age, given))
+        if is_new:
+            return source
+    return None
+
+
+def leader_after(
+    workspace: Workspace, journal: StepSource, given: Sequence[Item], live: Sequence[StepSource]
+) -> StepSource:
+    """Let the given steps lead, unless the owner has moved on. Then neither is sure."""
+    rival = _named_since(workspace, given, live)
+    if rival is None:
+        if given[0].zone == "section":
+            return journal
+        ahead = sorted(journal.progress.next, key=lambda step: step not in given)
+        return journal._replace(progress=journal.progress._replace(next=tuple(ahead)).settled())
+    if rival.is_pointed_at or (rival is journal and given[0].zone != "section"):
+        return rival
+    doubt = (
+        f"Other next steps were named after those on {journal.file}:{given[0].line}. "
+        "Settle it by ticking or removing one, or with: journal out --next TEXT"
+    )
+    return rival._replace(doubt=doubt)

@@ -1,0 +1,36 @@
+"""Asking where new steps go."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from journal.progress.next_list import SECTION, NextList, plan_choice
+from journal.text.plain import clip, without_emphasis
+from journal.tui.base.dialogs import Choice, Option
+from journal.tui.base.shell import AppShell
+
+_EXPLANATION = "Nothing else in your file is moved. Press m on a step to change this later."
+
+
+def _label(offered: NextList, has_several_files: bool) -> str:
+    if offered == SECTION:
+        return 'A section of the journal\'s own, "Next session"'
+    title = f"{offered.file} › {offered.title}" if has_several_files else offered.title
+    first = f" ({clip(without_emphasis(offered.first_step), 40)})" if offered.first_step else ""
+    return f"{without_emphasis(title)}{first}"
+
+
+def offer_lists(
+    app: AppShell, lists: Sequence[NextList], then: Callable[[], Awaitable[object]] | None = None
+) -> None:
+    """Let the user choose one of these lists or the journal's section, and store the answer."""
+
+    async def choose(chosen: NextList) -> None:
+        if await app.write(partial(plan_choice, chosen=chosen)) and then:
+            await then()
+
+    has_several_files = len({each.file for each in lists}) > 1
+    options: list[Option] = [
+        (_label(each, has_several_files), partial(choose, each)) for each in (SECTION, *lists)
+    ]
+    where = "" if has_several_files or not lists else f" in {lists[0].file}"
+    app.push_screen(Choice(f"Where do new steps go{where}?", options, _EXPLANATION))

@@ -1,0 +1,56 @@
+"""The app asks once where new steps go."""
+
+import pytest
+
+from tests.driving import open_app
+from tests.progress.edits import section
+
+TEXT = "# Pond\n\n## Phase 2: water\n- [ ] Add the pump\n\n## Phase 3: plants\n- [ ] Buy lilies\n"
+
+
+@pytest.fixture
+def pond(empty_repo):
+    empty_repo.write("PROGRESS.md", TEXT)
+    empty_repo.commit("Plan")
+    return empty_repo
+
+
+async def test_the_first_step_asks_and_the_second_does_not(pond):
+    async with open_app(pond) as app:
+        await app.sees("Add the pump")
+        await app.press("a", *"Fish", "enter")
+        await app.sees("Where do new steps go in PROGRESS.md?", "Phase 3: plants (Buy lilies)")
+        await app.press("end", "enter")
+        await app.sees("Added to next steps: Fish")
+        await app.press("a", *"Reeds", "enter")
+        await app.sees("Added to next steps: Reeds")
+    assert pond.read("PROGRESS.md") == TEXT + "- [ ] Fish\n- [ ] Reeds\n"
+
+
+async def test_the_answer_can_be_changed(pond):
+    pond.journal("sources", "next-list", "plants")
+    async with open_app(pond) as app:
+        await app.sees("Buy lilies")
+        await app.press("m")
+        await app.sees("Choose where new steps go")
+        await app.press("end", "up", "enter")
+        await app.sees("A section of the journal's own")
+        await app.press("enter")
+        await app.sees("New steps now go into the journal's section")
+    pond.journal("add", "next", "Fish")
+    assert pond.read("PROGRESS.md") == TEXT.replace("\n\n", f"\n\n{section('- [ ] Fish')}\n", 1)
+
+
+async def test_a_clock_out_asks_before_it_shows_what_will_be_written(pond):
+    pond.write(".journal/local/open/person.draft", '{"typed": {"summary": "Dug", "next": "Fish"}}')
+    async with open_app(pond) as app:
+        await app.sees("Add the pump")
+        await app.press("o")
+        await app.sees("Dug")
+        await app.press("ctrl+l")
+        await app.sees("Where do new steps go")
+        await app.press("down", "enter")
+        await app.sees("- [ ] Fish", "Next step (PROGRESS.md:4")
+        await app.press("ctrl+s")
+        await app.sees("Clocked out: Dug")
+    assert pond.read("PROGRESS.md") == TEXT.replace("- [ ] Add", "- [ ] Fish\n- [ ] Add")
