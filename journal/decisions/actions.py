@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
-from journal.decisions.model import NEW_DECISIONS, Decision
-from journal.decisions.store import decision_log, open_decision_editor, read_decision_files
-from journal.errors import ConflictError, JournalError
-from journal.repo.edits import editing
-from journal.repo.locations import editing_source
-from journal.repo.plan import Plan
+from journal.decisions.homes import home_of
+from journal.decisions.model import Decision
+from journal.decisions.store import decision_log, newest_record, read_decision_files
+from journal.errors import JournalError
+from journal.repo.plan import Change, Plan
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import own_session_if_clear
 from journal.sessions.model import Caller
 from journal.sessions.open import saving_session
-from journal.text.losses import Edited
 from journal.text.matching import matches, only, required
 from journal.text.moments import now
 from journal.text.plain import some, storable
@@ -26,76 +25,57 @@ def find_decision(workspace: Workspace, words: str) -> Decision:
 
 
 def _tidied(decision: Decision) -> Decision:
+    def tidy(typed: str) -> str:
+        return normalize("NFC", storable(typed))
+
     return decision._replace(
-        title=required(decision.title, "title"),
+        title=tidy(required(decision.title, "title")),
         date=decision.date or now().date().isoformat(),
-        why=storable(decision.why),
-        rejected=tuple(filter(None, map(storable, decision.rejected))),
-        constraints=tuple(filter(None, map(storable, decision.constraints))),
+        why=tidy(decision.why),
+        rejected=tuple(filter(None, map(tidy, decision.rejected))),
+        constraints=tuple(filter(None, map(tidy, decision.constraints))),
     )
 
 
-def _home_of(decision: Decision) -> str:
-    return f"{decision.file.rpartition('/')[0]}/" if decision.form == "record" else decision.file
+def _writing(
+    workspace: Workspace, new: Sequence[Decision], old: Decision | None
+) -> tuple[list[Change], list[Decision]]:
+    # Most clock-outs record no decision, and are spared the import of the reader.
+    from journal.decisions.writes import writing  # noqa: PLC0415
+
+    return writing(workspace, new, old)
 
 
 def changing_decisions(
     workspace: Workspace, new: Sequence[Decision], old: Decision | None = None
 ) -> Plan:
     """Add decisions. The last of them supersedes `old`; with none, `old` is withdrawn."""
-    file = decision_log(workspace)
-    in_log = old and old.file == file
-    added: list[Decision] = []
-
-    def edit_log(text: str) -> Edited:
-        editor = open_decision_editor(workspace, text)
-        for decision in map(_tidied, new):
-            editor.add(decision)
-        added[:] = editor.added
-        if old and in_log:
-            editor.retire(_as_it_stands(old, editor.decisions()), next(reversed(added), None))
-        return Edited(editor.text, editor.replaced)
-
-    log = editing_source(workspace, file, edit_log, NEW_DECISIONS)
-    others = () if workspace.exists(file) else read_decision_files(workspace)[1].decisions
-    kept_in = some(list(dict.fromkeys(_home_of(each) for each in reversed(others))))
-    plan = Plan(
-        "",
-        (log,),
-        (f"Created {log.file}. Earlier decisions stay in {kept_in}.",) * bool(new and others),
-    )
-    plan = Plan("", (), tuple(f"Its id is {each.id}." for each in added if len(new) == 1)).plus(
-        plan
-    )
-    if old is None or in_log:
-        return plan
-    if old.form == "section":
+    new, remarks = list(map(_tidied, new)), []
+    known = read_decision_files(workspace)[1].decisions
+    if old:
+        old = next((each for each in known if each.is_same(old)), old)
+        old.refuse_second_successor()
+    if old and new:
+        new[-1] = new[-1]._replace(supersedes=old.name)
+    if old and old.form == "section" and not workspace.config.private:
         advice = f'"{old.title}" is a part of {old.file}:{old.line}. Mark it there, in an editor.'
         if not new:
             raise JournalError(advice)
-        return plan.plus(Plan("", (), (advice,)))
-
-    def edit_record(text: str) -> Edited:
-        editor = open_decision_editor(workspace, text)
-        is_record = old.form == "record"
-        current = old if is_record else _as_it_stands(old, editor.decisions())
-        editor.retire(current, next(reversed(added), None), record=is_record)
-        return Edited(editor.text, editor.replaced)
-
-    return plan.plus(Plan("", (editing(workspace, old.file, edit_record),)))
-
-
-def _as_it_stands(old: Decision, decisions: Sequence[Decision]) -> Decision:
-    for current in decisions:
-        if (current.id, current.title) == (old.id, old.title):
-            return current
-    raise ConflictError(f'"{old.title}" was changed or removed meanwhile. Nothing was written.')
+        old, remarks = None, [advice]
+    changes, added = _writing(workspace, new, old)
+    if new and known and changes[0].old is None and not newest_record(workspace):
+        kept_in = some(list(dict.fromkeys(map(home_of, reversed(known)))))
+        remarks.insert(0, f"Created {changes[0].file}. Earlier decisions stay in {kept_in}.")
+    if len(new) == 1:
+        place = "" if changes[0].file == decision_log(workspace) else f", in {changes[0].file}"
+        remarks.insert(0, f"Its id is {added[-1].id}{place}.")
+    return Plan("", tuple(changes), tuple(remarks))
 
 
 def plan_decision(
     workspace: Workspace, caller: Caller, decision: Decision, supersedes: Decision | None = None
 ) -> Plan:
-    """Add a decision, in the style and order that the log already has."""
+    """Add a decision to the owner's log or records, and to the caller's session."""
     title = required(decision.title, "title")
     plan = Plan(f"Decided: {title}").plus(changing_decisions(workspace, [decision], supersedes))
     if live := own_session_if_clear(workspace, caller):
@@ -110,9 +90,8 @@ def plan_withdrawal(workspace: Workspace, decision: Decision) -> Plan:
 
 
 def coming_id(workspace: Workspace) -> str:
-    """The id that the log's own series would give the next decision; "" if it has none."""
-    source = read_decision_files(workspace)[0]
-    editor = open_decision_editor(workspace, source.text or NEW_DECISIONS)
+    """Find the id that the owner's series would give the next decision; "" if there is none."""
     with suppress(JournalError):
-        editor.add(_tidied(Decision("x")))
-    return next((each.id for each in editor.added if each.id in editor.text), "")
+        (added,) = _writing(workspace, [_tidied(Decision("Next"))], None)[1]
+        return added.id if added.name == added.id else ""
+    return ""

@@ -1,23 +1,22 @@
-"""Finds, reads and edits the files of decisions. Their reader and editor load when first needed."""
+"""Finds and reads the files of decisions. Their reader loads when first needed."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import re
+from typing import Any
 
+from journal.decisions.homes import Home, home_of, ranked_homes
+from journal.decisions.joining import each_once, rival_successors
 from journal.decisions.model import Decision, DecisionLog
 from journal.errors import FormatError
 from journal.repo.ages import ages_in
-from journal.repo.conventions import DECISION_LOG, DEFAULT_DECISIONS, convention_of
-from journal.repo.locations import read_source, usual_decision_log
+from journal.repo.conventions import DECISION_NAMES, DEFAULT_DECISIONS, convention_of, fits
+from journal.repo.locations import read_source
 from journal.repo.model import Source
 from journal.repo.places import find_places, is_ignored
+from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.text.lines import split_lines
 
-if TYPE_CHECKING:
-    from journal.decisions.edit.editor import DecisionEditor
-
 _MOST_DESIGNS = 16
-_SHORTEST_REPEAT = 12
 # Spares reading most plans, in which the word does not occur.
 _HINTS = (
     "ecisi",
@@ -63,7 +62,7 @@ def _parse(workspace: Workspace, source: Source, form: str) -> DecisionLog:
     return DecisionLog(**{**values, "decisions": decisions, "warnings": tuple(values["warnings"])})
 
 
-def _read(workspace: Workspace, file: str, form: str) -> tuple[Source, DecisionLog]:
+def read_decision_file(workspace: Workspace, file: str, form: str) -> tuple[Source, DecisionLog]:
     source = read_source(workspace, file)
     try:
         log = _parse(workspace, source, form)
@@ -85,75 +84,100 @@ def _read(workspace: Workspace, file: str, form: str) -> tuple[Source, DecisionL
     return source, log._replace(decisions=dated)
 
 
-def open_decision_editor(workspace: Workspace, text: str) -> "DecisionEditor":
-    from journal.decisions.edit.editor import DecisionEditor
-
-    return DecisionEditor(text, workspace.config.headings)
-
-
-def decision_log(workspace: Workspace) -> str:
-    """The file that takes new decisions, or where it would be created."""
-    usual, config = usual_decision_log(workspace), workspace.config
-    here = workspace.folder.count("/") + bool(workspace.folder)
-    logs = [
-        p
-        for p in find_places(workspace).records
-        if p.convention is DECISION_LOG and p.distance <= here
-    ]
-    nearest = [place.file for place in logs if place.distance == logs[0].distance]
-    if config.decisions_file or usual in nearest:
-        return usual
-    return next(iter(nearest), DEFAULT_DECISIONS)
-
-
-def _other_files(workspace: Workspace) -> list[tuple[str, str]]:
-    """Each with its form: logs and records, then the latest designs and plans, the oldest first."""
+def _forms(workspace: Workspace) -> dict[str, str]:
+    """List the files with their forms: logs and records, then the latest designs and plans."""
     places, ages = find_places(workspace).records, ages_in(workspace)
-    whole = [
-        (p.file, p.convention.reader) for p in places if p.convention.reader in ("log", "record")
-    ]
+    whole = {
+        p.file: p.convention.reader for p in places if p.convention.reader in ("log", "record")
+    }
+    # A log may lie in a folder that is meant for records.
+    whole |= {file: "log" for file in whole if fits(file.rpartition("/")[2], DECISION_NAMES)}
     parts = [
         (place.distance, ages.changed([file]).commits_ago, file)
         for place in places
-        if place.convention.reader not in ("log", "record") and not place.file.endswith("/tasks.md")
+        if place.file not in whole and not place.file.endswith("/tasks.md")
         for file in (place.file, *(f for f in place.beside if f.lower().endswith("state.md")))
         if file.lower().endswith(".md")
     ]
-    return [*whole, *((file, "section") for *_, file in sorted(parts)[:_MOST_DESIGNS][::-1])]
+    forms = whole | {file: "section" for *_, file in sorted(parts)[:_MOST_DESIGNS][::-1]}
+    named = workspace.config.decisions_file
+    return forms | {named: "log"} if named and not is_ignored(workspace.config, named) else forms
 
 
-def _without_repeats(decisions: Sequence[Decision]) -> list[Decision]:
-    """A log may be an index of records, and a plan may sum up its design."""
-    order = {"record": 0, "log": 1, "section": 2}
-    files: dict[str, str] = {}
-    repeats = set()
-    for each in sorted(decisions, key=lambda each: (order[each.form], len(each.title))):
-        title = each.title.casefold()
-        gist = title.partition(": ")[2] if each.form == "section" else ""
-        names = [title, *[gist] * (len(gist) >= _SHORTEST_REPEAT)]
-        if any(files.get(name, each.file) != each.file for name in names):
-            repeats.add(each)
-        files.setdefault(title, each.file)
-    return [each for each in decisions if each not in repeats]
+def _read_each(workspace: Workspace) -> dict[str, tuple[Source, DecisionLog]]:
+    return {
+        file: read_decision_file(workspace, file, form)
+        for file, form in workspace.once(_forms).items()
+    }
+
+
+def every_decision(workspace: Workspace) -> list[Decision]:
+    """List the decisions of each file, the oldest first, also those that repeat one another."""
+    logs = (log for _, log in workspace.once(_read_each).values())
+    return [each for log in logs for each in log.decisions[:: -1 if log.newest_first else 1]]
+
+
+def _homes(workspace: Workspace) -> list[Home]:
+    """List the team's logs and folders of records, the one that is in use first."""
+    files = {file: form for file, form in workspace.once(_forms).items() if form != "section"}
+    return ranked_homes(workspace, files, every_decision(workspace))
+
+
+def _shared_log(workspace: Workspace) -> str:
+    logs = (home.path for home in workspace.once(_homes) if home.form == "log")
+    return workspace.config.decisions_file or next(logs, DEFAULT_DECISIONS)
+
+
+def private_log(workspace: Workspace) -> str:
+    names = (name for name in workspace.names(JOURNAL) if name.upper() == DEFAULT_DECISIONS.upper())
+    return f"{JOURNAL}/{next(names, DEFAULT_DECISIONS)}"
+
+
+def decision_log(workspace: Workspace) -> str:
+    """Find the log that takes new decisions, or where it would be created."""
+    config = workspace.config
+    return config.decisions_file or (private_log if config.private else _shared_log)(workspace)
+
+
+def newest_record(workspace: Workspace) -> Decision | None:
+    """Find the record that a new decision follows, if the owner keeps one file a decision."""
+    config, homes = workspace.config, workspace.once(_homes)
+    if config.decisions_file or config.private or not homes or homes[0].form != "record":
+        return None
+    numbered = [each for each in homes[0].decisions if re.search(r"\d[^/]*$", each.file)]
+    return max(numbered or homes[0].decisions, key=lambda each: (each.day or "", each.file))
+
+
+def decision_home(workspace: Workspace) -> str:
+    """Find the log that takes new decisions, or the folder of records, with its closing slash."""
+    record = newest_record(workspace)
+    return home_of(record) if record else decision_log(workspace)
 
 
 def _read_all(workspace: Workspace) -> tuple[Source, DecisionLog]:
-    file = decision_log(workspace)
-    is_read = not is_ignored(workspace.config, file)
-    source, log = _read(workspace, file, "log") if is_read else (Source(file), DecisionLog())
-    others, warnings = list[Decision](), [f"{file}: {doubt}" for doubt in log.warnings]
-    for file, form in _other_files(workspace):
-        if file != source.file:
-            other, found = _read(workspace, file, form)
-            others += found.decisions[:: -1 if found.newest_first else 1]
-            warnings += [other.error] * bool(other.error and form != "section")
-    decisions = (
-        (*log.decisions, *reversed(others)) if log.newest_first else (*others, *log.decisions)
+    read, own, shared = workspace.once(_read_each), decision_log(workspace), _shared_log(workspace)
+    source, log = read.get(own) or read.get(shared) or (Source(own), DecisionLog())
+    forms = workspace.once(_forms)
+    warnings = [
+        f"{file}: {doubt}"
+        for file, (_, found) in read.items()
+        if file in (own, shared)
+        for doubt in found.warnings
+    ]
+    warnings += (
+        other.error
+        for file, (other, _) in read.items()
+        if other.error and other is not source and forms[file] != "section"
     )
-    kept = _without_repeats(decisions) if others else decisions
-    return source, log._replace(decisions=tuple(kept), warnings=tuple(warnings))
+    # The home that is in use comes last, since its decisions are the latest.
+    late = {shared: 1, decision_home(workspace): 2}
+    decisions = sorted(every_decision(workspace), key=lambda each: late.get(home_of(each), 0))
+    decisions = each_once(decisions, shared)
+    warnings += rival_successors(decisions)
+    ordered = tuple(reversed(decisions) if log.newest_first else decisions)
+    return source, log._replace(decisions=ordered, warnings=tuple(warnings))
 
 
 def read_decision_files(workspace: Workspace) -> tuple[Source, DecisionLog]:
-    """The log, with the decisions of all other files ahead of its own."""
+    """Read the log, with the decisions of all other files ahead of its own."""
     return workspace.once(_read_all)

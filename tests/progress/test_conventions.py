@@ -88,6 +88,9 @@ def test_a_new_progress_file_says_where_the_plan_is(empty_repo):
 def test_a_new_decision_log_says_where_the_others_are(empty_repo):
     record = "# 1. Use SQLite\n\n## Status\n\nAccepted\n\n## Decision\n\nWe use it.\n"
     empty_repo.write("services/api/docs/architecture/adr/0001-use-sqlite.md", record)
+    empty_repo.write("services/api/go.mod", "module api\n")
+    empty_repo.write("services/web/DECISIONS.md", "# Decisions\n")
+    empty_repo.write("services/web/package.json", "{}")
     assert "stay in services/api/docs/architecture/adr/" in empty_repo.journal("decide", "Use UTC")
     assert len(empty_repo.json("status")["decisions"]) == 2
 

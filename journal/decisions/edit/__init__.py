@@ -1,1 +1,1 @@
-"""Adding and superseding decisions in the style of the log. Every edit is read back."""
+"""Adding a decision to a log or a folder of records, and changing a decision's status."""

@@ -1,62 +1,64 @@
-"""Ways to write a decision's new status into its entry."""
+"""Writes a decision's new status into its entry."""
 
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from journal.decisions.edit.compose import cell_text
-from journal.decisions.edit.habits import FieldStyle, Habits
+from journal.decisions.edit.entry import Labels, cell_text
 from journal.decisions.model import Decision
-from journal.decisions.read.document import DecisionDocument, made_id
+from journal.decisions.read.document import DecisionDocument, read_log, read_record
 from journal.decisions.read.entry import Entry
 from journal.decisions.read.fields import Field, column_roles
-from journal.decisions.read.titles import quoted
 from journal.decisions.read.unheaded import naming_column
-from journal.decisions.read.vocabulary import is_only_status, label_for, status_word
-from journal.text.lines import LineChange, escape_text, insert_after
+from journal.decisions.read.vocabulary import is_only_status, status_word
+from journal.errors import FormatError
+from journal.text.lines import LineChange, apply_changes, escape_text, insert_after
 from journal.text.outline.syntax import cell_spans
-from journal.text.plain import typed_line
 
 
-def status_changes(
-    document: DecisionDocument, entry: Entry, status: str, successor: Decision | None
+def marking(document: DecisionDocument, old: Decision, successor: str) -> LineChange:
+    """Mark `old` as superseded by the decision of that name, or without one as withdrawn."""
+    read = read_record if old.form == "record" else read_log
+    index = [each.line for each in document.log.decisions].index(old.line)
+    text, labels = "\n".join([*document.outline.lines, ""]), Labels(document)
+    status = "superseded" if successor else "deprecated"
+    mark = f"{status_word(status, labels.language)} {successor}".rstrip()
+    meant = list(map(_gist, document.log.decisions))
+    meant[index] = meant[index]._replace(status=status)
+    for change in _places(document, labels, document.entries[index], mark):
+        after = read(apply_changes(text, [change]), document.vocabulary.headings)
+        if list(map(_gist, after.log.decisions)) == meant:
+            return change
+    cause = "has a decision whose status cannot be changed safely"
+    raise FormatError(cause, old.line, "Make this change in an editor.")
+
+
+def _gist(decision: Decision) -> Decision:
+    return decision._replace(line=0, end_line=0, successor="")
+
+
+def _places(
+    document: DecisionDocument, labels: Labels, entry: Entry, mark: str
 ) -> Iterator[LineChange]:
-    """The most natural first: in the status that the entry has, or else in a new field."""
-    habits = Habits(document, entry)
-    mark = f"{status_word(status, habits.language)} {_name(successor)}".rstrip()
+    """Yield the status that the entry has, and then the places for a new field."""
+    lines, head = document.outline.lines, entry.head
     if field := entry.field("status"):
-        yield from _in_place(habits.lines, entry, field, mark)
+        yield from _in_place(lines, entry, field, mark)
     if entry.shape == "table":
-        yield _in_row(habits, entry, mark)
+        yield _in_row(document, labels, entry, mark)
         return
-    style = habits.style("status")
-    lines = style.lines([mark], habits.lines)
-    if style.heading or entry.shape == "fields":
-        yield insert_after(entry.end_line, [""] * bool(style.heading) + lines)
-    head = entry.head
-    first = next((block for block in head.children), None)
-    if not style.heading and head.kind != "document":
-        is_field = first is not None and any(field.block is first for field in entry.fields)
-        is_tight = first is None or head.kind == "item" or (is_field and first.kind != "section")
-        below = first.line - 1 if first else head.text_end
-        yield insert_after(below, lines if is_tight else [*lines, ""])
-    label = label_for("status", habits.language)
+    is_item = head.kind == "item" and entry.shape == "list"
+    new = labels.listed({"status": [mark]}, " " * max(len(head.prefix), 2) if is_item else "")
+    first = next(iter(head.children), None)
+    if is_item or (entry.shape == "headings" and head.kind == "section"):
+        is_tight = is_item or first is None or first.kind == "item"
+        yield insert_after(
+            first.line - 1 if first else head.text_end, new if is_tight else [*new, ""]
+        )
     if entry.shape == "list":
         # Below a paragraph, a field would be taken for one of the whole section.
-        last = habits.lines[head.text_end - 1].rstrip()
-        remark = f"{last} — {label}: {escape_text(mark)}"
-        yield LineChange(head.text_end, head.text_end, [remark])
-    plainest = FieldStyle(label).lines([mark], habits.lines)
-    yield insert_after(head.text_end, [*plainest, ""])
-    yield insert_after(entry.end_line, ["", *plainest])
-
-
-def _name(successor: Decision | None) -> str:
-    """An id that we made is nowhere in the file, so a person reading it is given the title."""
-    if successor is None:
-        return ""
-    if successor.id and not successor.id.startswith(made_id(successor.date, successor.title)):
-        return typed_line(successor.id)
-    return quoted(typed_line(successor.title))
+        remark = f" — {labels.of('status')}: {escape_text(mark)}"
+        yield LineChange(head.text_end, head.text_end, [lines[head.text_end - 1] + remark])
+    yield insert_after(entry.end_line, new if head.kind == "item" else ["", *new])
 
 
 def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterator[LineChange]:
@@ -64,10 +66,11 @@ def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterat
     old = field.values[0]
     block = field.block
     if block and block.kind == "code":  # front matter
+        mark = mark[0].lower() + mark[1:]
         value = mark if is_only_status(old) else f"{mark} ← {old}"
         if not value.replace(" ", "").replace("-", "").isalnum():
             value = "'" + value.replace("'", "''") + "'"
-        yield LineChange(block.line, block.line, [f"{field.label}: {value[0].lower()}{value[1:]}"])
+        yield LineChange(block.line, block.line, [f"{field.label}: {value}"])
         return
     is_row = entry.shape == "table" or (block and block.kind == "row")
     mark = cell_text(mark) if is_row else escape_text(mark)
@@ -85,18 +88,17 @@ def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterat
                 return
 
 
-def _in_row(habits: Habits, entry: Entry, mark: str) -> LineChange:
+def _in_row(document: DecisionDocument, labels: Labels, entry: Entry, mark: str) -> LineChange:
     table, number = entry.head.parent, entry.head.line
     assert table
-    line = habits.lines[number - 1]
+    line = document.outline.lines[number - 1]
     spans = cell_spans(line)
-    roles = column_roles(table, habits.document.vocabulary)[: len(spans)]
+    roles = column_roles(table, document.vocabulary)[: len(spans)]
     if "status" in roles:
         start, stop = spans[roles.index("status")]
         old = line[start:stop].strip()
         cell = f" {cell_text(mark)} ← {old} " if old else f" {cell_text(mark)} "
     else:
         start, stop = spans[naming_column(roles) or 0]
-        label = label_for("status", habits.language)
-        cell = f"{line[start:stop].rstrip()}<br>{label}: {cell_text(mark)} "
+        cell = f"{line[start:stop].rstrip()}<br>{labels.of('status')}: {cell_text(mark)} "
     return LineChange(number, number, [line[:start] + cell + line[stop:]])

@@ -1,12 +1,11 @@
 """What a decision log, or a file of one decision, says."""
 
-from binascii import crc32
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from journal.decisions.model import Decision, DecisionLog
+from journal.decisions.model import Decision, DecisionLog, made_id
 from journal.decisions.read.consequences import binding_first
 from journal.decisions.read.entries import find_entries
 from journal.decisions.read.entry import Entry, Group
@@ -15,13 +14,13 @@ from journal.decisions.read.stamps import read_stamped_outline
 from journal.decisions.read.titles import plain, read_title, unquoted
 from journal.decisions.read.vocabulary import Vocabulary, says_nothing, status_in
 from journal.text.dates import FoundDate, find_date, is_day_first
+from journal.text.lines import unescape_text
 from journal.text.outline.block import Block
 from journal.text.outline.document import Outline
 from journal.text.wordings.alphabets import all_languages
 from journal.text.wordings.language import NO_HEADINGS, Headings
 from journal.text.wordings.matcher import asks_newest_first, words_of
 
-_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"  # without those that look like digits
 _LISTS = ("rejected", "options", "constraints", "consequences", "successor")
 _CHOSEN = ("✅", "✓", "✔", "(chosen", "(selected", "[chosen", "[selected")
 
@@ -60,7 +59,7 @@ def read_record(text: str, headings: Headings) -> DecisionDocument:
     head = next((block for block in blocks if block.kind == "section"), None)
     named = next((field.text for field in fields if field.role == "title"), "")
     if head and not vocabulary.field(head.text, loosely=False):
-        named = head.text
+        named = unescape_text(head.text)
         blocks = [
             inner for block in blocks for inner in (head.children if block is head else [block])
         ]
@@ -69,22 +68,12 @@ def read_record(text: str, headings: Headings) -> DecisionDocument:
     title = read_title(named)
     fields += read_fields(blocks, vocabulary)
     entry = Entry("headings", head, len(outline.lines), title, fields, Group(), True)
-    decides = entry.field("decision", "status") or (title.id and entry.field("why", "context"))
+    decides = entry.field("decision", "status", "options") or (
+        title.id and entry.field("why", "context")
+    )
     is_record = decides and (title.id or vocabulary.meaning(named) not in ("log", "template"))
     entries = [entry] if is_record and title.text and not title.is_placeholder else []
     return _document(text, outline, entries, vocabulary)
-
-
-def made_id(date: str | None, title: str) -> str:
-    """An id for a decision that has none, such as `260115-awd`."""
-    letters = _letters_for(title)
-    return f"{date[2:].replace('-', '')}-{letters[:3]}" if date else f"d-{letters}"
-
-
-def _letters_for(title: str) -> str:
-    number = crc32(title.casefold().encode(errors="replace"))
-    size = len(_ID_LETTERS)
-    return "".join(_ID_LETTERS[number // size**place % size] for place in range(4))
 
 
 def _front_matter_fields(outline: Outline, vocabulary: Vocabulary) -> list[Field]:
@@ -228,7 +217,10 @@ def _decision(entry: Entry, own: str, date: str | None) -> Decision:
         line=entry.head.line,
         end_line=entry.end_line,
         choice=_choice(entry),
+        supersedes=next((f.text for f in entry.fields if f.label.lower() == "supersedes"), ""),
     )
+    if decision.status == "superseded" and (field := entry.field("successor", "status")):
+        decision = decision._replace(successor=field.text)
     return decision._replace(said=_said(entry, decision))
 
 

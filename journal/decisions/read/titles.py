@@ -83,7 +83,8 @@ def _read(line: str, is_sentence: bool) -> Title:
             return closed._replace(text=text, start=quote, end=close + 1, is_literal=True)
     end = _sentence_end(line, start) if is_sentence else len(line)
     title = _read_ending(line, title._replace(end=end), floor=start)
-    text = plain(line[start : title.end])
+    # Stars that nothing closes, as in `**kwargs`, are no emphasis.
+    text = plain(line[start : title.end], keeps_stars=line.count("**") == 1)
     if is_sentence:
         title = _read_rest(line, end, title)
         text = text.rstrip(".。:： ")
@@ -105,12 +106,12 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 2 and text[0] + text[-1] == "“”" else text
 
 
-def plain(text: str) -> str:
+def plain(text: str, *, keeps_stars: bool = False) -> str:
     """Without emphasis, strike-through and the addresses of links."""
     if "](" in text:
         text = _LINK.sub(r"\1", text)
     parts = text.split("`")
-    parts[::2] = [part.replace("**", "").replace("~~", "") for part in parts[::2]]
+    parts[::2] = [re.sub("~~" if keeps_stars else r"\*\*|~~", "", part) for part in parts[::2]]
     return "`".join(parts).strip()
 
 

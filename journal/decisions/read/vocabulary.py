@@ -41,6 +41,7 @@ class Vocabulary:
             for role in ("why", "rejected", "constraints")
             if headings.get(role)
         )
+        self.headings = headings
         self._read = _reader(own)
 
     def meaning(self, label: str) -> str:
@@ -125,10 +126,13 @@ def says_nothing(text: str) -> bool:
 
 def language_of(labels: Iterable[str]) -> str:
     """The language that most of these labels and headings are in."""
-    votes: Counter[str] = Counter(en=0)
-    for label, count in Counter(label.strip("*_ ").casefold() for label in labels).items():
-        for language, known in _spellings().items():
-            votes[language] += count * (label in known)
+    counts = Counter(label.strip("*_ ").casefold() for label in labels)
+    votes = {"en": 0}
+    for language, known in _spellings().items():
+        found = counts.keys() & known
+        # One word, such as `Data`, may be another language's by chance.
+        if language == "en" or len(found) > 1 or not "".join(found).isascii():
+            votes[language] = sum(counts[label] for label in found)
     return max(votes, key=votes.__getitem__)
 
 
@@ -143,7 +147,7 @@ def _spellings() -> dict[str, frozenset[str]]:
 
 
 def label_for(role: str, language: str) -> str:
-    return load_language(language).decision_labels[role].partition("|")[0]
+    return load_language(language).decision_labels.get(role, role.title()).partition("|")[0]
 
 
 def status_word(status: str, language: str) -> str:

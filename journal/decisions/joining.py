@@ -1,0 +1,81 @@
+"""Makes one list of the decisions that several files hold."""
+
+from collections.abc import Iterator, Sequence
+
+from journal.decisions.homes import home_of
+from journal.decisions.model import Decision
+from journal.repo.plan import JOURNAL
+
+_SHORTEST_REPEAT = 12
+_PROGRESS = {"unknown": 0, "proposed": 0, "accepted": 1}  # any other status ends a decision
+
+
+def twin_key(decision: Decision) -> tuple[str, str | None]:
+    """Give what a private entry shares with the team's decision that it stands for."""
+    return decision.title.casefold(), decision.date
+
+
+def each_once(decisions: Sequence[Decision], shared_log: str) -> list[Decision]:
+    """Drop repeats. A private entry for a team's decision only lends it a later status."""
+    private: list[Decision] = []
+    team: list[Decision] = []
+    for each in decisions:
+        is_private = each.form == "log" and each.file.startswith(f"{JOURNAL}/")
+        (private if is_private and each.file != shared_log else team).append(each)
+    joined = _without_repeats(team)
+    own_from = len(joined)
+    twins: dict[object, list[int]] = {}
+    for at, each in enumerate(joined):
+        twins.setdefault(twin_key(each), []).append(at)
+    # An old copy of an index repeats the records, as the index itself does.
+    by_title = {each.title.casefold(): at for at, each in enumerate(joined)}
+    for each in team if private else ():
+        if each.title.casefold() in by_title:
+            twins.setdefault(twin_key(each), [by_title[each.title.casefold()]])
+    paired: set[tuple[str, int]] = set()
+    for each in private:
+        known = twins.setdefault(twin_key(each), [])
+        at = next((at for at in known if (each.file, at) not in paired), len(joined))
+        paired.add((each.file, at))
+        if at == len(joined):
+            known.append(at)
+            joined.append(each)
+        elif _PROGRESS.get(each.status, 2) > _PROGRESS.get(joined[at].status, 2):
+            joined[at] = joined[at]._replace(status=each.status, successor=each.successor)
+    return joined[:own_from] + sorted(joined[own_from:], key=lambda each: each.day or "")
+
+
+def _without_repeats(decisions: Sequence[Decision]) -> list[Decision]:
+    """A log may be an index of records, and a plan may sum up its design."""
+    order = {"record": 0, "log": 1, "section": 2}
+    homes: dict[str, str] = {}
+    repeats = set()
+    # A successor may take over the title of the decision that it replaces.
+    named = {(each.name, each.title) for each in decisions}
+    replaced = {each.supersedes for each in decisions if (each.supersedes, each.title) in named}
+    for each in sorted(decisions, key=lambda each: (order[each.form], len(each.title))):
+        title, home = each.title.casefold(), home_of(each)
+        gist = title.partition(": ")[2] if each.form == "section" else ""
+        names = (title, gist) if len(gist) >= _SHORTEST_REPEAT else (title,)
+        if any(homes.get(name, home) != home for name in names):
+            repeats.add(each)
+        if not (each.status == "superseded" and each.name in replaced):
+            homes.setdefault(title, home)
+    return [each for each in decisions if each not in repeats]
+
+
+def rival_successors(decisions: Sequence[Decision]) -> Iterator[str]:
+    """Warn of a decision that two in force supersede, as after a merge of two branches."""
+    successors: dict[str, list[Decision]] = {}
+    for each in decisions:
+        if each.supersedes and each.in_force:
+            successors.setdefault(each.supersedes, []).append(each)
+    for old in decisions if successors else ():
+        rivals = successors.get(old.name, [])
+        named = {each.name for each in rivals if each.name in old.successor}
+        if len(rivals) > max(len(named), 1):
+            titles = " and ".join(f'"{each.title}"' for each in rivals)
+            yield (
+                f"{old.file}: {old.name} is superseded by {titles}, which are all in force. "
+                "Withdraw the one that does not hold, or name each in its status."
+            )
