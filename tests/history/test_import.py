@@ -131,3 +131,30 @@ def test_without_aictx_the_error_says_so(empty_repo):
         1,
         "project has no .aictx folder. Nothing was imported.\n",
     )
+
+
+@pytest.mark.parametrize(
+    "file", ["DECISIONS.md", "docs/adr/0001-use-cents.md", ".journal/config.toml"]
+)
+def test_decisions_arrive_once_and_as_they_were_worded(empty_repo, file):
+    texts = {
+        "DECISIONS.md": "- 2026-01-01: Use cents\n",
+        "docs/adr/0001-use-cents.md": "# 1. Use cents\n\nDate: 2026-01-01\nStatus: Accepted\n",
+        ".journal/config.toml": "private = true\n",
+    }
+    empty_repo.write(file, texts[file])
+    empty_repo.write("docs/design.md", "## Decisions\n- 2025-01-01: Use UTC\n")
+    titles = ["Follow [the RFC](docs/rfc.md)", "Pass **kwargs", "D-7: ~~No~~ cache", "Use UTC"]
+    rows = [{"decision": "Use UTC"}]
+    rows += [{"decision": title, "timestamp": "2026-01-03T10:00:00Z"} for title in titles]
+    rows += [{"decision": "Twice"}, {"decision": "Twice", "timestamp": "2026-01-04T10:00:00Z"}]
+    empty_repo.write(".aictx/continuity/decisions.jsonl", "\n".join(map(json.dumps, rows)))
+    assert "6 decisions" in empty_repo.journal("import", "aictx")
+    assert set(titles) <= {each["title"] for each in empty_repo.json("status")["decisions"]}
+    assert empty_repo.journal("import", "aictx") == "Nothing new in aictx\n"
+
+
+def test_decisions_arrive_once_in_a_log_that_is_ignored(repo):
+    repo.journal("sources", "ignore", "DECISIONS.md")
+    assert "1 decision" in repo.journal("import", "aictx")
+    assert repo.journal("import", "aictx") == "Nothing new in aictx\n"

@@ -8,24 +8,23 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import partial
 
-from journal.checks.failures.store import FAILURES, public_text
+from journal.checks.failures.store import FAILURES, importing_failure
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
-from journal.decisions.store import read_decision_files
+from journal.decisions.read.titles import plain
+from journal.decisions.store import decision_log, every_decision, read_decision_file
 from journal.errors import FormatError, JournalError
 from journal.history.aictx import read as aictx
 from journal.history.aictx.read import UNKNOWN_TIME, Row
+from journal.machine.captured import cleaned
 from journal.machine.disk import digest
-from journal.repo.edits import creating
 from journal.repo.plan import Change, Plan
-from journal.repo.sharing import shareable
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import creating_session, session_ids
 from journal.text.matching import comparable
-from journal.text.moments import new_id
-from journal.text.plain import counted
+from journal.text.moments import new_id, now
+from journal.text.plain import counted, storable
 from journal.work.store import WORK, creating_work, read_tasks
 
 _FOLDER = ".aictx"
@@ -38,6 +37,11 @@ _FAILURES = f"{_FOLDER}/failure_memory/failure_patterns.jsonl"
 
 def _fingerprint(*values: object) -> str:
     return digest(json.dumps(values, sort_keys=True), size=5)
+
+
+def _gist(title: str) -> str:
+    """Reduce a title to what it has in common with any reading of it in a log."""
+    return comparable(plain(storable(title)))
 
 
 class _Import:
@@ -57,7 +61,7 @@ class _Import:
             self.skipped.append(str(error))
 
     def _parse(self, data: bytes) -> Row:
-        return Row.parse(data, lambda text: shareable(self.workspace, text))
+        return Row.parse(data, lambda text: cleaned(self.workspace.root, text))
 
     def _each_row(self, file: str, take: Callable[[Row], None]) -> None:
         with self._skipping(file):
@@ -108,18 +112,20 @@ class _Import:
         return changes
 
     def decisions(self) -> list[Decision]:
-        log = read_decision_files(self.workspace)[1]
-        known = [(comparable(each.title), each.date) for each in log.decisions]
+        # The log that takes them may be one that the user has set to be ignored.
+        log = read_decision_file(self.workspace, decision_log(self.workspace), "log")[1]
+        recorded = (*every_decision(self.workspace), *log.decisions)
+        known = [(_gist(each.title), each.date) for each in recorded]
         new = []
 
         def take(row: Row) -> None:
             decision = aictx.read_decision(row)
-            title = comparable(decision.title)
+            title = _gist(decision.title)
             dates = {date for other, date in known if other == title}
             # Either may lack a date: a row need not have one, and some logs keep none.
             if not dates or (decision.date and not dates & {decision.date, None}):
                 new.append(decision)
-                known.append((title, decision.date))
+                known.append((title, decision.date or now().date().isoformat()))
 
         self._each_row(_DECISIONS, take)
         return new
@@ -136,7 +142,8 @@ class _Import:
             sighting = new_id(moment, "aictx-closed" if failure.closed else "aictx")
             file = f"{FAILURES}/{failure.id}-{sighting}.md"
             if not self.workspace.exists(file) and all(each.file != file for each in changes):
-                changes[creating(file, partial(public_text, self.workspace, failure))] = failure.id
+                written = importing_failure(self.workspace, failure, file)
+                changes.update(dict.fromkeys(written, failure.id))
 
         self._each_row(_FAILURES, take)
         return changes
