@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from journal.history.model import Link
-from journal.text.lines import split_lines
+from journal.text.fences import fenced_code
+from journal.text.lines import split_keeping_ends, split_lines
 from widgets.rows import Row
 from widgets.text_rows import diff_rows, inline, markdown_rows
 from widgets.tones import Spans
@@ -38,10 +39,12 @@ def change_rows(diff: str) -> list[Row]:
 
 def record_rows(text: str) -> list[Row]:
     """Markdown, with its fenced diffs in colour."""
+    lines = split_keeping_ends(text)
     rows: list[Row] = []
-    while "```diff\n" in text:
-        before, _, rest = text.partition("```diff\n")
-        diff, _, text = rest.partition("\n```")
-        rows += markdown_rows(before.rstrip("`")) + change_rows(diff)
-        text = text.partition("\n")[2]
-    return rows + markdown_rows(text)
+    start = 0
+    for first, last, language in fenced_code(split_lines(text)):
+        if language == "diff":
+            rows += markdown_rows("".join(lines[start:first]))
+            rows += change_rows("".join(lines[first + 1 : last]))
+            start = last + 1
+    return rows + markdown_rows("".join(lines[start:]))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from journal.text.fences import fenced_code
 from journal.text.lines import split_lines
+from journal.text.outline.syntax import split_item, split_marker
 from widgets.rows import BLANK, Row
 from widgets.tones import Span, Spans
 
@@ -13,9 +15,9 @@ _INLINE = re.compile(
     r"|\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)"
 )
 _INLINE_TONES = ("code", "bold", "strike", "code")
-_LIST_MARK = re.compile(r"[ \t]{0,24}(?:[-*+]|\d{1,4}[.)]) (?:\[[ xX]\] )?")
 _DIFF_TONES = (("+++", "heading"), ("---", "heading"), ("+", "good"), ("-", "bad"), ("@@", "faint"))
 _LONGEST_ROW = 4000
+_WIDEST_PREFIX = 32
 
 
 @lru_cache(maxsize=1024)
@@ -35,21 +37,27 @@ def inline(text: str, tones: str = "") -> Spans:
 
 def markdown_rows(text: str) -> list[Row]:
     """For reading: one row a line."""
-    rows = []
-    fenced = False
-    for line in split_lines(text):
-        if line.lstrip().startswith("```"):
-            fenced = not fenced
-            rows.append(Row())
-        elif fenced:
-            rows.append(Row(((line[:_LONGEST_ROW], "code"),), (("  ", ""),)))
-        elif line.startswith("#") and line.lstrip("#").startswith(" "):
-            rows.append(Row(inline(line.lstrip("# "), "heading")))
-        elif mark := _LIST_MARK.match(line):
-            rows.append(Row(inline(line[mark.end() :]), ((mark[0], "dim"),)))
-        else:
-            rows.append(Row(inline(line)))
-    return rows
+    lines = split_lines(text)
+    rows: list[Row] = []
+    for first, last, _ in fenced_code(lines):
+        rows += map(_prose_row, lines[len(rows) : first])
+        rows += [Row(), *map(_code_row, lines[first + 1 : last]), Row()]
+    return [*rows, *map(_prose_row, lines[len(rows) :])]
+
+
+def _code_row(line: str) -> Row:
+    return Row(((line[:_LONGEST_ROW], "code"),), (("  ", ""),))
+
+
+def _prose_row(line: str) -> Row:
+    marker, start = split_marker(line)
+    if marker.startswith("#"):
+        return Row(inline(line[start:], "heading"))
+    if marker and start < _WIDEST_PREFIX:
+        bullet = line.index(marker)
+        start = bullet + split_item(line[bullet:])[2]  # past its checkbox too
+        return Row(inline(line[start:]), ((line[:start], "dim"),))
+    return Row(inline(line))
 
 
 def brief_rows(text: str, *, is_spaced: bool = False) -> list[Row]:

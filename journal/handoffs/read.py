@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from journal.handoffs.model import Handoff, Reference, Revision
 from journal.text.fences import prose_lines
+from journal.text.outline.syntax import split_marker
 from journal.text.plain import clip, one_line
 from journal.text.record import Fields, Record
 from journal.text.references import named_paths
@@ -42,9 +43,14 @@ def history_lines(body: str) -> list[HistoryLine]:
             in_history = any(word in line.lower() for word in ("revision", "수정 이력", "개정"))
         if "20" not in line or (index >= HEAD_LINES and not in_history):
             continue
-        lead = LABELLED.format(f"(?P<label>{_HISTORY_LABEL})") + (r"|\s*[-*+] +" * in_history)
-        pattern = rf"(?:{lead})(?P<at>{_TIME})(?P<gap>[\s:—–,-]*\(?)(?P<reason>.*)"
-        if parts := re.fullmatch(pattern, line.rstrip(), re.IGNORECASE):
+        marker, text_start = split_marker(line)
+        if marker[:1].isdigit():
+            continue
+        lead = LABELLED.format(f"(?P<label>{_HISTORY_LABEL})")
+        is_entry = in_history and marker and not marker.startswith("#")
+        lead = f"(?:{lead})?" if is_entry else lead
+        pattern = rf"{lead}(?P<at>{_TIME})(?P<gap>[\s:—–,-]*\(?)(?P<reason>.*)"
+        if parts := re.compile(pattern, re.IGNORECASE).fullmatch(line.rstrip(), text_start):
             reason = parts["reason"].removesuffix(")" if "(" in parts["gap"] else "")
             revision = Revision(parts["at"], reason or (parts["label"] or "").lower())
             found.append(HistoryLine(index, revision, parts))

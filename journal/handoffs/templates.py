@@ -8,8 +8,8 @@ from typing import NamedTuple
 from journal.checks.failures.model import Failure
 from journal.errors import UsageError
 from journal.evidence import CheckState
-from journal.text.fences import prose_lines
 from journal.text.lines import split_keeping_ends
+from journal.text.outline.headings import marked_headings
 from journal.text.plain import clip
 from journal.work.model import WorkState
 
@@ -107,11 +107,7 @@ def prefilled(template: str, known: Known) -> str:
 
 def _empty_sections(body: str) -> list[str]:
     lines = split_keeping_ends(body)
-    headings = [
-        (row, len(found[1]), found[2].strip())
-        for row, line in prose_lines(body)
-        if (found := re.fullmatch(r"(#{1,6}) (.+)", line))
-    ]
+    headings = list(marked_headings(body))
     following = [*headings[1:], (len(lines), 0, "")]
     return [
         title

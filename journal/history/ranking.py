@@ -9,6 +9,7 @@ from unicodedata import category, normalize
 
 from journal.history.model import Hit
 from journal.text.lines import split_lines
+from journal.text.outline.headings import marked_headings
 from journal.text.plain import clip, fold, one_line
 
 # Hangul syllables and Han characters fold to themselves, so most text needs no second look.
@@ -78,9 +79,8 @@ def _stated(text: str, key: str) -> str:
 
 
 def _title(text: str, kind: str) -> str:
-    at = 0 if text.startswith("# ") else text.find("\n# ", _body_start(text)) + 1
-    end = text.find("\n", at)
-    heading = text[at + 2 : end if end >= 0 else None] if text.startswith("# ", at) else ""
+    headings = marked_headings(text[_body_start(text) :])
+    heading = next((each.title for each in headings if each.level == 1), "")
     return (kind != "session" and _stated(text, "description")) or heading
 
 

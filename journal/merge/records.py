@@ -9,6 +9,7 @@ from journal.merge.model import Merged, Unmergeable
 from journal.text.front_matter import key_of, set_fields, split
 from journal.text.lines import newline_of, split_keeping_ends
 from journal.text.moments import epoch
+from journal.text.outline.headings import marked_headings
 from journal.text.plain import clip, one_line
 from journal.text.record import Fields, Record, set_items
 from journal.text.yaml_header import read_front_matter
@@ -33,8 +34,11 @@ class _Version:
     def __init__(self, text: str) -> None:
         self.parts = split(text)
         self.fields = Fields(read_front_matter(text))
-        self.keys = _cut(self.parts.header, key_of)
-        self.sections = _cut(self.parts.body, _heading_of)
+        keys = map(key_of, split_keeping_ends(self.parts.header))
+        self.keys = _cut(self.parts.header, dict(enumerate(keys)))
+        headings = marked_headings(self.parts.body)
+        titles = {row: one_line(title) for row, level, title in headings if level == 2}
+        self.sections = _cut(self.parts.body, titles)
 
     @property
     def changed(self) -> float:
@@ -45,15 +49,12 @@ class _Version:
         return Record("", self.fields, self.parts.body).items(heading)
 
 
-def _heading_of(line: str) -> str | None:
-    return one_line(line[2:]) if line.startswith("## ") else None
-
-
-def _cut(text: str, name_of: Callable[[str], str | None]) -> dict[str, str]:
+def _cut(text: str, names: Mapping[int, str | None]) -> dict[str, str]:
+    """Cut a text before each row that has a name."""
     parts = {"": ""}
     name = ""
-    for line in split_keeping_ends(text):
-        if found := name_of(line):
+    for row, line in enumerate(split_keeping_ends(text)):
+        if found := names.get(row):
             name = found.lower()
             if name in parts:
                 raise Unmergeable

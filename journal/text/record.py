@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from journal.text.fences import fenced_code
 from journal.text.front_matter import split
 from journal.text.limits import FORMAT_VERSION
-from journal.text.lines import newline_of, split_keeping_ends
+from journal.text.lines import newline_of, split_keeping_ends, split_lines
+from journal.text.outline.headings import marked_headings
+from journal.text.outline.syntax import split_item
 from journal.text.plain import one_line
 
-_BULLET = re.compile(r" ?(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _NULLS = ("", "null", "~")
 
 
@@ -63,34 +65,34 @@ class Record(NamedTuple):
 
     @property
     def title(self) -> str:
-        lines = split_keeping_ends(self.body)
-        return next((one_line(line[2:]) for line in lines if line.startswith("# ")), "")
+        return next((one_line(h.title) for h in marked_headings(self.body) if h.level == 1), "")
 
     def items(self, heading: str) -> tuple[str, ...]:
         lines = split_keeping_ends(self.body)
-        return tuple(text for text, _, _ in _items(lines, _section(lines, heading)))
+        return tuple(text for text, _, _ in _items(lines, _section(self.body, heading)))
 
     def block(self, heading: str) -> str:
         """The fenced text under a heading."""
-        lines = split_keeping_ends(self.body)
-        inside = [lines[number].rstrip("\r\n") for number in _section(lines, heading)]
-        fences = [number for number, line in enumerate(inside) if line.startswith("```")]
-        return "\n".join(inside[fences[0] + 1 : fences[-1]]) if len(fences) > 1 else ""
+        section = _section(self.body, heading)
+        inside = split_lines(self.body)[section.start : section.stop]
+        code = list(fenced_code(inside))
+        return "\n".join(inside[code[0].first + 1 : code[-1].last]) if code else ""
 
 
-def _section(lines: Sequence[str], heading: str) -> range:
+def _section(body: str, heading: str) -> range:
     """The lines under a `##` heading; an empty range at 0 if there is no such heading."""
     start = None
-    fence = ""
-    for number, line in enumerate(lines):
-        if line.startswith(fence or "```"):
-            fence = "" if fence else "`" * (len(line) - len(line.lstrip("`")))
-        elif not fence and line.startswith(("## ", "# ", "##\t")):
-            if start is not None:
-                return range(start, number)
-            if line.startswith("##") and one_line(line[2:]).lower() == heading.lower():
-                start = number + 1
-    return range(start, len(lines)) if start is not None else range(0)
+    for row, level, title in marked_headings(body):
+        if start is not None and level <= 2:
+            return range(start, row)
+        if level == 2 and one_line(title).lower() == heading.lower():
+            start = row + 1
+    return range(start, len(split_lines(body))) if start is not None else range(0)
+
+
+def _bullet(line: str) -> str:
+    """The bullet or number of an item that is not nested in another."""
+    return split_item(line.removeprefix(" "))[0]
 
 
 def _items(lines: Sequence[str], section: range) -> list[tuple[str, int, int]]:
@@ -100,14 +102,13 @@ def _items(lines: Sequence[str], section: range) -> list[tuple[str, int, int]]:
         line = lines[number]
         if not line.strip() or line.lstrip().startswith("<!--"):
             continue
-        if spans and spans[-1][1] == number and not _BULLET.match(line):
+        if spans and spans[-1][1] == number and not _bullet(line):
             spans[-1][1] = number + 1
         else:
             spans.append([number, number + 1])
     found = []
     for start, end in spans:
-        bullet = _BULLET.match(lines[start])
-        words = "".join(lines[start:end])[bullet.end() if bullet else 0 :]
+        words = "".join(lines[start:end]).lstrip().removeprefix(_bullet(lines[start]))
         found.append((unicodedata.normalize("NFC", one_line(words)), start, end))
     return [item for item in found if item[0]]
 
@@ -128,7 +129,7 @@ def set_items(text: str, heading: str, items: Sequence[str]) -> str:
     parts = split(text)
     newline = newline_of(text)
     lines = split_keeping_ends(parts.body)
-    section = _section(lines, heading)
+    section = _section(parts.body, heading)
     present = _items(lines, section)
     wanted = [unicodedata.normalize("NFC", one_line(item)) for item in items]
     kept = {words for words, _, _ in present}

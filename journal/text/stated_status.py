@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from journal.text.fences import prose_lines
+from journal.text.outline.syntax import split_marker
 
 PLANNED = "PLANNED"
 IN_PROGRESS = "IN PROGRESS"
@@ -16,7 +17,7 @@ _STATUS_WORDS = {
     PLANNED: "planned|open|todo|not started|계획됨?|计划中|planejado|planificado",
     STALE: "stale|obsolete|outdated|superseded|abandoned|폐기됨?",
 }
-LABELLED = r"[ \t>]*(?:[-*+] +|#+ +)?[*_]*(?:{})[*_]* ?[:：][*_]*[ \t]*"
+LABELLED = r"[*_]*(?:{})[*_]* ?[:：][*_]*[ \t]*"
 _STATUS_LABEL = "status|상태|状态|状態|estado|statut"
 HEAD_LINES = 30  # a status further down is that of a step
 
@@ -46,11 +47,14 @@ def commit_in(text: str) -> str | None:
 
 
 def status_line(body: str) -> StatusLine | None:
+    labelled = re.compile(LABELLED.format(_STATUS_LABEL), re.IGNORECASE)
     under_heading = False
     for index, line in prose_lines(body):
         if index >= HEAD_LINES:
             break
-        label = re.match(LABELLED.format(_STATUS_LABEL), line, re.IGNORECASE)
+        marker, text_start = split_marker(line)
+        is_step = marker[:1].isdigit()
+        label = None if is_step else labelled.match(line, text_start)
         at = label.end() if label else 0
         if (label or under_heading) and (found := stated_status(line[at:])):
             status, start, end = found

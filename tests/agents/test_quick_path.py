@@ -60,7 +60,7 @@ def test_no_hook_brief_or_status_line_loads_the_app_mcp_or_gitpython(repo):
 def test_a_repeated_brief_loads_no_parser_and_an_edit_of_the_same_size_counts(scoped):
     scoped.journal("note", "add", "A fact")
     scoped.write(".journal/config.toml", '[checks]\nlint = "true"\n')
-    readers = {"yaml", "frontmatter", "charset_normalizer", "tomllib", "journal.text.outline"}
+    readers = {"yaml", "frontmatter", "charset_normalizer", "tomllib", "journal.text.outline.scan"}
     assert loaded(scoped, "brief") >= readers
     assert not loaded(scoped, "brief") & readers
     scoped.write(".journal/config.toml", '[checks]\nmypy = "true"\n')

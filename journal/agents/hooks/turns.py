@@ -7,6 +7,7 @@ from journal.repo.workspace import Workspace
 from journal.sessions.model import MID_TURN, LiveSession, Turn, Words
 from journal.sessions.turns import read_process, read_turn, save_turn
 from journal.status.drift.result_claims import test_claim
+from journal.text.fences import prose_lines
 from journal.text.moments import now
 from journal.text.plain import clip, storable, without_emphasis
 from journal.vendors import VENDORS
@@ -26,7 +27,7 @@ def _sentences(workspace: Workspace, message: str) -> list[str]:
     """Code is left out. A cut is made at a line's end, as half a secret escapes redaction."""
     if len(message) > _LONGEST_READ:
         message = message[:_LONGEST_READ].rpartition("\n")[0]
-    prose = "\n".join(cleaned(workspace.root, message).split("```")[::2])
+    prose = "\n".join(line for _, line in prose_lines(cleaned(workspace.root, message)))
     parts = (storable(part) for part in re.split(r"(?<=[.!?])\s+|\n", prose))
     return [without_emphasis(clip(part.lstrip("#> "), _LONGEST_SENTENCE)) for part in parts if part]
 

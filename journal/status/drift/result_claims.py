@@ -6,6 +6,7 @@ A claim may be reported as contradicted, so in doubt there is none.
 import re
 from typing import NamedTuple
 
+from journal.text.outline.syntax import split_item
 from journal.text.plain import fold
 
 
@@ -53,7 +54,7 @@ def test_claim(text: str) -> TestClaim | None:
     is_counted = any(cue in line for cue in _SUBJECT_CUES) and any(map(str.isdigit, line))
     if not is_counted and not any(cue in line for cue in _CLAIM_CUES):
         return None
-    if re.match(r"\s*(?:[-*+]\s*)?\[ \]", line):
+    if split_item(line.lstrip())[1] == " ":
         return None
     line = re.sub(r"[*_`]|(?<=\d),(?=\d{3}\b)", "", line)
     for sentence in re.split(r"[.;!]\s|。", line):
