@@ -33,7 +33,7 @@ _NOTES = (
     "docs|doc|context|memory-bank|cline_docs|notes|tasks|planning|plans|progress|"
     f".claude|.ai|.agent|.planning|{JOURNAL}"
 )
-_HISTORY = "archive|archived|archives|_archive|completed|done|old|deprecated|legacy|backup"
+_HISTORY = "archive|archived|archives|_archive|completed|done|old|history|deprecated|legacy|backup"
 # What lies below these is somebody else's, or only looks like a plan.
 _FOREIGN = (
     "node_modules|vendor|third_party|third-party|external|deps|dist|build|generated|.git|"

@@ -8,28 +8,11 @@ from journal.repo.plan import JOURNAL, Change
 from journal.repo.workspace import CONFIG, Workspace
 from journal.text.encoding import Decoded
 from journal.text.limits import MAX_FILE_BYTES
-from journal.text.losses import Edited, lost_words
-from journal.text.plain import some
 from journal.text.splices import Splice, spliced, stretches
 
 Edit = Callable[[str], str]
 Splicing = Callable[[str], Sequence[Splice]]
 UNWRITTEN = "Nothing was written."
-
-
-def editing(
-    workspace: Workspace, file: str, edit: Callable[[str], Edited], *, start: bytes = b""
-) -> Change:
-    """Edit a file of the user's. An edit that would lose any other text is refused."""
-
-    def without_loss(old: str) -> str:
-        new, replaced = edit(old)
-        if lost := lost_words(old, new, replaced):
-            cause = f"cannot be changed without losing text ({some(lost, 6)})"
-            raise FormatError(cause, advice="Make this change in an editor.")
-        return new
-
-    return rewriting(workspace, file, without_loss, start=start)
 
 
 def splicing(workspace: Workspace, file: str, edit: Splicing, *, start: bytes = b"") -> Change:

@@ -1,7 +1,6 @@
-"""The user's own files: which count as the journal's, and reading and editing one of them."""
+"""The user's own files: which count as the journal's, which it may write to, and reading one."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,13 +15,10 @@ from journal.repo.conventions import (
     convention_of,
     fits,
 )
-from journal.repo.edits import editing
-from journal.repo.git.commits import commit_that_added
 from journal.repo.model import Source
 from journal.repo.places import find_places
-from journal.repo.plan import JOURNAL, Change
-from journal.repo.workspace import CONFIG, Workspace
-from journal.text.losses import Edited
+from journal.repo.plan import JOURNAL
+from journal.repo.workspace import Workspace
 
 _USUAL_FOLDERS = ("", "docs", "memory-bank", JOURNAL)
 USUAL_PROGRESS = f"{PROGRESS_NAMES}|activecontext.md|task_plan.md"
@@ -62,10 +58,6 @@ def may_write(workspace: Workspace, file: str) -> bool:
     config = workspace.config
     is_named = file in (config.progress_file, config.decisions_file)
     return not config.private or is_named or file.startswith(f"{JOURNAL}/")
-
-
-def write_target(workspace: Workspace, file: str) -> str:
-    return file if may_write(workspace, file) else f"{JOURNAL}/{file.rpartition('/')[2]}"
 
 
 class OwnFiles(NamedTuple):
@@ -118,23 +110,3 @@ def read_source(workspace: Workspace, file: str) -> Source:
     except JournalError as error:
         return Source(file, "", True, str(error))
     return Source(file, text or "", text is not None)
-
-
-def editing_source(
-    workspace: Workspace, file: str, edit: Callable[[str], Edited], new: str = ""
-) -> Change:
-    """`new` is what the file starts as, if there is none."""
-    target = write_target(workspace, file)
-    folder = target.rpartition("/")[0]
-    if (
-        folder not in ("", JOURNAL)
-        and not workspace.exists(folder)
-        and workspace.read_bytes(target) is None
-        and commit_that_added(workspace.git, target)
-    ):
-        raise JournalError(
-            f"{folder}/ was moved or deleted, with {target}. Nothing was written.\n"
-            f"Name the file's new place under [files] in {CONFIG}."
-        )
-    original = workspace.read_bytes(file) if target != file else None
-    return editing(workspace, target, edit, start=original or new.encode())

@@ -112,13 +112,10 @@ def _count(check: CheckState, phrases: Phrases) -> str:
 
 def _result(check: CheckState, phrases: Phrases) -> str:
     count = _count(check, phrases)
-    if check.result == "passed" and not check.hides_failures:
+    if check.result == "passed":
         return count or phrases.passing
-    # The known issue names the failing tests.
-    cause = check.remark if check.result == "passed" else ""
     # A run can fail although every test that it counted passed.
-    verdict = count if count and check.passed != check.total else phrases.failing
-    return f"{verdict} ({cause})" if cause else verdict
+    return count if count and check.passed != check.total else phrases.failing
 
 
 def _details(check: CheckState, phrases: Phrases) -> str:
