@@ -50,7 +50,7 @@ def _is_word(typed: str, word: str) -> bool:
 
 def _is_akin(typed: str, word: str) -> bool:
     """Tell "wrote" for "write", and "added" for "add"."""
-    if _is_word(typed, word) or _is_word(word, typed):
+    if _is_word(typed, word) or (_is_word(word, typed) and len(typed) <= len(word) + len("ing")):
         return True
     is_plain = not _has_digit(typed + word) and typed[0] == word[0]
     return is_plain and SequenceMatcher(None, typed, word).ratio() >= 0.75

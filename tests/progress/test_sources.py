@@ -42,8 +42,9 @@ def test_the_source_that_changed_last_leads_and_an_edit_counts_as_now(two):
 
 
 def test_the_file_of_the_last_clock_out_keeps_the_lead_while_it_has_a_step(empty_repo):
-    clock_out(empty_repo, "--next", "Own step", "--commit")
-    empty_repo.write("TODO.md", steps("Other step"))
+    empty_repo.write("specs/001-x/tasks.md", steps("Other step"))
+    clock_out(empty_repo, "--next", "Own step", "--commit-all")
+    empty_repo.append("specs/001-x/tasks.md", "- [ ] A later step\n")
     assert empty_repo.journal("next") == "Own step\n"
     empty_repo.journal("done", "Own step")
     assert empty_repo.journal("next") == "Other step\n"

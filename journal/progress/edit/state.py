@@ -65,6 +65,7 @@ def update_check_issue(editor: ProgressEditor, check: CheckState) -> None:
     listed = [found for found in issues if place and place.holds(found.block)]
     if check.result == "failed" and place and listed:
         editor.reword(listed[0], words)
+        place.move_to_top(listed[0].block)
     elif check.result == "failed" and place:
         place.add(words, first=True)
     for issue in issues if check.result == "passed" else listed[1:]:
