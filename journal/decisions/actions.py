@@ -41,7 +41,7 @@ def _writing(
     workspace: Workspace, new: Sequence[Decision], old: Decision | None
 ) -> tuple[list[Change], list[Decision]]:
     # Most clock-outs record no decision, and are spared the import of the reader.
-    from journal.decisions.writes import writing  # noqa: PLC0415
+    from journal.decisions.writes import writing
 
     return writing(workspace, new, old)
 
