@@ -161,8 +161,10 @@ def test_a_filled_in_handoff_and_a_link_to_a_failure_are_no_drift(story, templat
 def test_reading_handoffs_and_notes_runs_no_git(repo, monkeypatch):
     with_body(repo, "See `app.py`.\n", "new", "paging")
     repo.journal("note", "add", "VALUE is 1", "--file", "app.py")
+    workspace = repo.workspace
+    assert workspace.git.branch == "main"  # On reftable, only git knows this.
     monkeypatch.delattr("subprocess.Popen")
-    assert read_handoffs(repo.workspace).records and read_notes(repo.workspace).records
+    assert read_handoffs(workspace).records and read_notes(workspace).records
 
 
 def test_a_handoff_from_an_unmerged_branch_is_named_with_it(repo):

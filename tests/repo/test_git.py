@@ -8,6 +8,7 @@ import pytest
 from journal.repo.git import reflog
 from journal.repo.git.branches import current_name
 from journal.repo.git.changes import shallow_ends
+from journal.status.gather import read_files
 from tests.agents.replay import Claude
 from tests.driving import open_app
 from tests.project import clock_out
@@ -124,6 +125,17 @@ def test_a_hook_notices_that_the_branch_has_changed(repo):
     agent.edits("app.py")
     after = json.loads(next(repo.path.glob(".journal/local/open/*.cache")).read_text())["stamps"]
     assert after != stamps
+
+
+def test_the_first_frame_asks_git_at_most_for_the_branch(repo, ref_format, monkeypatch):
+    repo.journal("in", "Pair with Sam")
+    asked, run = [], subprocess.run
+    monkeypatch.setattr(
+        subprocess, "run", lambda words, **k: asked.append(words) or run(words, **k)
+    )
+    assert read_files(repo.workspace.fresh(asks_git=False)).open_sessions
+    expected = [["symbolic-ref", "-q", "HEAD"]] if ref_format == "reftable" else []
+    assert [words[-3:] for words in asked] == expected
 
 
 async def test_the_app_sees_a_move_that_changes_only_a_ref(repo):
