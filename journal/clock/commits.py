@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from journal.clock.observe import observe
+from journal.decisions.store import decision_home
 from journal.errors import JournalError
+from journal.progress.sources import progress_place
 from journal.repo.git.committing import commit_files, is_unborn_repository
 from journal.repo.locations import is_own
 from journal.repo.plan import LOCAL
@@ -57,17 +59,24 @@ def commit_work(workspace: Workspace, paths: Sequence[str], summary: str) -> tup
     return _commit(workspace, paths, redact(summary))
 
 
+def _journal_files(workspace: Workspace, *, every: bool) -> list[str]:
+    """A plan that git does not track yet is taken only with `every` file."""
+    own, written_to = is_own(workspace), (progress_place(workspace).file, decision_home(workspace))
+    return [
+        change.path
+        for change in workspace.git.require("Committing").changes
+        # Git lists a local file only if someone has forced it in.
+        if own(change.path) and not change.path.startswith(f"{LOCAL}/")
+        if change.mode or every or own.is_core(change.path) or change.path.startswith(written_to)
+    ]
+
+
 def commit_journal(workspace: Workspace, summary: str, *, every: bool) -> tuple[str, str]:
-    """A plan that git does not track yet is committed only with `every` file."""
     if workspace.config.private:
         return "", ""
     if workspace.git.state is None:
         return "", f"Committing needs git, but {workspace.git.absence}."
-    own = is_own(workspace)
-    changes = workspace.git.require("Committing").changes
-    files = [c.path for c in changes if own.is_core(c.path) or (own(c.path) and (c.mode or every))]
-    # Git lists local files only if someone has forced them in.
-    files = [file for file in files if not file.startswith(f"{LOCAL}/")]
+    files = _journal_files(workspace, every=every)
     pattern = workspace.config.commit_subject
     room = max(_LONGEST_SUBJECT - len(pattern.replace("{summary}", "")), 20)
     return _commit(workspace, files, pattern.replace("{summary}", clip(redact(summary), room)))

@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 from journal.errors import JournalError
 from journal.repo.conventions import (
-    DECISION_LOG,
     DECISION_NAMES,
     DEFAULT_DECISIONS,
     DEFAULT_PROGRESS,
     HANDOFF_NAMES,
     PROGRESS_NAMES,
-    convention_of,
     fits,
 )
 from journal.repo.model import Source
-from journal.repo.places import find_places
+from journal.repo.places import is_ignored
 from journal.repo.plan import JOURNAL
+from journal.repo.true_sources import true_sources
 from journal.repo.workspace import Workspace
 
 _USUAL_FOLDERS = ("", "docs", "memory-bank", JOURNAL)
@@ -61,35 +60,36 @@ def may_write(workspace: Workspace, file: str) -> bool:
 
 
 class OwnFiles(NamedTuple):
-    """Tells whether a path, as git gives it, is one that the journal may write, and so no code."""
+    """Tells whether a path, as git gives it, is a record or a source, and so no code."""
 
-    named: frozenset[str]
+    main: frozenset[str]  # the files that are written to by default or by the config
+    named: frozenset[str]  # those, and the other sources
 
     def is_core(self, path: str) -> bool:
         """A record, the progress file, the decision log or a handoff, and not some tool's plan."""
         folder, _, name = path.lower().rpartition("/")
         names = f"{USUAL_PROGRESS}|{DECISION_NAMES}|{HANDOFF_NAMES}"
         is_usual = folder in _USUAL_FOLDERS and fits(name, names)
-        return is_usual or path.startswith(JOURNAL + "/") or path in self.named
+        return is_usual or path.startswith(JOURNAL + "/") or path in self.main
 
     def __call__(self, path: str) -> bool:
-        if self.is_core(path):
-            return True
-        found = convention_of(path)
-        return bool(found and (found[0].kind in ("plan", "notes") or found[0] is DECISION_LOG))
+        return path in self.named or path.startswith(JOURNAL + "/")
+
+
+def main_files(workspace: Workspace) -> OwnFiles:
+    """Find the main files and what they link to, without looking for other sources."""
+    config = workspace.config
+    usual = (usual_progress_file(workspace), usual_decision_log(workspace))
+    files = [file for file in (*usual, *config.named_sources) if not is_ignored(config, file)]
+    targets = filter(workspace.is_inside, map(workspace.real_path, files))
+    linked = (os.path.relpath(target, workspace.root).replace(os.sep, "/") for target in targets)
+    main = frozenset((*files, *linked))
+    return OwnFiles(main, main)
 
 
 def _own_files(workspace: Workspace) -> OwnFiles:
-    usual = OwnFiles(frozenset())
-    files = [usual_progress_file(workspace), usual_decision_log(workspace)]
-    files += workspace.config.named_sources
-    targets = [workspace.real_path(file) for file in files]
-    files += [
-        os.path.relpath(target, workspace.root).replace(os.sep, "/")
-        for target in targets
-        if workspace.is_inside(target)
-    ]
-    return OwnFiles(frozenset(file for file in files if not usual.is_core(file)))
+    own = main_files(workspace)
+    return own._replace(named=own.main | true_sources(workspace))
 
 
 def is_own(workspace: Workspace) -> OwnFiles:
@@ -98,9 +98,8 @@ def is_own(workspace: Workspace) -> OwnFiles:
 
 def work_pathspecs(workspace: Workspace) -> list[str]:
     """Arguments that leave the journal's own files out of a git command."""
-    own = is_own(workspace)
-    files = (*(place.file for place in find_places(workspace).records), *own.named)
-    inside = (f for f in files if own(f) and workspace.is_inside(workspace.real_path(f)))
+    files = sorted(is_own(workspace).named)
+    inside = (file for file in files if workspace.is_inside(workspace.real_path(file)))
     return [f":(exclude,literal){file}" for file in (JOURNAL, *inside)]
 
 

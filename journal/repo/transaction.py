@@ -14,7 +14,7 @@ from journal.errors import ConflictError, JournalError
 from journal.machine.disk import cause_of, names_in, remove_file, replace_file, write_new
 from journal.repo.copies import keep_all, keep_copy
 from journal.repo.erasing import erase
-from journal.repo.locations import is_own, usual_decision_log, usual_progress_file
+from journal.repo.locations import main_files, usual_decision_log, usual_progress_file
 from journal.repo.lock import locked
 from journal.repo.plan import JOURNAL, LOCAL, UNSHARED, Change, Plan
 from journal.repo.saved_plans import (
@@ -250,7 +250,7 @@ def _finish(workspace: Workspace, saved: SavedPlan) -> None:
 def _keep_copies(workspace: Workspace, plan: Plan) -> None:
     workspace.forget_results()
     with suppress(JournalError):
-        own = is_own(workspace)
+        own = main_files(workspace)
         for change in plan.changes:
             is_kept = not change.is_local or change.file.startswith(f"{UNSHARED}/")
             if is_kept and own.is_core(change.file):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, TypeVar
@@ -106,6 +107,14 @@ class Workspace:
         workspace = Workspace(self.root, self.folder, asks_git=asks_git)
         workspace.user = self.user
         return workspace
+
+    def at_the_root(self) -> "Workspace":
+        """Give the same workspace as someone sees it who stands in its root, and asks git."""
+        if not self.folder and self.asks_git:
+            return self
+        moved = copy(self)
+        moved.folder, moved.asks_git, moved._results = "", True, {}
+        return moved
 
     @property
     def name(self) -> str:
@@ -268,11 +277,11 @@ class Workspace:
 
     def absent_config(self) -> bytes | None:
         """Checks stay when a branch takes the config along, and a private journal stays private."""
-        copy = read_copy(self.git, CONFIG)
-        if not copy or CONFIG not in self.absent:
+        kept = read_copy(self.git, CONFIG)
+        if not kept or CONFIG not in self.absent:
             return None
         # Without a commit, nobody can tell git's dropping it from the user's deleting it.
-        is_wanted = not self.absent[CONFIG].is_lost or self._parse_config(copy).private
+        is_wanted = not self.absent[CONFIG].is_lost or self._parse_config(kept).private
         return self.read_absent(CONFIG) if is_wanted else None
 
     def refuse_oversized(self, file: str, data: bytes | None) -> None:
