@@ -56,15 +56,11 @@ class CheckState(NamedTuple):
     remark: str = ""  # such as "timed out after 600 s"
     places: tuple[str, ...] = ()  # of each failing test: `file:line`, or ""
 
-    @property
-    def hides_failures(self) -> bool:
-        """As when the command ends in `|| true` or a pipe."""
-        has_fewer = self.total is not None and (self.passed or 0) < self.total
-        return self.result == "passed" and (bool(self.failing) or has_fewer)
-
     def judged(self) -> "CheckState":
         """Call a result failed if it has a failing test. Earlier versions stored it as passed."""
-        return self._replace(result="failed") if self.hides_failures else self
+        has_fewer = self.total is not None and (self.passed or 0) < self.total
+        is_wrong = self.result == "passed" and (self.failing or has_fewer)
+        return self._replace(result="failed") if is_wrong else self
 
     @property
     def ran_no_tests(self) -> bool:

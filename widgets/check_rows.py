@@ -26,7 +26,7 @@ def check_spans(check: CheckState, running: str = "") -> Spans:
     if check.result == "not run" or check.evidence is None:
         return name, ("not run" if check.approved else "not approved", "dim")
     mark, tones = ("✓", "good") if check.result == "passed" else ("✗", "bad")
-    if check.hides_failures or check.ran_no_tests:
+    if check.ran_no_tests:
         mark, tones = "!", "warn"
     if check.evidence in (Evidence.STALE, Evidence.CLAIMED):
         mark, tones = check.evidence.glyph, "dim"

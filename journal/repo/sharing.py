@@ -19,7 +19,7 @@ from itertools import takewhile
 from typing import Protocol, TypeVar
 
 from journal.errors import JournalError
-from journal.machine.captured import cleaned, cleaned_command
+from journal.machine.captured import cleaned_command
 from journal.repo.git.command import Git
 from journal.repo.git.files import ignored_among, listed_files
 from journal.repo.places import find_places
@@ -52,11 +52,6 @@ class InFile(Protocol):
 
 
 T = TypeVar("T", bound=InFile)
-
-
-def shareable(workspace: Workspace, text: str) -> str:
-    """Redact captured text by pattern. That makes it fit to store here, but not to share."""
-    return cleaned(workspace.root, text)
 
 
 def _verdicts(workspace: Workspace) -> dict[str, bool]:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.agents.replay import Claude, Codex
+from tests.mcp_client import connected
 from tests.project import clock_out, records, snapshot
 
 
@@ -79,3 +80,11 @@ def test_of_the_last_releases_writes_the_person_takes_back_those_of_no_agents_se
     assert agent.types("undo").code == 1
     assert "The person's" in repo.journal("undo")
     assert (len(records(repo, "sessions")), records(repo, "notes")) == (1, [])
+
+
+async def test_a_write_over_mcp_is_the_agents(repo):
+    repo.journal("add", "next", "A slip")
+    async with connected(repo, name="claude-code") as call:
+        await call("decide", title="Use SQLite")
+    assert "A slip" in repo.journal("undo")
+    assert "A slip" not in repo.read("PROGRESS.md") and "SQLite" in repo.read("DECISIONS.md")

@@ -140,10 +140,6 @@ def _with_shared_files(workspace: Workspace, attempt: str) -> str:
     return re.sub(_FILES_OF_ATTEMPT, cut, attempt, count=1)
 
 
-def public_text(workspace: Workspace, failure: Failure) -> str:
-    return write_failure(failure)
-
-
 def importing_failure(workspace: Workspace, failure: Failure, file: str) -> tuple[Change, Change]:
     """Write another tool's failure as a shared record, and keep all of it in this clone."""
     local = LocalFailure(failure._replace(record=file), is_published=True)

@@ -231,7 +231,7 @@ def check_words(check: CheckState, current: datetime) -> str:
     changed = ", code changed since" if check.tree else ", code changed while it ran"
     why = (
         changed * (check.evidence is Evidence.STALE)
-        + f"; {HIDDEN_FAILURES}" * check.hides_failures
+        + (f"; {HIDDEN_FAILURES}" if HIDDEN_FAILURES in check.remark else "")
         + ", perhaps without your environment variables" * (FEWER_VARIABLES in check.remark)
     )
     return f"{outcome} ({check.evidence}: {when}{why}{'' if check.approved else ', not approved'})"

@@ -21,13 +21,9 @@ def is_of_tests(check: CheckState) -> bool:
     return check.total is not None or not any(word in check.name.lower() for word in _NO_TESTS)
 
 
-def _fails(check: CheckState) -> bool:
-    return check.result == "failed" or check.hides_failures
-
-
 def _disagrees(claim: Sequence[int | None], check: CheckState) -> bool:
     passed, total, all_pass = claim
-    if all_pass and _fails(check):
+    if all_pass and check.result == "failed":
         return True
     if check.total is None:
         return check.result == "passed" and total is not None and passed != total
@@ -49,7 +45,7 @@ def _contradiction(
     named = [check for check in checks if check.name.lower() == label]
     meant = named or list(filter(is_of_tests, checks))
     if claim[0] is None and claim[2]:
-        return next((check for check in meant if _fails(check)), None)
+        return next((check for check in meant if check.result == "failed"), None)
     summed = [sum(getattr(check, key) or 0 for check in meant) for key in ("passed", "total")]
     if len(meant) > 1 and list(claim[:2]) == summed:
         return None
@@ -77,7 +73,7 @@ def false_claims(inspection: Inspection) -> Iterator[Finding]:
         claim = named.claim
         if statement.role in ("done", "note"):
             # Their counts age as tests are added, so only a failing run speaks against them.
-            checks = [check for check in checks if claim[2] and _fails(check)]
+            checks = [check for check in checks if claim[2] and check.result == "failed"]
             claim = [None, None, True]
         check = _contradiction(statement, claim, checks)
         if check and (statement.role != "done" or _is_newly_done(workspace, status, statement)):

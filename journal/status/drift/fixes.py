@@ -24,6 +24,7 @@ from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller
 from journal.sessions.open import read_open_sessions
 from journal.status.drift.kinds import KINDS
+from journal.status.drift.records import LOST_RECORD, plan_erasure
 from journal.status.model import Finding, Fix
 from journal.text.lines import split_keeping_ends
 from journal.text.moments import now, stamp
@@ -102,6 +103,8 @@ def close_session(workspace: Workspace, caller: Caller, finding: Finding, fix: F
 
 def plan_dismissal(workspace: Workspace, finding: Finding) -> Plan:
     """For this working tree only. The same finding about something else shows again."""
+    if finding.kind == LOST_RECORD:
+        return plan_erasure(workspace, finding)
     dismissed = local_state.load_or_empty(workspace, DISMISSED) | {finding.id: stamp(now())}
     return Plan(
         f"Dismissed: {finding.text}", (local_state.change(workspace, DISMISSED, dismissed),)

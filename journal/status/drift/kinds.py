@@ -12,7 +12,7 @@ from journal.repo.workspace import Workspace
 from journal.status.drift.claims import false_claims
 from journal.status.drift.commits import commits_since, missing_commits
 from journal.status.drift.files import missing_files
-from journal.status.drift.records import broken_links, lost_records, merge_conflicts
+from journal.status.drift.records import LOST_RECORD, broken_links, lost_records, merge_conflicts
 from journal.status.drift.sources import behind, looks_done
 from journal.status.drift.statements import Inspection, statements, with_mentions
 from journal.status.drift.work import other_branches, out_of_scope, unclosed_sessions
@@ -31,7 +31,7 @@ _SEEN, _WRONG = Evidence.OBSERVED, Evidence.CONTRADICTED
 # In the order in which they are shown: warnings first, then news.
 KINDS = (
     DriftKind("merge-conflict", _SEEN, merge_conflicts),
-    DriftKind("lost-record", _SEEN, lost_records, "restore_lost", needs_git=True),
+    DriftKind(LOST_RECORD, _SEEN, lost_records, "restore_lost", needs_git=True),
     DriftKind("test-claim", _WRONG, false_claims, "write_results"),
     DriftKind("unclosed-session", _SEEN, unclosed_sessions, "close_session"),
     DriftKind("broken-link", _WRONG, broken_links),

@@ -11,6 +11,8 @@ from journal.status.model import Finding, Fix, Status
 from journal.text.fences import conflict_line
 from journal.text.plain import counted, some
 
+LOST_RECORD = "lost-record"
+
 
 def _is_known(workspace: Workspace, status: Status, id: str) -> bool:
     at_hand = [f"failure-{each.id}" for each in status.failures] + [

@@ -8,7 +8,7 @@ from journal.repo.git.branches import belongs_here, current_name
 from journal.repo.local_state import LAST_CLOCK_OUT
 from journal.repo.model import TreeState
 from journal.repo.tree import work_filter
-from journal.repo.workspace import Workspace
+from journal.repo.workspace import WithAbsent, Workspace
 from journal.status.drift.statements import Inspection
 from journal.status.model import Finding, Fix, Status
 from journal.text.moments import age, now
@@ -44,6 +44,8 @@ def other_branches(inspection: Inspection) -> Iterator[Finding]:
     branch, head, file = (str(last.get(key, "")) for key in ("branch", "head", "file"))
     if not file or (status.last_session and status.last_session.file >= file):
         return
+    if not workspace.exists(file) and file not in WithAbsent(workspace, to_hand_on=True).absent:
+        return  # Its record was deleted.
     branch = current_name(workspace.git, branch)
     if any(work.branch == branch for work in status.tasks.elsewhere):
         return

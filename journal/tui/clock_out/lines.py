@@ -23,7 +23,7 @@ def _checks(checklist: Checklist, status: Status, request: ClockOut) -> Line:
     if not checks:
         return Line("Checks", "idle", "none set")
     fresh = [c for c in checks if c.evidence in (Evidence.VERIFIED, Evidence.OBSERVED)]
-    if failing := [c for c in fresh if c.result == "failed" or c.hides_failures]:
+    if failing := [c for c in fresh if c.result == "failed"]:
         return Line("Checks", "needs", failing[0].outcome, stops=True)
     if not all(check.approved for check in checks):
         return Line("Checks", "needs", "not approved", stops=True)

@@ -26,6 +26,7 @@ from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
 from journal.status.brief.actions import brief_of
 from journal.status.drift.fixes import plan_dismissal, plan_fix
+from journal.status.drift.records import LOST_RECORD
 from journal.status.model import Finding
 from journal.status.standup import read_standup
 from journal.tui import forms
@@ -139,6 +140,8 @@ class DashboardActions:
             withdraw = partial(write, partial(decide.plan_withdrawal, decision=target))
             option = ("Withdraw it: it is marked deprecated, and leaves the brief", withdraw)
             self.app.push_screen(Choice(target.title, [option]))
+        elif isinstance(target, Finding) and target.kind == LOST_RECORD:
+            self.app.push_screen(Choice("Warning", self._finding_options(target), target.text))
         elif isinstance(target, Finding):
             await write(lambda ws: plan_dismissal(ws, target))
         elif isinstance(target, Failure):
@@ -290,7 +293,9 @@ class DashboardActions:
         options: list[Option] = [(f"Fix: {finding.fix.label}", self.fix)] if finding.fix else []
         if finding.file:
             options.append(("Open $EDITOR at the line", self.dashboard.action_edit))
-        return [*options, ("Dismiss", self.remove)]
+        erases = finding.kind == LOST_RECORD
+        dismiss = partial(self.app.write, partial(plan_dismissal, finding=finding))
+        return [*options, ("Remove every copy, for good" if erases else "Dismiss", dismiss)]
 
     async def _choose_next_list(self) -> None:
         offer_lists(self.app, await self.app.attempt(offered_lists) or [])

@@ -32,7 +32,7 @@ ACTIONS = (
     Action("y", "app.do('copy_brief')", "copy brief", "Copy the brief"),
     Action("Y", "app.do('copy_standup')", "stand-up", "Copy the stand-up: done, next and blocked"),
     Action("p", "app.do('projects')", "projects", "Switch to another project", 7),
-    Action("u", "app.do('take_back')", "undo", "Undo the last write", 8),
+    Action("u", "app.do('take_back')", "undo", "Undo your last write", 8),
     Action("slash", "app.do('search')", "search", "Search every record", 6),
     Action("1", "pane(0)", "progress", "Go to PROGRESS"),
     Action("2", "pane(1)", "decisions", "Go to DECISIONS"),

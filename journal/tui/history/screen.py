@@ -51,7 +51,7 @@ class HistoryScreen(JournalScreen):
         ),
         Action("slash", "search", "search", "Search every record", 4),
         Action("T", "tidy", "tidy", "Archive old finished items, after a preview"),
-        Action("u", "undo", "undo", "Take back the last write", 8),
+        Action("u", "undo", "undo", "Take back your last write", 8),
         BACK,
         HELP,
     )
