@@ -48,12 +48,22 @@ def merge_journal(
             for text, lacks in zip(texts, lacks_end, strict=True)
         ]
         merge = _merge_progress if kind == "progress" else _merge_decisions
-        text, notes = merge(git, [version.owners_text for version in versions], headings)
+        owners = [version.owners_text for version in versions]
+        footer = _shared_footer(owners, newline)
+        text, notes = merge(git, [each.removesuffix(footer) for each in owners], headings)
         section = merge_sections(*(version.section for version in versions))
-        text = put_back(text, section, versions, newline)
+        text = put_back(text + footer, section, versions, newline)
     except (Unmergeable, FormatError):
         return None
     return Merged(text.removesuffix(newline) if changed_one(*lacks_end) else text, notes)
+
+
+def _shared_footer(texts: Sequence[str], newline: str) -> str:
+    """Find what all versions end in from their last rule on. It is no part of the last entry."""
+    _, rule, below = texts[0].rpartition(f"{newline}{newline}---{newline}")
+    footer = (rule + below).removeprefix(newline)
+    is_shared = all(text.endswith(footer) and text.count(footer) == 1 for text in texts)
+    return footer if rule and is_shared else ""
 
 
 def _merge_progress(git: Git, texts: Sequence[str], headings: Headings) -> Merged:
@@ -112,7 +122,7 @@ def _merge_decisions(git: Git, texts: Sequence[str], headings: Headings) -> Merg
     result = read_decisions(text, headings=headings)
     if not _holds_both(base, older, newer, result):
         raise Unmergeable
-    return Merged(text, (*_shared_ids(base, result), *_two_successors(base, older, newer)))
+    return Merged(text, tuple(_shared_ids(base, result)))
 
 
 def _decision_meanings(log: DecisionLog) -> dict[int, Meaning]:
@@ -137,17 +147,6 @@ def _shared_ids(base: DecisionLog, result: DecisionLog) -> Iterator[str]:
                 f"Both sides used the id {shared}, and both decisions are kept: {titles}. "
                 "Give one of them a new id."
             )
-
-
-def _two_successors(*logs: DecisionLog) -> Iterator[str]:
-    """Name each decision that both sides superseded, unless they took the same new ones."""
-    _, our_titles, their_titles = ({d.title for d in log.decisions} for log in logs)
-    base, older, newer = (
-        {d.title for d in log.decisions if d.status == "superseded"} for log in logs
-    )
-    if our_titles - their_titles and their_titles - our_titles:
-        for title in sorted((older & newer) - base):
-            yield f'Both sides superseded "{title}". Check that only one successor is in force.'
 
 
 def _text_of(root: Piece) -> str:

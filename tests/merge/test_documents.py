@@ -255,8 +255,18 @@ def test_two_successors_of_one_decision_are_a_conflict_or_are_reported(merge, re
     base = sample(f"decisions/{name}")
     old = read_decisions(base).decisions[-1]
     sides = (decided(repo, base, [title, "--supersedes", old.title]) for title in ("Left", "Right"))
-    merged = merge(base, *sides, "decisions")
-    assert merged is None or f'Both sides superseded "{old.title}"' in merged.notes[-1]
+    if merged := merge(base, *sides, "decisions"):
+        repo.write("DECISIONS.md", merged.text)
+        assert 'superseded by "Left" and "Right"' in "".join(repo.json("status")["warnings"])
+
+
+def test_a_footer_below_the_last_entry_stands_once(merge):
+    def log(*titles):
+        entries = (f"## 2026-01-15: {title}\n- Why: it works\n" for title in titles)
+        return "\n---\n\n".join(["# Decisions\n", *entries, "Kept by the platform team.\n"])
+
+    merged = merge(log("Old"), log("Old", "Left"), log("Old", "Right"), "decisions")
+    assert merged == (log("Old", "Left", "Right"), ())
 
 
 def test_a_reason_reworded_by_both_sides_is_left_to_git(merge):
