@@ -11,9 +11,8 @@ from journal.machine.disk import read_file, replace_file
 from journal.merge.documents import merge_journal
 from journal.merge.model import Merged, changed_one
 from journal.merge.records import merge_record
-from journal.merge.setup import SHARED_FOLDERS, file_in_git
+from journal.merge.setup import SHARED_FOLDERS, file_in_git, progress_files
 from journal.progress.read.section import find_marks
-from journal.progress.sources import progress_place
 from journal.repo.conventions import DECISION_NAMES, fits
 from journal.repo.git.command import Git
 from journal.repo.git.merge_driver import commit_holding
@@ -63,8 +62,10 @@ def _with_one_line_end(texts: Sequence[str]) -> list[str]:
     return [re.sub(r"\r\n|\r|\n", changed_one(*ends), text) for text in texts]
 
 
-def _is(workspace: Workspace, file: str, own: str, names: str) -> bool:
-    return fits(file.rpartition("/")[2], names) or file == file_in_git(workspace, own)
+def _is(workspace: Workspace, file: str, own: Sequence[str], names: str) -> bool:
+    return fits(file.rpartition("/")[2], names) or file in (
+        file_in_git(workspace, each) for each in own
+    )
 
 
 def _merged(
@@ -75,11 +76,9 @@ def _merged(
     if folder in SHARED_FOLDERS:
         return merge_record(base, ours, theirs, is_task=folder == WORK)
     has_section = any(map(find_marks, texts))
-    is_log = not has_section and _is(workspace, file, decision_log(workspace), DECISION_NAMES)
+    is_log = not has_section and _is(workspace, file, [decision_log(workspace)], DECISION_NAMES)
     if not (
-        has_section
-        or is_log
-        or _is(workspace, file, progress_place(workspace).file, USUAL_PROGRESS)
+        has_section or is_log or _is(workspace, file, progress_files(workspace), USUAL_PROGRESS)
     ):
         raise JournalError(f"{file} is no progress file, decision log or record. {LEFT_TO_GIT}")
     our_time, their_time = (

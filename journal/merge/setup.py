@@ -7,6 +7,7 @@ from journal.merge.attributes import file_pattern, names_driver, with_driver, wi
 from journal.progress.sources import progress_place
 from journal.repo.edits import rewriting
 from journal.repo.git import merge_driver
+from journal.repo.places import find_places
 from journal.repo.plan import JOURNAL, Change, Plan
 from journal.repo.workspace import Workspace
 from journal.repo.writing import write
@@ -23,8 +24,15 @@ def file_in_git(workspace: Workspace, file: str) -> str:
     return os.path.relpath(path, workspace.root).replace(os.sep, "/") if inside else ""
 
 
+def progress_files(workspace: Workspace) -> list[str]:
+    """List the journal's file, and the owner's other tracked ones: any may be the journal next."""
+    places = find_places(workspace).records
+    others = (each.file for each in places if each.is_owners)
+    return sorted({progress_place(workspace).file, *filter(workspace.git.is_tracked, others)})
+
+
 def _changing_attributes(workspace: Workspace, *, remove: bool) -> Change:
-    own = (progress_place(workspace).file, decision_log(workspace))
+    own = dict.fromkeys((*progress_files(workspace), decision_log(workspace)))
     files = filter(None, (file_in_git(workspace, file) for file in own))
     patterns = [*map(file_pattern, files), *(f"/{folder}/*.md" for folder in SHARED_FOLDERS)]
     edit = without_driver if remove else lambda text: with_driver(text, patterns)

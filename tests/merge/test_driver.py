@@ -108,6 +108,17 @@ def test_any_file_that_holds_the_section_merges_as_a_progress_file(repo, way):
     assert repo.read("team/ideas.md") == notes("- [ ] Ours\n- [ ] Theirs\n")
 
 
+def test_ticks_on_neighbouring_lines_of_the_owners_other_file_merge(repo):
+    todo = "# To do\n\n- [{}] Parse sizes\n- [{}] Print a week\n".format
+    repo.write("TODO.md", todo(" ", " "))
+    repo.commit("Plan")
+    repo.journal("setup", "git")
+    repo.commit("Merge that too")
+    diverge(repo, doing(repo, ("done", "Parse sizes")), doing(repo, ("done", "Print a week")))
+    assert join(repo).returncode == 0
+    assert repo.read("TODO.md") == todo("x", "x")
+
+
 def test_a_tick_does_not_take_a_new_step_with_its_words_from_another_list(repo):
     plan = "# Progress\n\n### API\n- [{}] Write tests\n\n### UI\n- [ ] Style forms\n{}".format
     repo.write("PROGRESS.md", plan(" ", ""))

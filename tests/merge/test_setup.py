@@ -37,6 +37,16 @@ def test_the_block_names_the_files_where_they_are(repo):
     assert repo.git("check-attr", "merge", "vendor/DECISIONS.md").endswith("unspecified")
 
 
+def test_the_block_names_the_owners_other_progress_files_but_none_that_git_ignores(repo):
+    repo.write(".gitignore", "HANDOFF.md\n")
+    for file in ("TODO.md", "HANDOFF.md"):
+        repo.write(file, "# Notes\n\n- [ ] Parse\n- [ ] Print\n")
+    repo.commit("Keep notes")
+    repo.journal("setup", "git")
+    named = [line.split()[0] for line in repo.read(".gitattributes").splitlines()[1:4]]
+    assert named == ["/PROGRESS.md", "/TODO.md", "/DECISIONS.md"]
+
+
 def test_doctor_tells_a_new_clone_to_set_the_driver_up(repo, tmp_path):
     repo.journal("setup", "git")
     repo.commit("Merge by item")
