@@ -19,7 +19,7 @@ MEASURES = {
     "growth": (app.growth,),
     "sessions": (commands.brief_with_many_sessions, app.first_frame_with_many_sessions),
     "plans": (commands.brief_with_many_plans,),
-    "large": (commands.large_files,),
+    "large": (commands.large_files, commands.clock_out_growth),
     "search": (commands.search,),
     "files": (app.first_frame_with_many_files, commands.brief_with_many_files),
 }

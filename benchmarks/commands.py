@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks import programs, repositories, texts
@@ -18,10 +19,11 @@ folder = ".journal/sessions"
 texts = [open(f"{folder}/{name}", encoding="utf-8").read() for name in os.listdir(folder)]
 print(len(texts))
 """
-_PEAK_MEMORY = """\
+_MEMORY_AND_CPU = """\
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_maxrss / 1024, (used.ru_utime + used.ru_stime) * 1000)
 """
 
 
@@ -166,7 +168,33 @@ def large_files() -> Iterator[Row]:
     briefs = (timing([journal, "brief"], root, texts.FIRST_STEP) for root in roots.values())
     small, large = medians(5, *briefs)
     yield Row("A second `brief` on a 7.5 MB log", large, "on 2 MB", small, 7.5 / 2)
-    out = [journal, "out", "--no-check", "--summary", "Grew", "--done", texts.FIRST_STEP]
-    peak = run([programs.python(), "-c", _PEAK_MEMORY, *out], roots[2])
-    expect((roots[2] / "PROGRESS.md").read_text()[:2000], "Grew")
-    yield Row("Peak memory of `out` on a 2 MB log", int(peak) / 1024, "allowed", 100, 1, "MB")
+    costs = [_cost_of_out(roots[2], turn) for turn in range(5)]
+    memory, cpu = (max(each) for each in zip(*costs, strict=True))
+    yield Row("Peak memory of `out` on a 2 MB log", memory, "allowed", 80, 1, "MB")
+    yield Row("CPU time of that `out`", cpu, "allowed", 2000, 1)
+
+
+def clock_out_growth() -> Iterator[Row]:
+    roots = {size: repositories.copy_of_ours(f"journal-out-{size}") for size in (10, 100)}
+    for size, root in roots.items():
+        repositories.write(root, "PROGRESS.md", texts.progress(size * 1024))
+    usual, large = medians(5, *(partial(_cpu_of_out, root) for root in roots.values()))
+    yield Row("CPU time of `out` on a file of 100 KB", large, "on 10 KB", usual, 10)
+
+
+def _cost_of_out(root: Path, turn: int) -> tuple[float, float]:
+    """Clock out with a tick and a new step. Gives the peak memory in MB, and the CPU time."""
+    steps = (
+        "--done",
+        f"Grow {turn - 1}" if turn > 0 else texts.FIRST_STEP,
+        "--next",
+        f"Grow {turn}",
+    )
+    out = [programs.journal(), "out", "--no-check", "--summary", "Grew", *steps]
+    memory, cpu = run([programs.python(), "-c", _MEMORY_AND_CPU, *out], root).split()
+    expect((root / "PROGRESS.md").read_text()[:2000], f"[ ] Grow {turn}")
+    return float(memory), float(cpu)
+
+
+def _cpu_of_out(root: Path, turn: int) -> float:
+    return _cost_of_out(root, turn)[1]

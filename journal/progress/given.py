@@ -25,7 +25,7 @@ def noting_what_was_seen(
     seen: list[str] = []
     for source in (each for each in sources if not each.is_passed_over):
         lines = split_lines(source.source.text)
-        seen += (*lines[:_LINES_AT_EACH_END], *lines[-_LINES_AT_EACH_END:])
+        seen += (source.file, *lines[:_LINES_AT_EACH_END], *lines[-_LINES_AT_EACH_END:])
         seen += (step.text for step in source.progress.steps())
     keys = {"given": given, "seen": seen}
     return local_state.change(
@@ -63,7 +63,10 @@ def _named_since(
         first = next((step for step in steps if step.zone != "section"), None)
         if first is None or first in given or first.looks_done:
             continue
-        if line_key(given[0].text) in known:
+        is_noted = line_key(given[0].text) in known
+        # A file that was not read then is new only if git does not know it to be older.
+        is_older = _age(first) < max(map(_age, given)) and line_key(source.file) not in seen
+        if is_noted and (source.is_pointed_at or not is_older):
             lines = split_lines(source.source.text)[first.line - 1 : first.line]
             is_new = not any(line_key(text) in seen for text in (first.text, *lines))
         else:

@@ -123,8 +123,7 @@ def _names_a_part(words: str, item: Item) -> bool:
 def _items(source: StepSource) -> list[Item]:
     progress = source.progress
     answered = (item._replace(role="done") for item in progress.answered)
-    items = (*progress.open_items(), *progress.unlisted, *progress.done, *answered)
-    return [item for item in items if not item.is_guess]
+    return [*progress.open_items(), *progress.unlisted, *progress.done, *answered]
 
 
 def _with_place(item: Item) -> str:
@@ -134,7 +133,11 @@ def _with_place(item: Item) -> str:
 def _the_one(words: str, found: Sequence[Item]) -> Item:
     """Prefer what is offered to what is only open, and that to what is done. Twins are as one."""
     still_open = [item for item in found if item.role != "done"]
-    found = [item for item in still_open if item.zone != "unlisted"] or still_open or found[:1]
+    found = (
+        [i for i in still_open if i.zone != "unlisted" and not i.is_guess]
+        or still_open
+        or found[:1]
+    )
     given = [item for item in found if item.zone == "section"]
     are_twins = len({comparable(item.text) for item in found}) == 1
     return only(

@@ -64,12 +64,13 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
     read: list[tuple[Place, StepSource]] = []
     for place in places:
         alike = [source for other, source in read if other.convention is place.convention]
+        is_as_near = bool(read) and read[-1][0].distance == place.distance
         is_enough = (
             len(alike) >= _MOST_SEARCHED
             or (bool(alike) and place.convention.kind == "plan" and _is_hidden(workspace, place))
             or (
                 any(source.has_open_step for source in alike)
-                and (len(alike) >= _MOST_OF_A_CONVENTION or alike[-1].is_behind)
+                and (len(alike) >= _MOST_OF_A_CONVENTION or (is_as_near and alike[-1].is_behind))
                 and (place.distance or place.convention.kind != "notes")
             )
         )
@@ -158,6 +159,7 @@ def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, .
         or (source.progress.warnings and place.convention.kind == "store")
         or any(map(source.progress.items, ("done", *OPEN_ROLES)))
         or place.convention.kind == "notes"
+        or (place.convention.name == "handoff" and source.progress.parts)
         or source.file in kept
     ]
     live = [
@@ -198,13 +200,13 @@ def _journal_among(workspace: Workspace, owners: Mapping[str, Place]) -> Place |
     def order(source: StepSource) -> tuple[int, ...]:
         place, is_notes = owners[source.file], source.convention.kind == "notes"
         return (
-            not source.is_live,
+            source.is_behind and not source.is_live,
             -len(place.package) if place.is_around and is_notes else 0,
             not any(step.zone == "section" for step in source.progress.open_items()),
             not place.is_around and not _MANIFESTS.isdisjoint(workspace.names(place.package)),
             source.file != _file_of_last_clock_out(workspace) or not is_notes,
             source.is_behind,
-            not is_notes,
+            source.convention.name == "plan",
             source.convention.rank,
         )
 

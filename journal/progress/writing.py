@@ -11,16 +11,19 @@ from journal.progress.answers import answer_to, still_stands
 from journal.progress.closed import keeping_unshared
 from journal.progress.conventions.checklists import tick_box
 from journal.progress.dating import TICKED_WHILE_FAILING
+from journal.progress.edit.draft import Draft
 from journal.progress.edit.editor import ProgressEditor, changed_meanwhile
 from journal.progress.edit.state import update_check_issue, update_state
 from journal.progress.given import noting_what_was_seen
 from journal.progress.model import NEW_PROGRESS, Answer, Item, Progress, Role
+from journal.progress.read.document import forget_large_document
 from journal.progress.sources import progress_place, read_sources
 from journal.progress.store import dialect_of, is_free_form, read_place, read_text_as, reader_of
 from journal.repo import local_state
 from journal.repo.edits import splicing
 from journal.repo.git.model import Commit
 from journal.repo.locations import may_write, read_source
+from journal.repo.model import Source
 from journal.repo.places import Place, find_places
 from journal.repo.plan import Change, Plan
 from journal.repo.sharing import is_shared
@@ -60,10 +63,15 @@ def place_of(workspace: Workspace, item: Item) -> Place:
     raise ConflictError(f"{item.file} was moved or removed meanwhile. Nothing was written.")
 
 
+def _reading(workspace: Workspace, place: Place) -> tuple[Source, Progress]:
+    known = (each[:2] for each in read_sources(workspace) if each.file == place.file)
+    return next(known, None) or read_place(workspace, place)
+
+
 def refusal_to_tick(workspace: Workspace, item: Item) -> str:
     """Say why the journal does not tick this step, with the command that does; or ""."""
     place = place_of(workspace, item)
-    refusal = read_place(workspace, place)[1].refusal
+    refusal = _reading(workspace, place)[1].refusal
     key = shlex.quote(item.key) if item.key else "it"
     return refusal and f"{place.file} {refusal.replace('{key}', key)}"
 
@@ -76,15 +84,25 @@ def editing_progress(
         raise JournalError(f"{place.file} is shared, and this journal is private. Use an editor.")
     remarks: list[str] = []
 
-    def splices(text: str) -> list[Splice]:
+    def edited(text: str) -> Draft:
         is_journal = place == progress_place(workspace)
         editor = ProgressEditor(text, dialect_of(workspace, place), is_journal=is_journal)
         edit(editor)
         remarks[:] = editor.remarks
-        return editor.splices()
+        return editor.finish()
+
+    def splices(text: str) -> list[Splice]:
+        draft = edited(text)
+        forget_large_document()
+        return draft.splices()
 
     change = splicing(workspace, place.file, splices, start=start.encode())
     return Plan("", (change,), tuple(remarks))
+
+
+def _tick(editor: ProgressEditor, item: Item) -> bool:
+    """A line of the state that stands in for a step has no mark."""
+    return not item.is_guess and editor.tick(editor.locate(item))
 
 
 def marking(
@@ -96,7 +114,7 @@ def marking(
     unmarked: list[Item] = []
 
     def in_free_form(editor: ProgressEditor) -> None:
-        unmarked[:] = [item for item in items if not editor.tick(editor.locate(item))]
+        unmarked[:] = [item for item in items if not _tick(editor, item)]
 
     def in_tools_plan(text: str) -> list[Splice]:
         progress = read_text_as(workspace, place, text)
@@ -142,7 +160,7 @@ def _with_repeats(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
 
 
 def _answer(workspace: Workspace, item: Item) -> Answer:
-    source, progress = read_place(workspace, place_of(workspace, item))
+    source, progress = _reading(workspace, place_of(workspace, item))
     is_own = source.file == progress_place(workspace).file
     return answer_to(item, progress, source.text, "" if is_own else source.file)
 
@@ -189,7 +207,7 @@ def _in_journal(workspace: Workspace, update: Update, answers: Sequence[Answer])
     def edit(editor: ProgressEditor) -> None:
         # A sub-step is ticked before its parent, which may then move with it.
         for item in sorted(update.ticked, key=lambda item: item.zone != "unlisted"):
-            if not editor.tick(editor.locate(item)):
+            if not _tick(editor, item):
                 editor.section.add_answer(_answer(workspace, item))
         for answer in answers:
             editor.section.add_answer(answer)

@@ -152,7 +152,8 @@ CONVENTIONS = (
         "status",
         "free_form",
         _near_the_top(
-            "status.md|project_status.md|project-status.md|state.md|current_state.md|scratchpad.md"
+            "status.md|project_status.md|project-status.md|state.md|current_state.md|"
+            "project_state.md|project-state.md|scratchpad.md"
         ),
         "notes",
         rank=2,

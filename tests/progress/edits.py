@@ -20,7 +20,7 @@ def dated(summary="Worked", commit=""):
 def edited(text, edit, next_list=""):
     editor = ProgressEditor(text, Dialect(next_list=next_list))
     edit(editor)
-    return spliced(text, editor.splices())
+    return spliced(text, editor.finish().splices())
 
 
 def add(text, role, words, **options):

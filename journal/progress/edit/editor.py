@@ -24,7 +24,6 @@ from journal.text.lines import escape_cell, escape_text
 from journal.text.matching import comparable
 from journal.text.outline.block import Block
 from journal.text.plain import clip, counted, some
-from journal.text.splices import Splice
 
 _IN_AN_EDITOR = "Make this change in an editor."
 
@@ -50,11 +49,11 @@ class ProgressEditor:
         self._closed: set[Block] = set()
         self._added: set[tuple[Role, str]] = set()
 
-    def splices(self) -> list[Splice]:
+    def finish(self) -> Draft:
         """End the edit, and give all of its changes."""
         for place in self._places:
             place.write()
-        return self.draft.splices()
+        return self.draft
 
     def locate(self, item: Item) -> ListItem:
         """Find an item in the text as it is now, wherever it has moved.

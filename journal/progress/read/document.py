@@ -132,10 +132,14 @@ def read_document(
     asked = (text, headings, kind, next_list)
     if known := [document for key, document in tuple(_latest) if key == asked]:
         return known[0]
-    if len(text) > _LARGE:
-        # An outline refers to itself, so the ones before would pile up until the next collection.
-        _latest.clear()
-        gc.collect()
+    forget_large_document()
     document = ProgressDocument(*asked)
     _latest.append((asked, document))
     return document
+
+
+def forget_large_document() -> None:
+    """Free the latest reading if it is large. It refers to itself, so only a collection does."""
+    if any(len(document.text) > _LARGE for _, document in tuple(_latest)):
+        _latest.clear()
+        gc.collect()
