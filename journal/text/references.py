@@ -53,7 +53,7 @@ def _words_of_code(code: str) -> list[str]:
     words = code.split()
     if len(words) == 1:
         return words
-    if len(words) < 4 and "/" in words[0] and not any("." in word for word in words[:-1]):
+    if 0 < len(words) < 4 and "/" in words[0] and not any("." in word for word in words[:-1]):
         return [code] if not re.search(r" -| \S*/", code) else []  # a name with spaces
     if words and words[0] in ("pytest", "python", "python3", "node", "bash", "sh"):
         return [word for word in words[1:2] if "/" in word]

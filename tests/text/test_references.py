@@ -95,3 +95,7 @@ def test_the_commits_that_a_line_names(text, commits):
 )
 def test_what_only_looks_like_a_commit(text):
     assert named_commits(text) == []
+
+
+def test_code_that_is_only_a_space_names_no_path():
+    assert list(named_paths("Split on ` ` in `src/cut.py`")) == ["src/cut.py"]
