@@ -152,14 +152,13 @@ def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, .
     kept, written = workspace.config.named_sources, _file_of_last_clock_out(workspace)
     read = [
         (place, source)
-        for place, source in _read(workspace, every=every)
+        for place, source in (_read(workspace, every=True) if every else workspace.once(_read))
         # A file that merely has a fitting name is no source.
         if source.source.error
         or source.progress.conflict_line
         or (source.progress.warnings and place.convention.kind == "store")
         or any(map(source.progress.items, ("done", *OPEN_ROLES)))
         or place.convention.kind == "notes"
-        or (place.convention.name == "handoff" and source.progress.parts)
         or source.file in kept
     ]
     live = [
@@ -192,7 +191,10 @@ def read_sources(workspace: Workspace, *, every: bool = False) -> tuple[StepSour
 
 def _journal_among(workspace: Workspace, owners: Mapping[str, Place]) -> Place | None:
     """Choose the file that the owner keeps up: a journal, else a to-do list, else a plan."""
-    sources = [source for source in read_sources(workspace) if source.file in owners]
+    ranked = {source.file: source for source in read_sources(workspace)}
+    # A plan or a handoff in which no step was found is still the owner's.
+    worded = {source.file: source for _, source in workspace.once(_read) if source.progress.parts}
+    sources = [source for source in (worded | ranked).values() if source.file in owners]
     far = {owners[s.file].package for s in sources if s.is_live and not owners[s.file].is_around}
     # Of several packages that each keep a journal, none speaks for the whole repository.
     usable = [s for s in sources if owners[s.file].is_around or (s.is_live and len(far) == 1)]
@@ -200,7 +202,7 @@ def _journal_among(workspace: Workspace, owners: Mapping[str, Place]) -> Place |
     def order(source: StepSource) -> tuple[int, ...]:
         place, is_notes = owners[source.file], source.convention.kind == "notes"
         return (
-            source.is_behind and not source.is_live,
+            not source.source.text.strip() or (source.is_behind and not source.is_live),
             -len(place.package) if place.is_around and is_notes else 0,
             not any(step.zone == "section" for step in source.progress.open_items()),
             not place.is_around and not _MANIFESTS.isdisjoint(workspace.names(place.package)),

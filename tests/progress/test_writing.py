@@ -202,6 +202,31 @@ def test_a_step_goes_to_the_owners_journal_wherever_it_lies(empty_repo, start, f
     assert (changed(empty_repo), step(empty_repo)) == ([written], ("Buy lilies", True))
 
 
+def test_a_plan_without_steps_comes_before_an_empty_file_and_a_new_one(empty_repo, start):
+    start({".agent/PLAN.md": "# Plan\n\n## Aim\nA pond.\n", "progress.txt": ""})
+    clock_out(empty_repo, "--next", "Buy lilies")
+    assert (changed(empty_repo), step(empty_repo)) == ([".agent/PLAN.md"], ("Buy lilies", True))
+
+
+def test_a_fresh_journal_in_another_folder_comes_before_one_that_was_left(empty_repo):
+    empty_repo.commit_on(60, "Plan", {"PROGRESS.md": "## Next steps\n- Old\n"})
+    for number in range(4):
+        empty_repo.commit_on(20, "Work", {"app.py": str(number)})
+    empty_repo.commit_on(1, "Plan anew", {"docs/memory/PROGRESS.md": "## Next steps\n- New\n"})
+    clock_out(empty_repo, "--next", "Buy lilies")
+    assert changed(empty_repo) == ["docs/memory/PROGRESS.md"]
+    assert step(empty_repo) == ("Buy lilies", True)
+
+
+def test_a_focus_that_stands_in_for_a_step_can_be_finished(empty_repo, start):
+    text = "# Context\n\n## Current Focus\nThe wooden board.\n"
+    start({"PROGRESS.md": text})
+    empty_repo.journal("done", empty_repo.json("next")["text"])
+    ours = section("- [x] The wooden board. <!-- said in this file -->")
+    assert empty_repo.read("PROGRESS.md") == text.replace("## Current", f"{ours}\n## Current")
+    assert texts(empty_repo, "next") == []
+
+
 def test_ticking_a_tools_plan_makes_no_file_and_kiros_last_subtask_closes_its_parent(
     empty_repo, start
 ):
