@@ -47,13 +47,23 @@ def given_steps(source: StepSource, file: str, named: Collection[str]) -> list[I
     return [step for step in listed if step.text in named] or [s for s in steps[:1] if s in listed]
 
 
-def _age(step: Item) -> tuple[bool, int]:
-    """The newer of two steps has the greater age."""
-    return step.written == inf, -step.commits_ago if step.written else -(2**31)
+def _compare_age(step: Item, given: Sequence[Item], ended: float) -> int:
+    """Give 1 if git knows a step to be newer than the given ones, and -1 if older.
+
+    Steps that git does not see, as in a private journal, are as old as the last clock-out.
+    """
+
+    def newness(item: Item) -> tuple[bool, float]:
+        return item.written == inf, -item.commits_ago if item.written else -inf
+
+    if not any(each.written for each in given):
+        return 1 if step.written > ended else -1
+    ours, theirs = max(map(newness, given)), newness(step)
+    return (theirs > ours) - (theirs < ours)
 
 
 def _named_since(
-    workspace: Workspace, given: Sequence[Item], sources: Sequence[StepSource]
+    workspace: Workspace, given: Sequence[Item], sources: Sequence[StepSource], ended: float
 ) -> StepSource | None:
     """Find a source whose first step was written, or pointed at, after these were given."""
     noted = local_state.load_or_empty(workspace, _SEEN)
@@ -63,24 +73,27 @@ def _named_since(
         first = next((step for step in steps if step.zone != "section"), None)
         if first is None or first in given or first.looks_done:
             continue
-        is_noted = line_key(given[0].text) in known
+        age = _compare_age(first, given, ended)
         # A file that was not read then is new only if git does not know it to be older.
-        is_older = _age(first) < max(map(_age, given)) and line_key(source.file) not in seen
-        if is_noted and (source.is_pointed_at or not is_older):
+        may_be_new = age >= 0 or source.is_pointed_at or line_key(source.file) in seen
+        if line_key(given[0].text) in known and may_be_new:
             lines = split_lines(source.source.text)[first.line - 1 : first.line]
-            is_new = not any(line_key(text) in seen for text in (first.text, *lines))
-        else:
-            is_new = _age(first) > max(map(_age, given))
-        if is_new:
+            if not any(line_key(text) in seen for text in (first.text, *lines)):
+                return source
+        elif age > 0:
             return source
     return None
 
 
 def leader_after(
-    workspace: Workspace, journal: StepSource, given: Sequence[Item], live: Sequence[StepSource]
+    workspace: Workspace,
+    journal: StepSource,
+    given: Sequence[Item],
+    live: Sequence[StepSource],
+    ended: float,
 ) -> StepSource:
     """Let the given steps lead, unless the owner has moved on. Then neither is sure."""
-    rival = _named_since(workspace, given, live)
+    rival = _named_since(workspace, given, live, ended)
     if rival is None:
         if given[0].zone == "section":
             return journal

@@ -123,7 +123,7 @@ def _leader(workspace: Workspace, live: list[tuple[Place, StepSource]]) -> StepS
     for place, source in live:
         given = given_steps(source, _file_of_last_clock_out(workspace), last.next if last else ())
         if given and source in sources and (place.distance <= nearest or not place.is_around):
-            return leader_after(workspace, source, given, sources)
+            return leader_after(workspace, source, given, sources, epoch(last.ended) if last else 0)
     chosen = by_file.get(config.next_file)
     return named or (chosen if chosen and chosen.has_open_step else _latest(live))
 

@@ -8,6 +8,7 @@ from journal.text.plain import clip, without_emphasis
 from journal.tui.base.dialogs import Choice, Option
 from journal.tui.base.shell import AppShell
 
+_LONGEST_LABEL = 72
 _EXPLANATION = "Nothing else in your file is moved. Press m on a step to change this later."
 
 
@@ -15,8 +16,8 @@ def _label(offered: NextList, has_several_files: bool) -> str:
     if offered == SECTION:
         return 'A section of the journal\'s own, "Next session"'
     title = f"{offered.file} › {offered.title}" if has_several_files else offered.title
-    first = f" ({clip(without_emphasis(offered.first_step), 40)})" if offered.first_step else ""
-    return f"{without_emphasis(title)}{first}"
+    label = f"{title} · {offered.first_step}" if offered.first_step else title
+    return clip(without_emphasis(label), _LONGEST_LABEL)
 
 
 def offer_lists(

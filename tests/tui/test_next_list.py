@@ -19,7 +19,7 @@ async def test_the_first_step_asks_and_the_second_does_not(pond):
     async with open_app(pond) as app:
         await app.sees("Add the pump")
         await app.press("a", *"Fish", "enter")
-        await app.sees("Where do new steps go in PROGRESS.md?", "Phase 3: plants (Buy lilies)")
+        await app.sees("Where do new steps go in PROGRESS.md?", "Phase 3: plants · Buy lilies")
         await app.press("end", "enter")
         await app.sees("Added to next steps: Fish")
         await app.press("a", *"Reeds", "enter")
