@@ -43,6 +43,7 @@ T = TypeVar("T")
 _MOST_FILES = 150
 _MOST_BYTES_A_LIST = 12 * 1024
 _MOST_COMMANDS = 30
+_LONGEST_KEPT = 500_000  # characters
 _MOST_DIFF_LINES = 80
 
 
@@ -126,6 +127,11 @@ def observed_session(
     )
 
 
+def _kept_copy(text: str) -> bytes | None:
+    """A copy of a large file would double each undo copy. Git's dates tell nearly as much."""
+    return text.encode(errors="replace") if len(text) <= _LONGEST_KEPT else None
+
+
 def ending(
     workspace: Workspace, live: LiveSession | None, session: Session, label: str, progress_text: str
 ) -> Plan:
@@ -141,7 +147,7 @@ def ending(
         creating_session(shared),
         *keeping_details(session_file(session.id), session, shared),
         local_state.change(workspace, LAST_CLOCK_OUT, pointer | {"file": session_file(session.id)}),
-        local_state.change(workspace, LAST_PROGRESS, progress_text.encode(errors="replace")),
+        local_state.change(workspace, LAST_PROGRESS, _kept_copy(progress_text)),
         *(closing_session(workspace, live.session.key) if live else ()),
     )
     return Plan(label, changes).plus(failures)

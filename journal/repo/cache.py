@@ -54,6 +54,9 @@ class Cache:
         if key in self._entries:
             self._entries[key] = value = self._entries.pop(key)
             return value
+        if self._most == 1:
+            # The result that this one replaces may be as large, and would be dropped anyway.
+            self._entries = {k: each for k, each in self._entries.items() if k in self._used}
         failures = self._failures()
         value = compute()
         if self._failures() == failures:

@@ -56,7 +56,7 @@ def _refuse_stray_bytes(
     in_old = in_new = len(decoded.bom)
     for stretch in stretches(decoded.text, splices):
         kept, gone, come = (len(each.encode(decoded.codec)) for each in stretch)
-        if old[in_old : in_old + kept] != new[in_new : in_new + kept]:
+        if not new.startswith(memoryview(old)[in_old : in_old + kept], in_new):
             cause = f"cannot be changed without changing other bytes, in {decoded.codec}"
             raise FormatError(cause, advice="Save it as UTF-8.")
         in_old, in_new = in_old + kept + gone, in_new + kept + come

@@ -58,7 +58,7 @@ def pack(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> bytes:
     contents = (data or b"" for change in plan.changes for data in (change.old, change.new))
     user = named_user(workspace)._asdict() if undoable else False
     head = json.dumps([plan.label, sizes, *_origin(workspace), user, *plan.undo_remarks])
-    return head.encode() + b"\n" + b"".join(contents)
+    return b"".join((head.encode(), b"\n", *contents))
 
 
 def load_plan(workspace: Workspace, file: str) -> SavedPlan | None:

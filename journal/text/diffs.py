@@ -6,6 +6,7 @@ from typing import Any
 from diff_match_patch import diff_match_patch
 
 from journal.text.lines import split_lines
+from journal.text.splices import shared_length
 
 _TAGS = {-1: "delete", 0: "equal", 1: "insert"}
 
@@ -29,12 +30,17 @@ class _Matcher(SequenceMatcher[str]):
 
 
 def text_diff(old: str, new: str, context: int = 2) -> list[str]:
-    """The hunks, without file headers."""
+    """Give the hunks, without file headers."""
     before, after = split_lines(old), split_lines(new)
+    # A write changes few lines of a large file, so what both ends share is not compared.
+    skipped = max(shared_length(before, after) - context, 0)
+    before, after = before[skipped:], after[skipped:]
+    shared_end = max(shared_length(before[::-1], after[::-1]) - 2 * context, 0)
+    before, after = before[: len(before) - shared_end], after[: len(after) - shared_end]
     hunks = []
     for group in _Matcher(before, after).get_grouped_opcodes(context):
         (_, a, _, b, _), (_, _, a_end, _, b_end) = group[0], group[-1]
-        hunks.append(f"@@ -{_span(a, a_end - a)} +{_span(b, b_end - b)} @@")
+        hunks.append(f"@@ -{_span(skipped + a, a_end - a)} +{_span(skipped + b, b_end - b)} @@")
         for tag, a, a_end, b, b_end in group:
             hunks += [("-", " ")[tag == "equal"] + line for line in before[a:a_end]]
             hunks += ["+" + line for line in after[b:b_end] if tag != "equal"]

@@ -1,6 +1,6 @@
 """An edit as a list of splices, each a span of the text and what takes its place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 
@@ -33,11 +33,12 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 def narrowed(text: str, splice: Splice) -> Splice:
     """Leave out of a splice what it would write back unchanged at either end."""
     old, new = text[splice.start : splice.end], splice.new
-    head = _shared_length(old, new)
-    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    head = shared_length(old, new)
+    tail = shared_length(old[head:][::-1], new[head:][::-1])
     return Splice(splice.start + head, splice.end - tail, new[head : len(new) - tail])
 
 
-def _shared_length(one: str, other: str) -> int:
+def shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    """Count the elements with which both begin."""
     differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))

@@ -10,10 +10,12 @@ from journal.clock.clock_out import ClockOut, plan_clock_out
 from journal.decisions.model import Decision
 from journal.errors import JournalError
 from journal.progress.actions import plan_add, plan_done
+from journal.repo.edits import splicing
 from journal.repo.transaction import apply
 from journal.repo.writing import write
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
+from journal.text.splices import Splice
 from tests.project import clock_out, replace, snapshot, texts
 from tests.repository import COMMAND
 
@@ -228,3 +230,11 @@ def test_tidy_shrinks_a_file_that_is_past_the_limit(empty_repo):
     empty_repo.journal("tidy")
     assert empty_repo.journal("next") == "ship it\n"
     assert empty_repo.json("search", "day2")["results"]
+
+
+def test_an_edit_that_would_change_a_byte_outside_its_splices_is_refused(repo):
+    """This encoding writes a letter and the accent after it as one other letter."""
+    repo.write(".journal/config.toml", '[files]\nencoding = "shift_jisx0213"\n')
+    repo.write("notes.md", "か\n".encode("shift_jisx0213"))
+    with pytest.raises(JournalError, match="without changing other bytes"):
+        splicing(repo.workspace, "notes.md", lambda text: [Splice(1, 1, "\u309a")])
