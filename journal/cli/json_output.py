@@ -47,10 +47,12 @@ def check_json(check: CheckState) -> Json:
 
 def open_session_json(live: LiveSession) -> Json:
     measured = {"seconds": round(live.seconds), **picked(live, "left_open context_percent")}
-    state = {key: getattr(live, key) or None for key in ("state", "interruption", "last_message")}
+    known = picked(live, "state interruption last_message conversation asked tmux_pane")
+    state = {key: value or None for key, value in known.items()}
+    todos = [todo._asdict() for todo in live.todos]
     since = stamp(at_epoch(live.state_since)) if live.state else None
     opened = picked(live.session, "id actor task started branch")
-    return opened | measured | state | {"state_since": since}
+    return opened | measured | state | {"state_since": since, "todos": todos}
 
 
 def finding_json(finding: Finding) -> Json:

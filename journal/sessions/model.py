@@ -83,6 +83,13 @@ class AgentProcess(NamedTuple):
     pid: int = 0
     space: str = ""  # in which that id holds
     transcript: str = ""
+    tmux_pane: str = ""  # such as "%3"
+    tmux_socket: str = ""
+
+
+class Todo(NamedTuple):
+    text: str
+    status: str = "pending"  # or in_progress, completed
 
 
 class PartingWords(NamedTuple):
@@ -129,6 +136,12 @@ class LiveSession(NamedTuple):
     last_message: str = ""  # an excerpt of the agent's last reply, or the question that it asked
     interruption: str = ""  # why it is stopped, such as "usage limit"
     words: Words = Words()
+    conversation: str = ""  # the agent's own id
+    asked: str = ""  # the conversation's title, or else its first prompt
+    todos: tuple[Todo, ...] = ()
+    tmux_pane: str = ""  # such as "%3", where a hook has seen it
+    tmux_socket: str = ""
+    is_from_store: bool = False  # It never clocked in, so there is nothing to close.
 
 
 class CommandOutcome(NamedTuple):

@@ -12,7 +12,7 @@ from journal.repo.plan import LOCAL, Change
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PERSON, Caller, Event, LiveSession, OpenSession, Turn
 from journal.sessions.timekeeping import time_on_clock
-from journal.sessions.turns import is_dead, read_turn, with_state
+from journal.sessions.turns import is_dead, read_process, read_turn, with_state
 from journal.text.moments import epoch, now
 
 OPEN = f"{LOCAL}/open"
@@ -76,6 +76,7 @@ def _live(workspace: Workspace, session: OpenSession) -> LiveSession:
     time = time_on_clock(started, moments, now().timestamp())
     counted = time_on_clock(started, moments, time.last_active) if has_died else time
     percent = local_state.load_or_empty(workspace, f"open/{session.key}.context").get("percent")
+    process = read_process(workspace, session.key) if session.hooked else None
     live = LiveSession(
         session,
         events,
@@ -85,6 +86,8 @@ def _live(workspace: Workspace, session: OpenSession) -> LiveSession:
         time.asleep,
         percent if isinstance(percent, int | float) else None,
         days=counted.days,
+        tmux_pane=process.tmux_pane if process else "",
+        tmux_socket=process.tmux_socket if process else "",
     )
     return with_state(live, turn, has_died=has_died) if session.hooked else live
 

@@ -156,3 +156,10 @@ def test_claude_without_a_terminal_tells_of_its_limit_only_in_the_transcript(rep
     )
     agent.ends()
     assert (records(repo)[0].interruption, repo.json("status")["last_words"]) == ("usage limit", [])
+
+
+def test_a_hook_notes_the_tmux_pane_of_its_agent(repo, monkeypatch):
+    monkeypatch.setenv("TMUX_PANE", "%7")
+    monkeypatch.setenv("TMUX", "/run/tmux/own,41,0")
+    Claude(repo).starts()
+    assert repo.json("status")["open_sessions"][0]["tmux_pane"] == "%7"

@@ -65,8 +65,11 @@ def _brief(workspace: Workspace, live: LiveSession | None) -> str:
 def _note_process(workspace: Workspace, key: str, event: AgentEvent) -> None:
     known = read_process(workspace, key)
     if event.kind == "start" or not known or (event.transcript and not known.transcript):
+        socket = os.environ.get("TMUX", "").partition(",")[0]
+        pane = os.environ.get("TMUX_PANE", "") if socket else ""
         pid = agent_pid(VENDORS[event.agent])
-        save_process(workspace, key, AgentProcess(pid, process_space(), event.transcript))
+        process = AgentProcess(pid, process_space(), event.transcript, pane, socket)
+        save_process(workspace, key, process)
 
 
 def _start(workspace: Workspace, caller: Caller, event: AgentEvent) -> Answer:
