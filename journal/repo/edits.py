@@ -55,7 +55,7 @@ def _refuse_stray_bytes(
     """Check that every byte outside the splices is equal, which an encoding may not keep."""
     in_old = in_new = len(decoded.bom)
     for stretch in stretches(decoded.text, splices):
-        kept, gone, come = (len(each.encode(decoded.codec)) for each in stretch)
+        kept, gone, come = (len(each.encode(decoded.codec, "replace")) for each in stretch)
         if not new.startswith(memoryview(old)[in_old : in_old + kept], in_new):
             cause = f"cannot be changed without changing other bytes, in {decoded.codec}"
             raise FormatError(cause, advice="Save it as UTF-8.")
