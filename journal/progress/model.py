@@ -126,6 +126,7 @@ class Progress(NamedTuple):
     answers: tuple[Answer, ...] = ()
     answered: tuple[Item, ...] = ()  # open in the text, but closed by an answer
     doubts: tuple[str, ...] = ()  # those of the warnings that ask which step is next
+    is_unfinished: bool = False  # A tool's plan has work that is blocked, or that cannot be read.
 
     def items(self, role: Role) -> tuple[Item, ...]:
         found: tuple[Item, ...] = getattr(self, role)

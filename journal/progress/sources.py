@@ -76,13 +76,8 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
         )
         if every or not is_enough or place.is_pointed_at or place.file in named:
             read.append((place, read_dated(workspace, place, epoch(last.ended) if last else 0)))
-    pointed = {(place.convention, place.distance) for place in places if place.is_pointed_at}
     sources = [
-        source._replace(
-            is_pointed_at=place.is_pointed_at,
-            is_passed_over=not place.is_pointed_at
-            and (place.convention, place.distance) in pointed,
-        )
+        source._replace(is_pointed_at=place.is_pointed_at, is_passed_over=place.is_passed_over)
         for place, source in read
     ]
     return list(zip((place for place, _ in read), without_closed(workspace, sources), strict=True))
@@ -106,6 +101,7 @@ def _is_overtaken(
     """Whether the code has left it behind, and a later plan has taken over."""
     return source.is_behind and any(
         other.distance <= place.distance
+        and not (other.is_passed_over and place.is_pointed_at)
         and (later.has_open_step or (later.progress.done and other.convention.rank == 0))
         and (later.commits_behind or 0) < (source.commits_behind or 0)
         and not _changed_together(source, later)
@@ -126,6 +122,18 @@ def _leader(workspace: Workspace, live: list[tuple[Place, StepSource]]) -> StepS
             return leader_after(workspace, source, given, sources, epoch(last.ended) if last else 0)
     chosen = by_file.get(config.next_file)
     return named or (chosen if chosen and chosen.has_open_step else _latest(live))
+
+
+def _heeding_pointer(lead: StepSource, live: list[tuple[Place, StepSource]]) -> StepSource:
+    """Let a tool's own pointer say which of its plans leads, whatever was chosen or edited."""
+    if not lead.is_passed_over:
+        return lead
+    package = next(place.package for place, source in live if source.file == lead.file)
+    for place, source in live:
+        is_rival = place.convention is lead.convention and place.package == package
+        if is_rival and source.is_pointed_at and source.has_open_step:
+            return source
+    return lead._replace(doubt="Its tool names another plan as active, which has no open step.")
 
 
 def _latest(live: list[tuple[Place, StepSource]]) -> StepSource:
@@ -168,12 +176,15 @@ def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, .
     ]
     if not live:
         return ()
-    lead = _leader(workspace, live)
+    lead = _heeding_pointer(_leader(workspace, live), live)
     # A finished plan is history, unless it leads.
     shown = [
         source
         for place, source in live
-        if source.progress.open_items() or source.source.error or place.convention.kind == "notes"
+        if source.progress.open_items()
+        or source.progress.is_unfinished
+        or source.source.error
+        or place.convention.kind == "notes"
     ]
     others = [
         source._replace(is_live=source in shown) for _, source in read if source.file != lead.file

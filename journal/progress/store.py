@@ -30,7 +30,6 @@ _ITEM_LISTS = (*ROLES, "unlisted", "answered")
 _KINDS: dict[str, FileKind] = {
     "free_form": "progress",
     "context": "progress",
-    "task_plan": "progress",
     "handoff": "handoff",
     "todo": "todo",
 }
@@ -105,7 +104,7 @@ def read_place(workspace: Workspace, place: Place) -> tuple[Source, Progress]:
     is_folder = place.beside and os.path.isdir(os.path.join(workspace.root, place.file))
     source = Source(place.file, "", True) if is_folder else read_source(workspace, place.file)
     try:
-        is_empty = source.error or not (source.text or is_folder)
+        is_empty = source.error or not (source.text or place.convention.kind == "store")
         return source, Progress() if is_empty else read_text_as(workspace, place, source.text)
     except FormatError as error:
         return source._replace(error=str(error.located(source.file))), Progress()

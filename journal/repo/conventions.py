@@ -1,8 +1,10 @@
 """Where each convention keeps its steps and decisions. `progress/conventions/` has the readers.
 
 A pattern is a path in lower case. Each part of it may have alternatives, and one `*` in each.
+An alternative such as `!archive` leaves that name out.
 """
 
+import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -24,9 +26,11 @@ class Convention(NamedTuple):
     patterns: tuple[str, ...]
     # A "plan" says what is to come, and "notes" also how things stand. A "store" is only read.
     kind: Literal["plan", "store", "notes", "decisions"] = "plan"
-    beside: tuple[str, ...] = ()  # what else its reader needs, from the folder of the file
+    # What else its reader needs: from the folder of the file, or after a `/` from the package's.
+    beside: tuple[str, ...] = ()
     pointer: Pointer | None = None
     rank: int = 0  # among sources that changed together, the lowest leads
+    is_single: bool = False  # Only the first of its files that is there counts.
 
 
 _NOTES = (
@@ -42,6 +46,7 @@ _FOREIGN = (
     "specs|changes|phases"
 )
 _ADR_FOLDERS = "adr|adrs|decisions|decision-records|decision_records|architecture-decisions"
+_ABOUT_A_FOLDER = frozenset(("readme", "index", "template"))
 DEFAULT_PROGRESS = "PROGRESS.md"
 DEFAULT_DECISIONS = "DECISIONS.md"
 PROGRESS_NAMES = "progress.md|progress.txt|claude-progress.md|claude-progress.txt"
@@ -109,7 +114,11 @@ CONVENTIONS = (
             "SPECIFY_FEATURE_DIRECTORY",
         ),
     ),
-    Convention("openspec", "openspec", ("openspec/changes/*/tasks.md",)),
+    Convention(
+        "openspec",
+        "openspec",
+        tuple(f"openspec/changes/*|!archive/{folder}tasks.md" for folder in ("", "*/", "*/*/")),
+    ),
     Convention("kiro", "kiro", (".kiro/specs/*/tasks.md",)),
     Convention(
         "gsd",
@@ -118,8 +127,15 @@ CONVENTIONS = (
         "store",
         (
             "state.md|handoff.json|.continue-here.md",
-            "phases/*/*-plan.md|*-summary.md|.continue-here.md",
+            "phases/*/plan.md|*-plan.md|*summary.md|*verification.md|.continue-here.md",
+            "phases/*/plans/*.md",
             "phase-*/*-plan.md|*-summary.md",
+        ),
+        Pointer(
+            ".planning/active-workstream",
+            r"(\S+)",
+            ".planning/workstreams/{}/roadmap.md",
+            "GSD_WORKSTREAM",
         ),
     ),
     Convention(
@@ -130,7 +146,14 @@ CONVENTIONS = (
         (".attestation|.plan-attestation",),
         Pointer(".planning/.active_plan", r"(\S+)", ".planning/{}/task_plan.md", "PLAN_ID"),
     ),
-    Convention("beads", "beads", (".beads/issues.jsonl",), "store"),
+    # Without an export, one of its other files shows that the project uses beads.
+    Convention(
+        "beads",
+        "beads",
+        (".beads/issues.jsonl", ".beads/beads.jsonl", ".beads/metadata.json", ".beads/config.yaml"),
+        "store",
+        is_single=True,
+    ),
     Convention(
         "task-master",
         "task_master",
@@ -143,8 +166,8 @@ CONVENTIONS = (
         "backlog",
         ("backlog|.backlog/tasks",),
         "store",
-        ("tasks|completed/*.md", "config.yml"),
-        Pointer("backlog.config.yml", r"backlog_directory:\s*['\"]?([^'\"\s]+)", "{}/tasks"),
+        ("tasks|completed/*.md", "/backlog.config.yml", "config.yml|config.yaml"),
+        Pointer("backlog.config.yml", r"(?m)^backlog_directory: *['\"]?([^'\"#\r\n]+)", "{}/tasks"),
     ),
     Convention("memory-bank", "free_form", _near_the_top("activecontext.md"), "notes", rank=1),
     PROGRESS_FILE,
@@ -221,6 +244,8 @@ def fits(name: str, pattern: str) -> bool:
     """For one part of a path. Compiling so many patterns would slow every command."""
     whole, starred = _alternatives(pattern)
     name = name.lower()
+    if f"!{name}" in whole:
+        return False
     return name in whole or any(name.startswith(a) and name.endswith(z) for a, _, z in starred)
 
 
@@ -229,7 +254,11 @@ def is_passed_over(folder: str) -> bool:
 
 
 def is_template(name: str) -> bool:
-    return any(word in name.lower() for word in ("readme", "index.", "template"))
+    """Tell a folder's README, index or template from a numbered or dated file on that subject."""
+    words = set(re.findall(r"[^\W\d_]+", name.lower().rpartition(".")[0]))
+    if re.match(r"(?i)(?:[a-z]+[-_ ]?)?0*[1-9]", name) and words - _ABOUT_A_FOLDER - {"adr"}:
+        return False
+    return not words.isdisjoint(_ABOUT_A_FOLDER)
 
 
 @lru_cache(maxsize=4096)

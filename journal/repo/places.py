@@ -35,6 +35,7 @@ class Place(NamedTuple):
     is_pointed_at: bool = False  # its tool names it as the plan in use
     package: str = ""  # the folder that it belongs to
     is_around: bool = True  # whether the user is in that folder
+    is_passed_over: bool = False  # its tool names another plan, which may have no steps yet
 
     @property
     def is_owners(self) -> bool:
@@ -75,7 +76,8 @@ class _Finder:
                 found = [posixpath.join(*pair) for pair in inside]
         return found
 
-    def _pointed_at(self, package: str, pointer: Pointer) -> list[str]:
+    def _pointed_at(self, package: str, pointer: Pointer) -> list[str] | None:
+        """List the files of the plan that a tool names. None if it names none that is there."""
         name = os.environ.get(pointer.variable, "")
         for file in () if name else self.matching(package, pointer.file):
             try:
@@ -84,25 +86,35 @@ class _Finder:
             except JournalError as error:
                 self.problems[file] = Problem(str(error), file, "warning")
         if not name:
-            return []
+            return None
         path = posixpath.normpath(posixpath.join(package, pointer.leads_to.format(name.strip())))
         folder, _, last = path.removeprefix(f"{self.workspace.root}/").rpartition("/")
         # A tool may store the whole path as it was on its owner's machine.
         is_there = not os.path.isabs(folder) or os.path.isdir(folder)
-        return self.matching(folder, last) if is_there else []
+        return self.matching(folder, last) if is_there and self._names(folder) else None
+
+    def _beside(self, package: str, file: str, patterns: Iterable[str]) -> Iterator[str]:
+        folder, _, name = file.rpartition("/")
+        for pattern in (each.format(stem=name.lower()[:-3]) for each in patterns):
+            yield from self.matching(package if pattern[0] == "/" else folder, pattern.lstrip("/"))
 
     def in_package(self, package: str, distance: int) -> Iterator[Place]:
         for convention in CONVENTIONS:
-            pointed = self._pointed_at(package, convention.pointer) if convention.pointer else []
-            found = (f for pattern in convention.patterns for f in self.matching(package, pattern))
-            for file in (*pointed, *found):
-                folder, _, name = file.rpartition("/")
-                if is_template(name):
+            pointed = self._pointed_at(package, convention.pointer) if convention.pointer else None
+            found = [f for pattern in convention.patterns for f in self.matching(package, pattern)]
+            for file in (*(pointed or ()), *(found[:1] if convention.is_single else found)):
+                if is_template(posixpath.basename(file)):
                     continue
-                patterns = (each.format(stem=name.lower()[:-3]) for each in convention.beside)
-                beside = tuple(f for each in patterns for f in self.matching(folder, each))
-                is_around = not package or f"{self.workspace.folder}/".startswith(f"{package}/")
-                yield Place(file, convention, distance, beside, file in pointed, package, is_around)
+                yield Place(
+                    file,
+                    convention,
+                    distance,
+                    tuple(self._beside(package, file, convention.beside)),
+                    is_pointed_at=file in (pointed or ()),
+                    package=package,
+                    is_around=not package or f"{self.workspace.folder}/".startswith(f"{package}/"),
+                    is_passed_over=pointed is not None and file not in pointed,
+                )
 
 
 def _in_other_packages(workspace: Workspace) -> dict[str, str]:

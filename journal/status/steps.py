@@ -95,6 +95,8 @@ def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
     )
     if is_broken or not status.progress.next_is_clear:
         return "unreadable"
+    if any(each.progress.is_unfinished for each in status.live_sources):
+        return "no-plan"
     # What was finished in the journal's section has left the file, and is in the record.
     last = status.last_session
     return "finished" if status.progress.done or (last and last.done) else "no-plan"

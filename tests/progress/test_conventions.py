@@ -23,7 +23,7 @@ def test_every_front_end_gives_the_step_and_the_decisions(sample):
     repo, expected = sample
     step, status = repo.json("next"), repo.json("status")
     assert expected["next"] in step["text"]
-    assert (step["file"], step["next_is_clear"]) == (expected["file"], True)
+    assert (step["file"], step["next_is_clear"]) == (expected["file"], expected.get("sure", True))
     assert expected["next"] in repo.journal("brief").splitlines()[1]
     assert expected["file"] in [
         hit["file"] for hit in repo.json("search", expected["next"])["results"]

@@ -2,62 +2,112 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 
-from journal.errors import JournalError, problem_with
-from journal.progress.conventions.checklists import progress_of
-from journal.progress.conventions.json_lists import priority_of
+from journal.errors import FormatError, JournalError, problem_with
+from journal.progress.conventions.checklists import progress_of, waiting_last
 from journal.progress.model import Files, Item, Progress, Role
+from journal.progress.read.vocabulary import vocabulary_for
+from journal.text.front_matter import split
 from journal.text.plain import one_line
 from journal.text.record import Fields
 from journal.text.yaml_header import read_front_matter
 
-
-def _finished_status(files: Files) -> str:
-    """The last of the statuses that the config lists."""
-    config = "".join(files.read(file) for file in files.beside if file.endswith("config.yml"))
-    listed = re.search(r"(?m)^statuses:\s*\[(.*)\]", config)
-    return listed[1].rpartition(",")[2].strip("'\" ").lower() if listed else "done"
+_STATUSES = ("To Do", "In Progress", "Done")
+_PRIORITIES = ("high", "medium", "low")
+_ROLES: dict[str, Role] = {"done": "done", "doing": "doing", "blocked": "blockers"}
+_PUT_OFF = r"defer|postpon|park|shelv"
 
 
-def _number(key: str) -> list[int]:
-    return [int(part) for part in re.findall(r"\d{1,9}", key)]
+def _setting(files: Files, name: str) -> list[str]:
+    """Read a list from the config, line by line as the tool does. The root's config comes first."""
+    config = next((files.read(file) for file in files.beside if file[-3:].lower() != ".md"), "")
+    lines = "\n".join(line.partition(" #")[0] for line in config.splitlines())
+    found = re.search(rf"(?m)^{name} *:\s*+(?:\[([^\]]*)|((?:\s*+(?:- |#).*)++))", lines)
+    if not found:
+        return []
+    entries = re.findall(r"(?m)^\s*- (.*)", found[2]) if found[2] else found[1].split(",")
+    return list(filter(None, (entry.strip().strip("'\"") for entry in entries)))
+
+
+def _meaning(status: str) -> str:
+    """Say what a column's name means, if anything: todo, doing, blocked, done or dropped."""
+    if "review" in status.lower():
+        return "todo"  # It waits for somebody else, so it is not the work to resume.
+    return vocabulary_for(status).statuses.of_cell(status)
+
+
+def _finished_columns(columns: Sequence[str]) -> list[str]:
+    """The tool takes the last column for finished, also where that is "Cancelled" or "Blocked"."""
+    named_so = [column for column in columns if _meaning(column) == "done"]
+    return named_so[-1:] + [column for column in columns[-1:] if not _meaning(column)]
+
+
+def _role(status: str, columns: Sequence[str]) -> Role | None:
+    """Give the role of a task with this status, or None if it is set aside."""
+    if status in map(str.lower, _finished_columns(columns)):
+        return "done"
+    meaning = _meaning(status)
+    if meaning == "done" and status in map(str.lower, columns):
+        return "next"  # such as "Implemented", before "Released"
+    return None if meaning == "dropped" else _ROLES.get(meaning, "next")
+
+
+def _number(key: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d{1,9}", key.rpartition("-")[2])))
+
+
+def _read_task(files: Files, file: str) -> Fields | None:
+    """Read a task's front matter. A file that is not named like a task may have none."""
+    text = files.read(file)
+    split(text)  # refuses front matter that is never closed
+    fields = Fields(read_front_matter(text))
+    if fields.text("id"):
+        return fields
+    if re.match(r"[^\W\d]+-[\d.]+ - ", file.rpartition("/")[2]):
+        raise FormatError("has no `id` in its front matter", 1)
+    return None
 
 
 def read(files: Files) -> Progress:
-    finished, warnings = _finished_status(files), []
-    roles: dict[str, Role] = {"in progress": "doing", "blocked": "blockers"}
-    tasks: list[tuple[Item, Fields]] = []
+    columns = _setting(files, "statuses") or _STATUSES
+    priorities = [each.lower() for each in _setting(files, "priorities") or _PRIORITIES]
+    tasks: dict[str, Fields] = {}
+    warnings = []
     for file in (file for file in files.beside if file.lower().endswith(".md")):
         try:
-            fields = Fields(read_front_matter(files.read(file)))
-            key, title, status = (fields.text(name) for name in ("id", "title", "status"))
+            if fields := _read_task(files, file):
+                tasks[file] = fields
         except JournalError as error:
             warnings.append(problem_with(file, error).message)
-            continue
-        is_done = (
-            status.lower() in (finished, "done", "complete", "completed")
-            or file.split("/")[-2] == "completed"
-        )
-        role = "done" if is_done else roles.get(status.lower(), "next")
-        if key and title:
-            tasks.append((Item(one_line(f"{key} {title}"), 1, 1, role, key=key, file=file), fields))
-    done = [_number(item.key) for item, _ in tasks if item.role == "done"]
 
+    statuses = {file: fields.text("status").strip().lower() for file, fields in tasks.items()}
+    roles = {status: _role(status, columns) for status in set(statuses.values())}
+    items, settled = [], set()
+    for file, fields in tasks.items():
+        *_, folder, name = file.split("/")
+        key, role = fields.text("id"), "done" if folder == "completed" else roles[statuses[file]]
+        title = fields.text("title") or name[:-3].partition(" - ")[2].replace("-", " ")
+        if role:
+            items.append(Item(one_line(f"{key} {title}"), 1, 1, role, key=key, file=file))
+        if role == "done" or not (role or re.search(_PUT_OFF, statuses[file])):
+            settled.add(_number(key))
+    needs = {item.key: tasks[item.file].texts("dependencies") for item in items}
+    waiting = {key for key, each in needs.items() if not settled.issuperset(map(_number, each))}
     # A task is worked off through its subtasks.
-    wholes = [_number(item.key)[:-1] for item, _ in tasks if item.role != "done"]
+    wholes = {_number(item.key)[:-1] for item in items if item.role != "done"}
 
-    def order(task: tuple[Item, Fields]) -> tuple[bool, bool, float, list[int]]:
-        item, fields = task
-        waits = any(_number(each) not in done for each in fields.texts("dependencies"))
+    def order(item: Item) -> tuple[bool, int, tuple[int, ...]]:
+        priority = tasks[item.file].text("priority").lower()
         return (
-            waits,
             _number(item.key) in wholes,
-            priority_of(fields.text("priority") or "4"),
+            [*priorities, priority].index(priority),
             _number(item.key),
         )
 
-    refusal = (
-        f"belongs to Backlog.md. Run: backlog task edit {{key}} -s {shlex.quote(finished.title())}"
+    finished = shlex.quote((_finished_columns(columns) or columns[-1:])[0])
+    refusal = f"belongs to Backlog.md. Run: backlog task edit {{key}} -s {finished}"
+    progress = progress_of(
+        waiting_last(sorted(items, key=order), waiting), "tasks", refusal=refusal
     )
-    items = (item for item, _ in sorted(tasks, key=order))
-    return progress_of(items, "tasks", refusal=refusal, warnings=tuple(warnings))
+    return progress._replace(warnings=tuple(warnings), is_unfinished=True) if warnings else progress

@@ -1,11 +1,12 @@
 """The export of beads: what is in progress, then what `bd ready` would list, then the rest."""
 
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Mapping
 
 from journal.errors import FormatError
-from journal.progress.conventions.checklists import progress_of
+from journal.progress.conventions.checklists import progress_of, waiting_last
 from journal.progress.conventions.json_lists import JsonRow, priority_of
-from journal.progress.model import Files, Progress, Role
+from journal.progress.model import Files, Item, Progress, Role
 from journal.text.json_edit import read_object
 from journal.text.lines import split_lines
 from journal.text.moments import epoch, now
@@ -18,8 +19,12 @@ _ROLES: dict[str, Role] = {
     "blocked": "blockers",
     "closed": "done",
 }
-_BLOCKING = ("blocks", "conditional-blocks", "waits-for")
-_NO_WORK = ("gate", "molecule", "message", "decision", "event", "agent", "role", "merge-request")
+_BLOCK_NOTHING = ("closed", "pinned", "tombstone")
+_NO_WORK = ("gate", "molecule", "message", "event", "agent", "role", "rig", "merge-request")
+_NO_EXPORT = (
+    "This project keeps its issues in beads, and no export holds any. "
+    "Run: bd export -o .beads/issues.jsonl"
+)
 
 
 def read_issues(text: str) -> tuple[list[JsonRow], list[str]]:
@@ -36,39 +41,81 @@ def read_issues(text: str) -> tuple[list[JsonRow], list[str]]:
     return list(rows.values()), bad
 
 
-def _links(row: JsonRow, kinds: Container[str]) -> set[str]:
+def _links(row: JsonRow, *kinds: str) -> dict[str, str]:
+    """Map the id of each issue that this one depends on in these ways to the link's metadata."""
     listed = row.values.get("dependencies")
     links = (
         link for link in (listed if isinstance(listed, list) else ()) if isinstance(link, dict)
     )
-    return {str(link.get("depends_on_id")) for link in links if str(link.get("type")) in kinds}
+    return {
+        str(link.get("depends_on_id")): str(link.get("metadata"))
+        for link in links
+        if link.get("type") in kinds
+    }
+
+
+def _with_descendants(keys: set[str], children: Mapping[str, set[str]]) -> set[str]:
+    found = more = keys
+    while more := {child for key in more for child in children.get(key, ())} - found:
+        found = found | more
+    return found
+
+
+def _is_deferred(row: JsonRow) -> bool:
+    return row.text("status") == "deferred" or epoch(row.text("defer_until")) > now().timestamp()
+
+
+def _is_work(row: JsonRow) -> bool:
+    is_flagged = any(row.values.get(flag) for flag in ("pinned", "ephemeral", "is_template"))
+    is_kept = row.text("status") not in ("pinned", "tombstone")
+    return is_kept and not is_flagged and row.text("issue_type") not in _NO_WORK
+
+
+def _ready_first(rows: list[JsonRow]) -> list[Item]:
+    unfinished = {r.text("id"): r for r in rows if r.text("status") not in _BLOCK_NOTHING}
+    children = defaultdict[str, set[str]](set)
+    for row in rows:
+        for parent in _links(row, "parent-child"):
+            children[parent].add(row.text("id"))
+    left = {parent: each & unfinished.keys() for parent, each in children.items()}
+
+    def waits(row: JsonRow) -> bool:
+        # `waits-for` waits for the children of an issue: for all of them, or for any one.
+        return any(key in unfinished for key in _links(row, "blocks", "conditional-blocks")) or any(
+            left.get(key) and ("any-children" not in gate or left[key] == children[key])
+            for key, gate in _links(row, "waits-for").items()
+        )
+
+    blocked = _with_descendants({key for key, row in unfinished.items() if waits(row)}, left)
+    deferred = _with_descendants({k for k, row in unfinished.items() if _is_deferred(row)}, left)
+    # An epic is worked off through its children.
+    wholes = {parent for parent, each in left.items() if each}
+    rows = sorted(
+        filter(_is_work, rows),
+        key=lambda row: (
+            row.text("id") in wholes,
+            priority_of(row.text("priority")),
+            -epoch(row.text("created_at")),
+            row.text("id"),
+        ),
+    )
+    items = []
+    for row in (row for row in rows if row.text("id") not in deferred):
+        role = _ROLES.get(row.text("status") or "open")
+        if role is None:  # a status of the project's own, which `bd ready` does not list
+            blocked.add(row.text("id"))
+        is_whole = role == "doing" and row.text("id") in wholes
+        items.append(row.item("next" if role is None or is_whole else role))
+    return waiting_last(items, blocked)
 
 
 def read(files: Files) -> Progress:
+    if not (files.file.lower().endswith(".jsonl") and files.text.strip()):
+        return Progress(warnings=(_NO_EXPORT,), is_unfinished=True)
     rows, bad = read_issues(files.text)
-    unfinished = {r.text("id"): r for r in rows if r.text("status") not in ("closed", "tombstone")}
-    parents = {key: _links(row, ["parent-child"]) for key, row in unfinished.items()}
-    blocked = {key for key, row in unfinished.items() if _links(row, _BLOCKING) & unfinished.keys()}
-    while more := {key for key in parents.keys() - blocked if parents[key] & blocked}:
-        blocked |= more
-    # An epic is worked off through its children.
-    wholes = {parent for each in parents.values() for parent in each}
-    wholes.update(key for key, row in unfinished.items() if row.text("issue_type") == "epic")
-    rows.sort(key=lambda row: epoch(row.text("created_at")), reverse=True)
-    rows.sort(
-        key=lambda r: (
-            r.text("id") in blocked,
-            r.text("id") in wholes,
-            priority_of(r.text("priority")),
-        )
-    )
-    items = (
-        row.item("next" if role == "doing" and row.text("id") in wholes else role)
-        for row in rows
-        if (role := _ROLES.get(row.text("status") or "open"))
-        if row.text("issue_type") not in _NO_WORK
-        and epoch(row.text("defer_until")) <= now().timestamp()
-    )
-    skipped = f"Skipped {'lines' if bad[1:] else 'line'} {some(bad, 6)}: not valid JSON."
     refusal = "is an export of beads. Run: bd close {key}"
-    return progress_of(items, "issues", refusal=refusal, warnings=(skipped,) * bool(bad))
+    progress = progress_of(_ready_first(rows), "issues", refusal=refusal)
+    if not bad:
+        return progress
+    skipped = f"Skipped {'lines' if bad[1:] else 'line'} {some(bad, 6)}: not valid JSON."
+    return progress._replace(warnings=(skipped,), is_unfinished=True)

@@ -1,10 +1,10 @@
 """What the conventions that keep a Markdown checklist share."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any
 
-from journal.progress.model import ROLES, Files, Item, Progress, Role, with_twins
+from journal.progress.model import OPEN_ROLES, ROLES, Files, Item, Progress, Role, with_twins
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.lines import LineChange, line_splices, split_lines, unescape_text
 from journal.text.outline.block import Block
@@ -13,7 +13,11 @@ from journal.text.outline.syntax import split_item
 from journal.text.plain import clip
 from journal.text.splices import Splice
 
-_ROLES: dict[str, Role] = {"x": "done", "X": "done", " ": "next"}
+_ROLES: dict[str, Role | None] = {
+    **dict.fromkeys("xX✓✔✅", "done"),
+    **dict.fromkeys("~/", "doing"),
+    "-": None,  # dropped
+}
 _KEY = r"\W{0,3}([A-Z]{1,6}-?\d+[a-z]?(?:[.-]\d+)*|\d+(?:\.\d+)*)\b"
 _TASK = r"(?i)\W*(?:task|任务|任務|タスク|tarea|tarefa)\s*[\dA-Z][\w.-]*\s*[:：.—–-]"
 _LONGEST_DETAIL = 300
@@ -32,6 +36,9 @@ def item_of(block: Block, role: Role, parent: str = "") -> Item:
     text = unescape_text(block.text)
     key = re.match(_KEY, text)
     below = [child.text for child in block.children if child.box is None and child.text[:1] != "_"]
+    if key and not any(map(str.isalnum, re.sub(r"\[\w+\]", "", text[key.end() :]))):
+        # An id alone says nothing, so it comes with the title that it stands under.
+        text = " ".join(filter(None, (text, block.parent.text if block.parent else "")))
     return Item(
         text,
         block.line,
@@ -44,16 +51,41 @@ def item_of(block: Block, role: Role, parent: str = "") -> Item:
 
 
 def role_of_box(block: Block, others: Mapping[str, Role] = {}) -> Role | None:
-    return _ROLES.get(block.box or "") or others.get(block.box or "")
+    """Read a box. A mark that nobody has explained is open."""
+    mark = block.box or " "
+    return others.get(mark) or _ROLES.get(mark, "next")
 
 
 def progress_of(items: Iterable[Item], shape: str = "checklist", **facts: Any) -> Progress:
     """Each list keeps the order that the items come in."""
     listed = list(items)
+    facts.setdefault("is_unfinished", any(item.role == "blockers" for item in listed))
     lists: dict[str, Any] = {
         role: with_twins([item for item in listed if item.role == role]) for role in ROLES
     }
     return Progress(**lists, shape=shape, started_first=True, **facts)
+
+
+def waiting_last(items: Sequence[Item], waiting: Container[str]) -> list[Item]:
+    """Put last the tasks whose keys are `waiting`. With no task ready, they are blockers."""
+    held = [item for item in items if item.role == "next" and item.key in waiting]
+    free = [item for item in items if item.role != "next" or item.key not in waiting]
+    if any(item.role in ("next", "doing") for item in free):
+        return free + held
+    return free + [item._replace(role="blockers") for item in held]
+
+
+def with_leftovers(progress: Progress, leftovers: Iterable[Item]) -> Progress:
+    """Offer, as a guess, what is open but does not count for the tool, once all else is done."""
+    left = () if progress.steps() else tuple(item for item in leftovers if item.role != "done")
+    if not left:
+        return progress
+    steps = with_twins([item._replace(role="next") for item in left])
+    return progress._replace(next=steps, next_is_clear=False)
+
+
+def open_boxes(root: Block) -> list[Item]:
+    return [item_of(box, "next") for box in boxes_in(root) if role_of_box(box) in OPEN_ROLES]
 
 
 def read_checklist(
@@ -61,12 +93,16 @@ def read_checklist(
     items_in: Callable[[Block], Iterable[Item]],
     described: Callable[[Item, Block], Item] = lambda task, _: task._replace(detail=""),
 ) -> Progress:
-    """A plan without boxes has its tasks as headings."""
+    """Read the tasks that `items_in` finds. A plan with none has its tasks as headings.
+
+    An item in the zone `unlisted` is a box that is no task to the tool.
+    """
     outline = read_outline(files.text)
     if outline.conflict_line:
         return Progress(conflict_line=outline.conflict_line)
-    if boxes_in(outline.root):
-        return progress_of(items_in(outline.root))
+    if (items := list(items_in(outline.root))) or boxes_in(outline.root):
+        others = (item._replace(zone="text") for item in items if item.zone == "unlisted")
+        return with_leftovers(progress_of(i for i in items if i.zone != "unlisted"), others)
     statuses = vocabulary_for(files.text).statuses
     tasks = (
         described(

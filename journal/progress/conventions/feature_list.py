@@ -53,7 +53,7 @@ def read(files: Files) -> Progress:
     items = (row.item(role) for row in sorted(rows, key=order) if (role := _role(row)))
     needs_evidence = any("evidence" in row.values and _mark(row) != "passes" for row in rows)
     refusal = "asks for evidence with each finished feature. Give {key} both in an editor."
-    return progress_of(items, "feature list", refusal=refusal * needs_evidence)
+    return progress_of(items, "feature list", refusal=refusal if needs_evidence else "")
 
 
 def set_done(text: str, item: Item, is_done: bool) -> list[Splice]:

@@ -19,7 +19,7 @@ def _priority(box: Block) -> int:
 def _items(root: Block) -> Iterator[Item]:
     for box in sorted(boxes_in(root), key=_priority):
         is_optional = any(re.match(_OPTIONAL, b.text) for b in box.ancestors() if b.level > 1)
-        if not is_optional and (role := role_of_box(box, {"~": "doing"})):
+        if not is_optional and (role := role_of_box(box)):
             yield item_of(box, role)
 
 

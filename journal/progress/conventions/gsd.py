@@ -1,107 +1,129 @@
-"""GSD: paused work, then each plan that has no summary, then the phases that have no plan yet."""
+"""GSD: paused work, then phase by phase: its plans without a summary, or what it lacks next."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 
 from journal.errors import FormatError
 from journal.progress.conventions.checklists import item_of, progress_of
-from journal.progress.model import Files, Item, Progress, Role
+from journal.progress.conventions.gsd_plans import (
+    Number,
+    element,
+    header_value,
+    number_in,
+    phase_of,
+    read_plans,
+)
+from journal.progress.model import Files, Item, Progress
 from journal.progress.read.digest import read_progress
 from journal.progress.read.vocabulary import vocabulary_for
-from journal.text.front_matter import split
 from journal.text.json_edit import read_object
+from journal.text.outline.block import Block
 from journal.text.outline.document import read_outline
-from journal.text.plain import clip, one_line
+from journal.text.plain import one_line
 
-_PHASE = r"(?i)\W*phase (\d+(?:\.\d+)?)\b"
-_LONGEST_OBJECTIVE = 240
-
-
-def _number(text: str) -> tuple[int, ...]:
-    found = re.search(r"\d{1,6}(?:\.\d{1,6})?", text)
-    return tuple(map(int, found[0].split("."))) if found else ()
+_PHASE = r"(?i)\W*phase (\d+(?:\.\d+)*[a-z]?)\b"
+_PARKED = (999,)  # Phases from this number on are ideas.
+_REFUSAL = "belongs to GSD, which marks a plan as it finishes it. Run: /gsd-execute-phase"
 
 
-def _header(text: str, key: str) -> str:
-    try:
-        found = re.search(rf"(?m)^{key}:[ \t]*(.*)", split(text).header)
-    except FormatError:
-        return ""  # The plan counts all the same.
-    return found[1].strip("\"' \r") if found else ""
-
-
-def _element(text: str, name: str) -> tuple[str, int]:
-    """The first paragraph in an element, and its line."""
-    found = re.search(rf"(?s)<{name}>\s*(.{{1,2000}}?)(?:\n\s*\n|</{name}>)", text)
-    words = clip(one_line(found[1]), _LONGEST_OBJECTIVE) if found else ""
-    return words, text.count("\n", 0, found.start(1)) + 1 if found else 1
-
-
-def _paused(files: Files, plans: Sequence[Item]) -> Iterator[Item]:
+def _paused(files: Files, reached: Number, warnings: list[str]) -> Iterator[Item]:
     """A note that was left in a phase is outdated once a later phase has a finished plan."""
-    reached = max((_number(plan.key) for plan in plans if plan.role == "done"), default=())
     for file in files.beside:
         words, line = "", 1
         if file.lower().endswith("handoff.json"):
-            with suppress(FormatError):
+            try:
                 words = one_line(str(read_object(files.read(file)).get("next_action") or ""))
+            except FormatError as error:
+                warnings.append(str(error.located(file)))
         elif file.endswith(".continue-here.md"):
-            if (phase := _number(file.partition("/phases/")[2])) and phase < reached:
+            if "/phases/" in file and phase_of(file) < reached:
                 continue
-            words, line = _element(files.read(file), "next_action")
+            words, line = element(files.read(file), "next_action")
         if words:
             yield Item(words, line, line, "doing", file=file)
 
 
-def _stated_phase(files: Files) -> tuple[int, ...]:
-    state = "".join(files.read(file) for file in files.beside if file.lower().endswith("state.md"))
-    stated = re.search(r"(?im)^\W*(?:current )?phase\W*:\W*(?:phase )?(\d{1,6})", state)
-    return _number(stated[1]) if stated else ()
-
-
-def _plans(files: Files) -> list[Item]:
-    found = []
-    for file in (file for file in files.beside if file.upper().endswith("-PLAN.MD")):
-        key = file.rpartition("/")[2][: -len("-PLAN.md")]
-        is_done = f"{file[: -len('PLAN.md')]}SUMMARY.md" in files.beside
-        text = files.read(file)
-        words, line = _element(text, "objective")
-        if _header(text, "status") != "superseded":
-            role: Role = "done" if is_done else "next"
-            item = Item(f"{key} {words}".strip(), line, line, role, key=key, file=file)
-            found.append((_number(key), _number(_header(text, "wave")), item))
-    # A plan that was left without a summary in a phase that is long over is no step.
-    reached = max((phase for phase, _, item in found if item.role == "done"), default=())
-    reached = max(reached, _stated_phase(files))
-    return [item for phase, _, item in sorted(found) if item.role == "done" or phase >= reached]
-
-
-def _phases(files: Files, plans: Sequence[Item]) -> list[Item]:
-    """The roadmap's boxes lag, so a phase that has plans is told by those."""
+def _roadmap(files: Files, root: Block) -> dict[Number, Item]:
+    """Map each phase to its line, which is done if the roadmap says so in any place."""
     statuses = vocabulary_for(files.text).statuses
-    first: dict[tuple[int, ...], Item] = {}
-    settled = {_number(plan.key) for plan in plans}
-    for block in read_outline(files.text).root.walk():
+    phases: dict[Number, Item] = {}
+    for block in root.walk():
         if (block.box is not None or block.level) and (found := re.match(_PHASE, block.text)):
-            number = _number(found[1])
-            first.setdefault(number, item_of(block, "next")._replace(detail="", key=found[1]))
-            boxes = [each.box for each in (block, *block.walk()) if each.box is not None]
-            is_ticked = boxes and (" " not in boxes or block.box in ("x", "X"))
+            number = number_in(found[1].upper())
+            item = item_of(block, "next")._replace(detail="", key=found[1])
+            known = phases.setdefault(number, item)
+            if not any(map(str.isalpha, known.text.partition(found[1])[2])):
+                phases[number] = known._replace(text=item.text)  # A later line may have its title.
+            boxes = [each.box for each in block.walk() if each.box is not None]
+            # Its plans are ticked as they are run, before the phase is verified.
+            is_ticked = block.box in ("x", "X") or (
+                boxes and set(boxes) <= {"x", "X"} and not _verification(files, number)
+            )
             if is_ticked or statuses.of_line(block.text) in ("done", "dropped"):
-                settled.add(number)
-    return [item for number, item in first.items() if number not in settled]
+                phases[number] = phases[number]._replace(role="done")
+    return phases
+
+
+def _verification(files: Files, phase: Number) -> str:
+    """Give the status of a phase's report of verification, if it has one."""
+    reports = (file for file in files.beside if file.endswith("VERIFICATION.md"))
+    report = next((file for file in reports if phase_of(file) == phase), "")
+    return (header_value(files.read(report), "status") or "passed") if report else ""
+
+
+def _steps_of(phase: Item, plans: list[Item], verified: str, is_current: bool) -> list[Item]:
+    """List what an unticked phase lacks. The roadmap's boxes lag, so its files tell."""
+    if not plans:
+        return [] if verified == "passed" else [phase]
+    if unfinished := [plan for plan in plans if plan.role != "done"]:
+        return unfinished
+    if verified == "gaps_found":
+        return [phase._replace(text=f"Close the gaps found in {phase.name}", key="")]
+    if verified != "passed" and is_current:
+        return [phase._replace(text=f"Verify {phase.name}", key="")]
+    return []
 
 
 def read(files: Files) -> Progress:
-    plans = _plans(files)
-    items = [
-        *_paused(files, plans),
-        *sorted(plans + _phases(files, plans), key=lambda i: _number(i.key)),
-    ]
-    for file in (file for file in files.beside if file.lower().endswith("state.md")):
-        state = read_progress(files.read(file), headings=files.headings)
-        todos = () if any(item.role != "done" for item in items) else state.next
-        items += (item._replace(file=file) for item in (*todos, *state.blockers))
-    refusal = "belongs to GSD, which marks a plan as it finishes it. Run: /gsd:execute-phase"
-    return progress_of(items, "phases", refusal=refusal)
+    outline = read_outline(files.text)
+    if outline.conflict_line:
+        return Progress(conflict_line=outline.conflict_line)
+    state_file = next((file for file in files.beside if file.lower().endswith("/state.md")), "")
+    state = files.read(state_file) if state_file else ""
+    stated = re.search(r"(?im)^\W*(?:current[ _])?phase\W*:\W*(?:phase )?(\d[\d.]*)", state)
+    phases, plans = _roadmap(files, outline.root), read_plans(files)
+    done = {n: [plan for plan in plans[n] if plan.role == "done"] for n in sorted(plans)}
+    reached = max((number for number in done if done[number] and number < _PARKED), default=())
+    current = max(reached, number_in(stated[1]) if stated else ())
+
+    steps: dict[Number, list[Item]] = {}
+    for number in sorted(n for n in phases.keys() | plans.keys() if n < _PARKED):
+        own = plans.get(number, [])
+        if number not in phases:  # It is of an earlier milestone, or the roadmap has another form.
+            steps[number] = [plan for plan in own if plan.role != "done" and number >= current]
+        elif phases[number].role != "done":
+            verified = _verification(files, number)
+            steps[number] = _steps_of(phases[number], own, verified, number >= current)
+
+    warnings: list[str] = []
+    paused = list(_paused(files, reached, warnings))
+    items = [*paused, *(step for each in steps.values() for step in each)]
+    notes = read_progress(state, headings=files.headings)
+    first = next((number for number in steps if steps[number]), reached)
+    # The tool goes back to a phase that later work has passed, but its owner may not.
+    is_clear = bool(paused) or first >= reached if items else not notes.next
+    items += (
+        item._replace(file=state_file) for item in (*(() if items else notes.next), *notes.blockers)
+    )
+    items += (plan for each in done.values() for plan in each)
+    items += (phase for n, phase in phases.items() if phase.role == "done" and not done.get(n))
+    if (status := header_value(state, "status")) in ("error", "failed"):
+        warnings.append(f"{state_file} has the status `{status}`, at which GSD stops.")
+    return progress_of(
+        items,
+        "phases",
+        refusal=_REFUSAL,
+        warnings=tuple(warnings),
+        is_unfinished=bool(warnings),
+        next_is_clear=is_clear and not warnings,
+    )

@@ -37,11 +37,11 @@ class JsonRow(NamedTuple):
 
     def item(self, role: Role, key: str = "") -> Item:
         key = key or self.text("id")
-        title = next(filter(None, map(self.text, _TITLES)), "")
-        detail = clip(self.text("description"), _LONGEST_DETAIL) * (
-            self.text("description") != title
-        )
-        text = title if title.startswith(key) else f"{key} {title}".strip()
+        title = next((each for each in map(self.text, _TITLES) if each not in ("", key)), "")
+        description = self.text("description")
+        detail = clip(description, _LONGEST_DETAIL) if description != title else ""
+        has_key = re.match(rf"{re.escape(key)}(?!\w)", title)
+        text = title if has_key else f"{key} {title}".strip()
         return Item(text, self.line, self.line, role, detail=detail, key=key)
 
 

@@ -8,13 +8,13 @@ from journal.text.outline.block import Block
 
 
 def _items(root: Block) -> Iterator[Item]:
-    items = [
-        item_of(box, role) for box in boxes_in(root) if (role := role_of_box(box, {"~": "doing"}))
-    ]
-    # Beside numbered tasks, other boxes are criteria or reviews.
-    numbered = [item for item in items if item.key[:1].isalpha()]
-    for item in numbered if 2 * len(numbered) > len(items) else items:
-        yield item._replace(role="done") if "[DONE]" in item.text[:30] else item
+    items = [item_of(box, role) for box in boxes_in(root) if (role := role_of_box(box))]
+    is_numbered = 2 * sum(item.key[:1].isalpha() for item in items) > len(items)
+    for item in items:
+        if is_numbered and not item.key[:1].isalpha():
+            yield item._replace(zone="unlisted")  # a criterion or a review
+        else:
+            yield item._replace(role="done") if "[DONE]" in item.text[:30] else item
 
 
 def read(files: Files) -> Progress:

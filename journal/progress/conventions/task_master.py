@@ -1,67 +1,89 @@
 """Task Master: the tasks of the current tag, in the order of `task-master next`."""
 
-from contextlib import suppress
+import re
+from typing import NamedTuple
 
 from journal.errors import FormatError
-from journal.progress.conventions.checklists import progress_of
+from journal.progress.conventions.checklists import progress_of, waiting_last, with_leftovers
 from journal.progress.conventions.json_lists import JsonRow, priority_of, rows_of
-from journal.progress.model import Files, Progress, Role
+from journal.progress.model import Files, Item, Progress, Role
 from journal.text.json_edit import read_object
 
 _ROLES: dict[str, Role] = {
     "pending": "next",
     "in-progress": "next",  # Being in progress does not outrank priority.
     "review": "doing",
-    "blocked": "blockers",
     "done": "done",
     "completed": "done",
 }
+_SET_ASIDE = ("deferred", "cancelled")
 
 
-def _tasks(files: Files) -> list[JsonRow]:
-    tags = read_object(files.text)
-    tag = "master"
-    for state in files.beside:
-        with suppress(FormatError):
-            tag = str(read_object(files.read(state)).get("currentTag", tag))
+class _Task(NamedTuple):
+    key: str
+    row: JsonRow
+    parent: "_Task | None" = None
+
+    @property
+    def status(self) -> str:
+        return self.row.text("status").lower() or "pending"
+
+    @property
+    def needs(self) -> list[str]:
+        """A subtask's dependency `1` is its sibling."""
+        prefix = f"{self.parent.key}." if self.parent else ""
+        return [each if "." in each else prefix + each for each in self.row.texts("dependencies")]
+
+    def item(self) -> Item:
+        item = self.row.item(_ROLES.get(self.status, "blockers"), self.key)
+        return item._replace(parent=self.parent.item().text) if self.parent else item
+
+    def order(self) -> tuple[bool, float, int, list[int]]:
+        priority = self.row.text("priority") or (self.parent or self).row.text("priority")
+        number = [int(part) for part in re.findall(r"\d{1,9}", self.key)]
+        return self.parent is None, priority_of(priority), len(self.needs), number
+
+
+def _tasks(text: str, tag: str) -> list[_Task]:
+    """List the tasks of a tag, each followed by its subtasks."""
+    tags = read_object(text)
     tag = tag if tag in tags else "master"
-    if isinstance(tagged := tags.get(tag), dict):
-        return rows_of(files.text, tagged.get("tasks"), [tag, "tasks"])
-    return rows_of(files.text, tags.get("tasks"), ["tasks"])
+    path, tagged = ([tag], tags[tag]) if isinstance(tags.get(tag), dict) else ([], tags)
+    found = []
+    for row in rows_of(text, tagged.get("tasks"), [*path, "tasks"]):
+        task = _Task(row.text("id"), row)
+        parts = rows_of(text, row.values.get("subtasks"), (), row.starts.get("subtasks", 0))
+        found.append(task)
+        found += (_Task(f"{task.key}.{p.text('id').rpartition('.')[2]}", p, task) for p in parts)
+    return found
 
 
-def _parts_under_way(files: Files, task: JsonRow) -> list[JsonRow]:
-    """People start on the subtasks, and leave the task itself pending."""
-    status = task.text("status")
-    if status not in ("in-progress", "pending") or "subtasks" not in task.starts:
-        return []
-    parts = rows_of(files.text, task.values["subtasks"], (), task.starts["subtasks"])
-    is_begun = any(part.text("status") in ("in-progress", "done") for part in parts)
-    return parts if is_begun or status == "in-progress" else []
+def _in_order(tasks: list[_Task]) -> Progress:
+    settled = {task.key for task in tasks if task.status in ("done", "completed", "cancelled")}
+    waiting = {task.key for task in tasks if not settled.issuperset(task.needs)}
+    # The tool starts a task with its first subtask. Older versions left it pending.
+    begun = {t.parent.key for t in tasks if t.parent and t.status in ("in-progress", "done")}
+
+    def is_under_way(task: _Task) -> bool:
+        is_begun = task.status == "pending" and task.key in begun and task.key not in waiting
+        return task.status == "in-progress" or is_begun
+
+    kept = sorted((task for task in tasks if task.status not in _SET_ASIDE), key=_Task.order)
+    listed = [task.item() for task in kept if not task.parent or is_under_way(task.parent)]
+    progress = progress_of(waiting_last(listed, waiting), "tasks")._replace(started_first=False)
+    below_done = (task.item() for task in kept if task.parent and task.parent.item().role == "done")
+    return with_leftovers(progress, below_done)
 
 
 def read(files: Files) -> Progress:
-    rows: dict[str, tuple[JsonRow, JsonRow | None]] = {}
-    for task in _tasks(files):
-        rows[task.text("id")] = task, None
-        for part in _parts_under_way(files, task):
-            rows[f"{task.text('id')}.{part.text('id').rpartition('.')[2]}"] = part, task
-    unfinished = {key for key, (row, _) in rows.items() if _ROLES.get(row.text("status")) != "done"}
-
-    def order(key: str) -> tuple[bool, bool, float, int]:
-        row, parent = rows[key]
-        prefix = f"{parent.text('id')}." if parent else ""
-        needs = [each if "." in each else prefix + each for each in row.texts("dependencies")]
-        if parent and parent.text("status") == "pending":
-            needs += unfinished.intersection(parent.texts("dependencies"))
-        priority = row.text("priority") or (parent.text("priority") if parent else "")
-        return not unfinished.isdisjoint(needs), parent is None, priority_of(priority), len(needs)
-
-    items = (
-        row.item(role, key)._replace(parent=parent.item(role).text if parent else "")
-        for key in sorted(rows, key=order)
-        for row, parent in [rows[key]]
-        if (role := _ROLES.get(row.text("status") or "pending"))
-    )
+    tag, warnings = "master", []
+    for state in files.beside:
+        try:
+            tag = str(read_object(files.read(state)).get("currentTag", tag))
+        except FormatError as error:
+            warnings.append(str(error.located(state, "The tag `master` is read.")))
     refusal = "belongs to Task Master. Run: task-master set-status --id={key} --status=done"
-    return progress_of(items, "tasks", refusal=refusal)._replace(started_first=False)
+    progress = _in_order(_tasks(files.text, tag))._replace(refusal=refusal)
+    if not warnings:
+        return progress
+    return progress._replace(warnings=tuple(warnings), next_is_clear=False)

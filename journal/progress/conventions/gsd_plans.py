@@ -1,0 +1,116 @@
+"""The plans in GSD's folders of phases, as `gsd-tools phase-plan-index` reads them."""
+
+import re
+from typing import NamedTuple
+
+from journal.progress.model import Files, Item
+from journal.text.front_matter import find_front_matter
+from journal.text.outline.headings import marked_headings
+from journal.text.plain import clip, one_line
+
+Number = tuple[int, ...]
+
+_LONGEST_OBJECTIVE = 240
+_PLAN_NAME = r"(?i)(?:^|-)plan(?:-\d.*)?(?<!-outline)(?<!\.pre-bounce)\.md$"
+_PLAN_ID = r"\d+[A-Za-z]?(?:\.\d+)*-\d+[A-Za-z]?"
+
+
+class Plan(NamedTuple):
+    item: Item
+    phase: Number
+    wave: Number
+    needs: tuple[str, ...]
+    is_halted: bool
+
+
+def number_in(text: str) -> Number:
+    """Read the number of a phase. `2.1` and `2A` were put between 2 and 3."""
+    found = re.search(r"(\d{1,6}(?:\.\d{1,6})*)([A-Z]\b)?", text)
+    if not found:
+        return ()
+    return (*map(int, found[1].split(".")), *map(ord, found[2] or ""))
+
+
+def phase_of(file: str) -> Number:
+    return number_in(re.split(r"(?i)/phases/|/phase-", file, maxsplit=1)[-1])
+
+
+def header_value(text: str, key: str) -> str:
+    """Read a value or a list from front matter. Agents write it, so it is often not valid YAML."""
+    found = re.search(rf"(?m)^{key}:(.*(?:\n[ \t]*- .*)*)", find_front_matter(text).header)
+    return re.sub(r"\s#.*", "", found[1]).strip("\"' \t\r\n").lower() if found else ""
+
+
+def element(text: str, name: str) -> tuple[str, int]:
+    """Give the first paragraph in an element, and its line."""
+    found = re.search(rf"(?s)<{name}>\s*(.{{1,2000}}?)(?:\n\s*\n|</{name}>)", text)
+    words = clip(one_line(found[1]), _LONGEST_OBJECTIVE) if found else ""
+    return words, text.count("\n", 0, found.start(1)) + 1 if found else 1
+
+
+def _title(files: Files, key: str, text: str) -> str:
+    """Name a plan that has no objective: as the roadmap does, or by its heading."""
+    listed = re.search(rf"\[.\] \W*{re.escape(key)}(?:-PLAN\.md)?\b\W+?(\w[^\r\n]*)", files.text)
+    return listed[1] if listed else next((each.title for each in marked_headings(text)), "")
+
+
+def _read_plan(files: Files, file: str, by_name: dict[str, str]) -> Plan | None:
+    folder, _, name = file.rpartition("/")
+    text = files.read(file)
+    if header_value(text, "status") == "superseded":
+        return None
+    found = re.search(_PLAN_ID, name.upper().replace("-PLAN-", "-"))
+    key = found[0] if found else re.sub(r"(?i)-?plan\.md$|\.md$", "", name)
+    stem = name[:-3].lower()
+    names = (re.sub(r"\bplan\b", "summary", stem), f"{stem}-summary", f"{key}-summary")
+    summary = next(filter(None, (by_name.get(f"{folder}/{n}.md".lower()) for n in names)), "")
+    status = header_value(files.read(summary), "status") if summary else "blocked"
+    words, line = element(text, "objective")
+    item = Item(
+        f"{key} {words or _title(files, key, text) or folder.rpartition('/')[2]}".strip(),
+        line,
+        line,
+        "next" if status in ("blocked", "halted") else "done",
+        detail=f"Its summary says that it is {status}." if summary else "",
+        key=key,
+        file=file,
+    )
+    needs = tuple(re.findall(rf"{_PLAN_ID}|\b\d+\b", header_value(text, "depends_on")))
+    wave = number_in(header_value(text, "wave"))
+    return Plan(
+        item if item.role == "next" else item._replace(detail=""),
+        phase_of(file),
+        wave,
+        needs,
+        status == "halted",
+    )
+
+
+def _in_waves(plans: list[Plan]) -> list[Plan]:
+    """Order one phase's plans by their dependencies. A halt holds up all that rests on it."""
+    names = {
+        name: plan
+        for plan in plans
+        for name in (plan.item.key.lower(), plan.item.key.split("-")[-1])
+    }
+    depth = dict.fromkeys(plans, 0)
+    halted = {plan for plan in plans if plan.is_halted}
+    for _ in plans:  # No chain is longer, so a circle ends here too.
+        for plan in plans:
+            for needed in (names[name] for name in plan.needs if name in names):
+                depth[plan] = max(depth[plan], depth[needed] + 1)
+                if needed in halted:
+                    halted.add(plan)
+    return sorted(plans, key=lambda plan: (plan in halted, depth[plan], plan.wave, plan.item.key))
+
+
+def read_plans(files: Files) -> dict[Number, list[Item]]:
+    """Map each phase to its plans, in the order in which they are to be run."""
+    by_name = {file.lower(): file for file in files.beside}
+    phases: dict[Number, list[Plan]] = {}
+    for file in files.beside:
+        name = file.rpartition("/")[2]
+        is_plan = re.search(_PLAN_NAME, name) and not name.lower().endswith("summary.md")
+        if is_plan and (plan := _read_plan(files, file, by_name)):
+            phases.setdefault(plan.phase, []).append(plan)
+    return {phase: [plan.item for plan in _in_waves(plans)] for phase, plans in phases.items()}
