@@ -19,6 +19,7 @@ from journal.repo.workspace import Workspace
 from journal.text.marked_block import MARKDOWN
 
 _JOURNALS = f"{PROGRESS_NAMES}|{DECISION_NAMES}|{HANDOFF_NAMES}|activecontext.md"
+_WRITTEN_IN_PROSE = ("progress", "handoff", "memory-bank")
 _PROGRAM_FOLDERS = (
     "src|lib|app|pkg|internal|data|assets|static|public|resources|res|content|locales|config|www"
 )
@@ -54,14 +55,9 @@ def _is_true_source(workspace: Workspace, place: Place) -> bool:
         return False
     if name.lower().endswith(".json"):
         return bool(re.search(_STEP_IN_JSON, text))
-    may_be_prose = holds_decisions or place.convention.name in (
-        "progress",
-        "handoff",
-        "memory-bank",
-    )
-    return bool(
-        re.search(_STEP, text) or (may_be_prose and is_markdown and re.search(_ENTRY, text))
-    )
+    if is_markdown and (holds_decisions or place.convention.name in _WRITTEN_IN_PROSE):
+        return bool(re.search(_ENTRY, text) or re.search(_STEP, text))
+    return bool(re.search(_STEP, text))
 
 
 def true_sources(workspace: Workspace) -> set[str]:
