@@ -1,5 +1,6 @@
 """Makes one list of the decisions that several files hold."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from journal.decisions.homes import home_of
@@ -7,6 +8,8 @@ from journal.decisions.model import Decision
 from journal.repo.plan import JOURNAL
 
 _SHORTEST_REPEAT = 12
+_LINK = r"\[([^\]]*)\]\(([^()\s#]*)[^()]*\)"
+_ID = r"(?i)\b(?:[a-z]{1,8}[- ]?)?\d[\d.]*\b"
 _PROGRESS = {"unknown": 0, "proposed": 0, "accepted": 1}  # any other status ends a decision
 
 
@@ -32,6 +35,9 @@ def each_once(decisions: Sequence[Decision], shared_log: str) -> list[Decision]:
     for each in team if private else ():
         if each.title.casefold() in by_title:
             twins.setdefault(twin_key(each), [by_title[each.title.casefold()]])
+    # An earlier release named a table's row by its choice alone, without the subject before it.
+    for at, each in enumerate(joined if private else ()):
+        twins.setdefault((each.title.casefold().partition(": ")[2], each.date), [at])
     paired: set[tuple[str, int]] = set()
     for each in private:
         known = twins.setdefault(twin_key(each), [])
@@ -62,6 +68,38 @@ def _without_repeats(decisions: Sequence[Decision]) -> list[Decision]:
         if not (each.status == "superseded" and each.name in replaced):
             homes.setdefault(title, home)
     return [each for each in decisions if each not in repeats]
+
+
+def with_successors(decisions: Sequence[Decision]) -> list[Decision]:
+    """End each decision that another says it supersedes, though its own status was left as is."""
+    ended: dict[Decision, Decision] = {}
+    by_name: dict[tuple[str, str], list[Decision]] = {}
+    successors = [d for d in decisions if d.supersedes and d.status in ("accepted", "superseded")]
+    for each in decisions if successors else ():
+        for name in {_bare(each.name), each.file.rpartition("/")[2]}:
+            by_name.setdefault((home_of(each), name), []).append(each)
+    for new in successors:
+        for name in _names_in(new.supersedes):
+            named = [each for each in by_name.get((home_of(new), name), ()) if each != new]
+            if len(named) == 1 and named[0].in_force:
+                successor = f"Superseded by {new.name}"
+                ended[named[0]] = named[0]._replace(status="superseded", successor=successor)
+    return [ended.get(each, each) for each in decisions] if ended else list(decisions)
+
+
+def _bare(name: str) -> str:
+    """Give the form in which `ADR-007` and `7` are the same."""
+    return re.sub(r"(?i)^(?:adr|decision)?[- ]?0*", "", name).casefold()
+
+
+def _names_in(supersedes: str) -> list[str]:
+    """List the files and ids that it names. With any other word, it may mean only a part."""
+    if supersedes.startswith("“"):
+        return [_bare(supersedes)]
+    files = [target.rpartition("/")[2] for _, target in re.findall(_LINK, supersedes)]
+    rest = re.sub(_LINK, lambda link: "" if link[2] else link[1], supersedes).replace(" and ", ",")
+    is_whole = not re.search(r"\w", re.sub(_ID, "", rest))
+    return [*files, *map(_bare, re.findall(_ID, rest))] if is_whole else []
 
 
 def rival_successors(decisions: Sequence[Decision]) -> Iterator[str]:

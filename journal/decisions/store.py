@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from journal.decisions.homes import Home, home_of, ranked_homes
-from journal.decisions.joining import each_once, rival_successors
+from journal.decisions.joining import each_once, rival_successors, with_successors
 from journal.decisions.model import Decision, DecisionLog
 from journal.errors import FormatError
 from journal.repo.ages import ages_in
@@ -172,7 +172,7 @@ def _read_all(workspace: Workspace) -> tuple[Source, DecisionLog]:
     # The home that is in use comes last, since its decisions are the latest.
     late = {shared: 1, decision_home(workspace): 2}
     decisions = sorted(every_decision(workspace), key=lambda each: late.get(home_of(each), 0))
-    decisions = each_once(decisions, shared)
+    decisions = with_successors(each_once(decisions, shared))
     warnings += rival_successors(decisions)
     ordered = tuple(reversed(decisions) if log.newest_first else decisions)
     return source, log._replace(decisions=ordered, warnings=tuple(warnings))

@@ -90,3 +90,115 @@ def test_what_is_listed_as_undecided_is_not_in_force(empty_repo, title):
     empty_repo.write("DECISIONS.md", log)
     decisions = empty_repo.json("status")["decisions"]
     assert [each["title"] for each in decisions if each["status"] == "accepted"] == ["Use UTC"]
+
+
+OPTIONS = "## D-1: Tarp or concrete\n\n**Options**:\n1. Poured concrete\n2. {}\n3. Clay\n\n{}\n"
+
+
+@pytest.mark.parametrize(
+    ("option", "outcome", "losers"),
+    [
+        ("Tarp (sold in the village)", "**Decision**: Tarp", ("Poured concrete", "Clay")),
+        ("Tarp ✅", "**Why**: cheap", ("Poured concrete", "Clay")),
+        ("A plastic sheet", "**Decision**: The second", ()),
+        ("Tarp", "**Decision**: Tarp over clay", ()),
+    ],
+)
+def test_options_lose_only_to_a_plain_winner_and_get_no_label(option, outcome, losers):
+    (decision,) = read_decisions(OPTIONS.format(option, outcome)).decisions
+    assert decision.rejected == losers
+    assert decision.said == ((("Why", "cheap"),) if "Why" in outcome else ())
+
+
+def test_the_winner_among_the_alternatives_is_not_rejected():
+    (decision,) = read_decisions("## D-1: A\n### Considered\n- UDP (chosen)\n- TCP\n").decisions
+    assert decision.said == (("Considered", "TCP"),)
+
+
+def in_force(repo):
+    return [d["title"] for d in repo.json("status")["decisions"] if d["status"] == "accepted"]
+
+
+@pytest.mark.parametrize(
+    ("header", "title"),
+    [
+        ("Area | Choice | Note", "Depth: 90 cm"),
+        ("Topic | Decision | Why", "Depth: 90 cm"),
+        ("Question | Answer | Why", "Depth: 90 cm"),
+        ("Phase | Decision | Why", "90 cm"),
+    ],
+)
+def test_a_row_keeps_its_subject(empty_repo, header, title):
+    table = f"| {header} |\n|-|-|-|\n| Depth | 90 cm | frost |\n"
+    empty_repo.write("PROGRESS.md", f"# Progress\n\n## Locked decisions\n\n{table}")
+    assert in_force(empty_repo) == [title]
+    assert f"\n- {title}" in empty_repo.journal("brief")
+
+
+def test_a_private_entry_still_ends_a_row_that_it_names_without_the_subject(empty_repo):
+    empty_repo.write("DECISIONS.md", "| Area | Choice |\n|-|-|\n| Depth | 90 cm |\n| Pump | B4 |\n")
+    empty_repo.write(".journal/DECISIONS.md", "## 90 cm\n- Status: Deprecated\n")
+    assert in_force(empty_repo) == ["Pump: B4"]
+
+
+FINDINGS = """\
+# Findings & Decisions
+
+## Requirements
+- Export months
+
+## Routing decision
+- The router picks a model
+
+## Technical Decisions
+| Decision | Rationale |
+|---|---|
+{row}
+### Claude's Discretion
+- The colour of the button
+
+### Storage
+-
+
+## Resources
+-
+"""
+
+
+@pytest.mark.parametrize(("row", "titles"), [("", []), ("| Use CSV | plain |\n", ["Use CSV"])])
+def test_findings_hold_only_the_decisions_that_they_call_so(empty_repo, row, titles):
+    empty_repo.write("findings.md", FINDINGS.format(row=row))
+    assert in_force(empty_repo) == titles
+
+
+@pytest.mark.parametrize(
+    ("status", "is_ended"),
+    [
+        ("Accepted\n\nSupersedes [7. Batch mail](0007-batch.md)", True),
+        ("Accepted (supersedes ADR-007)", True),
+        ("Accepted\n\nSupersedes: ADR-0007 and ADR-0003", True),
+        ("Accepted\n\nSupersedes ADR-007's retry rule", False),
+        ("Accepted\n\nPartly supersedes ADR-007", False),
+        ("Accepted\n\nAmends [7. Batch mail](0007-batch.md)", False),
+        ("Proposed\n\nSupersedes ADR-007", False),
+    ],
+)
+def test_a_successor_ends_a_record_that_does_not_say_so(empty_repo, status, is_ended):
+    record = "# {}\n\n## Status\n\n{}\n\n## Decision\n\nSo be it.\n"
+    empty_repo.write("docs/adr/0007-batch.md", record.format("7. Batch mail", "Accepted"))
+    empty_repo.write("docs/adr/0008-at-once.md", record.format("8. Send at once", status))
+    assert ("Batch mail" not in in_force(empty_repo)) is is_ended
+    assert ("- Batch mail" not in empty_repo.journal("brief")) is is_ended
+
+
+@pytest.mark.parametrize(
+    ("entry", "status"),
+    [
+        ("## ADR-13 — Engine — **Open (needs a spike)**\nTwo are left.\n", "proposed"),
+        ("## ADR-13-the-engine — Engine\nIt is fast.\n", "accepted"),
+        ("## ADR-13: Engine\n**Stato:** SUPERATA da D-18 · **Data:** 2026-07-12\n", "superseded"),
+    ],
+)
+def test_what_surrounds_a_title_is_read_and_left_out_of_it(entry, status):
+    (decision,) = read_decisions(entry).decisions
+    assert (decision.id, decision.title, decision.status) == ("ADR-13", "Engine", status)

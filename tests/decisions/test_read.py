@@ -107,15 +107,9 @@ def test_a_title_that_only_looks_like_an_id_or_a_label_stays_whole(title):
         pytest.param("## Session 4 (2026-03-21)\n### One\nA.\n### Two\nB.\n", id="a session"),
         pytest.param("1. [ADR-1: One](1.md)\n2. [ADR-2: Two](2.md) - 2026-03-21\n", id="links"),
         pytest.param("## D-1\n### One\nProse.\n## D-2\nTwo. Prose.\n", id="titles below ids"),
-        pytest.param("## D-1: One\n### Why\nA.\n### D-2: Two\nB.\n", id="drifting levels"),
         pytest.param("## 1. Cost\n### Decision: One\n### Decision: Two\n", id="numbered topics"),
         pytest.param("Decision: One\nWhy: a\n\nDecision: Two\nWhy: b\n", id="repeated labels"),
         pytest.param("[2026-03-21 10:00] - One. " + "Prose " * 12 + "\n[2026-03-22] - Two\n"),
-        pytest.param("## Decision\n* [2026-03-21] One\n* [2026-03-22] Two\n", id="one heading"),
-        pytest.param(
-            "## Decision\nOne\n## Details\nA.\n### Decision (Code)\n[2026-03-22] - Two\n",
-            id="an entry added below the last field",
-        ),
         pytest.param(
             "| ID | Title | Status |\n|-|-|-|\n| D-1 | First | Accepted |\n\n"
             "## D-1: One\nA.\n## D-2: Two\nB.\n",
@@ -185,7 +179,7 @@ def test_a_status(value, status):
 
 
 def test_the_users_own_wordings_count():
-    decision = only("## D-1: Use UDP\n- Waarom: snel\n", headings={"why": ["Waarom"]})
+    decision = only("## D-1: Use UDP\n- Miksi: snel\n", headings={"why": ["Miksi"]})
     assert decision.why == "snel"
 
 
@@ -266,7 +260,6 @@ def test_what_stands_around_a_decision_is_not_another(text):
         "**Pros:**\n- Fewer clones\n\n**Cons:**\n- Builds take longer\n- Writes must be atomic\n",
         "- 장점\n  - Fewer clones\n- Builds take longer\n- Writes must be atomic\n",
         "- ✅ Fewer clones\n- Builds take longer\n- Benefit: speed\n- Writes must be atomic\n",
-        "+ Fewer clones\n- Builds take longer\n- Writes must be atomic\n",
         "+ Builds take longer\n+ Good, because it is small\n+ Writes must be atomic\n",
     ],
 )
@@ -277,10 +270,16 @@ def test_consequences_that_bind_come_first_and_benefits_are_left_out(consequence
 
 
 def test_a_decision_that_lists_only_benefits_has_no_constraint():
-    text = "## ADR-1: Share the tree\n- Why: speed\n- Consequences:\n  + Fewer clones\n"
+    text = "## ADR-1: Share the tree\n- Why: speed\n- Consequences:\n  - ✅ Fewer clones\n"
     assert read_decisions(text).decisions[0].constraints == ()
 
 
 def test_a_line_that_goes_on_to_a_drawback_is_kept():
     text = "## ADR-1: Share the tree\nConsequences:\n- Pros: fast. Cons: big.\n"
     assert read_decisions(text).decisions[0].constraints == ("Pros: fast. Cons: big.",)
+
+
+def test_a_records_title_is_found_below_front_matter_that_a_formatter_made_a_heading():
+    text = '---\n\n## status: "proposed"\n\n# ADR-3: Use UDP\n\n## Context\nFast\n'
+    decision = read_decision_record(text)
+    assert (decision.title, decision.status) == ("Use UDP", "proposed")

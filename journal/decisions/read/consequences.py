@@ -63,9 +63,5 @@ def states_benefit(text: str) -> bool:
 
 def is_benefit(block: Block) -> bool:
     """Whether a block, with all that it holds, lists what is gained."""
-    peers = (block.parent, *block.parent.children) if block.parent else ()
-    # Where all bullets are `+`, that is only a style.
-    if block.marker == "+" and any(peer.marker == "-" for peer in peers):
-        return True
     is_title = bool(block.children) and not block.value
     return states_benefit(block.text) or (is_title and names_benefits(block.text))

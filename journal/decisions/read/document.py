@@ -1,5 +1,6 @@
 """What a decision log, or a file of one decision, says."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
@@ -21,7 +22,8 @@ from journal.text.wordings.alphabets import all_languages
 from journal.text.wordings.language import NO_HEADINGS, Headings
 from journal.text.wordings.matcher import asks_newest_first, words_of
 
-_LISTS = ("rejected", "options", "constraints", "consequences", "successor")
+_LISTS = ("options", "constraints", "consequences", "successor")
+_SUPERSEDES = r"(?i)(?:^|[.;,(—–]\s*|accepted\s+)\W*super[sc]edes\W*?\s(.+)"
 _CHOSEN = ("✅", "✓", "✔", "(chosen", "(selected", "[chosen", "[selected")
 
 
@@ -56,7 +58,8 @@ def read_record(text: str, headings: Headings) -> DecisionDocument:
     outline = read_stamped_outline(text, vocabulary)
     blocks = outline.root.children
     fields = _front_matter_fields(outline, vocabulary)
-    head = next((block for block in blocks if block.kind == "section"), None)
+    sections = [block for block in blocks if block.kind == "section"]
+    head = min(sections, key=lambda section: section.level, default=None)
     named = next((field.text for field in fields if field.role == "title"), "")
     if head and not vocabulary.field(head.text, loosely=False):
         named = unescape_text(head.text)
@@ -95,7 +98,7 @@ def _document(
     if outline.conflict_line:
         warnings.append(f"Line {outline.conflict_line} has unresolved merge conflict markers.")
     decisions = []
-    own_ids = _own_ids(entries)
+    own_ids = list(map(own_id, entries))
     made: Counter[str] = Counter()
     for entry, own, (date, spelled) in zip(entries, own_ids, dates, strict=True):
         iso = date.read_as(bool(day_first)) if date else None
@@ -128,15 +131,6 @@ def own_id(entry: Entry) -> str:
     cell = plain(field.values[0][:300]).strip("#`[]. ")
     is_id = len(cell) < 30 and any(map(str.isdigit, cell))
     return cell if is_id and (entry.shape == "table" or not entry.title.id) else entry.title.id
-
-
-def _own_ids(entries: list[Entry]) -> list[str]:
-    """Numbers that start again under each topic or date are positions, not ids."""
-    ids = [own_id(entry) for entry in entries]
-    places = {
-        (own, entry.head.parent) for own, entry in zip(ids, entries, strict=True) if own == "1"
-    }
-    return ["" if own.isdigit() else own for own in ids] if len(places) > 1 else ids
 
 
 def _without_index(entries: list[Entry]) -> list[Entry]:
@@ -189,18 +183,13 @@ def _date_of(entry: Entry) -> tuple[FoundDate | None, str]:
 
 
 def _said(entry: Entry, decision: Decision) -> tuple[tuple[str, str], ...]:
-    """A label of ours could turn the sense round, so each text keeps its author's."""
+    """Give its reason, rules and rejects under their author's labels. Ours could mislead."""
     labels = {unquoted(value): field.label for field in entry.fields for value in field.values}
     why = entry.field("why", "context", "prose")
-    rejected = entry.field("rejected")
-    return (
-        *([(why.label.strip("*_:： "), decision.why)] if why else ()),
-        *((labels[text].strip("*_:： "), text) for text in decision.constraints),
-        *(
-            (labels[text].strip("*_:： ") if rejected else "Not chosen", text)
-            for text in decision.rejected
-        ),
-    )
+    said = [(why.label, decision.why)] if why else []
+    rejected = decision.rejected if entry.field("rejected") else ()
+    said += ((labels[text], text) for text in (*decision.constraints, *rejected))
+    return tuple((label.strip("*_:： "), text) for label, text in said)
 
 
 def _decision(entry: Entry, own: str, date: str | None) -> Decision:
@@ -210,14 +199,14 @@ def _decision(entry: Entry, own: str, date: str | None) -> Decision:
         title=entry.title.text,
         date=date,
         why=unquoted(why.text) if why else "",
-        rejected=values.get("rejected") or _losing_options(entry, values.get("options", ())),
+        rejected=_rejected(entry, values.get("options", ())),
         constraints=values.get("constraints", ()) + binding_first(values.get("consequences", ())),
         id=own,
         status=_status(entry, has_successor=bool(values.get("successor"))),
         line=entry.head.line,
         end_line=entry.end_line,
         choice=_choice(entry),
-        supersedes=next((f.text for f in entry.fields if f.label.lower() == "supersedes"), ""),
+        supersedes=_supersedes(entry),
     )
     if decision.status == "superseded" and (field := entry.field("successor", "status")):
         decision = decision._replace(successor=field.text)
@@ -233,19 +222,32 @@ def _values_by_role(entry: Entry) -> dict[str, tuple[str, ...]]:
     return {role: tuple(said) for role, said in values.items()}
 
 
-def _losing_options(entry: Entry, options: tuple[str, ...]) -> tuple[str, ...]:
-    """The options less the winner; none where the winner cannot be told."""
-    losers = tuple(o for o in options if not any(mark in o.lower() for mark in _CHOSEN))
-    if len(losers) < len(options) or len(options) < 2:
-        return losers if len(options) > 1 else ()
+def _rejected(entry: Entry, options: tuple[str, ...]) -> tuple[str, ...]:
+    """List what lost: the alternatives, or else the options, if the winner is plain."""
+    listed = [text for field in entry.fields if field.role == "rejected" for text in field.values]
+    if listed := [text for text in listed if not says_nothing(text)]:
+        return tuple(unquoted(text) for text in listed if not _is_marked_chosen(text))
     outcome = entry.field("decision")
-    chosen = set(words_of(outcome.text if outcome else "") + words_of(entry.title.text))
-    names = [set(words_of(option.partition(":")[0].partition(" — ")[0])) for option in options]
-    scores = [len(name & chosen) / max(len(name), 1) for name in names]
-    best = max(scores)
-    if best < 0.5 or scores.count(best) > 1:
-        return ()
-    return tuple(option for option, score in zip(options, scores, strict=True) if score < best)
+    chosen = set(words_of(outcome.text if outcome else entry.title.text))
+    names = {option: set(words_of(re.split(r"[:(]| — ", option)[0])) for option in options}
+    winners = list(filter(_is_marked_chosen, options)) or [
+        option for option, name in names.items() if name and name <= chosen
+    ]
+    return tuple(each for each in options if each not in winners) if len(winners) == 1 else ()
+
+
+def _is_marked_chosen(option: str) -> bool:
+    return option == unquoted(option) and any(mark in option.lower() for mark in _CHOSEN)
+
+
+def _supersedes(entry: Entry) -> str:
+    """Find its words on what it replaces: a field, or the end of its status."""
+    for field in entry.fields:
+        if field.label.lower() == "supersedes":
+            return field.text
+        if field.role == "status" and (found := re.search(_SUPERSEDES, field.text[:600])):
+            return found[1]
+    return ""
 
 
 def _status(entry: Entry, has_successor: bool) -> str:
@@ -289,10 +291,9 @@ def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
 def _is_newest_first(
     decisions: list[Decision], own_ids: list[str], entries: list[Entry], outline: Outline
 ) -> bool:
-    """By dates and ids, else by groups such as `Sprint 4`, else by what the file asks for."""
+    """By dates and ids, else by what the file asks for."""
     dates = [[decision.date] for decision in decisions if decision.date]
-    groups = (entry.head.parent.text for entry in entries if entry.head.parent)
-    if fall := _fall(dates) + _fall(_numbers(own_ids)) or _fall(_numbers(groups)):
+    if fall := _fall(dates) + _fall(_numbers(own_ids)):
         return fall > 0
     preamble = outline.lines[: entries[0].head.line - 1] if entries else []
     return asks_newest_first(preamble, all_languages())

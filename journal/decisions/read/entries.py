@@ -11,7 +11,6 @@ from journal.decisions.read.fields import (
     role_of,
     with_byline,
 )
-from journal.decisions.read.ranking import is_decision
 from journal.decisions.read.titles import Title, read_title
 from journal.decisions.read.unheaded import entries_in_text, repeated_fields
 from journal.decisions.read.vocabulary import Vocabulary, status_in
@@ -20,13 +19,49 @@ from journal.text.outline.block import Block
 from journal.text.wordings.matcher import words_of
 
 _WORDS_OF_A_TOPIC = 4
-_UNDECIDED = r"(?i)^\W*not yet decided|^未[決决锁鎖]|^待.{0,20}[决決]策|^미결|^미정"
+_UNDECIDED = (
+    r"(?i)^\W*(?:not yet decided|deferred ideas)|'s discretion\W*$"
+    r"|^未[決决锁鎖]|^待.{0,20}[决決]策|^미결|^미정"
+)
+_ABOUT_THE_FILE = (
+    r"(?i)\b(?:this (?:file|log|document)|each (?:entry|decision|record)|new(?:est)? entr|append|"
+    r"format|last updated|log of updates|initiali[sz]ed|file created)\b|记录|記錄|初始化|更新|기록"
+    r"|лог обновлений|обновление лога|добавление решения"
+)
 
 
 def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
     """Each is judged by its own lines and the headings above it, so a new one removes no other."""
     found = _Search(vocabulary).within(root, Group())
-    return sorted((each for each in found if is_decision(each)), key=lambda each: each.head.line)
+    return sorted((each for each in found if _is_decision(each)), key=lambda each: each.head.line)
+
+
+def _is_decision(entry: Entry) -> bool:
+    """Tell a decision from a template, and from a line that only speaks of the file."""
+    head, title, date = entry.head, entry.title, entry.field("date")
+    is_blank = not title.text or (title.is_placeholder and len(title.text) < 24)
+    if is_blank or (date and "YYYY" in date.text.upper()):
+        return False
+    if title.is_declared or entry.field(*TELLING):
+        return True
+    if is_stamp(head):
+        return not re.search(_ABOUT_THE_FILE, title.text)
+    if entry.is_sure:
+        return True
+    if entry.shape == "headings":
+        is_files_title = head.level == 1 and head.line <= 2
+        return not is_files_title and _has_words(head)
+    is_below_title = head.parent is not None and head.parent.level <= 1
+    is_remark = head.kind != "item" or re.search(_ABOUT_THE_FILE, head.text[:200])
+    return not (is_below_title and is_remark)
+
+
+def _has_words(block: Block) -> bool:
+    """Whether anything stands below it but empty bullets and the heads of tables."""
+    return any(
+        _has_words(child) or (child.kind not in ("table", "section") and words_of(child.text))
+        for child in block.children
+    )
 
 
 class _Search:
@@ -54,35 +89,44 @@ class _Search:
         sections = [part for block in blocks[len(text) :] for part in self._unnested(block)]
         found: list[Entry] = []
         loose: list[list[Block]] = [[]]
-        for index, section in enumerate(sections):
-            if found and section.line <= found[-1].end_line:
-                continue
+        for section in self._with_their_fields(sections):
             if self.role(section) and not self._holds_entries(section):
                 loose[-1].append(section)
             else:
                 loose.append([])
-                found += self._section(section, group, self._fields_after(sections, index))
+                found += self._section(section, group)
         direct = entries_in_text(text, group, self.vocabulary)
         for run in filter(None, loose):
             found += repeated_fields(run, group, self.vocabulary)
         return direct + found
+
+    def _with_their_fields(self, sections: list[Block]) -> list[Block]:
+        """Move fields whose headings are on the level of their decision's own below it."""
+        kept: list[Block] = []
+        for section in sections:
+            if (
+                kept
+                and self.role(section) not in ("", "detail")
+                and self.title(kept[-1]).is_declared
+            ):
+                kept[-1].children.append(section)
+            else:
+                kept.append(section)
+        return kept
 
     def _unnested(self, section: Block) -> list[Block]:
         """A field's section, cut short where later entries were added below its heading."""
         if not self.role(section) or self._holds_entries(section):
             return [section]
         for index, child in enumerate(section.children):
-            if child.kind == "section" and (
-                self._is_entry(child) or self.role(child) == "decision"
-            ):
+            if child.kind == "section" and self._is_entry(child):
                 section.children, later = section.children[:index], section.children[index:]
                 section.end_line = section.children[-1].end_line if index else section.text_end
                 return [section, *(part for block in later for part in self._unnested(block))]
         return [section]
 
     def _is_entry(self, section: Block) -> bool:
-        title = self.title(section)
-        return bool(title.is_declared or title.date or "decision" in self._roles(section))
+        return bool(self.title(section).is_declared or self.title(section).date)
 
     def _holds_entries(self, section: Block) -> bool:
         """Whether a heading such as `Rejected` or `Implementation` is a topic."""
@@ -92,47 +136,31 @@ class _Search:
         )
 
     def _roles_within(self, block: Block) -> set[str]:
-        roles = set(map(self.role, block.children))
-        for table in block.children:
-            if table.kind == "table" and len(table.cells) == 2:
-                roles.update(self.role(row) for row in table.children)
-        return roles
+        return set(map(self.role, block.children))
 
-    def _fields_after(self, sections: list[Block], index: int) -> list[Block]:
-        """Fields whose headings are on the level of their decision's own."""
-        stop = index + 1
-        if self.title(sections[index]).is_declared:
-            while stop < len(sections) and self.role(sections[stop]) not in ("", "detail"):
-                stop += 1
-        return sections[index + 1 : stop]
-
-    def _section(self, section: Block, group: Group, beside: list[Block]) -> list[Entry]:
+    def _section(self, section: Block, group: Group) -> list[Entry]:
         title = self.title(section)
         if title.is_declared:
-            return self._decision(section, group, beside)
-        if _is_undecided(section, title):
-            return self._declared_within(section, group, "proposed")
-        if title.is_placeholder or self._is_aside(section, title):
-            return self._declared_within(section, group)
+            return self._decision(section, group)
+        if _is_undecided(section, title) or title.is_placeholder or self._is_aside(section, title):
+            return []
         roles = self._roles(section)
         is_marked = bool(title.date or title.id or title.is_literal)
         is_log = self._names_a_log(section, title)
         tells = bool(roles & TELLING) or ({"date", "status"} & roles and not _is_top(section))
         has_one = not self._repeats_decision(section)
         if tells and has_one and title.text and not is_log and not _is_top(section):
-            return self._decision(section, group, beside)
+            return self._decision(section, group)
         inner = self.within(section, self._group_of(section, title, group))
         if (inner and (is_log or not title.text)) or (is_log and ":" not in title.text):
             return [entry._replace(is_sure=True) for entry in inner] if title.date else inner
         if any(entry.is_sure for entry in inner) and not self._outweighs(section, inner):
             return inner
-        if _is_top(section) and not is_marked and (inner or not tells):
-            return inner
-        if is_marked and not (title.id and any(entry.title.id for entry in inner)):
-            return self._decision(section, group, beside)
+        if is_marked:
+            return self._decision(section, group)
         if inner and not tells and self._is_topic(section, inner):
             return inner
-        return self._decision(section, group, beside, bool(tells)) if section.children else []
+        return self._decision(section, group, bool(tells)) if section.children else []
 
     def _repeats_decision(self, section: Block) -> bool:
         """`Decision` twice makes two decisions, but `Decision` and `Resolution` are one."""
@@ -146,8 +174,7 @@ class _Search:
         if section.children[-1].kind == "section" or sum(_is_bold(e.head) for e in inner) > 1:
             return True
         is_statement = len(self.title(section).text.split()) > _WORDS_OF_A_TOPIC
-        is_remark = len(inner) == 1 and inner[0].head.kind == "paragraph"
-        return not (is_statement or is_remark or self._are_decisions(section.parent))
+        return not (is_statement or self._are_decisions(section.parent))
 
     def _are_mostly_decisions(self, holder: Block | None) -> bool:
         sections = [b for b in holder.children if b.kind == "section"] if holder else []
@@ -157,16 +184,11 @@ class _Search:
     def _outweighs(self, section: Block, inner: list[Entry]) -> bool:
         """Whether a dated or numbered title is the decision, and what it holds only details."""
         title = self.title(section)
-        sure = [entry for entry in inner if entry.is_sure]
-        is_essay = section.children[0].kind == "paragraph" and len(sure) < len(inner)
         return bool(title.date or title.id) and not any(
             entry.title.is_declared
-            or entry.shape == "table"
-            or (entry.shape != "list" and entry.field("decision"))
-            or (entry.shape != "list" and entry.field("why", "context") and not is_essay)
-            or (entry.title.id and entry.shape == "headings")
             or entry.title.date
-            for entry in sure
+            or (entry.shape != "list" and entry.field("decision"))
+            for entry in inner
         )
 
     def _is_aside(self, section: Block, title: Title) -> bool:
@@ -187,7 +209,7 @@ class _Search:
         if leading and leading.meaning == "log" and not self._roles(section) & TELLING:
             # `Session 4: storage` and `Phase 2`, but not `Session cookies`
             words = words_of(title.text)[leading.stop :]
-            if words and words[0].isdigit() and section.children:
+            if words and words[0].isdigit():
                 return True
         is_top = _is_top(section) and not title.date
         return self.vocabulary.meaning(title.text) == "log" or (
@@ -203,30 +225,8 @@ class _Search:
         )
         return group._replace(status=status_in(words[0]) or group.status) if is_status else group
 
-    def _declared_within(self, section: Block, group: Group, status: str = "") -> list[Entry]:
-        """Entries added at the end of a file land below its last section, whatever that is."""
-        status = status or status_in(section.text, leading=True)
-        return [
-            entry
-            for child in section.children
-            if child.kind == "section" and (self.title(child).is_declared or self.title(child).date)
-            for entry in self._section(child, group._replace(status=status), [])
-            if entry.title.is_declared or entry.field(*TELLING)
-        ]
-
-    def _decision(
-        self, section: Block, group: Group, beside: list[Block], is_sure: bool = True
-    ) -> list[Entry]:
-        """This section as a decision, and any that have drifted to a level below it."""
-        title = self.title(section)
-        body = section.children
-        stray = next((at for at, child in enumerate(body) if self._is_stray(child, title)), None)
-        below: list[Entry] = []
-        if stray is not None:
-            body, strays = body[:stray], body[stray:]
-            inside = self._group_of(section, title, group)
-            below = [entry for child in strays for entry in self._section(child, inside, [])]
-        body = body + beside
+    def _decision(self, section: Block, group: Group, is_sure: bool = True) -> list[Entry]:
+        title, body = self.title(section), section.children
         fields = fields_in_prose(title.rest, self.vocabulary) if title.rest else []
         fields += with_byline(read_fields(body, self.vocabulary))
         end_line = body[-1].end_line if body else section.text_end
@@ -235,16 +235,7 @@ class _Search:
             entry = entry._replace(title=title._replace(text=self.title(body[0]).text))
         elif not title.text:
             entry = titled_by_field(entry, "title", "decision", "prose")
-        return [entry, *below] if body or not below else below
-
-    def _is_stray(self, block: Block, outer: Title) -> bool:
-        if block.kind != "section":
-            return False
-        title = self.title(block)
-        if title.is_declared and title.id:
-            return title.id != outer.id
-        is_like_outer = (title.date and outer.date) or (title.is_declared and not outer.id)
-        return bool(is_like_outer and not outer.is_declared and self._roles(block) & TELLING)
+        return [entry]
 
 
 def _title_of(section: Block) -> Title:
@@ -269,8 +260,7 @@ def _is_top(section: Block) -> bool:
 
 def _opens_with_prose(section: Block) -> bool:
     blocks = section.children
-    is_prose = bool(blocks) and blocks[0].kind == "paragraph" and not _is_bold(blocks[0])
-    return is_prose and blocks[-1].kind != "section"
+    return bool(blocks) and blocks[0].kind == "paragraph" and not _is_bold(blocks[0])
 
 
 def _is_bold(block: Block) -> bool:

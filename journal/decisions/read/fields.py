@@ -102,7 +102,7 @@ def _read_field(
         first, *inner = fields_in_prose(value, vocabulary, labelled=True)
         value = first.text
     if role == "rejected" and label.lower().startswith("why not "):
-        value = f"{label[8:].rstrip('?')}: {value}".rstrip(": ")
+        label, value = label[:7], f"{label[8:].rstrip('?')}: {value}".rstrip(": ")
     is_gain = role == "consequences" and names_benefits(label)
     values = ["" if role == "consequences" and states_benefit(value) else value]
     for child in block.children:

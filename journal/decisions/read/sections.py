@@ -9,20 +9,28 @@ from journal.text.outline.block import Block
 from journal.text.outline.document import read_outline
 from journal.text.wordings.language import Headings
 
-_NAMES = r"(?i)d[eé]cis[iãõ]|entscheidung|решени|decyzj|결정|[决決][策定]|^\W*clarifications"
+# One "decision" is as often a thing of the product's own, as in "Routing decision".
+_NAMES = (
+    r"(?i)\b(?:d[eé]cisions|decis(?:iones|ioni|ões)|decision (?:log|record|table|summary|audit))\b"
+    r"|entscheidungen|решения|decyzje|결정|[决決](?:策|定事)|^\W*clarifications"
+)
+# Under "Findings & Decisions", only a part with a title of its own is known to hold decisions.
+_MIXED = r"(?i)[&/+、与和及]|\s(?:and|e|y|et|und|и|및)\s"
 _OTHERS = (
     r"(?i)\b(?:open|pending|needed|required|future|deferred|unresolved|tree|matrix|points?|flow|"
     r"making|makers?|criteria|engine|template|format|process|to make|drivers?|logic|gates?|"
-    r"framework|discretion)\b|[待未미]|^\W*(?:task|step|phase)\b"
+    r"framework|discretion|aperte)\b|[待未미]|^\W*(?:task|step|phase)\b"
 )
 _LONGEST_TITLE = 7  # words
 
 
 def _names_decisions(block: Block) -> bool:
-    title = block.text if block.kind == "section" else block.label * (not block.value)
+    title = block.text if block.kind == "section" else "" if block.value else block.label
     is_short = len(title.split()) <= _LONGEST_TITLE and ":" not in title.rstrip(":")
-    is_named = is_short and re.search(_NAMES, title) and not re.search(_OTHERS, title)
-    return bool(is_named and block.children) and not re.fullmatch(r"(?i)\W*decision\W*", title)
+    if not (is_short and block.children) or re.search(_OTHERS, title):
+        return False
+    named = re.search(_NAMES, re.split("[(（`]", title)[0])
+    return named is not None and not re.search(_MIXED, title[: named.start()])
 
 
 def _states_one(block: Block) -> bool:
@@ -30,7 +38,8 @@ def _states_one(block: Block) -> bool:
     if block.kind != "section" or block.level < 2:
         return False
     labels = [c.label or c.text for c in block.children if c.label or c.kind == "section"]
-    labels += [block.text.partition(":")[0]] * (":" in block.text)
+    if ":" in block.text:
+        labels.append(block.text.partition(":")[0])
     return any(re.fullmatch(r"(?i)\W*decision(?: \d+)?\W*", label) for label in labels)
 
 

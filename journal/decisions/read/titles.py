@@ -19,6 +19,7 @@ _ID = re.compile(
     rf"|(?P<other>(?:[A-Z]{{1,8}}-){{0,2}}[A-Z]{{1,8}}-?{_NUMBER})(?=\**(?:[:：\]]|[.)]\s|\s[-—–·|]|$))"
     r"|[#§]?(?P<number>\d{1,4}(?:\.\d{1,3}){1,2}(?=\.?\s)|\d{1,4}(?=[.):\]](?!\d)|[、：]|\s[-—–·|]|$))"
 )
+_SLUG = re.compile(r"(?:-[a-z\d]+)+(?= [—–-] |:)")  # `ADR-007-api-and-ssh — Title`
 _NAME_IN_SENTENCE = r"[A-Za-z]{1,2}\d[ .][a-z]"  # `D3 for charts`, `D3.js`
 _NAMED = re.compile(rf"(?:{_DECISION}|adr)(?=\**\s?[:：]|\s[-—–]\s)", re.IGNORECASE)
 TIME = re.compile(
@@ -36,6 +37,7 @@ _PLACEHOLDER = re.compile(
     r"|^\W{0,3}(?:adr|dec|decision)[-# ]+[\[<{]?(?:n|x+|number|id)\b",
     re.IGNORECASE,
 )
+_STATUS_WITH_REMARK = r" [—–] \**(\w+)\** \([^()]*\)$"  # `— Open (needs a spike)`
 _BRACKETS = {")": "(", "]": "[", "）": "（", "】": "【"}
 
 
@@ -58,18 +60,6 @@ class Title(NamedTuple):
 
 def read_title(line: str, is_sentence: bool = False) -> Title:
     """Read a heading or, with `is_sentence`, an item, whose title may run on into prose."""
-    return _read_sentence(line) if is_sentence else _read_heading(line)
-
-
-def _read_sentence(line: str) -> Title:
-    return _read(line, is_sentence=True)
-
-
-def _read_heading(line: str) -> Title:
-    return _read(line, is_sentence=False)
-
-
-def _read(line: str, is_sentence: bool) -> Title:
     if "](" in line and "“" not in line:
         line = _LINK.sub(r"\1", line)
     title = _read_opening(line)
@@ -130,6 +120,7 @@ def _read_opening(line: str) -> Title:
             kind, end = found.lastgroup, found.end()
             if title.date and kind == "known" and re.match(_NAME_IN_SENTENCE, line[at:]):
                 break
+            end = _skip(_SLUG, line, end)
             is_declared = title.is_declared or kind in ("known", "worded", "padded")
             title = title._replace(
                 id=found[kind], id_start=found.start(kind), is_declared=is_declared
@@ -160,10 +151,12 @@ def _read_ending(line: str, title: Title, floor: int) -> Title:
             cut = max(tail.rfind(dash) for dash in (" — ", " – ", " - ", " | ", " · "))
         if cut < 0 or low + cut == title.start:
             break
+        if remarked := re.search(_STATUS_WITH_REMARK, tail):
+            cut = remarked.start() if is_only_status(remarked[1]) else cut
         note = tail[cut:]
         date = find_date(note)
         status = status_in(note, leading=True)
-        if not (status == "superseded" or date or is_only_status(note)):
+        if not (status == "superseded" or date or is_only_status(re.sub(r" \(.*", "", note))):
             break
         if date and not (opener or status or len(note) - (date.end - date.start) < 14):
             break

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from journal.decisions.read.entry import TELLING, Entry, Group, titled_by_field
 from journal.decisions.read.fields import (
-    Field,
     column_roles,
     fields_in_prose,
     fields_in_row,
     read_fields,
     role_of,
 )
-from journal.decisions.read.titles import Title, read_title
+from journal.decisions.read.titles import Title, plain, read_title
 from journal.decisions.read.vocabulary import Vocabulary, says_nothing
 from journal.text.outline.block import Block
 
@@ -31,10 +30,10 @@ def entries_in_text(blocks: Sequence[Block], group: Group, vocabulary: Vocabular
 def _under_labels(blocks: Sequence[Block], group: Group, vocabulary: Vocabulary) -> list[Entry]:
     """Where `**Decisions:**` has a list, the lists beside it are of other things."""
     return [
-        entry
+        entry._replace(is_sure=True)
         for block in blocks
         if block.kind == "label" and not block.value and vocabulary.meaning(block.label) == "log"
-        for entry in _sure_items(block, group, vocabulary)
+        for entry in _items(block.children, group, vocabulary)
     ]
 
 
@@ -52,23 +51,7 @@ def repeated_fields(blocks: Sequence[Block], group: Group, vocabulary: Vocabular
         run = blocks[start:stop]
         fields = read_fields(run, vocabulary)
         entry = Entry("fields", run[0], run[-1].end_line, Title(), fields, group, True)
-        entries += _listed(entry, vocabulary) or [titled_by_field(entry, naming)]
-    return entries
-
-
-def _listed(run: Entry, vocabulary: Vocabulary) -> list[Entry]:
-    """Several dated bullets under one `Decision`, whose reasons are listed in their order."""
-    decision, why = run.field("decision"), run.field("why")
-    entries = (
-        _items(decision.block.children, run.group, vocabulary)
-        if decision and decision.block
-        else []
-    )
-    if len(entries) < 2 or not all(entry.title.date for entry in entries):
-        return []
-    if why and len(why.values) == len(entries):
-        for entry, reason in zip(entries, why.values, strict=False):
-            entry.fields.append(Field("why", why.label, (reason,)))
+        entries.append(titled_by_field(entry, naming))
     return entries
 
 
@@ -93,15 +76,8 @@ def _items(blocks: Sequence[Block], group: Group, vocabulary: Vocabulary) -> lis
         )
         end_line = (beside or [head])[-1].end_line
         entry = Entry("list", head, end_line, title, fields, group, is_sure)
-        if not title.text and title.date and head.children and not entry.field("decision"):
-            entries += _sure_items(head, group._replace(dated=head, title=title), vocabulary)
-        else:
-            entries.append(entry if title.text else titled_by_field(entry, "decision", "prose"))
+        entries.append(entry if title.text else titled_by_field(entry, "decision", "prose"))
     return entries
-
-
-def _sure_items(head: Block, group: Group, vocabulary: Vocabulary) -> list[Entry]:
-    return [entry._replace(is_sure=True) for entry in _items(head.children, group, vocabulary)]
 
 
 def _opens(block: Block, vocabulary: Vocabulary) -> Title | None:
@@ -122,14 +98,31 @@ def _rows(table: Block, group: Group, vocabulary: Vocabulary) -> list[Entry]:
     if naming is None:
         return []
     is_sure = "decision" in roles or len({"id", "date", "status", "why"} & set(roles)) > 1
+    subject = _subject_column(table, roles, vocabulary) if roles[naming] == "decision" else None
+    roles = ["" if role == "title" else role for role in roles]
     roles[naming] = "title"
     entries = []
     for row in table.children:
         fields = fields_in_row(row, roles, vocabulary)
         entry = Entry("table", row, row.line, Title(), fields, group, is_sure)
         if name := entry.field("title"):
-            entries.append(entry._replace(title=read_title(name.text)))
+            title = read_title(name.text)
+            about = plain(row.cells[subject]) if subject is not None else ""
+            if not says_nothing(about):
+                choice = title.text or plain(name.text)  # `S3` looks like an id.
+                title = title._replace(text=f"{about.rstrip(':：')}: {choice}")
+            entries.append(entry._replace(title=title))
     return entries
+
+
+def _subject_column(table: Block, roles: list[str], vocabulary: Vocabulary) -> int | None:
+    """Find the column that says what each choice is about, such as `Area` but not `Phase`."""
+    # A question is shown as the reason, where there is no other.
+    fitting = ("", "title", "context") if "why" in roles else ("", "title")
+    for at in reversed(range(roles.index("decision"))):
+        if roles[at] in fitting and not vocabulary.mentions(table.cells[at], "log"):
+            return at
+    return None
 
 
 def naming_column(roles: list[str]) -> int | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 
 from journal.text.wordings.alphabets import all_languages, load_language
-from journal.text.wordings.language import NO_HEADINGS, Headings
+from journal.text.wordings.language import NO_HEADINGS, Headings, Language
 from journal.text.wordings.matcher import Hit, Wordings, table_of, words_of
 
 _SECTIONS = ("log", "aside", "template")
@@ -65,9 +65,13 @@ class Vocabulary:
         return any(hit.meaning == meaning for hit in self._read(title)[0])
 
 
+def _languages() -> list[Language]:
+    return [*all_languages(), load_language("others")]
+
+
 @lru_cache(maxsize=8)
 def _reader(own: tuple[tuple[str, str, str], ...]) -> Callable[[str], tuple[list[Hit], bool]]:
-    return partial(_hits, table_of(all_languages(), "decision_labels", own))
+    return partial(_hits, table_of(_languages(), "decision_labels", own))
 
 
 def _hits(wordings: Wordings, label: str) -> tuple[list[Hit], bool]:
@@ -85,7 +89,7 @@ def _hits(wordings: Wordings, label: str) -> tuple[list[Hit], bool]:
 
 @cache
 def _statuses() -> Wordings:
-    return table_of(all_languages(), "decision_statuses")
+    return table_of(_languages(), "decision_statuses")
 
 
 @lru_cache(maxsize=256)

@@ -35,6 +35,17 @@ LANGUAGE = Language(
     newest_first="",
     leads="",
     phrases=en.LANGUAGE.phrases,
+    decision_labels={
+        "decision": "Decisione|Beslissing|Besluit|Quyết định",
+        "why": "Motivazione|Perché|Reden|Waarom|Lý do",
+        "context": "Contesto|Bối cảnh",
+        "consequences": "Conseguenze|Gevolgen|Hệ quả",
+        "status": "Stato|Trạng thái",
+    },
+    decision_statuses={
+        "accepted": "Accettata|Accettato|Approvata|Attiva|Geaccepteerd|Đã chấp nhận|Chấp nhận",
+        "superseded": "Superata|Superato|Sostituita|Vervangen door",
+    },
     usual_titles={
         "next": "prossimi passi|sonraki adımlar|bước tiếp theo|langkah selanjutnya|"
         "volgende stappen|наступні кроки|nästa steg|další kroky|следващи стъпки",
