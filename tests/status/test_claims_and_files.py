@@ -135,3 +135,44 @@ def test_a_file_that_never_existed_is_found_only_if_plainly_needed(repo, items, 
     for item in items:
         repo.journal("add", *item)
     assert kinds(repo) == ["missing-file"] * is_found
+
+
+@pytest.mark.parametrize(
+    ("consequence", "is_decided_first", "is_drift"),
+    [
+        ("Whole `shed/` (tools) and `shed/tools/` (spades) removed from repo", True, False),
+        ("The build no longer waits for `shed/tools/`", False, False),
+        ("Spades must be kept in `shed/tools/`", True, True),
+    ],
+)
+def test_a_decision_that_knows_of_a_deletion_is_no_drift(
+    repo, consequence, is_decided_first, is_drift
+):
+    entry = f"\n## D-9: The shed\n- Reason: rot\n- Consequences: {consequence}\n"
+    repo.write("shed/tools/spade.py", "SIZE = 1\n")
+    if is_decided_first:
+        repo.append("DECISIONS.md", entry)
+    repo.commit("Build a shed")
+    shutil.rmtree(repo.path / "shed")
+    if not is_decided_first:
+        repo.append("DECISIONS.md", entry)
+    assert ("missing-file" in kinds(repo)) is is_drift
+    repo.commit("Pull it down")
+    assert ("missing-file" in kinds(repo)) is is_drift
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("[2026-01-02 20:43] Covered the cursor in `api/old.py`", []),
+        ("The cursor is guarded in `api/old.py`", ["missing-file"]),
+        ("The cursor was fixed in PR #121, commit 9848fab", []),
+        ("The cursor was fixed in commit 9848fab", ["missing-commit"]),
+    ],
+)
+def test_a_stamped_line_and_a_pull_requests_commit_are_history(repo, line, expected):
+    repo.write("api/old.py", "OLD = 1\n")
+    replace(repo, "PROGRESS.md", STATE_LINE, f"- {line}")
+    repo.commit("Guard the cursor")
+    (repo.path / "api/old.py").unlink()
+    assert kinds(repo) == expected

@@ -6,6 +6,7 @@ needs it now. That is what keeps `Node.js`, a route or a file still to be create
 
 import os
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from journal.handoffs.store import files_gone
 from journal.repo.ages import ages_in
@@ -16,6 +17,7 @@ from journal.repo.workspace import Workspace
 from journal.status.drift.model import Mentions, Statement
 from journal.status.drift.statements import Inspection, statements, with_mentions
 from journal.status.model import Finding, Fix, Status
+from journal.text.lines import split_lines
 from journal.text.stated_status import RESOLVED
 
 
@@ -57,6 +59,21 @@ def _renamed_to(workspace: Workspace, tree: TreeState, path: str, commit: str) -
             return renamed
         path, commit = renamed, _deletions(workspace, [renamed]).get(renamed, "")
     return ""
+
+
+def _was_written_since(workspace: Workspace, statement: Statement, commit: str) -> bool:
+    """Whether the line is no older than the deletion, so that its author knew of it.
+
+    An empty `commit` is a deletion that is not committed yet.
+    """
+    lines = split_lines(workspace.read_text(statement.file) or "")
+    ages, number = ages_in(workspace), statement.line or 1
+    for written in ages.of_lines(statement.file, lines[number - 1 : number]):
+        if written.at == inf:
+            return True
+        later = ages.recent[: written.commits_ago]
+        return bool(commit and written.at) and not any(commit.startswith(c.short) for c in later)
+    return False
 
 
 def _matters(
@@ -129,9 +146,11 @@ def _missing_among(
                 is_folder and may_be_ignored(workspace.git, f"{name}/")
             ):
                 continue
-            yield _finding(
-                statement, name, gone[path], _new_name(workspace, tree, name, path, gone[path])
-            )
+            commit = gone[path]
+            renamed = _new_name(workspace, tree, name, path, commit)
+            is_rule = statement.role == "constraint"
+            if renamed or not (is_rule and _was_written_since(workspace, statement, commit)):
+                yield _finding(statement, name, commit, renamed)
 
 
 def _finding(statement: Statement, name: str, commit: str, renamed: str) -> Finding:

@@ -9,6 +9,8 @@ from journal.status.drift.result_claims import test_claim
 from journal.text.outline.syntax import split_label
 from journal.text.references import named_commits
 
+_STAMP = r"\W{0,3}\d{4}-\d\d-\d\d[ T]\d\d:\d\d"  # A line of a log tells of its own moment.
+_PULL_REQUEST = r"(?i)\b(?:PR|MR|pull request) ?[#!]?\d"
 _OTHER_RUN = r"\b(?:manual\w*|by hand|staging|production)\b"
 _OTHER_SUITE = (
     r"\b(?:e2e|end.to.end|integration|smoke|acceptance|browser|ui|load|front.?end|back.?end)\b"
@@ -45,11 +47,15 @@ def mentions(statement: Statement) -> Mentions:
         return Mentions([], named_commits(text)[:1], None, "commit")
     claim = test_claim(text) if role in ("state", "work", "summary", "done", "note") else None
     is_plan = role in ("next", "doing", "handoff", "constraint")
-    paths = needed_paths(text, is_plan=is_plan) if role not in ("summary", "note") else []
+    is_history = role in ("summary", "note") or (not is_plan and re.match(_STAMP, text))
+    paths = [] if is_history else needed_paths(text, is_plan=is_plan)
+    # A squash leaves the commits of a pull request on no branch, and nothing is wrong with that.
+    names_commits = role not in ("done", "summary", "note", "constraint")
+    commits = named_commits(text) if names_commits and not re.search(_PULL_REQUEST, text) else []
     may_be_certain = paths and role in ("state", "blockers", "next", "doing")
     return Mentions(
         paths,
-        named_commits(text) if role not in ("done", "summary", "note", "constraint") else [],
+        commits,
         claim and list(claim),
         _kind_of_claim(statement) if claim else None,
         certain_paths(text, is_step=is_plan) if may_be_certain else (),

@@ -56,6 +56,10 @@ def needed_paths(text: str, *, is_plan: bool) -> list[str]:
     paths += [folder for folder in re.findall(_FOLDER_IN_CODE, text) if folder not in paths]
     if not paths:
         return []
+    # An aside would part a file from its verb: "a/ (tools) and b/ (spades) removed".
+    text = re.sub(
+        r"(?<=\S) \([^()`/.]*\)", lambda aside: aside[0] if _is_fate(aside[0]) else "", text
+    )
     names = "|".join(map(re.escape, sorted(paths, key=len, reverse=True)))
     pieces = re.split(rf"(?:\./)?({names})(?::\d+)?", text)
     prose = [re.sub(r"[`*\"\[\]§]", "", fold(piece)) for piece in pieces[::2]]
@@ -65,6 +69,10 @@ def needed_paths(text: str, *, is_plan: bool) -> list[str]:
         if _is_the_object("§".join(prose[:at])[-200:], "§".join(prose[at:])[:200], is_plan)
     }
     return [path for path in paths if path not in not_needed]
+
+
+def _is_fate(aside: str) -> bool:
+    return bool(re.search(f"{_THEN_GONE}|{_CREATING}|{_REMOVING}|{_MOVING}", fold(aside)))
 
 
 def certain_paths(text: str, *, is_step: bool) -> tuple[str, ...]:

@@ -24,7 +24,11 @@ def _constraints(status: Status) -> list[Statement]:
         ):
             if "/" in text or "." in text.replace(". ", "").rstrip("."):
                 lines = lines or source.text.split("\n")
-                own = lines[decision.line - 1 : decision.end_line] * (decision.file == source.file)
+                own = (
+                    lines[decision.line - 1 : decision.end_line]
+                    if decision.file == source.file
+                    else []
+                )
                 at = (n for n, line in enumerate(own, decision.line) if text[:30] in line)
                 found.append(Statement(decision.file, next(at, decision.line), "constraint", text))
     return found[-_MOST_CONSTRAINTS:]

@@ -26,7 +26,7 @@ def unclosed_sessions(inspection: Inspection) -> Iterator[Finding]:
                 f"The session that {opened.actor} opened {age(opened.started, now())} was never "
                 f"closed ({opened.id})"
             )
-            fix = Fix("close it with what was observed", opened.id)
+            fix = Fix("close it with its edits and commits", opened.id)
             yield Finding(message, opened.id, fix=fix)
 
 
