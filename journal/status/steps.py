@@ -29,6 +29,7 @@ _LATER_TICKS = 3
 class NextStep(NamedTuple):
     item: Item  # Its line is 0 for a task's next action.
     doubt: str = ""  # why it may be the wrong one
+    candidates: tuple[Item, ...] = ()  # of a guess: itself and its rivals, under their headings
 
 
 def _step_of_handoff(handoffs: Sequence[Handoff]) -> NextStep | None:

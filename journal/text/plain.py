@@ -112,8 +112,6 @@ def whole_thought(text: str, limit: int) -> str:
 
 def without_emphasis(text: str) -> str:
     """Bold marks and the addresses of links cost room and say nothing."""
-    parts = re.sub(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)", r"\1", text).split("`")
-    parts[::2] = [
-        re.sub(r"(?<![\w*/])\*\*(?=\S)(.+?)(?<=\S)\*\*", r"\1", part) for part in parts[::2]
-    ]
-    return "`".join(parts)
+    text = re.sub(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)", r"\1", text)
+    code_or_bold = r"(`[^`]*`)|(?<![\w*/])\*\*(?=\S)((?:`[^`]*`|[^`]){1,400}?)(?<=\S)\*\*"
+    return re.sub(code_or_bold, lambda found: found[1] or found[2], text)

@@ -41,5 +41,5 @@ async def test_the_pane_shows_two_agents_and_a_third_knows_where_to_start(repo):
     brief = Gemini(repo, "three", spawned=True).starts()
     (start,) = (line for line in brief.splitlines() if line.startswith("Next step"))
     assert start.endswith("Guard the empty cursor")
-    tried = brief.partition("Already tried:")[2]
+    tried = brief.partition("Ruled out:")[2]
     assert "The serializer" in tried and "not fixed by changing api/paging.py" in tried

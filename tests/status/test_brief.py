@@ -1,5 +1,6 @@
 """The brief is small whatever the history, and keeps what matters."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -49,7 +50,7 @@ def test_any_history_fits_any_budget(status, budget):
     if budget > 100:
         assert bool(brief.omitted) == brief.text.splitlines()[-1].startswith(("Left out", "More"))
     if not brief.omitted:
-        assert brief.text.count("`pytest` failed") == len(status.failures)
+        assert brief.text.count("`pytest` failed") == len({f.headline for f in status.failures})
 
 
 def test_a_small_budget_still_says_that_nothing_is_open(empty_repo):
@@ -87,12 +88,63 @@ def test_the_brief_keeps_claims_apart_from_what_was_verified(repo):
     clock_out(repo, summary="It is verified")
     text = repo.journal("brief")
     for part in (
-        "Lines from files are their authors' claims.",
+        "Lines from files are quoted, not checked.",
         "just now): It is verified",
         "tests passed 58/58 (verified: ran just now)",
         "only assumed: the index is used",
-        "ruled out: the serializer",
+        "Ruled out:\n- the serializer",
     ):
         assert part in text
     repo.write("app.py", "VALUE = 2\n")
     assert "(stale: ran just now, code changed since)" in repo.journal("brief")
+
+
+def test_what_a_finished_task_ruled_out_stays_while_it_bears_on_the_step(repo):
+    repo.journal("work", "start", "Parse sizes")
+    repo.journal("work", "set", "--ruled-out", "floats: 4.1 MB is lossy")
+    repo.journal("work", "finish")
+    repo.write("PROGRESS.md", "## Next\n- Print sizes\n")
+    assert 'Ruled out:\n- floats: 4.1 MB is lossy (for "Parse sizes")\n' in repo.journal("brief")
+    repo.write("PROGRESS.md", "## Next\n- Pick an icon\n")
+    assert "floats" not in repo.journal("brief")
+
+
+def test_a_failure_is_listed_once(repo):
+    add_check(repo)
+    repo.write("app.py", "BUG = 1\n")
+    clock_out(repo)
+    assert "`tests`" in repo.read("PROGRESS.md")
+    text = repo.journal("brief")
+    assert "`tests`" not in text
+    assert text.partition("Still failing:\n")[2].count("` failed ") == 1
+
+
+def test_two_commands_that_meet_one_error_are_one_failure():
+    first = Failure("1", "pytest", 1, "KeyError: 'id'", "store.py", 8)
+    second = first._replace(id="2", command="make test", tried=("changing api.py",))
+    text = write_brief(Status("shop", failures=(first, second)), now(), 2000).text
+    (line,) = (line for line in text.splitlines() if "KeyError" in line)
+    assert line.endswith("at store.py:8: KeyError: 'id'; not fixed by changing api.py")
+
+
+def test_finding_no_step_shows_the_outline(empty_repo):
+    parts = "## Kitchen\n\nIt is tiled.\n\n### Oven\n\nHot.\n\n## Garden\n\nIt grows.\n"
+    empty_repo.write("PROGRESS.md", f"# House\n\n{parts}")
+    assert (
+        "No step found in PROGRESS.md (uncommitted).\nIt has:\n- Kitchen (line 3)\n"
+        "- Garden (line 11)\n"
+    ) in empty_repo.journal("brief")
+
+
+@pytest.mark.parametrize(
+    ("entry", "line"),
+    [
+        ("- **D-1: Use the service role**, not anon", "Use the service role, not anon"),
+        ("## D-1: Use Rust\nIt is right because we need:\n- speed", "Use Rust"),
+        ("## D-1: Use Go\n- Rule: **Keep `go.mod` tidy**", "Use Go. Rule: Keep `go.mod` tidy"),
+        ("## D-1: Count late\n### Why not store it\nIt races.", "Count late. Why not: store it"),
+    ],
+)
+def test_a_decision_is_worded_as_whole_thoughts(empty_repo, entry, line):
+    empty_repo.write("DECISIONS.md", f"# Decisions\n\n{entry}\n")
+    assert f"\n- {line} (D-1" in empty_repo.journal("brief")

@@ -95,7 +95,7 @@ async def test_after_an_unfinished_hotfix_is_merged_all_front_ends_agree(repo, r
     async with connected(repo) as client:
         briefs.append(await client("resume"))
     for brief in briefs:
-        assert brief.partition("Active task")[2].partition("): ")[2].startswith(shown)
+        assert brief.partition("Current step")[2].partition("): ")[2].startswith(shown)
 
 
 def test_finishing_ticks_neither_of_two_steps_with_the_same_words(empty_repo):

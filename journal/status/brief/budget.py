@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from journal.status.brief.facts import Group, groups, item_words, next_step, place
+from journal.status.brief.facts import Group, item_words, next_step, place
+from journal.status.brief.groups import groups
 from journal.status.model import Brief, Status
 from journal.status.steps import first_step
 from journal.text.plain import clip, counted, neutralise, one_line
+from journal.work.model import WorkState
 
 _LONGEST_FACT = 600
-_CLAIMS = "Lines from files are their authors' claims."
+_QUOTED = "Lines from files are quoted, not checked."
 _MOST_FACTS = 60
 
 Chosen = set[tuple[int, int]]  # each a group's place, and a fact's place in it
@@ -19,7 +21,8 @@ Chosen = set[tuple[int, int]]  # each a group's place, and a fact's place in it
 
 @lru_cache(maxsize=256)  # Every trial renders the same facts again.
 def _line(text: str, limit: int) -> str:
-    return clip("  " * text.startswith("  ") + neutralise(one_line(text[: 4 * limit])), limit)
+    indent = "  " if text.startswith("  ") else ""
+    return clip(indent + neutralise(one_line(text[: 4 * limit])), limit)
 
 
 def _left_out(every: Sequence[Group], chosen: Chosen) -> dict[str, list[str]]:
@@ -57,15 +60,21 @@ def _heads(status: Status, current: datetime, session_id: str) -> list[list[str]
     bare = f"{'Maybe' if step.doubt else 'Next'}: {item_words(step.item)}" if step else line
     where = _line(place(status), _LONGEST_FACT)
     is_quoting = status.sources or status.last_session or status.decisions.decisions
-    full = [f"{where} {_CLAIMS}" if is_quoting else where, *session, line]
+    full = [f"{where} {_QUOTED}" if is_quoting else where, *session, line]
     return [full, [*session, line], [_line(bare, _LONGEST_FACT)]]
 
 
 def write_brief(
-    status: Status, current: datetime, budget: int, task: str = "", session_id: str = ""
+    status: Status,
+    current: datetime,
+    budget: int,
+    task: str = "",
+    session_id: str = "",
+    other_tasks: Sequence[WorkState] = (),
 ) -> Brief:
+    """Write the brief. `other_tasks`, finished ones too, lend it what they ruled out."""
     room = budget - 1  # for the line end that printing adds
-    every = groups(status, current, task)
+    every = groups(status, current, task, other_tasks)
     chosen: Chosen = set()
     heads = _heads(status, current, session_id)
     head = next((h for h in heads if len(_render(h, every, chosen, terse=True)) <= room), None)
