@@ -111,6 +111,14 @@ def test_a_title_that_only_looks_like_an_id_or_a_label_stays_whole(title):
         pytest.param("Decision: One\nWhy: a\n\nDecision: Two\nWhy: b\n", id="repeated labels"),
         pytest.param("[2026-03-21 10:00] - One. " + "Prose " * 12 + "\n[2026-03-22] - Two\n"),
         pytest.param(
+            "## Decision\nOne\n## Details\nA.\n### Decision (Code)\n[2026-03-22] - Two\n",
+            id="an entry added below the last field",
+        ),
+        pytest.param(
+            "## Template\n### 2026-01-02: One\n- Why: a\n### 2026-01-03: Two\n- Why: b\n",
+            id="entries added below a template",
+        ),
+        pytest.param(
             "| ID | Title | Status |\n|-|-|-|\n| D-1 | First | Accepted |\n\n"
             "## D-1: One\nA.\n## D-2: Two\nB.\n",
             id="an index above the entries",

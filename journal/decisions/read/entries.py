@@ -119,7 +119,9 @@ class _Search:
         if not self.role(section) or self._holds_entries(section):
             return [section]
         for index, child in enumerate(section.children):
-            if child.kind == "section" and self._is_entry(child):
+            if child.kind == "section" and (
+                self._is_entry(child) or self.role(child) == "decision"
+            ):
                 section.children, later = section.children[:index], section.children[index:]
                 section.end_line = section.children[-1].end_line if index else section.text_end
                 return [section, *(part for block in later for part in self._unnested(block))]
@@ -142,8 +144,11 @@ class _Search:
         title = self.title(section)
         if title.is_declared:
             return self._decision(section, group)
-        if _is_undecided(section, title) or title.is_placeholder or self._is_aside(section, title):
-            return []
+        if _is_undecided(section, title):
+            return self._declared_within(section, group._replace(status="proposed"))
+        if title.is_placeholder or self._is_aside(section, title):
+            status = status_in(section.text, leading=True)
+            return self._declared_within(section, group._replace(status=status))
         roles = self._roles(section)
         is_marked = bool(title.date or title.id or title.is_literal)
         is_log = self._names_a_log(section, title)
@@ -224,6 +229,16 @@ class _Search:
             len(words) == 2 and self.vocabulary.mentions(words[1], "log")
         )
         return group._replace(status=status_in(words[0]) or group.status) if is_status else group
+
+    def _declared_within(self, section: Block, group: Group) -> list[Entry]:
+        """Entries added at the end of a file land below its last section, whatever that is."""
+        return [
+            entry
+            for child in section.children
+            if child.kind == "section" and self._is_entry(child)
+            for entry in self._section(child, group)
+            if entry.title.is_declared or entry.field(*TELLING)
+        ]
 
     def _decision(self, section: Block, group: Group, is_sure: bool = True) -> list[Entry]:
         title, body = self.title(section), section.children
