@@ -26,6 +26,7 @@ _LEAD_IN = (
     r"(?i)^\W*(?:(?:task|step|phase)\s*[\w.]+\s*[:：]|[\w-]*\d[\w.]*\s)"
     r"|\[\w{1,4}\]|\([A-Z]+-?\d[^()]*\)"
 )
+_NUMBERED = r"([a-z]{4,}) ?(\d+)"
 _KIND_OF_COMMIT = r"^\w+(?:\([^)]*\))?!?:"
 # A fix of something is no sign that it was built just then.
 _REPAIR = r"(?i)\b(?:fix|bug|repair|resolve|correct|crash|error|broken)"
@@ -84,6 +85,12 @@ def _names_a_sibling(ids: set[str], key: str) -> bool:
     """A commit for `US-009` is not about `US-021`, whatever words they share."""
     series = key.rstrip("0123456789")
     return series != key and any(each != series == each.rstrip("0123456789") for each in ids)
+
+
+def _numbers_differ(step: str, subject: str) -> bool:
+    """A commit for "Level 0" is not about "Level 2", whatever words they share."""
+    wanted, said = (re.findall(_NUMBERED, text.lower()) for text in (step, subject))
+    return any(word in dict(said) and (word, number) not in said for word, number in wanted)
 
 
 def _made_by(item: Item) -> str:
@@ -158,6 +165,7 @@ class _LaterCommits:
             for row in unaware
             if is_repair or not re.match(_REPAIR, row[0].subject)
             if not _names_a_sibling(row[1], key)
+            if not _numbers_differ(step_name(item), row[0].subject)
             if bool(re.match(_REMOVES, row[0].subject)) == is_removal
         ]
         by_files = self._by_files(item, [row[0] for row in later], along)

@@ -138,6 +138,7 @@ def test_all_done_comes_with_its_age(empty_repo):
         ("T-12 Encrypt backups", "Refactor storage, needed before T-12", "a.py", False),
         ("Show tide heights in metres", "fix: tide heights in metres overflow", "a.py", False),
         ("Show tide heights in metres", "Sort the tide table", "a.py", False),
+        ("Give level 2 a ground truth", "Give level 0 a ground truth", "a.py", False),
     ],
 )
 def test_a_step_looks_done_only_on_plain_evidence(empty_repo, step, subject, file, is_marked):
