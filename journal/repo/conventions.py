@@ -43,7 +43,7 @@ _FOREIGN = (
     "node_modules|vendor|third_party|third-party|external|deps|dist|build|generated|.git|"
     "test|tests|__tests__|testdata|fixtures|__fixtures__|example|examples|sample|samples|demo|"
     "template|templates|*-template|skills|commands|agents|prompts|workflows|.github|site-packages|"
-    "specs|changes|phases"
+    "specs|changes|phases|drafts"
 )
 _ADR_FOLDERS = "adr|adrs|decisions|decision-records|decision_records|architecture-decisions"
 _ABOUT_A_FOLDER = frozenset(("readme", "index", "template"))

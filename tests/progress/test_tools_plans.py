@@ -68,6 +68,20 @@ def test_a_box_that_is_no_task_of_spec_kit_is_only_a_guess(empty_repo):
     assert step(empty_repo) == ("Is it fast?", False)
 
 
+def test_a_review_box_beside_finished_tasks_is_a_guess_that_outranks_no_step(empty_repo):
+    plan = "### Task 1: Draw\n- [x] Step 1: Test\n\n## Review\n- [ ] Is it fast?\n"
+    empty_repo.commit_on(9, "Plan", {"TODO.md": "- [ ] Fly\n"})
+    empty_repo.commit_on(1, "Plan more", {"docs/plans/map.md": plan})
+    assert step(empty_repo)[0] == "Fly"
+    empty_repo.journal("done", "Fly")
+    assert step(empty_repo) == ("Is it fast?", False)
+
+
+def test_a_draft_of_backlog_is_no_source_whatever_its_title(empty_repo):
+    empty_repo.write("backlog/drafts/draft-2 - Show-decisions.md", "## Description\n\nA list.\n")
+    assert empty_repo.json("sources")["sources"] == []
+
+
 def test_a_task_that_is_only_an_id_comes_with_its_title(empty_repo):
     empty_repo.write(FEATURE, "## Export the tables\n\n- [ ] T001 [P]\n")
     assert empty_repo.journal("next") == "T001 [P] Export the tables\n"
@@ -302,8 +316,12 @@ def test_gsd_goes_by_summaries_and_verification(empty_repo, statuses, expected):
     assert step(empty_repo)[1]
 
 
-def test_gsd_believes_a_ticked_phase_and_leaves_ideas_parked(empty_repo):
-    gsd(empty_repo, ROADMAP.replace("[ ]", "[x]"), first="complete")
+TABLE = "| Phase | Status |\n|---|---|\n| 1. Import | Complete |\n| 2. Charts | Complete |\n"
+
+
+@pytest.mark.parametrize("roadmap", [ROADMAP.replace("[ ]", "[x]"), f"{ROADMAP}\n{TABLE}"])
+def test_gsd_believes_a_ticked_phase_and_leaves_ideas_parked(empty_repo, roadmap):
+    gsd(empty_repo, roadmap, first="complete")
     assert step(empty_repo) == "finished"
 
 
@@ -347,7 +365,7 @@ PHASES = """\
 ### Phase 1: Read
 - [x] Parse
 - [ ] Left over
-- **Status:** complete
+- Status: complete
 
 ### Phase 2: Draw [pending]
 - **Owner:** Pat

@@ -80,7 +80,7 @@ def with_leftovers(progress: Progress, leftovers: Iterable[Item]) -> Progress:
     left = () if progress.steps() else tuple(item for item in leftovers if item.role != "done")
     if not left:
         return progress
-    steps = with_twins([item._replace(role="next") for item in left])
+    steps = with_twins([item._replace(role="next", is_guess=True) for item in left])
     return progress._replace(next=steps, next_is_clear=False)
 
 

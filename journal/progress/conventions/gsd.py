@@ -61,6 +61,10 @@ def _roadmap(files: Files, root: Block) -> dict[Number, Item]:
             )
             if is_ticked or statuses.of_line(block.text) in ("done", "dropped"):
                 phases[number] = phases[number]._replace(role="done")
+        elif block.kind == "row" and re.match(r"[\d.]+ ", block.cells[0] if block.cells else ""):
+            number = number_in(block.cells[0])
+            if number in phases and "Complete" in block.cells:  # in its table of progress
+                phases[number] = phases[number]._replace(role="done")
     return phases
 
 
@@ -68,7 +72,8 @@ def _verification(files: Files, phase: Number) -> str:
     """Give the status of a phase's report of verification, if it has one."""
     reports = (file for file in files.beside if file.endswith("VERIFICATION.md"))
     report = next((file for file in reports if phase_of(file) == phase), "")
-    return (header_value(files.read(report), "status") or "passed") if report else ""
+    status = header_value(files.read(report), "status") if report else ""
+    return "passed" if report and status in ("", "verified", "complete") else status
 
 
 def _steps_of(phase: Item, plans: list[Item], verified: str, is_current: bool) -> list[Item]:

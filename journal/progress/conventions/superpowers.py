@@ -38,7 +38,8 @@ def read(files: Files) -> Progress:
             if (role := role_of_box(box)) and task:
                 item = item_of(box, "done" if task.text.startswith(complete) else role, task.text)
                 yield with_signs(item, task)._replace(key="", is_part=True)
-            elif role and not has_tasks and not files.file.endswith("design.md"):
-                yield item_of(box, role)._replace(detail="", key="")
+            elif role and not files.file.endswith("design.md"):
+                item = item_of(box, role)._replace(detail="", key="")
+                yield item._replace(zone="unlisted") if has_tasks else item
 
     return Progress() if says_it_is_over(files.text) else read_checklist(files, items, with_signs)

@@ -22,7 +22,9 @@ from journal.text.splices import Splice
 
 _PHASE = r"(?i)\W*(?:phase|fase|阶段|階段) ?\w"
 _WORDS = "(?:complete|in_progress|pending)"
-_STATUS = rf"(?i)(\*\*(?:status|estado|状态|狀態)\W{{1,8}}|\[(?={_WORDS}\]))(\w[\w -]*)"
+_STATUS = (
+    rf"(?i)((?:^|\*\*)(?:status|estado|状态|狀態)\**[:：]\W{{0,8}}|\[(?={_WORDS}\]))(\w[\w -]*)"
+)
 
 
 def _status_block(phase: Block) -> Block | None:
