@@ -83,6 +83,8 @@ class _Finder:
             try:
                 found = re.search(pointer.pattern, self.workspace.read_text(file) or "")
                 name = found[1] if found else ""
+                if not found and file.endswith(".json"):
+                    raise JournalError(f"{file}:1 names no plan that can be read.")
             except JournalError as error:
                 self.problems[file] = Problem(str(error), file, "warning")
         if not name:

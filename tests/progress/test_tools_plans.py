@@ -116,6 +116,19 @@ def test_an_old_feature_is_a_guess_while_the_active_one_has_no_tasks(empty_repo)
     assert step(empty_repo) == ("T001 Draw", False)
 
 
+def test_a_pointer_that_cannot_be_read_is_named(empty_repo):
+    empty_repo.write(FEATURE, "- [ ] T001 Draw\n")
+    empty_repo.write(".specify/feature.json", '{"feature_directory": specs')
+    assert step(empty_repo)[0] == "T001 Draw"
+    assert ".specify/feature.json:1 names no plan" in warnings(empty_repo)
+
+
+def test_a_feature_has_its_title_once(empty_repo):
+    rows = [{"id": "web-viewer", "desc": "Show uploads"}, {"id": "log-in", "name": "Log in"}]
+    empty_repo.write("feature_list.json", json.dumps(rows))
+    assert texts(empty_repo, "next") == ["web-viewer Show uploads", "Log in"]
+
+
 def test_a_file_that_is_named_after_its_title_is_no_template(empty_repo):
     names = ["0001-add-an-index", "0002-mail-template", "adr-3-generate-the-readme", "templates"]
     others = ["README", "README.de", "_index", "0000-use-this-template", "0009-adr-template"]
@@ -325,6 +338,19 @@ def test_gsd_believes_a_ticked_phase_and_leaves_ideas_parked(empty_repo, roadmap
     assert step(empty_repo) == "finished"
 
 
+def test_a_box_of_the_roadmap_outside_its_phases_is_a_guess(empty_repo):
+    gsd(empty_repo, "- [x] Phase 1: Import\n- [ ] v2: Charts\n\n## Backlog\n- [ ] Night\n", **RUN)
+    assert (texts(empty_repo, "next"), step(empty_repo)[1]) == (["v2: Charts"], False)
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_gsd_reads_any_line_ends(empty_repo, line_end):
+    gsd(empty_repo, first="blocked")
+    for file in (empty_repo.path / ".planning").rglob("*.md"):
+        file.write_bytes(file.read_bytes().replace(b"\n", line_end.encode()))
+    assert step(empty_repo) == ("01-01 Parse", True)
+
+
 def test_a_plan_that_later_phases_have_passed_is_a_guess(empty_repo):
     gsd(empty_repo, first="complete")
     for name in ("02-01-axes-PLAN", "02-01-SUMMARY"):
@@ -360,7 +386,7 @@ PHASES = """\
 ## Next Step
 {}
 
-## Phases
+## Phase Overview
 
 ### Phase 1: Read
 - [x] Parse

@@ -105,7 +105,7 @@ def test_backlog_exceptions(repo, run):
 
 def task_master_next(repo, run, tasks, *changes):
     """Tasks come from a model, so they are written here. The tool then sets their statuses."""
-    tasks = [{"description": "Words", **task} for task in tasks]
+    tasks = [{"description": "Words", "priority": "low", **task} for task in tasks]
     repo.write(".taskmaster/state.json", '{"currentTag": "map", "migrationNoticeShown": true}')
     tags = {"master": {"tasks": [{"id": 1, "title": "Of another tag"}]}, "map": {"tasks": tasks}}
     repo.write(".taskmaster/tasks/tasks.json", json.dumps(tags))

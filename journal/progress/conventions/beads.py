@@ -101,7 +101,7 @@ def _ready_first(rows: list[JsonRow]) -> list[Item]:
     )
     items = []
     for row in (row for row in rows if row.text("id") not in deferred):
-        role = _ROLES.get(row.text("status") or "open")
+        role = _ROLES.get(row.text("status").lower() or "open")
         if role is None:  # a status of the project's own, which `bd ready` does not list
             blocked.add(row.text("id"))
         is_whole = role == "doing" and row.text("id") in wholes

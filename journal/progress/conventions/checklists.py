@@ -59,11 +59,11 @@ def role_of_box(block: Block, others: Mapping[str, Role] = {}) -> Role | None:
 def progress_of(items: Iterable[Item], shape: str = "checklist", **facts: Any) -> Progress:
     """Each list keeps the order that the items come in."""
     listed = list(items)
-    facts.setdefault("is_unfinished", any(item.role == "blockers" for item in listed))
     lists: dict[str, Any] = {
         role: with_twins([item for item in listed if item.role == role]) for role in ROLES
     }
-    return Progress(**lists, shape=shape, started_first=True, **facts)
+    is_blocked = bool(lists["blockers"])
+    return Progress(**lists, shape=shape, started_first=True, is_unfinished=is_blocked, **facts)
 
 
 def waiting_last(items: Sequence[Item], waiting: Container[str]) -> list[Item]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from journal.errors import FormatError
-from journal.progress.conventions.checklists import item_of, progress_of
+from journal.progress.conventions.checklists import boxes_in, item_of, progress_of, with_leftovers
 from journal.progress.conventions.gsd_plans import (
     Number,
     element,
@@ -89,6 +89,14 @@ def _steps_of(phase: Item, plans: list[Item], verified: str, is_current: bool) -
     return []
 
 
+def _other_boxes(root: Block) -> Iterator[Item]:
+    """List the roadmap's open boxes that belong to no phase, and are not in its backlog."""
+    for box in boxes_in(root):
+        titles = (each.text for each in (box, *box.ancestors()))
+        if box.box == " " and not any(re.match(rf"{_PHASE}|\W*backlog", each) for each in titles):
+            yield item_of(box, "next")
+
+
 def read(files: Files) -> Progress:
     outline = read_outline(files.text)
     if outline.conflict_line:
@@ -111,24 +119,21 @@ def read(files: Files) -> Progress:
             steps[number] = _steps_of(phases[number], own, verified, number >= current)
 
     warnings: list[str] = []
-    paused = list(_paused(files, reached, warnings))
-    items = [*paused, *(step for each in steps.values() for step in each)]
-    notes = read_progress(state, headings=files.headings)
-    first = next((number for number in steps if steps[number]), reached)
-    # The tool goes back to a phase that later work has passed, but its owner may not.
-    is_clear = bool(paused) or first >= reached if items else not notes.next
-    items += (
-        item._replace(file=state_file) for item in (*(() if items else notes.next), *notes.blockers)
-    )
-    items += (plan for each in done.values() for plan in each)
-    items += (phase for n, phase in phases.items() if phase.role == "done" and not done.get(n))
     if (status := header_value(state, "status")) in ("error", "failed"):
         warnings.append(f"{state_file} has the status `{status}`, at which GSD stops.")
-    return progress_of(
-        items,
-        "phases",
-        refusal=_REFUSAL,
-        warnings=tuple(warnings),
-        is_unfinished=bool(warnings),
-        next_is_clear=is_clear and not warnings,
+    paused = list(_paused(files, reached, warnings))
+    notes = read_progress(state, headings=files.headings)
+    items = [
+        *paused,
+        *(step for each in steps.values() for step in each),
+        *(item._replace(file=state_file) for item in notes.blockers),
+        *(plan for each in done.values() for plan in each),
+        *(phase for n, phase in phases.items() if phase.role == "done" and not done.get(n)),
+    ]
+    # The tool goes back to a phase that later work has passed, but its owner may not.
+    is_passed = not paused and any(steps[number] for number in steps if number < reached)
+    progress = progress_of(items, "phases", refusal=_REFUSAL, warnings=tuple(warnings))._replace(
+        is_unfinished=bool(warnings), next_is_clear=not is_passed and not warnings
     )
+    todos = (item._replace(file=state_file) for item in notes.next)
+    return with_leftovers(progress, (*_other_boxes(outline.root), *todos))

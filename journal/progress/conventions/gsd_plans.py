@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from journal.progress.model import Files, Item
 from journal.text.front_matter import find_front_matter
+from journal.text.lines import split_lines
 from journal.text.outline.headings import marked_headings
 from journal.text.plain import clip, one_line
 
@@ -37,12 +38,14 @@ def phase_of(file: str) -> Number:
 
 def header_value(text: str, key: str) -> str:
     """Read a value or a list from front matter. Agents write it, so it is often not valid YAML."""
-    found = re.search(rf"(?m)^{key}:(.*(?:\n[ \t]*- .*)*)", find_front_matter(text).header)
+    header = "\n".join(split_lines(find_front_matter(text).header))
+    found = re.search(rf"(?m)^{key}:(.*(?:\n[ \t]*- .*)*)", header)
     return re.sub(r"\s#.*", "", found[1]).strip("\"' \t\r\n").lower() if found else ""
 
 
 def element(text: str, name: str) -> tuple[str, int]:
     """Give the first paragraph in an element, and its line."""
+    text = "\n".join(split_lines(text))
     found = re.search(rf"(?s)<{name}>\s*(.{{1,2000}}?)(?:\n\s*\n|</{name}>)", text)
     words = clip(one_line(found[1]), _LONGEST_OBJECTIVE) if found else ""
     return words, text.count("\n", 0, found.start(1)) + 1 if found else 1
@@ -64,26 +67,17 @@ def _read_plan(files: Files, file: str, by_name: dict[str, str]) -> Plan | None:
     stem = name[:-3].lower()
     names = (re.sub(r"\bplan\b", "summary", stem), f"{stem}-summary", f"{key}-summary")
     summary = next(filter(None, (by_name.get(f"{folder}/{n}.md".lower()) for n in names)), "")
-    status = header_value(files.read(summary), "status") if summary else "blocked"
+    status = header_value(files.read(summary), "status") if summary else ""
     words, line = element(text, "objective")
-    item = Item(
-        f"{key} {words or _title(files, key, text) or folder.rpartition('/')[2]}".strip(),
-        line,
-        line,
-        "next" if status in ("blocked", "halted") else "done",
-        detail=f"Its summary says that it is {status}." if summary else "",
-        key=key,
-        file=file,
-    )
+    words = words or _title(files, key, text) or folder.rpartition("/")[2]
+    item = Item(f"{key} {words}".strip(), line, line, "next", key=key, file=file)
+    if status in ("blocked", "halted"):
+        item = item._replace(detail=f"Its summary says that it is {status}.")
+    elif summary:
+        item = item._replace(role="done")
     needs = tuple(re.findall(rf"{_PLAN_ID}|\b\d+\b", header_value(text, "depends_on")))
     wave = number_in(header_value(text, "wave"))
-    return Plan(
-        item if item.role == "next" else item._replace(detail=""),
-        phase_of(file),
-        wave,
-        needs,
-        status == "halted",
-    )
+    return Plan(item, phase_of(file), wave, needs, status == "halted")
 
 
 def _in_waves(plans: list[Plan]) -> list[Plan]:

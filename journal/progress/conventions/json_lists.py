@@ -13,9 +13,10 @@ from journal.progress.model import Item, Role
 from journal.text.json_edit import objects_in, value_end
 from journal.text.lines import split_keeping_ends
 from journal.text.plain import clip, one_line
+from journal.text.record import slug
 from journal.text.splices import Splice
 
-_TITLES = ("title", "name", "description", "feature")
+_TITLES = ("title", "name", "description", "desc", "feature", "summary")
 _LONGEST_DETAIL = 300
 _PRIORITIES = {"critical": 0, "high": 1, "medium": 2, "low": 3}
 
@@ -41,7 +42,12 @@ class JsonRow(NamedTuple):
         description = self.text("description")
         detail = clip(description, _LONGEST_DETAIL) if description != title else ""
         has_key = re.match(rf"{re.escape(key)}(?!\w)", title)
-        text = title if has_key else f"{key} {title}".strip()
+        # An id such as `user-login` is often its title over again.
+        text = (
+            title
+            if has_key or (key and slug(title, len(key)) == key and "-" in key)
+            else f"{key} {title}".strip()
+        )
         return Item(text, self.line, self.line, role, detail=detail, key=key)
 
 

@@ -20,7 +20,8 @@ from journal.text.outline.block import Block
 from journal.text.outline.document import read_outline
 from journal.text.splices import Splice
 
-_PHASE = r"(?i)\W*(?:phase|fase|阶段|階段) ?\w"
+_PHASE = r"(?i)\W*(?:phase|fase|阶段|階段)(?: ?[\d一二三四五六七八九十]| [a-z]\b| [ivx]+\b)"
+_SEALED = "is sealed by an attestation, which any edit would break."
 _WORDS = "(?:complete|in_progress|pending)"
 _STATUS = (
     rf"(?i)((?:^|\*\*)(?:status|estado|状态|狀態)\**[:：]\W{{0,8}}|\[(?={_WORDS}\]))(\w[\w -]*)"
@@ -35,8 +36,7 @@ def _phases(root: Block) -> dict[Block, str]:
     """Map each phase to what its status means. One without a status is told by its boxes."""
     phases = {}
     for phase in root.walk():
-        is_phase = phase.kind == "section" and phase.level > 1 and re.match(_PHASE, phase.text)
-        if is_phase and not re.match(r"(?i)\W*[a-z]+s\b", phase.text):  # "Phases" is their title.
+        if phase.kind == "section" and phase.level > 1 and re.match(_PHASE, phase.text):
             found = re.search(_STATUS, (_status_block(phase) or phase).text)
             words = found[2].replace("_", " ") if found else ""
             phases[phase] = vocabulary_for(words).statuses.of_cell(words) or words
@@ -44,6 +44,7 @@ def _phases(root: Block) -> dict[Block, str]:
 
 
 def _items_of(phase: Block, status: str) -> Iterator[Item]:
+    """List a phase's boxes. Once none is open, the phase stands for itself until it is closed."""
     title = re.sub(rf"\s*`?\[{_WORDS}\]`?", "", phase.text)
     boxes = [item_of(box, role) for box in boxes_in(phase) if (role := role_of_box(box))]
     is_all_ticked = all(box.role == "done" for box in boxes)
@@ -69,12 +70,14 @@ def _named_next(root: Block, progress: Progress, planned: list[Item]) -> Iterato
                     yield boxes.get(comparable(item.text), item)
 
 
+def _is_outside(item: Item, phases: list[Block]) -> bool:
+    return not any(phase.line <= item.line <= phase.end_line for phase in phases)
+
+
 def read(files: Files) -> Progress:
     progress = read_progress(files.text, headings=files.headings)
     if files.beside:
-        progress = progress._replace(
-            refusal="is sealed by an attestation, which any edit would break."
-        )
+        progress = progress._replace(refusal=_SEALED)
     root = read_outline(files.text).root
     phases = _phases(root)
     if progress.conflict_line or not any(phases.values()):
@@ -96,10 +99,6 @@ def read(files: Files) -> Progress:
     )
     closed = [phase for phase, status in phases.items() if status in ("dropped", "blocked")]
     return with_leftovers(progress, named + [b for b in open_boxes(root) if _is_outside(b, closed)])
-
-
-def _is_outside(item: Item, phases: list[Block]) -> bool:
-    return not any(phase.line <= item.line <= phase.end_line for phase in phases)
 
 
 def set_done(text: str, item: Item, is_done: bool) -> list[Splice]:
