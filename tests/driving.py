@@ -5,12 +5,13 @@ import time
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.keys import key_to_character
 
 from journal.sessions.model import Caller
 from journal.tui.app import JournalApp
 
 # Only a failing test waits this long.
-PATIENCE = 30
+PATIENCE = 8
 
 
 class Driver:
@@ -27,14 +28,22 @@ class Driver:
         return "\n".join(self.lines)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """One after the other, each once the one before has had its effect."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key_to_character(key)))
+            await self.settle()
 
     async def type(self, text):
         """All at once, as a fast typist or a script sends it."""
         for character in text:
             key = {" ": "space", "\n": "enter"}.get(character, character)
             self.app.post_message(events.Key(key, "\r" if key == "enter" else character))
-        await self.pilot.pause()
+        await self.settle()
+
+    async def settle(self):
+        await self.pilot.pause(0)
+        await self.until(lambda: self.app.key_order.is_idle or not self.app.is_running, "the keys")
+        await self.pilot.pause(0)
 
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE

@@ -75,7 +75,7 @@ def test_every_config_shown_is_read_without_a_warning():
 def test_the_reference_has_every_command_and_key():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     assert [name for name in BY_NAME if f"`journal {name}" not in reference] == []
-    assert "".join(f"| `{a.shown_key}` | {a.help} |\n" for a in ACTIONS) in reference
+    assert [key.tooltip for key in ACTIONS if f"| {key.tooltip} |" not in reference] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -25,7 +25,7 @@ class TextInput(Input):
             return False
         return super().check_consume_key(key, character)
 
-    def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         # Input would keep only the first line of what is pasted.
         if "\n" in event.text or "\r" in event.text:
             event.text = one_line(event.text)

@@ -27,8 +27,8 @@ class LineList(ScrollView, can_focus=True):
 
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "step(1)", show=False),
-        Binding("up,k", "step(-1)", show=False),
+        Binding("down,j", "step(1)", show=False, id="down"),
+        Binding("up,k", "step(-1)", show=False, id="up"),
         Binding("pagedown,ctrl+d", "page(1)", show=False),
         Binding("pageup,ctrl+u", "page(-1)", show=False),
         Binding("home,g", "edge(-1)", show=False),

@@ -16,11 +16,11 @@ from journal.repo.writing import open_workspace
 from journal.sessions.model import Caller
 from journal.text.plain import neutralise
 from journal.tui.base.dialogs import Choice
-from journal.tui.base.screen import JournalScreen
+from journal.tui.base.screen import BaseScreen
 from journal.tui.base.shell import AppShell
 from journal.tui.base.terminal import mend_terminal
 from journal.tui.dashboard.screen import Dashboard
-from journal.tui.help import help_dialog
+from journal.tui.help import explained_keys, help_dialog
 
 if TYPE_CHECKING:
     from journal.tui.on_save import RunsOnSave
@@ -44,30 +44,25 @@ class JournalApp(AppShell):
         if self._on_save:
             self._on_save.notice(self.status.fingerprint)
 
-    def show_status(self) -> None:
+    def watch_status(self) -> None:
         self.show_title()
         self._run_on_save()
-        for screen in self.screen_stack:
-            if isinstance(screen, JournalScreen) and screen.is_mounted and screen.is_running:
-                screen.show_status(self.status)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, JournalScreen):
-            for owner, action in screen.actions():
-                run = partial(self.run_action, action.name, owner)
-                yield SystemCommand(action.help, f"Key: {action.shown_key}", run)
+        for node, binding, _, help in explained_keys(screen):
+            run = partial(self.act, partial(self.run_action, binding.action, node))
+            yield SystemCommand(help, f"Key: {self.get_key_display(binding)}", run)
 
     async def action_quit(self) -> None:
-        is_writing = isinstance(self.screen, JournalScreen) and self.screen.has_unsaved_text()
-        if not is_writing and not (self.checks.is_asked_for and len(self.screen_stack) == 1):
-            self.exit()
-            return
-        loss = "Discard this text" if is_writing else f"Cancel {self.checks.running}"
-        options = [("Stay", lambda: None), (f"{loss}, and quit", self.exit)]
-        self.push_screen(Choice("Quit?", options))
+        is_writing = isinstance(self.screen, BaseScreen) and self.screen.has_unsaved_text()
+        if is_writing or (self.checks.is_asked_for and len(self.screen_stack) == 1):
+            loss = "Discard this text" if is_writing else f"Cancel {self.checks.running}"
+            if not await self.ask(Choice("Quit?", [("Stay", False), (f"{loss}, and quit", True)])):
+                return
+        self.exit()
 
     def keep_unsaved_text(self) -> str:
-        screens = (screen for screen in self.screen_stack if isinstance(screen, JournalScreen))
+        screens = (screen for screen in self.screen_stack if isinstance(screen, BaseScreen))
         if not (text := "\n\n".join(filter(None, (each.typed_text() for each in screens)))):
             return ""
         try:
@@ -76,8 +71,7 @@ class JournalApp(AppShell):
             return f"{error}\nYou were typing:\n{neutralise(text)}"
 
     def action_help(self) -> None:
-        if isinstance(self.screen, JournalScreen):
-            self.push_screen(help_dialog([action for _, action in self.screen.actions()]))
+        self.push_screen(help_dialog(self.screen))
 
     async def action_do(self, name: str) -> None:
         from journal.tui.dashboard.actions import DashboardActions

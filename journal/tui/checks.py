@@ -21,8 +21,7 @@ from journal.status.model import Status
 from journal.text.moments import now
 from journal.text.plain import whole_command
 from journal.tui.base.dialogs import Form, Question
-from journal.tui.base.keys import HELP, Action, bindings
-from journal.tui.base.screen import Dialog, journal_of
+from journal.tui.base.screen import HELP, Dialog, bind, journal_of
 from journal.tui.base.shell import AppShell
 from journal.tui.base.wizard import Step
 from widgets.check_rows import check_row, failing_rows
@@ -30,12 +29,12 @@ from widgets.line_list import LineList
 from widgets.rows import Row, text_row
 from widgets.text_rows import output_rows
 
-_APPROVE = Action("a", "approve", "approve and run", "Approve the commands shown, and run them", 1)
-_PICK = Action("space", "pick", "pick", "Leave this command out, or take it in", 3)
-_RUN = Action("r", "run_all", "run again", "Run the approved checks again", 3)
-_CANCEL = Action("x", "cancel", "cancel run", "End the running check and its processes", 1)
-_FOLLOW = Action("l", "follow", "go to line", "Show the line at which this test failed", 4)
-_NEW = Action("n", "new", "new check", "Add a check", 5)
+_APPROVE = bind("a", "approve", "approve and run", "Approve the commands shown, and run them")
+_PICK = bind("space", "pick", "pick", "Leave this command out, or take it in")
+_RUN = bind("r", "run_all", "run again", "Run the approved checks again")
+_CANCEL = bind("x", "cancel", "cancel run", "End the running check and its processes")
+_FOLLOW = bind("l", "follow", "go to line", "Show the line at which this test failed")
+_NEW = bind("n", "new", "new check", "Add a check")
 
 
 def run_in_background(app: AppShell, checks: Sequence[Check], *, on_save: bool = False) -> None:
@@ -47,7 +46,7 @@ def run_in_background(app: AppShell, checks: Sequence[Check], *, on_save: bool =
                 checks, lambda *how: run_check(app.workspace, app.caller, *how, on_save=on_save)
             )
         except JournalError as error:
-            app.complain(str(error))
+            app.show_error(str(error))
         app.show_status()
 
     if checks and app.checks.begin(on_save=on_save):
@@ -75,8 +74,7 @@ async def end_run_on_save(app: AppShell) -> None:
 
 
 class ChecksStep(Step):
-    ACTIONS: ClassVar[tuple[Action, ...]] = (_APPROVE, _PICK, _RUN, _CANCEL, _FOLLOW, _NEW)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [_APPROVE, _PICK, _RUN, _CANCEL, _FOLLOW, _NEW]
 
     def __init__(self) -> None:
         super().__init__()
@@ -91,14 +89,6 @@ class ChecksStep(Step):
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._show_output)
-
-    def actions(self) -> Sequence[Action]:
-        if self.journal.checks.running:
-            return [_CANCEL]
-        can_run = any(check.approved for check in self.journal.status.checks)
-        can_follow = any(any(check.places) for check in self.journal.status.checks)
-        offers = [_APPROVE, _PICK] * bool(self._offered)
-        return [*offers, *[_RUN] * can_run, *[_FOLLOW] * can_follow, _NEW]
 
     def enter(self) -> None:
         super().enter()
@@ -195,14 +185,14 @@ class ChecksStep(Step):
         # What is approved is what the screen shows, even if the config has changed since.
         if self._to_approve and not self.results.is_at_end:
             self.results.action_page(1)
-            self.journal.tell("There was more to read. Press a again.")
+            self.journal.show_notice("There was more to read. Press a again.")
         elif checks := self._to_approve:
             await self._approve_and_run(checks, are_new=not self.journal.status.checks)
 
     def action_new(self) -> None:
         async def add(answers: Mapping[str, str]) -> object:
             if not answers["name"] or not answers["command"]:
-                self.journal.complain("A check needs a name and a command.")
+                self.journal.show_error("A check needs a name and a command.")
                 return None
             return await self._approve_and_run(
                 [Check(answers["name"], answers["command"])], are_new=True
@@ -222,14 +212,13 @@ class ChecksStep(Step):
         self.journal.checks.cancel()
 
 
-class ChecksScreen(Dialog):
-    ACTIONS = (
-        Action("escape,x", "stop", "close", "Cancel the run if there is one; else close", 1),
-        Action("q,c", "back", "keep running", "Close, and let the checks run on", 2),
-        Action("enter", "enter", "open", "Go to a failing test's line; else close"),
+class ChecksScreen(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("escape,x", "stop", "close", "Cancel the run if there is one; else close"),
+        bind("q,c", "back", "keep running", "Close, and let the checks run on"),
+        bind("enter", "enter", "open", "Go to a failing test's line; else close", show=False),
         HELP,
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    ]
 
     def __init__(self) -> None:
         super().__init__()
@@ -244,19 +233,8 @@ class ChecksScreen(Dialog):
         self.show_status(self.journal.status)
         self._step.enter()
 
-    def actions(self) -> list[tuple[DOMNode, Action]]:
-        stop, leave, _, help = self.ACTIONS
-        if self.journal.checks.running:
-            return [(self, action) for action in (stop._replace(label="cancel run"), leave, help)]
-        return [
-            *((self._step, action) for action in self._step.actions()),
-            (self, stop),
-            (self, help),
-        ]
-
     def show_status(self, status: Status) -> None:
         self._step.show_status(status)
-        self.show_keys()
 
     async def action_enter(self) -> None:
         if isinstance(self._step.results.target, Link):

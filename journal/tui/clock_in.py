@@ -15,7 +15,7 @@ from journal.status.model import Finding, Status
 from journal.text.lines import split_lines
 from journal.text.moments import age, now
 from journal.tui.base.dialogs import Choice
-from journal.tui.base.keys import Action, bindings
+from journal.tui.base.screen import bind
 from journal.tui.base.shell import AppShell
 from journal.tui.base.wizard import Step, Wizard
 from journal.tui.checks import ChecksStep
@@ -30,7 +30,7 @@ _MOST_OFFERED = 20
 _ROLES = {"next": "open", "doing": "in progress"}
 # What the bar and the checks beside it show, and what points to commands.
 _TOLD_OTHERWISE = ("Journal of ", "Checks: ", "Left out: ", "More: ")
-_FIX = Action("f", "fix", "fix", "Fix the first warning that offers a fix", 3)
+_FIX = bind("f", "fix", "fix", "Fix the first warning that offers a fix")
 
 
 def _newest_entry_rows(status: Status) -> list[Row]:
@@ -46,7 +46,7 @@ def _newest_entry_rows(status: Status) -> list[Row]:
 class Standing(ChecksStep):
     """A person reads the same brief as an agent."""
 
-    BINDINGS: ClassVar[list[BindingType]] = bindings([_FIX])
+    BINDINGS: ClassVar[list[BindingType]] = [_FIX]
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,10 +59,6 @@ class Standing(ChecksStep):
     @property
     def _fixable(self) -> Finding | None:
         return next((finding for finding in self.journal.status.drift if finding.fix), None)
-
-    def actions(self) -> list[Action]:
-        fix = self._fixable and self._fixable.fix
-        return [*([_FIX._replace(label=fix.label)] if fix else []), *super().actions()]
 
     def has_room_for_output(self) -> bool:
         return self.screen.has_class("wide") and not self.screen.has_class("short")
@@ -82,11 +78,10 @@ class Standing(ChecksStep):
 
 
 class Task(Step):
-    ACTIONS = (
-        Action("down", "step(1)", "choose", "Choose the next task", 3),
-        Action("up", "step(-1)", "before", "Choose the task before"),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("down", "step(1)", "choose", "Choose the next task"),
+        bind("up", "step(-1)", "before", "Choose the task before", show=False),
+    ]
 
     def __init__(self) -> None:
         super().__init__()
@@ -148,23 +143,23 @@ class ClockInScreen(Wizard):
             self.action_back()
 
 
-def begin_clock_in(app: AppShell) -> None:
+async def begin_clock_in(app: AppShell) -> None:
     """A session left open is offered for closing first."""
     live = app.feed.own
-    if live is None or not live.left_open:
-        app.push_screen(ClockInScreen())
-        return
-
-    async def close() -> None:
-        if await app.write(lambda workspace: plan_closing(workspace, live)):
-            app.push_screen(ClockInScreen())
-
-    options = (
-        ("Close it with what was observed, and clock in", close),
-        ("Clock out of it, with a summary", lambda: begin_clock_out(app)),
-        ("Go on with it", lambda: app.push_screen(ClockInScreen())),
-    )
-    since = f"You clocked in {age(live.session.started, now())} and never clocked out."
-    app.push_screen(
-        Choice("A session was left open", options, f"{since} Time asleep is not counted.")
-    )
+    if live and live.left_open:
+        options = (
+            ("Close it without a summary, and clock in", "close"),
+            ("Clock out of it, with a summary", "clock out"),
+            ("Go on with it", "go on"),
+        )
+        since = f"You clocked in {age(live.session.started, now())} and never clocked out."
+        answer = await app.ask(
+            Choice("A session was left open", options, f"{since} Time asleep is not counted.")
+        )
+        if answer == "clock out":
+            await begin_clock_out(app)
+        if answer in (None, "clock out"):
+            return
+        if answer == "close" and not await app.write(lambda ws: plan_closing(ws, live)):
+            return
+    app.push_screen(ClockInScreen())

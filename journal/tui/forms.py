@@ -1,6 +1,5 @@
 """The dashboard's forms."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -12,17 +11,15 @@ from journal.progress import actions as steps
 from journal.progress.model import Item, Role
 from journal.progress.next_list import lists_to_ask_about
 from journal.progress.tasks import plan_start
-from journal.tui.base.dialogs import Form, Question
-from journal.tui.base.keys import Action, bindings
+from journal.tui.base.dialogs import Answers, Form, Question
+from journal.tui.base.screen import bind
 from journal.tui.base.shell import AppShell
-from journal.tui.next_list import offer_lists
+from journal.tui.next_list import ask_where_steps_go
 from journal.work import actions as work
 from journal.work.model import WORK_FIELDS, WORK_TEXTS, WorkState
 from widgets.progress_rows import HEADINGS
 from widgets.tones import plain
 from widgets.work_rows import MAIN_FIELDS, WorkLine, field_label
-
-Answers = Mapping[str, str]
 
 DECISION_QUESTIONS = (
     Question("title", "Decision", hint="what was decided"),
@@ -40,19 +37,23 @@ def work_question(state: WorkState, key: str) -> Question:
 
 
 class AddForm(Form):
-    ACTIONS = (
-        Action("enter", "submit", "add", "Add the item", 1),
-        Action("tab,down", "turn(1)", "other list", "Add it to the next list instead", 2, True),
-        Action("shift+tab,up", "turn(-1)", "list before", "Add it to the list before", 0, True),
-        Action("escape", "back", "cancel", "Close without adding", 1),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("tab,down", "turn(1)", "other list", "Add it to the next list instead", priority=True),
+        bind(
+            "shift+tab,up",
+            "turn(-1)",
+            "list before",
+            "Add it to the list before",
+            show=False,
+            priority=True,
+        ),
+    ]
 
     def __init__(self, app: AppShell, role: Role) -> None:
         async def add(answers: Answers) -> object:
             is_step = self.role == "next" and answers["text"]
-            if is_step and (lists := await app.attempt(lists_to_ask_about)):
-                offer_lists(app, lists, then=self.action_submit)
+            lists = await app.attempt(lists_to_ask_about) if is_step else None
+            if lists and not await ask_where_steps_go(app, lists):
                 return None
             return await app.write(
                 lambda ws: steps.plan_add(ws, app.caller, self.role, answers["text"])
@@ -98,13 +99,15 @@ def _additions(key: str, text: str) -> list[str]:
 class WorkForm(Form):
     """It opens on the fields that matter most."""
 
-    ACTIONS = (
-        *Form.ACTIONS,
-        Action(
-            "ctrl+o", "more", "more fields", "Show files, beliefs, scope and proof too", 2, True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind(
+            "ctrl+o",
+            "more",
+            "more fields",
+            "Show files, beliefs, scope and proof too",
+            priority=True,
         ),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    ]
 
     def on_mount(self) -> None:
         self.action_more()

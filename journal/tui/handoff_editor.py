@@ -6,7 +6,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
-from textual.dom import DOMNode
 from textual.widgets import TextArea
 
 from journal.errors import ConflictError
@@ -19,17 +18,16 @@ from journal.repo.workspace import Workspace
 from journal.text.plain import neutralise, strip_ansi
 from journal.text.record import slug
 from journal.tui.base.dialogs import Choice
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import JournalScreen
+from journal.tui.base.screen import JournalScreen, bind
 from widgets.bars import Bar, Part
 from widgets.fields import Field
 from widgets.tones import plain
 
-_TEMPLATE = Action("ctrl+t", "next_template", "template", "Go to the next template", 2, True)
+_TEMPLATE = bind("ctrl+t", "next_template", "template", "Go to the next template", priority=True)
 
 
 class _Text(TextArea):
-    async def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         # Pasted output often holds colour codes, which would reach the terminal.
         event.text = neutralise(strip_ansi(event.text).replace("\r\n", "\n").replace("\r", "\n"))
 
@@ -47,14 +45,13 @@ class HandoffEditor(JournalScreen):
         scrollbar-color: $foreground 20%;
     }
     """
-    ACTIONS = (
-        Action("ctrl+s", "save", "save", "Write the handoff", 1, True),
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("ctrl+s", "save", "save", "Write the handoff", priority=True),
         _TEMPLATE,
-        Action("tab", "app.focus_next", "next field", "Go to the next field", 3),
-        Action("escape", "back", "cancel", "Close without writing", 1, True),
-        Action("f1", "app.help", "help", "Show the keys of this screen", 4),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+        bind("tab", "app.focus_next", "next field", "Go to the next field"),
+        bind("escape", "leave", "cancel", "Close without writing", priority=True),
+        bind("f1", "app.help", "help", "Show the keys of this screen"),
+    ]
     AUTO_FOCUS = ""
 
     def __init__(self, handoff: Handoff | None = None, *, continues: bool = True) -> None:
@@ -79,7 +76,7 @@ class HandoffEditor(JournalScreen):
         else:
             self._first = Field("topic", "Topic", slug(task), "a short name, such as slow-search")
         about = handoff.description if handoff else task
-        self._about = Field("about", "Read when", about, "one line, for whoever looks for it")
+        self._about = Field("about", "About", about, "one line, for whoever looks for it")
         box = Vertical(self._first, self._about, classes="pane fields")
         box.border_title = plain(f"Revise {handoff.topic}" if handoff else "New handoff")
         yield box
@@ -87,8 +84,8 @@ class HandoffEditor(JournalScreen):
         yield self._advice
         yield self.footer
 
-    def actions(self) -> list[tuple[DOMNode, Action]]:
-        return [row for row in super().actions() if not (self._handoff and row[1] is _TEMPLATE)]
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "next_template" or self._handoff is None
 
     def on_mount(self) -> None:
         self._first.input.focus()
@@ -156,7 +153,7 @@ class HandoffEditor(JournalScreen):
         if await self.journal.write(
             approving_memory(lambda ws: self._plan(ws, first, about, body))
         ):
-            super().action_back()
+            self.action_back()
         elif not first:
             self._first.input.focus()
 
@@ -167,9 +164,8 @@ class HandoffEditor(JournalScreen):
     def typed_text(self) -> str:
         return "\n\n".join((*self._answers(), self._body.text)) if self.has_unsaved_text() else ""
 
-    def action_back(self) -> None:
-        if not self.has_unsaved_text():
-            super().action_back()
-            return
-        options = [("Keep writing", lambda: None), ("Discard it", super().action_back)]
-        self.app.push_screen(Choice("This text is not saved", options))
+    async def action_leave(self) -> None:
+        options = [("Keep writing", False), ("Discard it", True)]
+        question = Choice("This text is not saved", options)
+        if not self.has_unsaved_text() or await self.journal.ask(question):
+            self.action_back()

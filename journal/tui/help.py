@@ -1,42 +1,48 @@
 """The keys of a screen, and what the marks mean."""
 
-from collections.abc import Sequence
+from textual.binding import ActiveBinding
+from textual.screen import Screen
 
-from journal.evidence import Evidence
 from journal.tui.base.dialogs import TextDialog
-from journal.tui.base.keys import Action
 from widgets.rows import Row, section, trimmed
-from widgets.tones import evidence_span
 
 _EVERYWHERE = {
     "↑ ↓ j k": "Move; also page up, page down, home and end",
-    "tab": "Go to the next pane or field",
     "ctrl+p": "Find any action by name",
     "ctrl+q": "Quit from anywhere",
 }
-_MEANINGS = {
-    Evidence.VERIFIED: "The journal ran the check here, on exactly this code",
-    Evidence.OBSERVED: "Git or a hook saw it happen",
-    Evidence.CLAIMED: "A person or an agent wrote it",
-    Evidence.INFERRED: "The journal guessed it",
-    Evidence.STALE: "What it rested on has changed since",
-    Evidence.CONTRADICTED: "The repository says otherwise",
-    Evidence.RETRACTED: "Someone withdrew or superseded it",
+_MARKS = {
+    "◐": "Under way",
+    "?": "A guess at the next step",
+    "!": "A known issue",
+    "≠": "The repository says otherwise",
+    "◌": "The code has changed since this result",
+    "◆": "An agent waits for you",
+    "⊘": "Withdrawn or superseded",
 }
 
 
-def _key_row(keys: str, meaning: str) -> Row:
-    return Row(((meaning, ""),), ((f"{keys:<9}", "code"),))
+def explained_keys(screen: Screen[object]) -> list[ActiveBinding]:
+    """List the actions that apply now, each with its first key."""
+    first: dict[str, ActiveBinding] = {}
+    for bound in screen.active_bindings.values():
+        if bound.binding.id and bound.tooltip:
+            first.setdefault(bound.tooltip, bound)
+    return list(first.values())
 
 
-def help_dialog(actions: Sequence[Action]) -> TextDialog:
-    levels = [
-        Row(((meaning, ""),), ((f"{level.label:<16}", evidence_span(level)[1]),))
-        for level, meaning in _MEANINGS.items()
+def _row(keys: str, meaning: str) -> Row:
+    return Row(((meaning, ""),), ((f"{keys:<10}", "code"),))
+
+
+def help_dialog(screen: Screen[object]) -> TextDialog:
+    keys = [
+        _row(screen.app.get_key_display(bound.binding), bound.tooltip)
+        for bound in explained_keys(screen)
     ]
     rows = [
-        *section("This screen", [_key_row(action.shown_key, action.help) for action in actions]),
-        *section("Everywhere", [_key_row(*pair) for pair in _EVERYWHERE.items()]),
-        *section("How far a line can be trusted", levels),
+        *section("Here", keys),
+        *section("Everywhere", [_row(*pair) for pair in _EVERYWHERE.items()]),
+        *section("Marks", [_row(*pair) for pair in _MARKS.items()]),
     ]
     return TextDialog("Help", trimmed(rows))

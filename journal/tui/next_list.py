@@ -1,11 +1,11 @@
 """Asking where new steps go."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from journal.progress.next_list import SECTION, NextList, plan_choice
 from journal.text.plain import clip, without_emphasis
-from journal.tui.base.dialogs import Choice, Option
+from journal.tui.base.dialogs import Choice
 from journal.tui.base.shell import AppShell
 
 _LONGEST_LABEL = 72
@@ -20,18 +20,10 @@ def _label(offered: NextList, has_several_files: bool) -> str:
     return clip(without_emphasis(label), _LONGEST_LABEL)
 
 
-def offer_lists(
-    app: AppShell, lists: Sequence[NextList], then: Callable[[], Awaitable[object]] | None = None
-) -> None:
+async def ask_where_steps_go(app: AppShell, lists: Sequence[NextList]) -> bool:
     """Let the user choose one of these lists or the journal's section, and store the answer."""
-
-    async def choose(chosen: NextList) -> None:
-        if await app.write(partial(plan_choice, chosen=chosen)) and then:
-            await then()
-
     has_several_files = len({each.file for each in lists}) > 1
-    options: list[Option] = [
-        (_label(each, has_several_files), partial(choose, each)) for each in (SECTION, *lists)
-    ]
+    options = [(_label(each, has_several_files), each) for each in (SECTION, *lists)]
     where = "" if has_several_files or not lists else f" in {lists[0].file}"
-    app.push_screen(Choice(f"Where do new steps go{where}?", options, _EXPLANATION))
+    chosen = await app.ask(Choice(f"Where do new steps go{where}?", options, _EXPLANATION))
+    return chosen is not None and bool(await app.write(partial(plan_choice, chosen=chosen)))

@@ -49,7 +49,9 @@ class RunsOnSave:
         if self._disturbed < _MOST_DISTURBED:
             self._waiting = asyncio.create_task(self._run_after_rest())
         elif self._disturbed == _MOST_DISTURBED:
-            self._app.complain("Files keep changing while the check runs, so it waits for a save.")
+            self._app.show_error(
+                "Files keep changing while the check runs, so it waits for a save."
+            )
 
     async def _run_after_rest(self) -> None:
         await asyncio.sleep(REST_SECONDS * 2 ** max(self._disturbed - 1, 0))

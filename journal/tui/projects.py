@@ -9,8 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from journal.status.projects import Project, project_roots, read_project
-from journal.tui.base.keys import BACK, HELP, Action, bindings
-from journal.tui.base.screen import JournalScreen
+from journal.tui.base.screen import BACK, HELP, JournalScreen, bind
 from widgets.check_rows import check_spans
 from widgets.line_list import LineList
 from widgets.rows import BLANK, Row, text_row, trimmed
@@ -42,8 +41,11 @@ def _project_rows(project: Project, *, is_read: bool, is_open: bool) -> list[Row
 
 class ProjectsScreen(JournalScreen):
     DEFAULT_CSS = "ProjectsScreen > LineList { height: 1fr; }"
-    ACTIONS = (Action("enter", "switch", "open", "Open this project", 1), BACK, HELP)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("enter", "switch", "open", "Open this project"),
+        BACK,
+        HELP,
+    ]
 
     def __init__(self) -> None:
         super().__init__()

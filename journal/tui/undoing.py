@@ -9,13 +9,12 @@ from journal.tui.base.shell import AppShell
 
 
 async def ask_to_undo(app: AppShell) -> None:
-    async def take_back() -> None:
-        await app.report(await app.attempt(partial(without_long_wait, work=undo)))
-
     plan = await app.attempt(partial(undo, dry_run=True))
-    if plan and plan.label.partition(": ")[2].startswith(CLOCKED_OUT):
-        options = [("Keep it", lambda: None), ("Take it back, and be clocked in again", take_back)]
+    if plan is None:
+        return
+    if plan.label.partition(": ")[2].startswith(CLOCKED_OUT):
+        options = [("Keep it", False), ("Take it back, and be clocked in again", True)]
         about = " ".join((f"{plan.label.partition(CLOCKED_OUT)[2].rstrip('.')}.", *plan.remarks))
-        app.push_screen(Choice("Take back the clock-out?", options, about))
-    elif plan:
-        await take_back()
+        if not await app.ask(Choice("Take back the clock-out?", options, about)):
+            return
+    await app.report(await app.attempt(partial(without_long_wait, work=undo)))

@@ -22,7 +22,7 @@ CHANGING = r"(?<=Z-)\w{4}|\b(?:[0-9a-f]{7}|[0-9a-f]{10,})\b"
 # The screen's name, the keys that lead there from the one before, and a text that it ends up with.
 TOUR = (
     ("dashboard", "", "1 failed"),
-    ("help", "question_mark", "This screen"),
+    ("help", "question_mark", "Here"),
     ("add", "escape a", "Add to Next"),
     ("decide", "escape d", "Record a decision"),
     ("work", "escape w", "Hunch"),

@@ -1,20 +1,21 @@
 """Boxes over a screen: a few lines to type, one choice to make, or a text to read."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from inspect import iscoroutine
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
-from textual.containers import VerticalScroll
-from textual.widgets import Input
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.widgets import OptionList, Static
 
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import Dialog
+from journal.tui.base.screen import Dialog, bind
 from widgets.fields import Field
 from widgets.line_list import LineList
-from widgets.rows import BLANK, Row, text_row
+from widgets.rows import Row
 from widgets.tones import plain
+
+T = TypeVar("T")
+Answers = Mapping[str, str]
 
 
 class Question(NamedTuple):
@@ -24,32 +25,27 @@ class Question(NamedTuple):
     hint: str = ""
 
 
-class Form(Dialog):
+class Form(Dialog[None]):
     """`submit` gets the answers by name. If it gives None, the form stays, with its text."""
 
-    ACTIONS: ClassVar[tuple[Action, ...]] = (
-        Action("ctrl+s", "submit", "save", "Save; enter on the last line does too", 1, True),
-        Action(
-            "escape",
-            "back",
-            "cancel",
-            "Close without saving; several lines are kept for next time",
-            1,
-        ),
-        Action("down", "app.focus_next", "next line", "Go to the next line", 0, True),
-        Action("up", "app.focus_previous", "line before", "Go to the line before", 0, True),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("enter", "go_on", "go on", "Go to the next line; on the last, save", priority=True),
+        bind("ctrl+s", "submit", "save", "Save", priority=True),
+        bind("escape", "back", "cancel", "Close; several lines are kept for next time"),
+        Binding("down", "app.focus_next", show=False, priority=True),
+        Binding("up", "app.focus_previous", show=False, priority=True),
+    ]
     AUTO_FOCUS = "Input"
 
     def __init__(
         self,
         title: str,
         questions: Sequence[Question],
-        submit: Callable[[Mapping[str, str]], Awaitable[object]],
+        submit: Callable[[Answers], Awaitable[object]],
     ) -> None:
         super().__init__()
         self._asked = (title, *questions)
+        self._given = {question.value for question in questions}
         left = self.journal.left_in_forms.get(self._asked, {})
         self.fields = [Field(*q._replace(value=left.get(q.name, q.value))) for q in questions]
         self.box = VerticalScroll(*self.fields, classes="pane box fields", can_focus=False)
@@ -57,86 +53,72 @@ class Form(Dialog):
         self._submit = submit
 
     def compose(self) -> ComposeResult:
-        yield self.box
-        yield self.footer
+        yield from (self.box, self.footer)
 
-    async def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.input is [field for field in self.fields if field.display][-1].input:
+    def _typed(self) -> dict[str, str]:
+        return {str(field.input.id): field.input.value.strip() for field in self.fields}
+
+    def typed_text(self) -> str:
+        return "\n".join(text for text in self._typed().values() if text not in ("", *self._given))
+
+    async def action_go_on(self) -> None:
+        if self.focused is [field for field in self.fields if field.display][-1].input:
             await self.action_submit()
         else:
             self.focus_next()
 
-    def _answers(self) -> dict[str, str]:
-        return {str(field.input.id): field.input.value.strip() for field in self.fields}
-
-    def typed_text(self) -> str:
-        given = {question.value for question in self._asked[1:] if isinstance(question, Question)}
-        return "\n".join(text for text in self._answers().values() if text and text not in given)
-
     async def action_submit(self) -> None:
-        if self.is_active and await self._submit(self._answers()) is not None:
+        if self.is_active and await self._submit(self._typed()) is not None:
             self.journal.left_in_forms.pop(self._asked, None)
             super().action_back()
 
     def action_back(self) -> None:
         if len(self.fields) > 1:
-            self.journal.left_in_forms[self._asked] = self._answers()
+            self.journal.left_in_forms[self._asked] = self._typed()
         super().action_back()
 
 
-Option = tuple[str, Callable[[], object]]
+class Choice(Dialog[T]):
+    """Answers with the value of the chosen option."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("enter,space,ctrl+s", "choose", "choose", "Take this option", priority=True),
+        bind("escape,q", "back", "cancel", "Close without choosing"),
+        Binding("j", "step(1)", show=False, id="down"),
+        Binding("k", "step(-1)", show=False, id="up"),
+    ]
 
-async def _call(act: Callable[[], object]) -> None:
-    if iscoroutine(result := act()):
-        await result
-
-
-class Choice(Dialog):
-    """The chosen option's function is called once the box has closed. It may be async."""
-
-    ACTIONS = (
-        Action("enter,space,ctrl+s", "choose", "choose", "Take the option under the cursor", 1),
-        Action("escape,q", "back", "cancel", "Close without choosing", 1),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
-
-    def __init__(self, title: str, options: Sequence[Option], explanation: str = "") -> None:
+    def __init__(self, title: str, options: Sequence[tuple[str, T]], explanation: str = "") -> None:
         super().__init__()
-        self._list = LineList(title, classes="pane box")
-        self._rows = [text_row(explanation), BLANK] if explanation else []
-        self._rows += [
-            Row(((text, "bold"),), key=n, target=act) for n, (text, act) in enumerate(options)
-        ]
+        self._values = [value for _, value in options]
+        self._list = OptionList(*(plain(label) for label, _ in options), compact=True)
+        above = [Static(plain(explanation), classes="explanation")] if explanation else []
+        self._box = Vertical(*above, self._list, classes="pane box")
+        self._box.border_title = plain(title)
 
     def compose(self) -> ComposeResult:
-        yield self._list
-        yield self.footer
+        yield from (self._box, self.footer)
 
-    def on_mount(self) -> None:
-        self._list.show(self._rows)
+    def action_step(self, step: int) -> None:
+        self._list.highlighted = (self._list.highlighted or 0) + step
 
-    def on_line_list_chosen(self) -> None:
+    def on_option_list_option_selected(self) -> None:
         self.action_choose()
 
     def action_choose(self) -> None:
-        if self.is_active and callable(act := self._list.target):
-            self.dismiss()
-            self.app.call_next(_call, act)
+        if self.is_active:
+            self.dismiss(self._values[self._list.highlighted or 0])
 
 
-class TextDialog(Dialog):
-    ACTIONS = (Action("escape,q,enter,question_mark", "back", "close", "Close", 1),)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+class TextDialog(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("escape,q,enter,question_mark", "back", "close", "Close")
+    ]
 
     def __init__(self, title: str, rows: Sequence[Row]) -> None:
         super().__init__()
         self._text = LineList(title, classes="pane box reading")
-        self._rows = rows
+        self._text.show(rows)
 
     def compose(self) -> ComposeResult:
-        yield self._text
-        yield self.footer
-
-    def on_mount(self) -> None:
-        self._text.show(self._rows)
+        yield from (self._text, self.footer)

@@ -1,20 +1,31 @@
-"""Makes keys act in the order in which they were typed, however fast they come.
+"""Makes keys act in the order in which they were typed, without holding the message queue.
 
 Textual sends a key to the focused widget and runs its binding once it has bubbled back. Keys that
 arrive meanwhile still go to the old screen, so `a` and a quickly typed "fix it" would run `f`, `i`
-and `x` as shortcuts.
+and `x` as shortcuts. Here each action runs in a worker, and the keys after it wait in a queue.
 """
 
 import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import TextArea
+from textual.worker import Worker, get_current_worker
 
+T = TypeVar("T")
+SLOW_SECONDS = 0.4
 _PATIENCE_SECONDS = 2
+# These only look around, so they need not wait for an action that the user sees to be slow.
+_LOOKING = ("step(", "page(", "edge(", "pane(", "turn(", "zoom", "app.help")
 
 
 async def _drain(pump: MessagePump) -> None:
@@ -24,23 +35,80 @@ async def _drain(pump: MessagePump) -> None:
 
 
 class KeyOrder:
-    def __init__(self, app: App[Any]) -> None:
+    def __init__(self, app: App[Any], forward: Callable[[events.Event], Awaitable[None]]) -> None:
         self._app = app
+        self._forward = forward
+        self._keys: deque[events.Key | events.Paste] = deque()
+        self._actions: dict[Worker[Any], float] = {}  # with when each last went on
+        self._answers: dict[Worker[Any], asyncio.Future[Any]] = {}  # that actions wait for
+        self._changed = asyncio.Event()
         self._typing_into: Widget | None = None
 
-    async def handles(self, event: events.Key | events.Paste) -> bool:
-        """False if the event is for the focused widget to handle."""
+    def _busy_since(self) -> list[float]:
+        waiting = [worker for worker, answer in self._answers.items() if not answer.done()]
+        return [since for worker, since in self._actions.items() if worker not in waiting]
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._keys and not self._busy_since()
+
+    @property
+    def is_slow(self) -> bool:
+        return any(time.monotonic() - since >= SLOW_SECONDS for since in self._busy_since())
+
+    def act(self, action: Callable[[], Awaitable[object]]) -> None:
+        """Run an action in a worker. Later keys wait until it ends, or asks the user."""
+
+        async def run() -> None:
+            try:
+                await action()
+            finally:
+                self._actions.pop(get_current_worker(), None)
+                self._changed.set()
+
+        self._actions[self._app.run_worker(run)] = time.monotonic()
+
+    async def ask(self, dialog: Screen[T]) -> T | None:
+        worker = get_current_worker()
+        self._answers[worker] = answer = self._app.push_screen(dialog, wait_for_dismiss=True)
+        self._changed.set()
+        try:
+            return await asyncio.shield(answer)
+        finally:
+            del self._answers[worker]
+            if worker in self._actions:
+                self._actions[worker] = time.monotonic()
+
+    async def take(self, event: events.Key | events.Paste) -> None:
+        key = event.key if isinstance(event, events.Key) else ""
+        bound = self._app.screen.active_bindings.get(key) if self.is_slow else None
+        if bound and bound.binding.action in ("quit", "interrupt"):
+            self._keys.clear()
+            self._app.exit()
+        elif bound and not self._keys and bound.binding.action.startswith(_LOOKING):
+            await self._app.run_action(bound.binding.action, bound.node)
+        else:
+            self._keys.append(event)
+            self._changed.set()
+
+    def drop_keys(self) -> None:
+        self._keys.clear()
+
+    async def run(self) -> None:
+        while await self._changed.wait():
+            self._changed.clear()
+            while self._keys and not self._busy_since():
+                if not self._continues_text(self._keys[0]):
+                    await self._catch_up()
+                if self._keys and not self._busy_since():
+                    await self._deliver(self._keys.popleft())
+
+    def _continues_text(self, event: events.Key | events.Paste) -> bool:
+        """One letter after another changes neither the screen nor the focus."""
         focused = self._app.focused
-        is_text = isinstance(event, events.Key) and event.is_printable
+        is_letter = isinstance(event, events.Key) and event.is_printable
         is_begun = not getattr(focused, "is_untouched", False)
-        if is_text and focused and focused is self._typing_into and is_begun:
-            return False  # One letter after another changes neither the screen nor the focus.
-        await self._catch_up()
-        focused = self._app.focused
-        is_bound = isinstance(event, events.Key) and await self._run_binding(event)
-        takes_text = focused and focused.check_consume_key("a", "a")
-        self._typing_into = focused if is_text and takes_text and not is_bound else None
-        return is_bound
+        return is_letter and is_begun and focused is not None and focused is self._typing_into
 
     async def _catch_up(self) -> None:
         """Wait until the screen is built and earlier keys have had their effect."""
@@ -53,10 +121,15 @@ class KeyOrder:
                     for node in (self._app.focused or screen).ancestors_with_self[:-1]:
                         await _drain(node)
 
-    async def _run_binding(self, key: events.Key) -> bool:
-        bound = self._app.screen.active_bindings.get(key.key)
-        # A text area takes these itself, without a binding.
-        is_for_text = key.key in ("enter", "tab") and hasattr(self._app.focused, "document")
-        if bound is None or not bound.enabled or is_for_text:
-            return False
-        return await self._app.run_action(bound.binding.action, bound.node)
+    async def _deliver(self, event: events.Key | events.Paste) -> None:
+        focused, key = self._app.focused, event.key if isinstance(event, events.Key) else ""
+        is_text = self._continues_text(event) or (isinstance(focused, TextArea) and key == "enter")
+        bound = None if is_text else self._app.screen.active_bindings.get(key)
+        if bound and bound.enabled:
+            self._typing_into = None
+            self.act(partial(self._app.run_action, bound.binding.action, bound.node))
+        else:
+            is_letter = isinstance(event, events.Key) and event.is_printable
+            takes_text = is_letter and focused and focused.check_consume_key("a", "a")
+            self._typing_into = focused if takes_text else None
+            await self._forward(event)

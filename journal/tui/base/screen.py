@@ -1,28 +1,45 @@
-"""What every screen shares: its table of actions, its footer, and the app's status."""
+"""What every screen shares: keys that can be remapped, a footer, and the app's status."""
 
-from typing import ClassVar, cast
+from typing import TypeVar, cast
 
+from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import ModalScreen, Screen
 
 from journal.status.model import Status
-from journal.tui.base.keys import Action, footer_parts
 from journal.tui.base.shell import AppShell
-from widgets.bars import Bar
+from widgets.key_bar import KeyBar
+
+T = TypeVar("T")
+
+
+def bind(
+    keys: str,
+    action: str,
+    label: str,
+    help: str,
+    *,
+    show: bool = True,
+    priority: bool = False,
+    id: str = "",
+) -> Binding:
+    """Make a binding that the user can remap by its `id`, which by default is its label."""
+    id = id or label.replace(" ", "_")
+    return Binding(keys, action, label, show, priority=priority, id=id, tooltip=help)
+
+
+HELP = bind("question_mark,f1", "app.help", "help", "Show the keys of this screen")
+BACK = bind("escape,q", "back", "back", "Go back")
 
 
 def journal_of(node: DOMNode) -> AppShell:
     return cast(AppShell, node.app)
 
 
-class JournalScreen(Screen[None]):
-    """Set `ACTIONS`, and `BINDINGS = bindings(ACTIONS)`; yield `self.footer` from `compose`."""
-
-    ACTIONS: ClassVar[tuple[Action, ...]] = ()
-
+class BaseScreen(Screen[T]):
     def __init__(self) -> None:
         super().__init__()
-        self.footer = Bar(id="keys")
+        self.footer = KeyBar()
         # Textual adds these only after the screen has been filled for the first time.
         axes = (self.app.HORIZONTAL_BREAKPOINTS, self.app.VERTICAL_BREAKPOINTS)
         for length, breakpoints in zip(self.app.size, axes, strict=True):
@@ -32,12 +49,8 @@ class JournalScreen(Screen[None]):
     def journal(self) -> AppShell:
         return journal_of(self)
 
-    def actions(self) -> list[tuple[DOMNode, Action]]:
-        """Those that apply now, each with the node that has its method."""
-        return [(self, action) for action in self.ACTIONS]
-
-    def show_keys(self) -> None:
-        self.footer.show(footer_parts(action for _, action in self.actions()))
+    def on_mount(self) -> None:
+        self.watch(self.app, "status", self.show_status, init=False)
 
     def show_status(self, status: Status) -> None:
         """Called whenever the journal or the repository has changed."""
@@ -46,16 +59,17 @@ class JournalScreen(Screen[None]):
         return False
 
     def typed_text(self) -> str:
-        """What would be lost if the app ended now."""
+        """Give what would be lost if the app ended now."""
         return ""
-
-    def on_mount(self) -> None:
-        self.show_keys()
 
     def action_back(self) -> None:
         if self.is_active:
             self.dismiss()
 
 
-class Dialog(JournalScreen, ModalScreen[None]):
-    """A box over the screen behind it."""
+class JournalScreen(BaseScreen[None]):
+    """A whole screen. Yield `self.footer` from `compose`, and draw in `show_status`."""
+
+
+class Dialog(BaseScreen[T], ModalScreen[T]):
+    """A box over the screen behind it. `await app.ask(dialog)` gives its answer, or None."""

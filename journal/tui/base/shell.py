@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
 from functools import partial
 from math import inf
@@ -13,11 +13,14 @@ from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.reactive import var
+from textual.screen import Screen
 
 from journal.clock.observe import note_presence
 from journal.errors import JournalError
 from journal.history.model import Link
 from journal.machine.editor import run_editor
+from journal.machine.user_config import read_user_config
 from journal.machine.user_state import preference, remember_preference
 from journal.repo.plan import JOURNAL, Plan
 from journal.repo.workspace import Workspace
@@ -47,6 +50,7 @@ class AppShell(App[None]):
         Binding("ctrl+c", "interrupt", show=False),
         Binding("ctrl+z", "suspend_process", show=False),
     ]
+    status: var[Status] = var(Status(""), init=False, always_update=True)
 
     def __init__(self, workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> None:
         super().__init__()
@@ -59,10 +63,12 @@ class AppShell(App[None]):
         self._title = ""
         self.left_in_forms: dict[object, dict[str, str]] = {}
         self._opened_in = workspace
-        self._key_order = KeyOrder(self)
+        self.key_order = KeyOrder(self, super().on_event)
+        self.settings = read_user_config()
+        self.set_reactive(AppShell.status, self.feed.status)
         self._warned_of = ""
         self._lent_until = 0.0  # when the terminal last came back from another program
-        self._is_telling = False  # a message that the next key takes away
+        self._has_notice = False  # a message that the next key takes away
         self._present_at = -float(_PRESENCE_SECONDS)
         self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "medium"), (110, "wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "short"), (18, "fair"), (32, "roomy")]
@@ -85,14 +91,14 @@ class AppShell(App[None]):
         """A new one each time, since a workspace remembers what it has read."""
         return self._opened_in.fresh()
 
-    @property
-    def status(self) -> Status:
-        return self.feed.status
-
     def on_mount(self) -> None:
         if not self.is_headless:
             exit_on_signals(self._end_by_signal, lambda: self._lent_until == inf)
         self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
+        self.set_keymap(self.settings.keys)
+        if self.settings.problem:
+            self.show_error(self.settings.problem)
+        self.run_worker(self.key_order.run())
         self.call_after_refresh(self._start_following)
         self.theme_changed_signal.subscribe(self, self._remember_theme)
 
@@ -123,10 +129,6 @@ class AppShell(App[None]):
     def on_app_focus(self) -> None:
         self.feed.look_at_unwatched_code()
 
-    def show_status(self) -> None:
-        """Tell every open screen that the status has changed."""
-        raise NotImplementedError
-
     async def follow(self, link: Link) -> None:
         """Open the screen that a link leads to. Screens reach one another only through this."""
         raise NotImplementedError
@@ -138,16 +140,27 @@ class AppShell(App[None]):
         self.show_status()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            if event.time < self._lent_until:
-                return  # It was typed for the editor, before that had the terminal.
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif event.time >= self._lent_until:  # An earlier key was meant for the editor.
+            self.app_focus = True
             self._note_presence()
-            if self._is_telling:
-                self._is_telling = False
+            if self._has_notice:
+                self._has_notice = False
                 self.clear_notifications()
-            if await self._key_order.handles(event):
-                return
-        await super().on_event(event)
+            await self.key_order.take(event)
+
+    def act(self, action: Callable[[], Awaitable[object]]) -> None:
+        """Start an action that no key started, such as a click's. Later keys wait for it."""
+        self.key_order.act(action)
+
+    async def ask(self, dialog: Screen[T]) -> T | None:
+        """Show a dialog from an action or a worker, and give its answer, or None if cancelled."""
+        return await self.key_order.ask(dialog)
+
+    def show_status(self) -> None:
+        """Have every open screen draw the feed's status."""
+        self.status = self.feed.status
 
     def _note_presence(self) -> None:
         own = self.feed.own
@@ -157,12 +170,12 @@ class AppShell(App[None]):
             with suppress(JournalError):
                 note_presence(self.workspace, own)
 
-    def tell(self, message: str) -> None:
+    def show_notice(self, message: str) -> None:
         self.clear_notifications()
-        self._is_telling = True
+        self._has_notice = True
         self.notify(neutralise(message), markup=False, timeout=2.5 + len(message) / 50)
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self.clear_notifications()
         self.notify(neutralise(with_keys(message)), markup=False, severity="error", timeout=8)
 
@@ -170,8 +183,8 @@ class AppShell(App[None]):
         """Run an action off the UI thread. A refusal is shown, and gives None."""
         try:
             return await asyncio.to_thread(work, self.workspace)
-        except JournalError as error:
-            self.complain(str(error))
+        except (JournalError, OSError) as error:
+            self.show_error(str(error))
             return None
 
     async def report(self, plan: Plan | None) -> Plan | None:
@@ -180,7 +193,7 @@ class AppShell(App[None]):
             # The next key may act on a task or a finding, and only git can place those.
             if any(change.file.startswith(JOURNAL) for change in plan.visible() or plan.changes):
                 await self.feed.read_repository()
-            self.tell("\n".join((plan.label, *map(with_keys, plan.remarks))))
+            self.show_notice("\n".join((plan.label, *map(with_keys, plan.remarks))))
         return plan
 
     async def write(self, planner: Planner) -> Plan | None:
@@ -205,9 +218,10 @@ class AppShell(App[None]):
                 refusal = str(error)
             if not self.is_headless:
                 drop_unread_keys()
+                self.key_order.drop_keys()
             self._lent_until = time.monotonic()
         if refusal:
-            self.complain(refusal)
+            self.show_error(refusal)
         return result
 
     async def edit(self, file: str, line: int = 1) -> None:
@@ -221,4 +235,4 @@ class AppShell(App[None]):
         elif len(self.screen_stack) == 1:
             self.exit()
         else:
-            self.tell("esc goes back, and ctrl+q quits.")
+            self.show_notice("esc goes back, and ctrl+q quits.")

@@ -6,26 +6,19 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Vertical
-from textual.dom import DOMNode
 from textual.widget import Widget
 
 from journal.status.model import Status
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import JournalScreen, journal_of
+from journal.tui.base.screen import JournalScreen, bind, journal_of
 from journal.tui.base.shell import AppShell
 from widgets.bars import Bar, Part
 from widgets.status_parts import name_part
 
 
 class Step(Vertical):
-    ACTIONS: ClassVar[tuple[Action, ...]] = ()
-
     @property
     def journal(self) -> AppShell:
         return journal_of(self)
-
-    def actions(self) -> Sequence[Action]:
-        return self.ACTIONS
 
     def show_status(self, status: Status) -> None:
         """Called on entering, and whenever the journal changes while this step is in view."""
@@ -35,14 +28,15 @@ class Step(Vertical):
 
 
 class Wizard(JournalScreen):
-    ACTIONS: ClassVar[tuple[Action, ...]] = (
-        Action("enter", "accept", "go on", "Go on; on the last page, finish", 1),
-        Action("ctrl+s", "accept", "go on", "Go on, from any field", 0, True),
-        Action("ctrl+l,ctrl+g", "last", "last page", "Jump to the last page", 0, True),
-        Action("escape", "retreat", "back", "Go back; from the first page, leave", 2, True),
-        Action("f1,question_mark", "app.help", "help", "Show the keys of this page", 6),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("enter", "accept", "go on", "Go on; on the last page, finish"),
+        bind("ctrl+s", "accept", "go on", "Go on, from any field", show=False, priority=True),
+        bind(
+            "ctrl+l,ctrl+g", "last", "last page", "Jump to the last page", show=False, priority=True
+        ),
+        bind("escape", "retreat", "back", "Go back; from the first page, leave", priority=True),
+        bind("f1,question_mark", "app.help", "help", "Show the keys of this page", show=False),
+    ]
     AUTO_FOCUS = ""
 
     def __init__(self, name: str, steps: Sequence[Step], beside: Sequence[Widget] = ()) -> None:
@@ -69,13 +63,6 @@ class Wizard(JournalScreen):
     def is_on_last(self) -> bool:
         return self.at == len(self.steps) - 1
 
-    def actions(self) -> list[tuple[DOMNode, Action]]:
-        accept, *rest = self.ACTIONS
-        accept = accept._replace(label=self._heading.lower()) if self.is_on_last else accept
-        step = self.steps[self.at]
-        own: list[tuple[DOMNode, Action]] = [(step, action) for action in step.actions()]
-        return [(self, accept), *own, *((self, action) for action in rest)]
-
     def go_to(self, at: int) -> None:
         self._visited = [*(earlier for earlier in self._visited if earlier < at), at]
         for number, step in enumerate(self.steps):
@@ -91,7 +78,6 @@ class Wizard(JournalScreen):
         heading = Part((((self._heading, "heading"),),))
         self._top.show([name_part(status)._replace(key=""), heading, *self.step_parts(status)])
         self.steps[self.at].show_status(status)
-        self.show_keys()
 
     def may_go_on(self) -> bool:
         return True

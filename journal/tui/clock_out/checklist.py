@@ -40,7 +40,7 @@ class Checklist:
         draft = saved or Draft(commit=preference(self.commit_box) is True)
         self.draft = draft.for_task(self.task.id if self.task else "")
         if dropped := [text for name, text in draft.typed.items() if name not in self.draft.typed]:
-            app.complain(f"Left out, since it was typed for another task: {'; '.join(dropped)}")
+            app.show_error(f"Left out, since it was typed for another task: {'; '.join(dropped)}")
         self.observations: Observations | None = None
         self.is_written = False
         self.opened = stamp(now())
@@ -51,7 +51,7 @@ class Checklist:
             if not self.is_written:
                 save_draft(self.app.workspace, self.live, self.draft)
         except JournalError as error:
-            self.app.complain(f"The draft is not saved. {error}")
+            self.app.show_error(f"The draft is not saved. {error}")
 
     def toggle(self, name: str, value: str) -> None:
         held: list[str] = list(getattr(self.draft, name))

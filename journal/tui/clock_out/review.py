@@ -14,7 +14,7 @@ from journal.repo.plan_text import change_diff
 from journal.repo.workspace import Workspace
 from journal.status.brief.actions import brief_after
 from journal.status.model import Status
-from journal.tui.base.keys import Action, bindings
+from journal.tui.base.screen import bind
 from journal.tui.clock_out.checklist import Checklist, ChecklistStep
 from widgets.clock_out_rows import box_row
 from widgets.key_hints import with_keys
@@ -29,11 +29,10 @@ _ROOM_FOR_BOTH = 130  # columns, with the checklist's
 
 
 class Review(ChecklistStep):
-    ACTIONS = (
-        Action("space", "tick", "tick", "Tick the box: commit, or a file to commit", 2),
-        Action("tab", "app.focus_next", "next pane", "Go to the next pane, to scroll it", 5),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("space", "tick", "tick", "Tick the box: commit, or a file to commit"),
+        bind("tab", "app.focus_next", "next pane", "Go to the next pane, to scroll it"),
+    ]
 
     def __init__(self, checklist: Checklist) -> None:
         super().__init__(checklist)

@@ -19,7 +19,7 @@ from journal.status.model import Status
 from journal.text.moments import clock
 from journal.text.plain import neutralise
 from journal.tui.base.dialogs import TextDialog
-from journal.tui.base.keys import Action, bindings
+from journal.tui.base.screen import bind
 from journal.tui.base.shell import AppShell
 from journal.tui.base.wizard import Wizard
 from journal.tui.checks import ChecksStep, end_run_on_save, run_what_is_due
@@ -27,7 +27,7 @@ from journal.tui.clock_out.checklist import Checklist, ChecklistStep
 from journal.tui.clock_out.lines import checklist_lines
 from journal.tui.clock_out.review import Review
 from journal.tui.clock_out.steps import CleanState, Decisions, Handoff, Progress, Summary
-from journal.tui.next_list import offer_lists
+from journal.tui.next_list import ask_where_steps_go
 from widgets.bars import Part
 from widgets.clock_out_rows import checklist_parts, checklist_rows
 from widgets.line_list import LineList
@@ -36,13 +36,12 @@ from widgets.text_rows import output_rows
 
 
 class ClockOutScreen(Wizard):
-    ACTIONS = (
-        *Wizard.ACTIONS[:3],
-        Action("ctrl+n,shift+down", "turn(1)", "each line", "Open the line below", 3, True),
-        Action("shift+up", "turn(-1)", "line above", "Open the line above", 0, True),
-        *Wizard.ACTIONS[3:],
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("ctrl+n,shift+down", "turn(1)", "each line", "Open the line below", priority=True),
+        bind(
+            "shift+up", "turn(-1)", "line above", "Open the line above", show=False, priority=True
+        ),
+    ]
 
     def __init__(self, app: AppShell, checklist: Checklist, to_ask_about: list[NextList]) -> None:
         self.checklist = checklist
@@ -65,7 +64,6 @@ class ClockOutScreen(Wizard):
 
     def on_input_changed(self) -> None:
         self._show_lines(self.journal.status)
-        self.show_keys()
 
     def _show_lines(self, status: Status) -> None:
         self.lines.display = self.has_class("roomy") or not self.has_class("narrow")
@@ -91,8 +89,8 @@ class ClockOutScreen(Wizard):
         super().go_to(at)
         # The answer changes what will be written, so it comes before that is read.
         if self.is_on_last and self._to_ask_about and self.checklist.draft.lines("next"):
-            offer_lists(self.journal, self._to_ask_about)
-            self._to_ask_about = []
+            lists, self._to_ask_about = self._to_ask_about, []
+            self.journal.act(lambda: ask_where_steps_go(self.journal, lists))
 
     def action_turn(self, step: int) -> None:
         self._open_line((self.at + step) % len(self.steps))
@@ -122,7 +120,7 @@ class ClockOutScreen(Wizard):
         if isinstance(step := self.steps[self.at], ChecklistStep):
             step.take_typed()
         if not self.checklist.request(self.journal.status).summary.strip():
-            self.journal.complain("Say in one line what happened.")
+            self.journal.show_error("Say in one line what happened.")
             return False
         return True
 
@@ -131,7 +129,7 @@ class ClockOutScreen(Wizard):
             self.journal.checks.cancel()
             return
         if not self.at and self.checklist.draft.typed:
-            self.journal.tell("The draft is kept. Press o to go on with it.")
+            self.journal.show_notice("The draft is kept. Press o to go on with it.")
         super().action_retreat()
 
     def _write(self, workspace: Workspace) -> ClockedOut:
@@ -154,7 +152,7 @@ class ClockOutScreen(Wizard):
 
     async def _wait_for_checks(self) -> None:
         if running := self.journal.checks.running:
-            self.journal.tell(f"Waiting for {running}. Press esc to write without it.")
+            self.journal.show_notice(f"Waiting for {running}. Press esc to write without it.")
         await self.journal.checks.idle.wait()
 
     async def _finish(self) -> None:

@@ -12,7 +12,7 @@ from journal.progress.model import OPEN_ROLES, Item, steps_of
 from journal.status.model import Status
 from journal.text.moments import now
 from journal.tui.base.dialogs import Question
-from journal.tui.base.keys import Action, bindings
+from journal.tui.base.screen import bind
 from journal.tui.clock_out.checklist import ChecklistStep
 from journal.tui.forms import DECISION_QUESTIONS, work_question
 from journal.tui.handoff_editor import HandoffEditor
@@ -32,15 +32,12 @@ _MOST_BOXES = 100
 class _SteeredStep(ChecklistStep):
     """The cursor stays in a field. Arrows move in the list, and space ticks while it is empty."""
 
-    ACTIONS: ClassVar[tuple[Action, ...]] = (
-        Action("space", "tick", "tick", "Tick the line, while nothing is typed", 2),
-        Action("down", "step(1)", "move", "Move down the list", 5),
-        Action("up", "step(-1)", "up", "Move up the list"),
-        Action("tab", "app.focus_next", "next field", "Go to the next field", 5),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS[1:]) + bindings(
-        [ACTIONS[0]._replace(priority=True)]
-    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("space", "tick", "tick", "Tick the line, while nothing is typed", priority=True),
+        bind("down", "step(1)", "move", "Move down the list"),
+        bind("up", "step(-1)", "up", "Move up the list", show=False),
+        bind("tab", "app.focus_next", "next field", "Go to the next field"),
+    ]
 
     def arranged(self, title: str, questions: list[Question], prefix: str = "") -> ComposeResult:
         self.list = LineList(title, classes="pane")
@@ -79,13 +76,6 @@ class Summary(_SteeredStep):
         super().enter()
         if "summary" not in self.checklist.draft.typed:
             self.fields["summary"].input.select_all()
-
-    def actions(self) -> tuple[Action, ...]:
-        tick, move, _, to_list = self.ACTIONS
-        boxes = sum(row.key is not None for row in self.list.rows)
-        if self.screen.focused is self.list or self.fields["summary"].input.is_untouched:
-            return (tick, move)[:boxes]
-        return (to_list._replace(label="to the boxes", footer=2),)[:boxes]
 
     def on_descendant_focus(self) -> None:
         self.journal.show_status()
@@ -197,10 +187,6 @@ class Decisions(_SteeredStep):
     def compose(self) -> ComposeResult:
         yield from self.arranged("Decided in this session", list(DECISION_QUESTIONS))
 
-    def actions(self) -> tuple[Action, ...]:
-        remove = self.ACTIONS[0]._replace(label="remove", help="Remove the decision from the draft")
-        return (*[remove] * bool(self.checklist.draft.decisions), *self.ACTIONS[2:])
-
     def show_status(self, status: Status) -> None:
         live = self.journal.feed.own
         made = live.session.decisions if live else ()
@@ -247,10 +233,6 @@ class Handoff(_SteeredStep):
         super().enter()
         if self.fields and "work-next" not in self.checklist.draft.typed:
             self.fields["work-next"].input.select_all()
-
-    def actions(self) -> tuple[Action, ...]:
-        write = self.ACTIONS[0]._replace(label="write a handoff", help="Write a whole handoff")
-        return write, *self.ACTIONS[3:] * bool(self.fields)
 
     def show_status(self, status: Status) -> None:
         work = self.checklist.task

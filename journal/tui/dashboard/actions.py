@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from journal.checks.actions import plan_on_save
@@ -30,7 +30,7 @@ from journal.status.drift.records import LOST_RECORD
 from journal.status.model import Finding
 from journal.status.standup import read_standup
 from journal.tui import forms
-from journal.tui.base.dialogs import Choice, Option, TextDialog
+from journal.tui.base.dialogs import Choice, TextDialog
 from journal.tui.checks import ChecksScreen, end_run_on_save
 from journal.tui.clock_in import begin_clock_in
 from journal.tui.clock_out.screen import begin_clock_out
@@ -38,7 +38,7 @@ from journal.tui.dashboard.screen import Dashboard
 from journal.tui.handoff_editor import HandoffEditor
 from journal.tui.history.screen import HistoryScreen
 from journal.tui.history.search import SearchScreen
-from journal.tui.next_list import offer_lists
+from journal.tui.next_list import ask_where_steps_go
 from journal.tui.projects import ProjectsScreen
 from journal.tui.undoing import ask_to_undo
 from journal.work import actions as work
@@ -46,6 +46,8 @@ from journal.work.model import WORK_TEXTS, WorkState
 from widgets.rows import FileWarning, Fold
 from widgets.text_rows import brief_rows, markdown_rows, output_rows, source_rows
 from widgets.work_rows import WorkLine
+
+Option = tuple[str, Callable[[], Awaitable[object]]]
 
 
 def _correcting(plan: Callable[[Workspace, str], Plan], subject: str, workspace: Workspace) -> Plan:
@@ -58,9 +60,13 @@ class DashboardActions:
         self.app = dashboard.journal
         self.target = dashboard.target
 
+    async def _offer(self, title: str, options: list[Option], explanation: str = "") -> None:
+        if act := await self.app.ask(Choice(title, options, explanation)):
+            await act()
+
     async def clock_in(self) -> None:
         await self.app.feed.read_repository()
-        begin_clock_in(self.app)
+        await begin_clock_in(self.app)
 
     async def clock_out(self) -> None:
         await begin_clock_out(self.app)
@@ -98,14 +104,14 @@ class DashboardActions:
         elif isinstance(item, Fold):
             await self.dashboard.action_open()
         else:
-            self.app.tell("Space ticks a step in PROGRESS.")
+            self.app.show_notice("Space ticks a step in PROGRESS.")
 
     async def _move(self, offset: int) -> None:
         if isinstance(item := self.target, Item):
             await self.app.write(lambda ws: steps.plan_move(ws, item, offset))
             self.dashboard.pane.move_to(self.dashboard.pane.cursor)
         else:
-            self.app.tell("J and K move a step in PROGRESS.")
+            self.app.show_notice("J and K move a step in PROGRESS.")
 
     async def move_up(self) -> None:
         await self._move(-1)
@@ -121,7 +127,7 @@ class DashboardActions:
         elif isinstance(self.target, WorkLine):
             self.app.push_screen(forms.work_field_form(self.app, self.target))
         else:
-            self.app.tell("There is nothing to reword here.")
+            self.app.show_notice("There is nothing to reword here.")
 
     async def remove(self) -> None:
         target, write = self.target, self.app.write
@@ -133,15 +139,17 @@ class DashboardActions:
         elif isinstance(target, FileWarning):
             await write(lambda ws: corrections.plan_hiding(ws, target.text))
         elif isinstance(target, Item) and target.role == "state":
-            self.app.tell("A line of the state stays. Press r to reword it, or e to edit the file.")
+            self.app.show_notice(
+                "A line of the state stays. Press r to reword it, or e to edit the file."
+            )
         elif isinstance(target, Item):
             await write(lambda ws: steps.plan_remove(ws, target))
         elif isinstance(target, Decision):
             withdraw = partial(write, partial(decide.plan_withdrawal, decision=target))
             option = ("Withdraw it: it is marked deprecated, and leaves the brief", withdraw)
-            self.app.push_screen(Choice(target.title, [option]))
+            await self._offer(target.title, [option])
         elif isinstance(target, Finding) and target.kind == LOST_RECORD:
-            self.app.push_screen(Choice("Warning", self._finding_options(target), target.text))
+            await self._offer("Warning", self._finding_options(target), target.text)
         elif isinstance(target, Finding):
             await write(lambda ws: plan_dismissal(ws, target))
         elif isinstance(target, Failure):
@@ -151,7 +159,7 @@ class DashboardActions:
             update = work.WorkUpdate(texts, drop={} if texts else {target.field: target.texts})
             await write(lambda ws: work.plan_update(ws, update, self.app.status.tasks.active))
         else:
-            self.app.tell("There is nothing to remove here.")
+            self.app.show_notice("There is nothing to remove here.")
 
     async def fix(self) -> None:
         fixable = (finding for finding in self.app.status.drift if finding.fix)
@@ -159,7 +167,7 @@ class DashboardActions:
         if finding:
             await self.app.write(lambda ws: plan_fix(ws, self.app.caller, finding))
         else:
-            self.app.tell("No warning offers a fix.")
+            self.app.show_notice("No warning offers a fix.")
 
     async def decide(self) -> None:
         await forms.ask_for_decision(self.app)
@@ -179,9 +187,7 @@ class DashboardActions:
 
     async def choose_task(self) -> None:
         app, tasks = self.app, self.app.status.tasks
-        options: list[Option] = [
-            ("Start a new task…", lambda: app.push_screen(forms.task_form(app)))
-        ]
+        options: list[Option] = [("Start a new task…", lambda: app.ask(forms.task_form(app)))]
         step = self.target if isinstance(self.target, Item) else None
         if (
             step
@@ -198,7 +204,7 @@ class DashboardActions:
             options.append((f"Finish: {active.task}", partial(app.write, finish)))
             options.append((f"Pause: {active.task}", partial(app.write, pause)))
         options += map(self._resuming, tasks.waiting())
-        app.push_screen(Choice("Task", options) if len(options) > 1 else forms.task_form(app))
+        await self._offer("Task", options)
 
     async def _brief(self) -> str:
         await self.app.feed.is_complete.wait()
@@ -215,7 +221,9 @@ class DashboardActions:
         self.app.copy_to_clipboard(text)
         hint = " In tmux, that needs: set -g set-clipboard on" * ("TMUX" in os.environ)
         is_sure = await asyncio.to_thread(copy_to_system, text)
-        self.app.tell(f"Copied {what}." if is_sure else f"Asked the terminal to copy {what}.{hint}")
+        self.app.show_notice(
+            f"Copied {what}." if is_sure else f"Asked the terminal to copy {what}.{hint}"
+        )
 
     async def copy_brief(self) -> None:
         if text := await self._brief():
@@ -233,7 +241,7 @@ class DashboardActions:
         if isinstance(self.target, ChangedFile):
             await self.app.follow(Link("why", self.target.path))
         else:
-            self.app.tell("W tells the story of a file under Changes, in WORK.")
+            self.app.show_notice("W tells the story of a file under Changes, in WORK.")
 
     async def run_on_save(self) -> None:
         """The check under the cursor, or else the first. One that is not approved is shown."""
@@ -243,7 +251,7 @@ class DashboardActions:
         check = check or next(iter(app.status.checks), None)
         if check is None or not check.approved:
             await self.checks()
-            app.tell("Approve a check first. Then C runs it after every save.")
+            app.show_notice("Approve a check first. Then C runs it after every save.")
             return
         is_on = not any(each.on_save for each in app.feed.config.checks if each.name == check.name)
         await app.write(partial(plan_on_save, name=check.name, is_on=is_on))
@@ -257,7 +265,7 @@ class DashboardActions:
         if text:
             self.app.push_screen(TextDialog(file, source_rows(text)))
         elif text is not None:
-            self.app.tell("There is no file to show here.")
+            self.app.show_notice("There is no file to show here.")
 
     async def open(self) -> None:
         target = self.target
@@ -278,7 +286,7 @@ class DashboardActions:
         elif isinstance(target, Item | WorkLine):
             await self.reword()
         elif isinstance(target, Finding):
-            self.app.push_screen(Choice("Warning", self._finding_options(target), target.text))
+            await self._offer("Warning", self._finding_options(target), target.text)
         elif row := self.dashboard.pane.current:
             text = "".join(text for text, _ in row.spans)
             self.app.push_screen(TextDialog("", output_rows(text.splitlines())))
@@ -287,7 +295,7 @@ class DashboardActions:
         if task == self.app.status.tasks.active:
             await self.update_work()
         else:
-            self.app.push_screen(Choice("Task", [self._resuming(task)]))
+            await self._offer("Task", [self._resuming(task)])
 
     def _finding_options(self, finding: Finding) -> list[Option]:
         options: list[Option] = [(f"Fix: {finding.fix.label}", self.fix)] if finding.fix else []
@@ -298,7 +306,7 @@ class DashboardActions:
         return [*options, ("Remove every copy, for good" if erases else "Dismiss", dismiss)]
 
     async def _choose_next_list(self) -> None:
-        offer_lists(self.app, await self.app.attempt(offered_lists) or [])
+        await ask_where_steps_go(self.app, await self.app.attempt(offered_lists) or [])
 
     async def correct(self) -> None:
         file, line = self.dashboard.place()
@@ -332,8 +340,6 @@ class DashboardActions:
         if source:
             options.insert(-1, ("Choose where new steps go…", self._choose_next_list))
         if options:
-            self.app.push_screen(
-                Choice("Correct the reading", options, "Your file stays as it is.")
-            )
+            await self._offer("Correct the reading", options, "Your file stays as it is.")
         else:
-            self.app.tell("m corrects how a line of PROGRESS or DECISIONS is read.")
+            self.app.show_notice("m corrects how a line of PROGRESS or DECISIONS is read.")

@@ -17,9 +17,8 @@ from journal.status.model import Finding, Status
 from journal.status.steps import first_step
 from journal.text.moments import now
 from journal.text.plain import counted
-from journal.tui.base.keys import bindings, footer_parts
 from journal.tui.base.screen import JournalScreen
-from journal.tui.dashboard.keys import ACTIONS, footer_actions
+from journal.tui.dashboard.keys import ACTIONS
 from widgets.bars import Bar
 from widgets.decision_rows import decision_rows
 from widgets.drift_rows import drift_rows
@@ -36,8 +35,7 @@ _ROOMY_LINES = 32
 
 
 class Dashboard(JournalScreen):
-    ACTIONS = ACTIONS
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = list(ACTIONS)
     AUTO_FOCUS = "#progress"
 
     def __init__(self) -> None:
@@ -62,7 +60,9 @@ class Dashboard(JournalScreen):
         self.show_status(self.journal.status)
         self.set_interval(10, self._show_times)
         if self.journal.clocking_out:
-            self.call_after_refresh(self.app.run_action, "do('clock_out')")
+            self.call_after_refresh(
+                self.journal.act, lambda: self.app.run_action("do('clock_out')")
+            )
         elif self.journal.is_above_projects:
             self.call_after_refresh(self.app.run_action, "do('projects')")
 
@@ -73,7 +73,6 @@ class Dashboard(JournalScreen):
         if isinstance(event.widget, LineList) and event.widget in self.panes.panes:
             self.panes.chosen = event.widget
         self._show_drift(self.journal.status)
-        self.show_keys()
 
     def _show_top(self) -> None:
         feed = self.journal.feed
@@ -91,15 +90,15 @@ class Dashboard(JournalScreen):
         view = WorkView(now(), self._opened, self.journal.checks.running, on_save, is_tight)
         self.work.show(work_rows(status, view), highlight=highlight)
 
-    def on_line_list_moved(self) -> None:
-        self.show_keys()
-
     def _is_due(self, pane: LineList, *state: object) -> bool:
         """A long file's rows are made again only when it has changed."""
         is_due, self._shown[pane] = self._shown.get(pane) != state, state
         return is_due
 
-    def show_status(self, status: Status, *, highlight: bool = True) -> None:
+    def show_status(self, status: Status) -> None:
+        self._draw(status, highlight=True)
+
+    def _draw(self, status: Status, *, highlight: bool) -> None:
         highlight = highlight and self._settled
         self._settled = status.git is not None or bool(status.no_git)
         self._show_top()
@@ -115,14 +114,6 @@ class Dashboard(JournalScreen):
             self.decisions, ((str(count), "dim"),) if count else (), self._origin(self.decisions)
         )
         self.panes.arrange_panes()
-        self.show_keys()
-
-    def show_keys(self) -> None:
-        live = self.journal.status.live_sources
-        can_tick = any(each.is_editable and each.progress.open_items() for each in live)
-        is_in = self.journal.feed.own is not None
-        place = "change" if isinstance(self.pane.target, ChangedFile) else self.pane.id
-        self.footer.show(footer_parts(footer_actions(place, is_in=is_in, can_tick=can_tick)))
 
     def _whole_text(self, pane: LineList) -> str | None:
         status = self.journal.status
@@ -220,7 +211,7 @@ class Dashboard(JournalScreen):
         elif self.drift.rows:
             self.set_focus(self.drift)
         else:
-            self.journal.tell("There is no warning: the journal and the repository agree.")
+            self.journal.show_notice("There is no warning: the journal and the repository agree.")
 
     def action_turn(self, step: int) -> None:
         stops = [*self.panes.panes, *[self.drift] * bool(self.drift.rows)]
@@ -228,15 +219,15 @@ class Dashboard(JournalScreen):
 
     def action_zoom(self) -> None:
         self.panes.zoomed = not self.panes.zoomed
-        self.show_status(self.journal.status, highlight=False)
+        self._draw(self.journal.status, highlight=False)
 
-    async def on_line_list_chosen(self) -> None:
-        await self.action_open()
+    def on_line_list_chosen(self) -> None:
+        self.journal.act(self.action_open)
 
     async def action_open(self) -> None:
         if isinstance(fold := self.pane.target, Fold):
             self._opened ^= {fold}
-            self.show_status(self.journal.status, highlight=False)
+            self._draw(self.journal.status, highlight=False)
         else:
             await self.app.run_action("do('open')")
 
@@ -264,7 +255,7 @@ class Dashboard(JournalScreen):
         if file:
             await self.journal.edit(file, line)
         else:
-            self.journal.tell("This line has no file to edit.")
+            self.journal.show_notice("This line has no file to edit.")
 
     async def action_whole_file(self) -> None:
         pane, (file, line), target = self.pane, self.place(), self.target
@@ -274,7 +265,7 @@ class Dashboard(JournalScreen):
                 del self._whole[pane]
                 await self.app.run_action("do('read_file')")
                 return
-        self.show_status(self.journal.status, highlight=False)
+        self._draw(self.journal.status, highlight=False)
         wanted = line if pane in self._whole else target
         at = next((at for at, row in enumerate(pane.rows) if wanted and row.target == wanted), None)
         if at is not None:

@@ -14,8 +14,7 @@ from journal.repo.plan import Plan
 from journal.repo.plan_text import plan_diff
 from journal.status.changes import read_diff
 from journal.status.model import DiffLine, Status
-from journal.tui.base.keys import BACK, HELP, Action, bindings
-from journal.tui.base.screen import JournalScreen
+from journal.tui.base.screen import BACK, HELP, JournalScreen, bind
 from journal.tui.forms import ask_for_decision
 from widgets.activity_rows import numbered_diff_rows
 from widgets.decision_rows import detail_rows
@@ -24,15 +23,14 @@ from widgets.links import caption_row, link_row
 from widgets.rows import BLANK, Row, section, text_row
 from widgets.text_rows import diff_rows, source_rows
 
-_FOLLOW = Action("enter", "follow", "open", "Follow the link under the cursor", 2)
+_FOLLOW = bind("enter", "follow", "open", "Follow the link under the cursor")
 
 
 class Page(JournalScreen):
     """One text, as large as the terminal."""
 
     DEFAULT_CSS = "Page > LineList { height: 1fr; }"
-    ACTIONS: ClassVar[tuple[Action, ...]] = (BACK, HELP)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [BACK, HELP]
 
     def __init__(self, title: str, rows: Sequence[Row]) -> None:
         super().__init__()
@@ -48,11 +46,10 @@ class Page(JournalScreen):
 
 
 class LinkedPage(Page):
-    ACTIONS: ClassVar[tuple[Action, ...]] = (_FOLLOW, BACK, HELP)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [_FOLLOW, BACK, HELP]
 
-    async def on_line_list_chosen(self) -> None:
-        await self.action_follow()
+    def on_line_list_chosen(self) -> None:
+        self.journal.act(self.action_follow)
 
     async def action_follow(self) -> None:
         if isinstance(link := self.text.target, Link):
@@ -62,8 +59,11 @@ class LinkedPage(Page):
 
 
 class FilePage(Page):
-    ACTIONS = (Action("e", "edit", "edit", "Open $EDITOR at this line", 2), BACK, HELP)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("e", "edit", "edit", "Open $EDITOR at this line"),
+        BACK,
+        HELP,
+    ]
 
     def __init__(self, file: str, text: str, line: int) -> None:
         rows = source_rows(text)
@@ -89,13 +89,12 @@ class FilePage(Page):
 class DiffPage(Page):
     """A file's uncommitted changes, as they are now."""
 
-    ACTIONS = (
-        Action("e", "edit", "edit", "Open $EDITOR at this line", 2),
-        Action("W", "why", "why", "Show the decisions and dead ends behind this file", 3),
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("e", "edit", "edit", "Open $EDITOR at this line"),
+        bind("W", "why", "why", "Show the decisions and dead ends behind this file"),
         BACK,
         HELP,
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    ]
 
     def __init__(self, file: str, lines: Sequence[DiffLine]) -> None:
         super().__init__(file, self._rows_of(lines))
@@ -137,14 +136,13 @@ def _decision_rows(decision: Decision, sessions: list[Row]) -> list[Row]:
 
 
 class DecisionPage(LinkedPage):
-    ACTIONS = (
+    BINDINGS: ClassVar[list[BindingType]] = [
         _FOLLOW,
-        Action("r", "supersede", "supersede", "Replace it with a new decision", 3),
-        Action("x", "withdraw", "withdraw", "Withdraw it: it stays here and leaves the brief", 3),
+        bind("r", "supersede", "supersede", "Replace it with a new decision"),
+        bind("x", "withdraw", "withdraw", "Withdraw it: it stays here and leaves the brief"),
         BACK,
         HELP,
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    ]
 
     def __init__(self, decision: Decision, sessions: list[Row]) -> None:
         super().__init__("Decision", _decision_rows(decision, sessions))
@@ -163,8 +161,11 @@ class DecisionPage(LinkedPage):
 
 
 class TidyPage(Page):
-    ACTIONS = (Action("ctrl+s,enter", "archive", "archive", "Move these lines", 1), BACK, HELP)
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("ctrl+s,enter", "archive", "archive", "Move these lines"),
+        BACK,
+        HELP,
+    ]
 
     def __init__(self, plan: Plan, encoding: str) -> None:
         rows = [text_row("Nothing is deleted: search covers the archive.", "dim"), BLANK]

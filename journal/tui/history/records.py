@@ -19,10 +19,9 @@ from journal.repo.workspace import Workspace
 from journal.status.model import Status
 from journal.text.moments import now
 from journal.tui.base.dialogs import Form, Question
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import journal_of
+from journal.tui.base.screen import bind, journal_of
 from journal.tui.handoff_editor import HandoffEditor
-from journal.tui.history.tab import BROWSING, ListTab
+from journal.tui.history.tab import ListTab
 from widgets import record_rows
 from widgets.rows import Row, text_row
 
@@ -69,15 +68,13 @@ class RecordTab(ListTab, Generic[R]):
 class HandoffsTab(RecordTab[Handoff]):
     TITLE = "Handoffs"
     EMPTY = "No handoff yet. a writes one, filled in from the work state."
-    ACTIONS = (
-        *BROWSING,
-        Action("a", "add", "new", "Write a handoff", 3),
-        Action("r", "revise", "revise", "Change it, and keep why and what", 3),
-        Action("t", "start", "take up", "Mark it as in progress", 5),
-        Action("x", "resolve", "resolve", "Mark it as resolved, with its commit", 4),
-        Action("m", "remember", "to memory", "Copy it into Claude Code's memory folder", 7),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("a", "add", "new", "Write a handoff"),
+        bind("r", "revise", "revise", "Change it, and keep why and what"),
+        bind("t", "start", "take up", "Mark it as in progress"),
+        bind("x", "resolve", "resolve", "Mark it as resolved, with its commit"),
+        bind("m", "remember", "to memory", "Copy it into Claude Code's memory folder", show=False),
+    ]
 
     def lines(self, status: Status) -> Sequence[Row]:
         return list(map(record_rows.handoff_line, status.handoffs))
@@ -122,14 +119,12 @@ class HandoffsTab(RecordTab[Handoff]):
 class NotesTab(RecordTab[Note]):
     TITLE = "Notes"
     EMPTY = "No note yet. a adds one: a fact, and the file that it rests on."
-    ACTIONS = (
-        *BROWSING,
-        Action("a", "add", "add", "Add a note", 4),
-        Action("c", "confirm", "confirm", "Say that it still holds", 3),
-        Action("r", "correct", "correct", "Give it new words", 3),
-        Action("x", "retract", "retract", "Withdraw it: it stays here and leaves the brief", 3),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("a", "add", "add", "Add a note"),
+        bind("c", "confirm", "confirm", "Say that it still holds"),
+        bind("r", "correct", "correct", "Give it new words"),
+        bind("x", "retract", "retract", "Withdraw it: it stays here and leaves the brief"),
+    ]
 
     def lines(self, status: Status) -> Sequence[Row]:
         return list(map(record_rows.note_line, status.notes))
@@ -172,8 +167,9 @@ class NotesTab(RecordTab[Note]):
 class FailuresTab(RecordTab[Failure]):
     TITLE = "Failures"
     EMPTY = "No failure is remembered. Checks and `journal run` keep the ones that they see."
-    ACTIONS = (*BROWSING, Action("x", "dismiss", "dismiss", "Close it without a pass", 3))
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("x", "dismiss", "dismiss", "Close it without a pass")
+    ]
 
     def lines(self, status: Status) -> Sequence[Row]:
         return list(map(record_rows.failure_line, status.failures))

@@ -4,13 +4,11 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.dom import DOMNode
 
 from journal.evidence import Evidence
 from journal.history.tidy import plan_tidy
 from journal.status.model import Status
-from journal.tui.base.keys import BACK, HELP, Action, bindings
-from journal.tui.base.screen import JournalScreen
+from journal.tui.base.screen import BACK, HELP, JournalScreen, bind
 from journal.tui.history.pages import TidyPage
 from journal.tui.history.records import FailuresTab, HandoffsTab, NotesTab
 from journal.tui.history.search import SearchScreen
@@ -44,18 +42,17 @@ class HistoryScreen(JournalScreen):
     """`select` is a record's id or topic."""
 
     AUTO_FOCUS = ""
-    ACTIONS = (
+    BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            Action(str(number), f"show_tab('{name}')", name, f"Show the {name}")
+            bind(str(number), f"show_tab('{name}')", name, f"Show the {name}", show=False)
             for number, name in enumerate(_TABS, 1)
         ),
-        Action("slash", "search", "search", "Search every record", 4),
-        Action("T", "tidy", "tidy", "Archive old finished items, after a preview"),
-        Action("u", "undo", "undo", "Take back your last write", 8),
+        bind("slash", "search", "search", "Search every record"),
+        bind("T", "tidy", "tidy", "Archive old finished items, after a preview", show=False),
+        bind("u", "undo", "undo", "Take back your last write", show=False),
         BACK,
         HELP,
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    ]
 
     def __init__(self, tab: str = "sessions", select: str = "") -> None:
         super().__init__()
@@ -72,10 +69,6 @@ class HistoryScreen(JournalScreen):
 
     def on_mount(self) -> None:
         self.action_show_tab(self._current)
-
-    def actions(self) -> list[tuple[DOMNode, Action]]:
-        tab = self._tabs[self._current]
-        return [*((tab, action) for action in tab.ACTIONS), *super().actions()]
 
     def show_status(self, status: Status) -> None:
         waiting = _waiting(status)
@@ -101,7 +94,6 @@ class HistoryScreen(JournalScreen):
         for other, tab in self._tabs.items():
             tab.display = other == name
         self._tabs[name].enter()
-        self.show_keys()
         self.show_status(self.journal.status)
 
     def action_back(self) -> None:
@@ -119,4 +111,4 @@ class HistoryScreen(JournalScreen):
         if plan and plan.changes:
             self.app.push_screen(TidyPage(plan, self.journal.feed.config.encoding))
         elif plan:
-            self.journal.tell(plan.label)
+            self.journal.show_notice(plan.label)

@@ -11,8 +11,7 @@ from journal.history.links import hit_link, hit_text
 from journal.history.model import Hit
 from journal.history.ranking import Document, find, query_words
 from journal.history.search import placed, read_corpus
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import JournalScreen
+from journal.tui.base.screen import JournalScreen, bind
 from journal.tui.history.tab import in_background, with_progress
 from widgets.fields import TextInput
 from widgets.hit_rows import highlighted, hit_rows
@@ -38,16 +37,15 @@ class SearchScreen(JournalScreen):
     SearchScreen #preview { display: none; }
     SearchScreen.wide #preview { display: block; }
     """
-    ACTIONS = (
-        Action("enter", "open", "open", "Go to the hit", 1, True),
-        Action("down", "step(1)", "next", "Go to the next hit", 2, True),
-        Action("up", "step(-1)", "before", "Go to the hit before", 2, True),
-        Action("pagedown", "page(1)", "page", "Go a page down", 0, True),
-        Action("pageup", "page(-1)", "page", "Go a page up", 0, True),
-        Action("escape", "back", "back", "Go back", 1),
-        Action("f1", "app.help", "help", "Show the keys of this screen", 3),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("enter", "open", "open", "Go to the hit", priority=True),
+        bind("down", "step(1)", "next", "Go to the next hit", priority=True),
+        bind("up", "step(-1)", "before", "Go to the hit before", priority=True),
+        bind("pagedown", "page(1)", "page", "Go a page down", show=False, priority=True),
+        bind("pageup", "page(-1)", "page", "Go a page up", show=False, priority=True),
+        bind("escape", "back", "back", "Go back"),
+        bind("f1", "app.help", "help", "Show the keys of this screen"),
+    ]
     AUTO_FOCUS = "Input"
 
     def __init__(self) -> None:

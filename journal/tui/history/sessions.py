@@ -13,9 +13,8 @@ from journal.repo.workspace import Workspace
 from journal.status.model import Status
 from journal.text.moments import now
 from journal.tui.base.dialogs import Form, Question
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import journal_of
-from journal.tui.history.tab import BROWSING, ListTab, in_background, with_progress
+from journal.tui.base.screen import bind, journal_of
+from journal.tui.history.tab import ListTab, in_background, with_progress
 from widgets.links import caution_rows
 from widgets.rows import Row, text_row
 from widgets.session_rows import TimelineRows, session_rows
@@ -34,11 +33,9 @@ _QUESTIONS = (
 class SessionsTab(ListTab):
     TITLE = "Sessions"
     IS_FLAT = True
-    ACTIONS = (
-        *BROWSING,
-        Action("f", "filter", "filter", "Filter by words, branch, person or agent, and date", 3),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("f", "filter", "filter", "Filter by words, branch, person or agent, and date"),
+    ]
 
     def __init__(self, wanted: str = "") -> None:
         super().__init__(wanted)
@@ -81,7 +78,7 @@ class SessionsTab(ListTab):
 
         self._show(timeline, await with_progress(self.list, matching) or [])
         if self.wanted:
-            journal_of(self).tell(f"There is no session {self.wanted}.")
+            journal_of(self).show_notice(f"There is no session {self.wanted}.")
             self.wanted = ""
             self.action_turn(False)
 
@@ -162,7 +159,7 @@ class SessionsTab(ListTab):
                     for name in ("since", "until")
                 )
             except ValueError:
-                journal_of(self).complain("Write a date as 2026-03-21.")
+                journal_of(self).show_error("Write a date as 2026-03-21.")
                 return None
             self._filter = SessionFilter(
                 since, until, answers["branch"], answers["actor"], answers["text"]

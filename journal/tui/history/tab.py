@@ -16,8 +16,7 @@ from journal.history.timeline import OnProgress
 from journal.repo.workspace import Workspace
 from journal.repo.writing import Planner
 from journal.status.model import Status
-from journal.tui.base.keys import Action, bindings
-from journal.tui.base.screen import journal_of
+from journal.tui.base.screen import bind, journal_of
 from widgets.line_list import LineList
 from widgets.rows import Row
 from widgets.tones import plain
@@ -26,12 +25,12 @@ T = TypeVar("T")
 
 _METER = 12
 BROWSING = (
-    Action("enter", "open", "open", "Read the detail; there, follow the link under the cursor", 2),
-    Action("right,l", "turn(True)", "detail", "Go to the detail"),
-    Action("left,h", "turn(False)", "list", "Go to the list"),
-    Action("tab,shift+tab", "other_pane", "pane", "Go to the other pane"),
-    Action("plus", "zoom", "zoom", "Show one pane alone, or both", 7),
-    Action("e", "edit", "edit", "Open its file in $EDITOR", 6),
+    bind("enter", "open", "open", "Read the detail; there, follow the link under the cursor"),
+    bind("right,l", "turn(True)", "detail", "Go to the detail", show=False),
+    bind("left,h", "turn(False)", "list", "Go to the list", show=False),
+    bind("tab,shift+tab", "other_pane", "pane", "Go to the other pane", show=False),
+    bind("plus", "zoom", "zoom", "Show one pane alone, or both", show=False),
+    bind("e", "edit", "edit", "Open its file in $EDITOR", show=False),
 )
 
 
@@ -66,8 +65,6 @@ async def with_progress(pane: Widget, work: Callable[[Workspace, OnProgress], T]
 
 
 class Tab(Container):
-    """Its subclass sets `ACTIONS`, and `BINDINGS = bindings(ACTIONS)`."""
-
     SCOPED_CSS = False  # The screen carries the class that says how wide it is.
     DEFAULT_CSS = """
     Tab { height: 1fr; layout: vertical; }
@@ -78,7 +75,6 @@ class Tab(Container):
     .wide Tab > .detail { width: 5fr; height: 1fr; }
     """
     TITLE: ClassVar[str] = ""
-    ACTIONS: ClassVar[tuple[Action, ...]] = ()
 
     def __init__(self, wanted: str = "") -> None:
         super().__init__()
@@ -97,7 +93,7 @@ class Tab(Container):
 
 
 class ListTab(Tab):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(BROWSING)
+    BINDINGS: ClassVar[list[BindingType]] = list(BROWSING)
     IS_FLAT: ClassVar[bool] = False
 
     def __init__(self, wanted: str = "") -> None:
@@ -166,8 +162,8 @@ class ListTab(Tab):
         if event.source is self.list and not isinstance(event, LineList.Chosen):
             self.show_detail()
 
-    async def on_line_list_chosen(self) -> None:
-        await self.action_open()
+    def on_line_list_chosen(self) -> None:
+        journal_of(self).act(self.action_open)
 
     def step_back(self) -> bool:
         if self._in_detail and not self._came_for_detail:
@@ -199,7 +195,7 @@ class ListTab(Tab):
         if file := self.list.target and self.file_of(self.list.target):
             await journal_of(self).edit(str(file))
         else:
-            journal_of(self).tell("There is no file to edit here.")
+            journal_of(self).show_notice("There is no file to edit here.")
 
     async def write(self, planner: Planner) -> object:
         """The user chose this record and this key, which is leave to write where it lives."""

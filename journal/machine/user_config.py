@@ -1,0 +1,31 @@
+"""The user's own settings for the app. No repository can set these."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from xdg_base_dirs import xdg_config_home
+
+from journal.errors import JournalError
+from journal.machine.disk import read_file
+
+
+class UserConfig(NamedTuple):
+    keys: Mapping[str, str] = {}  # by the action's name; several keys have commas between them
+    bell: bool = True
+    problem: str = ""  # why the file was not used
+
+
+def read_user_config() -> UserConfig:
+    path = os.path.join(xdg_config_home(), "session-journal", "config.toml")
+    try:
+        settings = tomllib.loads((read_file(path, path) or b"").decode("utf-8-sig"))
+    except (ValueError, JournalError) as error:
+        return UserConfig(problem=f"{path} cannot be read, so the defaults hold: {error}")
+    keys, bell = settings.get("keys", {}), settings.get("bell", True)
+    if not isinstance(keys, dict) or not all(isinstance(key, str) for key in keys.values()):
+        return UserConfig(problem=f'{path}: write each line under [keys] as clock_in = "i".')
+    if not isinstance(bell, bool):
+        return UserConfig(keys, problem=f"{path}: bell must be true or false.")
+    return UserConfig(keys, bell)
