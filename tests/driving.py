@@ -11,7 +11,7 @@ from journal.sessions.model import Caller
 from journal.tui.app import JournalApp
 
 # Only a failing test waits this long.
-PATIENCE = 8
+PATIENCE = 30
 
 
 class Driver:

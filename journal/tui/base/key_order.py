@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from textual import events
 from textual.app import App
+from textual.binding import ActiveBinding
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.widget import Widget
@@ -121,13 +122,18 @@ class KeyOrder:
                     for node in (self._app.focused or screen).ancestors_with_self[:-1]:
                         await _drain(node)
 
+    async def _run_binding(self, bound: ActiveBinding, event: events.Event) -> None:
+        """A widget may pass a key on, as a box does that has nothing to scroll."""
+        if not await self._app.run_action(bound.binding.action, bound.node):
+            await self._forward(event)
+
     async def _deliver(self, event: events.Key | events.Paste) -> None:
         focused, key = self._app.focused, event.key if isinstance(event, events.Key) else ""
         is_text = self._continues_text(event) or (isinstance(focused, TextArea) and key == "enter")
         bound = None if is_text else self._app.screen.active_bindings.get(key)
         if bound and bound.enabled:
             self._typing_into = None
-            self.act(partial(self._app.run_action, bound.binding.action, bound.node))
+            self.act(partial(self._run_binding, bound, event))
         else:
             is_letter = isinstance(event, events.Key) and event.is_printable
             takes_text = is_letter and focused and focused.check_consume_key("a", "a")
