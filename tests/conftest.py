@@ -12,7 +12,17 @@ from tests.repository import Repository
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-_FOREIGN = ("GIT_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_", "JOURNAL_", "XDG_", "NOTION_")
+_FOREIGN = (
+    "GIT_",
+    "CLAUDE",
+    "CODEX_",
+    "GEMINI_",
+    "CURSOR_",
+    "OPENCODE_",
+    "JOURNAL_",
+    "XDG_",
+    "NOTION_",
+)
 # These move branches, or read reflogs and stashes, so they run on both of git's ref formats.
 _GIT_TESTS = (
     "tests/clock/test_commits.py",

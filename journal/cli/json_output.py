@@ -76,6 +76,9 @@ def session_json(session: Session) -> Json:
         "rebuild_seconds done decisions blockers next failures file where "
         "unattributed interruption",
     ) | {
+        "conversation": session.conversation or None,
+        "asked": session.asked or None,
+        "last_words": session.said or None,
         "checks": [picked(check, "name result evidence passed total") for check in session.checks],
         "commands": [picked(run, "command exit_code times") for run in session.commands],
     }
@@ -95,6 +98,7 @@ def status_json(status: Status) -> Json:
         "checks": list(map(check_json, status.checks)),
         "git": git and picked(git, "branch head uncommitted") | {"dirty": bool(git.uncommitted)},
         "last_session": status.last_session and session_json(status.last_session),
+        "last_conversation": status.last_conversation and session_json(status.last_conversation),
         "last_words": [
             picked(words, "session_id actor text contradiction") for words in status.last_words
         ],

@@ -9,6 +9,7 @@ COMMANDS = {
     "The daily loop": (
         ("in", "clock_in", "clock in, and print the brief"),
         ("out", "clock_out", "run the checks and clock out"),
+        ("continue", "continuing", "resume an agent's conversation, or start one from the brief"),
         ("status", "status", "show progress, work, checks and drift"),
         ("next", "status", "print the first open step"),
         ("brief", "status", "print what the next session needs"),

@@ -12,7 +12,9 @@ from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import last_session
 from journal.sessions.model import LiveSession
-from journal.text.plain import storable
+from journal.stores.conversations import recent_conversations
+from journal.text.moments import epoch, now
+from journal.text.plain import clip, storable
 
 _MOST_NEW_FILES = 30
 _LONGEST_SUMMARY = 110
@@ -48,13 +50,22 @@ def _own_commits_of_today(workspace: Workspace) -> list[Commit]:
     return [commit for commit in own if any(is_work(path) for path, _ in commit.contents)]
 
 
+def _asked_of_agents(workspace: Workspace, live: LiveSession | None) -> list[str]:
+    """Name the conversations that changed something here since the clock-in, or the last record."""
+    last = last_session(workspace).session
+    since = epoch(live.session.started) if live else epoch(last.ended) if last else 0
+    since = since or now().timestamp() - 12 * 3600
+    own = (c for c in reversed(recent_conversations(workspace)) if c.root == workspace.root)
+    return [clip(c.title or c.asked, _LONGEST_SUMMARY) for c in own if c.changed > since]
+
+
 def suggested_summary(workspace: Workspace, live: LiveSession | None) -> str:
-    """From the session's commits, or else from what it ticked."""
+    """Suggest one from the session's commits, its ticks, or else what agents were asked."""
     commits: Sequence[Commit] = observe(workspace, live).commits
     if not commits and live is None and last_session(workspace).session is None:
         commits = _own_commits_of_today(workspace)
     said = [c.subject for c in commits if not c.subject.startswith(("fixup!", "squash!"))]
-    said = said or list(live.session.done if live else ())
+    said = said or list(live.session.done if live else ()) or _asked_of_agents(workspace, live)
     phrases = list(dict.fromkeys(_phrase(text) for text in map(storable, said) if text))
     lengths = accumulate(len(phrase) + 2 for phrase in phrases)
     fitting = max(1, sum(length <= _LONGEST_SUMMARY for length in lengths))

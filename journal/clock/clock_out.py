@@ -1,14 +1,23 @@
 """Clocking out: everything that the next session gets, written at once."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from journal.checks.model import CheckRun
 from journal.checks.running import run_checks
 from journal.clock.clock_in import actor_name
-from journal.clock.closing import ending, observed_session, progress_changes, text_at_clock_in
+from journal.clock.closing import (
+    dead_ends,
+    ending,
+    observed_session,
+    progress_changes,
+    text_at_clock_in,
+)
 from journal.clock.commits import all_uncommitted_work, commit_journal, commit_work, work_to_commit
+from journal.clock.forgotten import refuse_end
 from journal.clock.observe import observe
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
@@ -31,7 +40,7 @@ from journal.sessions.model import PERSON, Caller, LiveSession, Session
 from journal.sessions.open import dropping_draft
 from journal.text.lines import escape_text
 from journal.text.matching import comparable, matches, required
-from journal.text.moments import now
+from journal.text.moments import epoch, now
 from journal.text.plain import some, storable
 from journal.work.actions import WorkUpdate, changing_work
 from journal.work.contract import names_finished_step, outside_scope
@@ -57,6 +66,7 @@ class ClockOut(NamedTuple):
     also_done: tuple[str, ...] = ()  # unlike `done`, these close only an item with the same words
     ticked: tuple[Item, ...] = ()  # open items, picked by their place
     task: WorkState | None = None  # that `work` was typed for; None: the active one
+    at: datetime | None = None  # when the work ended, for someone who forgot to clock out
 
 
 class ClockedOut(NamedTuple):
@@ -205,12 +215,14 @@ def plan_clock_out(
     step = step_of(read_sources(workspace), work) if work and request.finishes_task else None
     if step and step not in request.ticked:
         request = request._replace(ticked=(*request.ticked, step))
-    observed = observe(workspace, live, committed)
+    if request.at:
+        refuse_end(live, request.at)
+    observed = observe(workspace, live, committed, request.at.timestamp() if request.at else inf)
     checks = tuple(_as_of(observed.tree, check) for check in ran)
     # A failure is worth passing on even if stale; a stale pass would be a false claim.
     outdated = [c for c in checks if c.evidence is Evidence.STALE and c.result == "passed"]
     ran = [check for check in checks if check not in outdated]
-    session = observed_session(workspace, live, observed, work, ran)
+    session = observed_session(workspace, live, observed, work, ran, request.at)
     finished = _finished(workspace, live, request, ran)
     updated = _updating_progress(workspace, request, finished, ran)
     ticked = [item.text for item in finished.ticked]
@@ -221,6 +233,7 @@ def plan_clock_out(
         actor=session.actor or actor_name(workspace, caller),
         done=done,
         decisions=(*session.decisions, *(storable(each.title) for each in request.decisions)),
+        events=(*session.events, *dead_ends(request.work, epoch(session.ended))),
         blockers=request.blockers,
         next=request.next,
         progress_diff=progress_changes(text_at_clock_in(workspace, live), text),

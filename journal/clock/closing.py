@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from datetime import datetime
+from itertools import accumulate, groupby
 from typing import TypeVar
 
 from journal.checks.failures.actions import publishing_failures
 from journal.checks.store import read_results
 from journal.clock.observe import Observed, observe
+from journal.clock.shell_changes import changed_at
 from journal.evidence import CheckState, Evidence
 from journal.machine.captured import cleaned_command
 from journal.progress.model import merged
@@ -17,22 +19,25 @@ from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
 from journal.repo.locations import read_source
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
+from journal.sessions.caller import conversation_of
 from journal.sessions.finished import creating_session, dated_ahead, last_session, session_file
 from journal.sessions.model import (
     PROCESS_ENDED,
     CommandOutcome,
+    Event,
     LiveSession,
-    OpenSession,
     Session,
     summed_up,
 )
 from journal.sessions.open import closing_session, read_baseline
+from journal.sessions.timekeeping import TimeOnClock, time_on_clock
 from journal.sessions.turns import keeping_parting_words, parting_words
 from journal.sessions.unshared import keeping_details, shared_session
 from journal.text.diffs import text_diff
 from journal.text.moments import at_epoch, epoch, new_id, now, stamp
-from journal.text.plain import clip, counted, some
+from journal.text.plain import clip, counted, some, storable
 from journal.text.shell_commands import only_looks
+from journal.work.actions import WorkUpdate
 from journal.work.contract import judge
 from journal.work.model import WorkState
 from journal.work.store import tasks_of, unshared_works
@@ -45,6 +50,7 @@ _MOST_BYTES_A_LIST = 12 * 1024
 _MOST_COMMANDS = 30
 _LONGEST_KEPT = 500_000  # characters
 _MOST_DIFF_LINES = 80
+_MOST_EVENTS = 300
 
 
 def _fitting(items: Sequence[T]) -> tuple[T, ...]:
@@ -81,21 +87,56 @@ def _telling_commands(
     return tuple(run for run in runs if run in kept)
 
 
+def _story(live: LiveSession) -> tuple[Event, ...]:
+    """Keep what is worth telling later: no looks, and a row of edits to one file only once."""
+    seen = (
+        next(alike)
+        for (kind, text, _), alike in groupby(live.events, lambda event: event[1:4])
+        if kind != "activity" and not (kind == "command" and only_looks(text))
+    )
+    return (*(Event(*each) for each in live.session.given), *list(seen)[-_MOST_EVENTS:])
+
+
+def dead_ends(update: WorkUpdate, at: float) -> list[Event]:
+    return [Event(at, "ruled out", storable(text)) for text in update.add.get("ruled_out", ())]
+
+
+def _time_worked(
+    workspace: Workspace, live: LiveSession, observed: Observed, until: datetime | None
+) -> tuple[datetime, TimeOnClock]:
+    """Give a session's end and its time. One that was forgotten ends with its last work."""
+    started, moments = epoch(live.session.started), list(live.moments)
+    if not live.session.hooked:
+        # With the app closed, only the files themselves show when they were worked on.
+        uncommitted = dict(observed.tree.uncommitted)
+        moments += (changed_at(workspace, file) for file in observed.files if file in uncommitted)
+    if until:
+        # Whoever names the end was at work until then, on that day at least.
+        last = max([started, *(at for at in moments if at <= until.timestamp())])
+        if at_epoch(last).date() == until.date():
+            moments += range(int(last), int(until.timestamp()), 3600)
+        return until, time_on_clock(started, moments, until.timestamp())
+    moment = now()
+    time = time_on_clock(started, moments, moment.timestamp())
+    if time.asleep or live.interruption == PROCESS_ENDED:
+        return at_epoch(time.last_active), time_on_clock(started, moments, time.last_active)
+    return moment, time
+
+
 def observed_session(
     workspace: Workspace,
     live: LiveSession | None,
     observed: Observed,
     work: WorkState | None,
     ran: Sequence[CheckState] = (),
+    until: datetime | None = None,
 ) -> Session:
-    """All of a record that nobody has to type."""
-    moment = now()
+    """Make all of a record that nobody has to type. `until` is its end, if that is past."""
+    moment = until or now()
     verified = read_results(workspace, observed.tree.fingerprint)
     checks = {check.name: check for check in verified if check.evidence is Evidence.VERIFIED}
     checks.update({check.name: check for check in ran if check.result != "not run"})
-    # A session that was forgotten belongs to the day on which it happened.
-    has_stopped = live and (live.asleep or live.interruption == PROCESS_ENDED)
-    ended = at_epoch(live.last_active) if live and has_stopped else moment
+    ended, time = _time_worked(workspace, live, observed, until) if live else (moment, None)
     session = Session(
         id=new_id(ended, live.session.id.rpartition("-")[2] if live else ""),
         task=work.task if work else "",
@@ -112,16 +153,19 @@ def observed_session(
         tree=observed.tree.fingerprint,
         uncommitted=_fitting(observed.tree.uncommitted),
         commands=_telling_commands(workspace, observed.commands),
-        days=live.days if live and len(live.days) > 1 else (),
+        days=time.days if time and len(time.days) > 1 else (),
         after=dated_ahead(workspace),
+        conversation=conversation_of(live.session.key if live else workspace.user.conversation),
     )
-    if live is None:
+    if live is None or time is None:
         return session
     return session._replace(
         actor=live.session.actor,
         task=live.session.task or session.task,
         started=live.session.started,
-        seconds=round(live.seconds),
+        seconds=round(time.seconds),
+        spans=time.spans if time.nights else (),
+        events=_story(live),
         done=live.session.done,
         decisions=live.session.decisions,
     )
@@ -162,13 +206,15 @@ def _describe(observed: Observed) -> str:
     return ", ".join(part for part in parts if part) or "changed only the journal"
 
 
-def _is_news(workspace: Workspace, opened: OpenSession, observed: Observed) -> bool:
-    ran = [run for run in observed.commands if not only_looks(run.command)]
-    if observed.files or opened.done or opened.decisions or any(run.exit_code for run in ran):
+def _is_news(workspace: Workspace, live: LiveSession, observed: Observed) -> bool:
+    """Tell whether it changed or broke something. A review does neither."""
+    opened = live.session
+    failed = (event for event in live.events if event.has_failed and not only_looks(event.text))
+    if observed.files or observed.unattributed or opened.done or opened.decisions or any(failed):
         return True
-    if not (ran or observed.commits):
+    if not observed.commits:
         return False
-    # Testing or committing what one's own clock-out saw must not bury that clock-out's summary.
+    # Committing what one's own clock-out saw must not bury that clock-out's summary.
     last = last_session(workspace).session
     return not (
         last and last.actor == opened.actor and last.tree == observed.tree.fingerprint != ""
@@ -179,7 +225,7 @@ def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
     """End a session that nobody clocked out of. One that did nothing leaves no record."""
     observed = observe(workspace, live)
     opened = live.session
-    if not _is_news(workspace, opened, observed):
+    if not _is_news(workspace, live, observed):
         return Plan(
             "Closed a session in which nothing happened", closing_session(workspace, opened.key)
         )

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Sequence
 from datetime import datetime
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from journal.evidence import Evidence
@@ -25,6 +25,9 @@ from journal.sessions.open import read_open_sessions
 from journal.text.dates import find_date
 from journal.text.lines import split_lines
 from journal.text.moments import at_epoch, epoch, id_moment, new_id, parse_stamp, stamp
+
+if TYPE_CHECKING:
+    from journal.stores.model import MadeCommit
 
 _PAUSE = 2 * 3600  # between two commits, this much ends a session
 _SLACK = 3 * 24 * 3600
@@ -182,7 +185,11 @@ def _rebuilt(row: list[Any]) -> Session:
 
 
 def _from_git(
-    workspace: Workspace, began: float, known: tuple[str, ...], writing: Sequence[str]
+    workspace: Workspace,
+    began: float,
+    known: tuple[str, ...],
+    made: Sequence["MadeCommit"],
+    writing: Sequence[str],
 ) -> list[Session]:
     git = workspace.git
     head = head_commit(git)
@@ -191,17 +198,21 @@ def _from_git(
 
     def compute() -> list[list[Any]]:
         own = is_own(workspace)
+        shorts, rebased = {each.short for each in made}, {(e.at, e.subject) for e in made}
         commits = [
             commit
             for commit in whole_log(git, head, _MOST_COMMITS)
             if 0 < commit.authored <= began and not commit.hash.startswith(known)
+            if commit.short not in shorts and (commit.authored, commit.subject) not in rebased
         ]
-        found = from_commits(
-            commits, lambda c: not all(own(path) for path, _ in c.contents), set(writing)
-        )
+
+        def is_work(commit: Commit) -> bool:
+            return commit.hash in git.cut_off or not all(own(path) for path, _ in commit.contents)
+
+        found = from_commits(commits, is_work, set(writing))
         return [[getattr(each, key) for key in _FIELDS] for each in found]
 
-    about = repr((head, began, git.is_shallow, writing))
+    about = repr((head, began, sorted(git.cut_off), writing, sorted(made)))
     return list(map(_rebuilt, workspace.cache("inferred", 2).recall(about, compute)))
 
 
@@ -233,9 +244,13 @@ def _commits_that_wrote(
 
 
 def inferred_sessions(
-    workspace: Workspace, recorded: Sequence[str], *, to_share: bool = False
+    workspace: Workspace,
+    recorded: Sequence[str],
+    made: Sequence["MadeCommit"] = (),
+    *,
+    to_share: bool = False,
 ) -> list[Session]:
-    """Newest first, as the `recorded` ids are."""
+    """List them, the newest first. `made` are the commits that agents were seen to make."""
     began, known = _journal_began(workspace, recorded)
     source, progress = _the_log(workspace)
     if to_share and not is_shared(workspace, source.file):
@@ -251,5 +266,5 @@ def inferred_sessions(
         if (entry.date and entry.date < first_day) or min(age.at, _YEAR_3000) <= began
     ]
     commits = _commits_that_wrote(workspace, source, entries)
-    sittings = _from_git(workspace, began, known, sorted(filter(None, commits)))
+    sittings = _from_git(workspace, began, known, made, sorted(filter(None, commits)))
     return with_entries(sittings, entries, source.file, commits)

@@ -4,7 +4,10 @@ from datetime import date
 from typing import NamedTuple
 
 from journal.checks.failures.model import Failure
+from journal.text.moments import at_epoch
+from journal.text.plain import clip, one_line
 
+_LONGEST_LINE = 400
 REBUILD_MARK = 180  # seconds from clock-in to the first work
 
 
@@ -34,6 +37,27 @@ class Link(NamedTuple):
     number: int = 0  # a file's line, or a revision's place in its history
 
 
+class StoryLine(NamedTuple):
+    at: float  # 0 where it is not known
+    kind: str  # asked, took up, edited, ran, failed, passed, ruled out, decided, ticked, ...
+    text: str
+    note: str = ""  # how it came out, in a few words
+    detail: str = ""  # to read in full
+    link: Link | None = None
+
+    @property
+    def time(self) -> str:
+        return f"{at_epoch(self.at):%H:%M}" if self.at else ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.text}: {self.note}" if self.note else self.text
+
+    @property
+    def short(self) -> str:
+        return clip(one_line(self.words), _LONGEST_LINE)
+
+
 class Shown(NamedTuple):
     kind: str
     id: str
@@ -41,6 +65,7 @@ class Shown(NamedTuple):
     file: str
     text: str
     where: str = ""
+    story: tuple[StoryLine, ...] | None = None  # of a session
 
 
 class Day(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from journal.handoffs.model import Handoff, RevisionChange
+from journal.history.model import StoryLine
 from journal.sessions.model import CONTRACT_WORDS, CommandOutcome, Session
 from journal.text.moments import clock, parse_stamp
 from journal.text.record import block_section, list_section
@@ -42,11 +43,17 @@ def session_facts(session: Session, unmerged: str = "") -> list[tuple[str, str]]
         ("scope", CONTRACT_WORDS.get(session.contract, "")),
         ("unattributed", ", ".join(session.unattributed)),
         ("id", session.id),
+        ("agent's id", session.conversation),
     ]
     return [(label, value) for label, value in facts if value]
 
 
-def session_text(session: Session, unmerged: str = "") -> str:
+def _story_section(story: Sequence[StoryLine]) -> str:
+    rows = [f"{line.time:<5} {line.kind:<9} {line.short}\n" for line in story]
+    return "".join(["\n## Story\n", *rows]) if rows else ""
+
+
+def session_text(session: Session, unmerged: str = "", story: Sequence[StoryLine] = ()) -> str:
     facts = [("evidence", session.evidence.label), *session_facts(session, unmerged)]
     checks = [
         " ".join(filter(None, (f"{check.name}:", check.result, check.count_text, "(claimed)")))
@@ -54,7 +61,8 @@ def session_text(session: Session, unmerged: str = "") -> str:
     ]
     return (
         f"# {session.summary}\n"
-        + "".join(f"{label:<9}{value}\n" for label, value in facts)
+        + "".join(f"{label:<8} {value}\n" for label, value in facts)
+        + _story_section(story)
         + list_section("Done", session.done)
         + list_section("Decisions", session.decisions)
         + list_section("Blockers", session.blockers)

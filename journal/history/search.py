@@ -1,4 +1,4 @@
-"""Searching every kind of record. Sessions are read raw, and none of them is parsed."""
+"""Searching every kind of record."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -12,54 +12,37 @@ from journal.errors import JournalError
 from journal.handoffs.memory_folder import WithMemory
 from journal.handoffs.read import topic_of
 from journal.handoffs.store import LOCAL_REVISIONS, REVISIONS, handoff_files
-from journal.history.inferred import inferred_sessions
 from journal.history.model import Hit
 from journal.history.ranking import Document, document, find
+from journal.history.session_documents import (
+    inferred_document,
+    session_documents,
+    text_to_search,
+    told_documents,
+)
+from journal.history.timeline import Timeline
 from journal.notes.store import note_files
 from journal.progress.model import ARCHIVE, ROLES
 from journal.progress.sources import read_sources
 from journal.repo.records import record_files
 from journal.repo.sharing import unshared_twin
 from journal.repo.workspace import WithAbsent, Workspace
-from journal.sessions.finished import session_file, session_ids
-from journal.sessions.model import Session
-from journal.sessions.unshared import words_of_details
 from journal.text.lines import split_lines
 from journal.work.store import work_files
-
-
-def _text(workspace: Workspace, file: str) -> str:
-    """A file that cannot be read is passed over here. `journal doctor` names it."""
-    try:
-        return workspace.read_text(file, workspace.cache("search")) or ""
-    except JournalError:
-        return ""
-
-
-def session_documents(workspace: Workspace, ids: Iterable[str]) -> Iterator[Document]:
-    for id in ids:
-        file = session_file(id)
-        text = _text(workspace, file) + words_of_details(workspace, file)
-        yield document("session", id, file, text)
-
-
-def inferred_document(session: Session) -> Document:
-    text = "\n".join((session.summary, *session.done, *session.files, *session.commits))
-    return document("session", session.id, "", f"{text}\n{session.actor}", session.summary)
 
 
 def _records(workspace: Workspace) -> Iterator[Document]:
     reader = WithMemory(workspace)
     for file in handoff_files(workspace):
-        yield document("handoff", topic_of(file), file, _text(reader, file))
+        yield document("handoff", topic_of(file), file, text_to_search(reader, file))
     for file in note_files(workspace):
-        yield document("note", "", file, _text(reader, file))
+        yield document("note", "", file, text_to_search(reader, file))
     for folder in (REVISIONS, LOCAL_REVISIONS):
         for file in reversed(record_files(workspace, folder)):
             topic = file.rpartition("/")[2].rsplit("-", 2)[0]
-            yield document("revision", topic, file, _text(workspace, file))
+            yield document("revision", topic, file, text_to_search(workspace, file))
     for file in work_files(workspace):
-        yield document("task", "", file, _text(workspace, file))
+        yield document("task", "", file, text_to_search(workspace, file))
 
 
 def _failures(workspace: Workspace) -> Iterator[Document]:
@@ -68,7 +51,7 @@ def _failures(workspace: Workspace) -> Iterator[Document]:
     records = {local.failure.record for local in own}
     for file in record_files(workspace, FAILURES):
         if file not in records:
-            yield document("failure", "", file, _text(workspace, file))
+            yield document("failure", "", file, text_to_search(workspace, file))
     for local in own:
         failure = local.failure
         yield document("failure", failure.id, failure.record, write_failure(failure))
@@ -83,7 +66,7 @@ def _lines(kind: str, file: str, text: str, taken: Iterable[int] = ()) -> Iterat
 
 def _user_files(workspace: Workspace) -> Iterator[Document]:
     source, log = read_decision_files(workspace)
-    lines_of = cache(lambda file: split_lines(_text(workspace, file)))
+    lines_of = cache(lambda file: split_lines(text_to_search(workspace, file)))
     taken: dict[str, list[int]] = defaultdict(list)
     for decision in log.decisions if log.newest_first else reversed(log.decisions):
         if decision.form != "record":
@@ -91,7 +74,7 @@ def _user_files(workspace: Workspace) -> Iterator[Document]:
             own = lines_of(decision.file)[decision.line - 1 : decision.end_line]
             text, line = "\n".join(own), decision.line
         else:
-            text, line = _text(workspace, decision.file), 1
+            text, line = text_to_search(workspace, decision.file), 1
         yield document("decision", decision.id, decision.file, text, decision.title, line)
     yield from _lines("decision", source.file, source.text, taken[source.file])
     for plan in read_sources(workspace, every=True):
@@ -105,15 +88,15 @@ def _user_files(workspace: Workspace) -> Iterator[Document]:
             yield from _lines("progress", plan.file, plan.source.text, taken[plan.file])
     for folder in (ARCHIVE, unshared_twin(ARCHIVE)):
         for file in reversed(record_files(workspace, folder)):
-            yield from _lines("archive", file, _text(workspace, file))
+            yield from _lines("archive", file, text_to_search(workspace, file))
 
 
 def _sessions(workspace: Workspace) -> Iterator[Document]:
-    ids = session_ids(workspace)
-    yield from session_documents(workspace, ids)
+    timeline = Timeline(workspace)
+    yield from told_documents(workspace, timeline.told.values())
+    yield from session_documents(workspace, timeline.in_order(timeline.recorded, ()))
     # An entry of the progress file is found there, with its line.
-    inferred = (session for session in inferred_sessions(workspace, ids) if session.commits)
-    yield from map(inferred_document, inferred)
+    yield from (inferred_document(each) for each in timeline.inferred.values() if each.commits)
 
 
 def documents(workspace: Workspace) -> Iterator[Document]:

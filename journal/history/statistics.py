@@ -1,33 +1,32 @@
 """Sums over sessions. What was not measured stays unknown, and never counts as zero."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import median
 
 from journal.checks.failures.model import Failure
-from journal.checks.failures.store import read_failures
 from journal.evidence import CheckState, Evidence
 from journal.history.model import CheckTrend, Day, SessionFilter, Statistics
 from journal.history.timeline import OnProgress, Timeline
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
-from journal.sessions.timekeeping import seconds_by_day
+from journal.sessions.timekeeping import seconds_by_day, seconds_on_clock
+from journal.stores.failures import all_failures
 from journal.text.moments import parse_stamp
 
 
 def _time(sessions: Sequence[Session]) -> tuple[int | None, int]:
     """The seconds on the clock, and how many sessions were not timed."""
-    timed = [session.seconds for session in sessions if session.seconds is not None]
-    return sum(timed) if timed else None, len(sessions) - len(timed)
+    timed = [session for session in sessions if session.seconds is not None]
+    return seconds_on_clock(timed) if timed else None, len(sessions) - len(timed)
 
 
 def _days(sessions: Sequence[Session]) -> tuple[Day, ...]:
     """A session counts on the day of its start, and its time on the days that had it."""
-    begun, seconds = defaultdict(list), Counter[str]()
+    begun, seconds = defaultdict(list), seconds_by_day(sessions)
     for session in sessions:
         if started := parse_stamp(session.started):
             begun[started.date().isoformat()].append(session)
-        seconds.update(seconds_by_day(session))
     return tuple(
         Day(day, len(begun[day]), seconds.get(day), _time(begun[day])[1])
         for day in sorted({*begun, *seconds})
@@ -43,13 +42,14 @@ def _trends(sessions: Sequence[Session]) -> Iterable[CheckTrend]:
 
 def summarise(sessions: Sequence[Session], failures: Iterable[Failure]) -> Statistics:
     """`sessions` come oldest first."""
-    recorded = [session for session in sessions if session.evidence is not Evidence.INFERRED]
+    known = [session for session in sessions if session.evidence is not Evidence.INFERRED]
+    recorded = [session for session in known if session.file]
     rebuilds = tuple(session.rebuild_seconds for session in recorded)
     measured = [seconds for seconds in rebuilds if seconds is not None]
     repeated = (failure for failure in failures if len(failure.seen) > 1)
     return Statistics(
         len(sessions),
-        len(sessions) - len(recorded),
+        len(sessions) - len(known),
         *_time(sessions),
         days=_days(sessions),
         checks=tuple(_trends(recorded)),
@@ -62,6 +62,6 @@ def summarise(sessions: Sequence[Session], failures: Iterable[Failure]) -> Stati
 def read_statistics(workspace: Workspace, on_progress: OnProgress | None = None) -> Statistics:
     timeline = Timeline(workspace)
     sessions = list(timeline.sessions(SessionFilter(), on_progress))
-    failures = read_failures(workspace)
+    failures = all_failures(workspace)
     problems = tuple(each.message for each in (*timeline.problems.values(), *failures.problems))
     return summarise(sessions[::-1], failures.records)._replace(problems=problems)

@@ -25,3 +25,10 @@ def has_ended(pid: int, space: str) -> bool:
     with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as facts:
         return facts.read().rpartition(b") ")[2].startswith(b"Z")
     return False
+
+
+def start_time(pid: int) -> str:
+    """Give what tells a process from a later one with its id, or "" where that is not known."""
+    with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as facts:
+        return facts.read().rpartition(b") ")[2].split()[19].decode()
+    return ""

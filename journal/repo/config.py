@@ -26,7 +26,7 @@ _KEYS = {
     ),
     "files": ("progress", "decisions", "encoding"),
     "headings": ("state", "done", "doing", "blockers", "next", "why", "rejected", "constraints"),
-    "agents": ("keep_last_message",),
+    "agents": ("keep_last_message", "read_stores"),
     "brief": ("budget",),
     "commit": ("subject",),
     "sources": ("use", "next_list", "next_file", *LISTS_OF_SOURCES),
@@ -122,6 +122,7 @@ def read_config(text: str) -> Config:
         commit_subject=typed_value(tables["commit"], "subject", "").strip()
         or default.commit_subject,
         keep_last_message=typed_value(tables["agents"], "keep_last_message", True),
+        read_stores=typed_value(tables["agents"], "read_stores", True),
         private=typed_value(top, "private", False),
         leading_source=_path(tables["sources"], "use"),
         next_list=typed_value(tables["sources"], "next_list", ""),

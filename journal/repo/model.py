@@ -44,6 +44,7 @@ class Config(NamedTuple):
     warnings: tuple[str, ...] = ()
     next_list: str = ""  # the title of the list that takes new steps
     next_file: str = ""  # that holds it; empty for the journal's section
+    read_stores: bool = True
 
     @property
     def named_sources(self) -> tuple[str, ...]:

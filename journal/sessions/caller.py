@@ -63,6 +63,7 @@ def sessions_of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveS
 
 def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession | None:
     """None if the caller has not clocked in."""
+    sessions = [live for live in sessions if not live.is_from_store]
     by_key = {live.session.key: live for live in sessions}
     if named := caller.session_id:
         key = session_key(Caller(agent_session=named))
@@ -107,6 +108,13 @@ def _conversation(agent: str, key: str) -> str:
     """Give the key of a session, or "" if it only stands in for an id that is not known."""
     is_stand_in = key in (PERSON, session_key(Caller(agent_session=agent)))
     return "" if is_stand_in or key.startswith(_SERVER_KEY) else key
+
+
+def conversation_of(key: str) -> str:
+    """Give the agent's own id in a session's key, or "" if it holds none."""
+    conversation = key.removeprefix("agent-")
+    is_known = key != PERSON and conversation not in VENDORS and not key.startswith(_SERVER_KEY)
+    return conversation if is_known else ""
 
 
 def user_of(workspace: Workspace, caller: Caller) -> User:

@@ -88,15 +88,18 @@ class LastSession(NamedTuple):
 
 
 def last_session(workspace: Workspace) -> LastSession:
-    """The newest one on this branch or its ancestors."""
-    problem = None
+    """Find the newest on this branch or its ancestors. One that changed nothing hides no other."""
+    problem = idle = None
     for _, session_id in _newest_first(workspace, _LOOK_BACK):
         listing = read_records(workspace, [session_file(session_id)], read_session)
         problem = problem or next(iter(listing.problems), None)
         for session in listing.records:
             if belongs_here(workspace.git, session.branch, session.head, session.file):
-                return LastSession(with_details(workspace, session), problem)
-    return LastSession(None, problem)
+                session = with_details(workspace, session)
+                if not session.has_changed_nothing:
+                    return LastSession(session, problem)
+                idle = idle or session
+    return LastSession(idle, problem)
 
 
 def sessions_after(workspace: Workspace, moment_id: str) -> tuple[Session, ...]:

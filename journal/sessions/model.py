@@ -15,6 +15,7 @@ from journal.vendors.vendor import PROMPT
 PERSON = "person"
 SEEN_BEFORE = "seen before"  # the remark on a command that failed in a known way
 SHOWS_FAILURES = "its output shows failures"  # the remark on one whose status was hidden
+SHOWS_PASSES = "its output shows a pass"
 PROCESS_ENDED, MID_TURN = "its process ended", "in the middle of a turn"
 CONTRACT_WORDS = {
     "followed": "kept to the task's scope and proof",
@@ -39,18 +40,37 @@ class Caller(NamedTuple):
 AgentState = Literal["", "working", "waiting", "stopped"]
 
 
-class Event(NamedTuple):
-    """Something observed during an open session.
+EventKind = Literal[
+    "edit",  # by an agent's tool
+    "change",  # to the tree, which the app saw
+    "command",
+    "activity",  # only shows that somebody was there
+    # What was given to the journal:
+    "took up",
+    "ticked",
+    "decided",
+    "ruled out",
+    # What only an agent's store has:
+    "asked",
+    "said",
+    "committed",
+    "title",
+    "plan",
+    "todo",
+    "turn",
+    "place",
+]
 
-    `edit` is reported by an agent's hook, `change` is a change to the tree that the app saw, and
-    `activity` only shows that somebody was there.
-    """
+
+class Event(NamedTuple):
+    """Something that happened in a session, whoever saw it."""
 
     at: float
-    kind: Literal["edit", "change", "command", "activity"]
-    text: str = ""  # the path, or the command
+    kind: EventKind
+    text: str = ""  # such as the path, or the command
     exit_code: int | None = None  # None: the outcome is unknown
     remark: str = ""
+    detail: str = ""  # such as a part of a command's output
 
     @property
     def is_prompt(self) -> bool:
@@ -117,6 +137,7 @@ class OpenSession(NamedTuple):
     ticked: tuple[str, ...] = ()  # those of `done` that were open items
     task_id: str = ""  # of the work state that it is on
     progress_file: str = ""  # that its baseline was taken from
+    given: tuple[tuple[float, EventKind, str], ...] = ()  # to the journal: when, how and what
 
 
 class LiveSession(NamedTuple):
@@ -130,7 +151,6 @@ class LiveSession(NamedTuple):
     asleep: bool = False  # and nothing has happened in it since
     context_percent: float | None = None
     worktree: str = ""  # empty for this one
-    days: tuple[tuple[str, int], ...] = ()  # the seconds of each day
     state: AgentState = ""  # empty for a person
     state_since: float = 0
     last_message: str = ""  # an excerpt of the agent's last reply, or the question that it asked
@@ -141,6 +161,7 @@ class LiveSession(NamedTuple):
     todos: tuple[Todo, ...] = ()
     tmux_pane: str = ""  # such as "%3", where a hook has seen it
     tmux_socket: str = ""
+    moments: tuple[float, ...] = ()  # at which something happened in it
     is_from_store: bool = False  # It never clocked in, so there is nothing to close.
 
 
@@ -192,6 +213,18 @@ class Session(NamedTuple):
     where: str = ""  # if its file is not in this working tree: such as "on branch hotfix"
     interruption: str = ""
     unattributed: tuple[str, ...] = ()  # changed meanwhile, perhaps by someone else
+    # No record holds the rest.
+    conversation: str = ""  # the agent's own id
+    spans: tuple[tuple[float, float], ...] = ()  # that were on the clock
+    events: tuple[Event, ...] = ()  # Of a past session, only `events_of` reads them.
+    asked: str = ""  # the conversation's first prompt
+    said: str = ""  # and its last reply
+
+    @property
+    def has_changed_nothing(self) -> bool:
+        """Whether it only looked or tested, and nobody summed it up, as a review does."""
+        changes = (self.files, self.unattributed, self.commits, self.done, self.decisions)
+        return self.evidence is Evidence.OBSERVED and not any(changes)
 
 
 def _read_check(row: Fields) -> CheckState:

@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TypeVar
 
 from journal.errors import JournalError, problem_with
 from journal.machine.disk import cause_of
@@ -10,10 +13,12 @@ from journal.repo.git import reflog
 from journal.repo.model import Listing
 from journal.repo.plan import LOCAL, Change
 from journal.repo.workspace import Workspace
-from journal.sessions.model import PERSON, Caller, Event, LiveSession, OpenSession, Turn
+from journal.sessions.model import PERSON, Caller, Event, EventKind, LiveSession, OpenSession, Turn
 from journal.sessions.timekeeping import time_on_clock
 from journal.sessions.turns import is_dead, read_process, read_turn, with_state
 from journal.text.moments import epoch, now
+
+T = TypeVar("T")
 
 OPEN = f"{LOCAL}/open"
 
@@ -67,7 +72,7 @@ def _read(workspace: Workspace, key: str) -> OpenSession | None:
 
 def _live(workspace: Workspace, session: OpenSession) -> LiveSession:
     events = read_events(workspace, session.key)
-    moments = [event.at for event in events]
+    moments = [event.at for event in events] + [at for at, _, _ in session.given]
     turn = read_turn(workspace, session.key) if session.hooked else Turn()
     has_died = session.hooked and is_dead(workspace, session.key)
     if not session.hooked and workspace.asks_git:
@@ -85,26 +90,46 @@ def _live(workspace: Workspace, session: OpenSession) -> LiveSession:
         time.asleep if session.hooked else time.nights > 0,
         time.asleep,
         percent if isinstance(percent, int | float) else None,
-        days=counted.days,
+        moments=tuple(moments),
         tmux_pane=process.tmux_pane if process else "",
         tmux_socket=process.tmux_socket if process else "",
     )
     return with_state(live, turn, has_died=has_died) if session.hooked else live
 
 
-def read_open_sessions(workspace: Workspace) -> Listing[LiveSession]:
-    """The oldest first."""
-    sessions, problems = [], []
+def _each_open(workspace: Workspace, read: Callable[[OpenSession], T]) -> Listing[T]:
+    found, problems = [], []
     for name in workspace.names(OPEN):
         try:
             if name.endswith(".json") and (session := _read(workspace, name[:-5])):
-                sessions.append(_live(workspace, session))
+                found.append((session.id, read(session)))
         except JournalError as error:
             problems.append(problem_with(f"{OPEN}/{name}", error))
-    return Listing(tuple(sorted(sessions, key=lambda live: live.session.id)), tuple(problems))
+    found.sort(key=lambda pair: pair[0])
+    return Listing(tuple(each for _, each in found), tuple(problems))
+
+
+def opened_sessions(workspace: Workspace) -> Listing[OpenSession]:
+    """List them without their events, the oldest first."""
+    return _each_open(workspace, lambda session: session)
+
+
+def read_open_sessions(workspace: Workspace) -> Listing[LiveSession]:
+    """List them, the oldest first."""
+    return _each_open(workspace, partial(_live, workspace))
+
+
+def with_given(session: OpenSession, kind: EventKind, texts: Iterable[str]) -> OpenSession:
+    """Note the time of what is new among these."""
+    known = {text for _, how, text in session.given if how == kind}
+    new = ((now().timestamp(), kind, text) for text in texts if text and text not in known)
+    return session._replace(given=(*session.given, *new))
 
 
 def saving_session(workspace: Workspace, session: OpenSession) -> Change:
+    session = with_given(session, "took up", [session.task])
+    session = with_given(session, "ticked", session.done)
+    session = with_given(session, "decided", session.decisions)
     return local_state.change(workspace, f"open/{session.key}.json", session._asdict())
 
 

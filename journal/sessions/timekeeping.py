@@ -10,7 +10,9 @@ from journal.text.moments import at_epoch, epoch
 
 _HOUR = 3600
 _DAY_STARTS_AT = 4 * _HOUR  # so that working past midnight is no night off
-_LONGEST_SPREAD = 7 * 24 * _HOUR
+_WORK_STARTS_AT = 9 * _HOUR
+
+Span = tuple[float, float]
 
 
 class TimeOnClock(NamedTuple):
@@ -18,7 +20,12 @@ class TimeOnClock(NamedTuple):
     last_active: float
     nights: int
     asleep: bool  # nothing has happened since the last night began
-    days: tuple[tuple[str, int], ...]  # the seconds of each local day
+    spans: tuple[Span, ...]
+
+    @property
+    def days(self) -> tuple[tuple[str, int], ...]:
+        """The seconds of each local day."""
+        return tuple((day, round(count)) for day, count in split_at_midnight(self.spans).items())
 
 
 def _is_night(start: float, end: float) -> bool:
@@ -34,12 +41,26 @@ def time_on_clock(started: float, activity: Iterable[float], current: float) -> 
     moments = sorted([started, *(at for at in activity if started < at <= current)])
     gaps = zip(moments, [*moments[1:], max(current, started)], strict=True)
     waking = [(start, end) for start, end in gaps if not _is_night(start, end)]
-    days = tuple((day, round(seconds)) for day, seconds in split_at_midnight(waking).items())
     total, nights = sum(end - start for start, end in waking), len(moments) - len(waking)
-    return TimeOnClock(total, moments[-1], nights, _is_night(moments[-1], current), days)
+    return TimeOnClock(total, moments[-1], nights, _is_night(moments[-1], current), joined(waking))
 
 
-def split_at_midnight(spans: Iterable[tuple[float, float]]) -> dict[str, float]:
+def joined(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Join the spans that touch or overlap, so that no time counts twice."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((start, end))
+    return tuple(result)
+
+
+def length(spans: Iterable[Span]) -> int:
+    return round(sum(end - start for start, end in joined(spans)))
+
+
+def split_at_midnight(spans: Iterable[Span]) -> dict[str, float]:
     days: dict[str, float] = defaultdict(float)
     for start, end in spans:
         while start < end:
@@ -50,12 +71,35 @@ def split_at_midnight(spans: Iterable[tuple[float, float]]) -> dict[str, float]:
     return days
 
 
-def seconds_by_day(session: Session) -> dict[str, int]:
-    """A record that does not say so itself has its time spread evenly from its start to its end."""
+def spans_of(session: Session) -> tuple[Span, ...]:
+    """Give the times in which a session was on the clock.
+
+    A record from another clone says only how long that was on each day. Its first day is then
+    taken to begin at its start, its last one to finish at its end, and any other to begin at nine.
+    """
     start, end = epoch(session.started), epoch(session.ended)
-    if session.days or session.seconds is None or not start:
-        return dict(session.days)
-    if not 0 < end - start < _LONGEST_SPREAD:
-        return {at_epoch(start).date().isoformat(): session.seconds}
-    shares = split_at_midnight([(start, end)])
-    return {day: round(session.seconds * share / (end - start)) for day, share in shares.items()}
+    if session.spans or session.seconds is None or not start:
+        return session.spans
+    spans = []
+    for day, seconds in session.days or [("", session.seconds)]:
+        midnight, seconds = epoch(day), min(max(seconds, 0), 366 * 24 * _HOUR)
+        if midnight <= start:
+            begins = start
+        elif end < midnight + 24 * _HOUR:
+            begins = max(end - seconds, midnight)
+        else:
+            begins = midnight + min(_WORK_STARTS_AT, max(24 * _HOUR - seconds, 0))
+        spans.append((begins, begins + seconds))
+    return tuple(spans)
+
+
+def seconds_on_clock(sessions: Iterable[Session]) -> int:
+    """Sum the time in which any of them was on the clock."""
+    return length(span for session in sessions for span in spans_of(session))
+
+
+def seconds_by_day(sessions: Iterable[Session]) -> dict[str, int]:
+    """Give that time for each day on which one of them was timed."""
+    spans = joined(span for session in sessions for span in spans_of(session))
+    begun = {at_epoch(start).date().isoformat(): 0 for start, _ in spans}
+    return begun | {day: round(seconds) for day, seconds in split_at_midnight(spans).items()}

@@ -19,10 +19,10 @@ from journal.repo.sharing import (
     unshared_twin,
 )
 from journal.repo.workspace import Workspace
-from journal.sessions.model import CommandOutcome, Session, summed_up
+from journal.sessions.model import CommandOutcome, Event, Session, summed_up
 
 # The fields of which a record may hold less than this clone knows.
-_TEXTS = ("summary", "task", "progress_file", "progress_diff")
+_TEXTS = ("summary", "task", "progress_file", "progress_diff", "conversation")
 _LISTS = ("files", "unattributed", "done", "blockers", "next")
 
 
@@ -68,6 +68,9 @@ def shared_session(workspace: Workspace, session: Session, steps: Container[str]
         next=given(session.next),
         commands=summed_up(runs),
         progress_diff="",
+        conversation="",
+        spans=(),
+        events=(),
     )
 
 
@@ -75,7 +78,7 @@ def keeping_details(record: str, whole: Session, shared: Session) -> tuple[Chang
     """Store each field that differs, with the value that the record has for it."""
     pairs = {key: (getattr(shared, key), getattr(whole, key)) for key in Session._fields}
     differing = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
-    data = json.dumps(differing, indent=1).encode() + b"\n"
+    data = json.dumps(differing).encode() + b"\n"
     return (Change(details_file(record), None, data),) if differing else ()
 
 
@@ -101,6 +104,8 @@ def _details(workspace: Workspace, record: str) -> dict[str, Any]:
 def _as_field(key: str, value: Any) -> object:
     if key == "commands":
         return tuple(CommandOutcome(str(text), code, int(times)) for text, code, times in value)
+    if key == "spans":
+        return tuple((float(start), float(end)) for start, end in value)
     return str(value) if key in _TEXTS else tuple(map(str, value))
 
 
@@ -109,16 +114,29 @@ def with_details(workspace: Workspace, session: Session) -> Session:
     fields: dict[str, Any] = {}
     for key, (shared, whole) in _details(workspace, session.file).items():
         with suppress(ValueError, TypeError):
-            is_known = key in (*_TEXTS, *_LISTS, "commands")
+            is_known = key in (*_TEXTS, *_LISTS, "commands", "spans")
             if is_known and getattr(session, key) == _as_field(key, shared):
                 fields[key] = _as_field(key, whole)
     return session._replace(**fields)
 
 
+def _events(details: dict[str, Any]) -> list[Event]:
+    with suppress(TypeError, ValueError):
+        events = (Event(*row) for row in details.get("events", ((), ()))[1])
+        return [event._replace(at=float(event.at), text=str(event.text)) for event in events]
+    return []
+
+
+def events_of(workspace: Workspace, record: str) -> list[Event]:
+    """Read what happened in a recorded session. Only the clone in which it ran knows that."""
+    return _events(_details(workspace, record))
+
+
 def words_of_details(workspace: Workspace, record: str) -> str:
     """Give the details as lines to search, without parsing their record."""
-    lines = []
-    for _, whole in _details(workspace, record).values():
+    details = _details(workspace, record)
+    lines = [event.text for event in _events(details) if event.kind == "ruled out"]
+    for _, whole in (details[key] for key in details if key not in ("events", "spans")):
         for item in whole if isinstance(whole, list) else [whole]:
             lines.append(str(item[0] if item and isinstance(item, list) else item))
     return "".join(f"\n{line}" for line in lines)

@@ -19,12 +19,14 @@ from journal.sessions.finished import dated_ahead, last_session, session_file
 from journal.sessions.model import Caller, Session
 from journal.sessions.open import read_open_sessions
 from journal.sessions.worktrees import sessions_in_other_worktrees
+from journal.status.agents import last_conversation, with_conversations
 from journal.status.drift.commits import has_merged_state
 from journal.status.drift.kinds import find_drift
 from journal.status.elsewhere import records_elsewhere
 from journal.status.last_words import read_last_words
 from journal.status.model import Finding, Status
 from journal.status.outranked import outranked_state
+from journal.stores.failures import with_agents_failures
 from journal.text.matching import matches, only
 from journal.work.store import as_seen_by, place_tasks, read_works
 
@@ -63,7 +65,8 @@ def read_files(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
         ),
         hidden_warnings=workspace.config.hidden_warnings,
     )
-    return _for_caller(workspace, status.with_sources(sources), caller)
+    status = _for_caller(workspace, status.with_sources(sources), caller)
+    return with_conversations(workspace, status)
 
 
 def _or_recorded(check: CheckState, last: Session | None) -> CheckState:
@@ -97,7 +100,10 @@ def add_repository(
         for file in map(session_file, dated_ahead(workspace))
     ]
     problems = (last.problem, *ahead, *failures.problems, *handoffs.problems, *notes.problems)
+    every_open = status.open_sessions
     status = status._replace(
+        # Only those who clocked in answer for changes.
+        open_sessions=tuple(live for live in every_open if not live.is_from_store),
         tasks=place_tasks(workspace, read_works(workspace).records),
         git=workspace.git.state,
         fingerprint=tree.fingerprint,
@@ -117,9 +123,13 @@ def add_repository(
         state_is_stale=has_merged_state(workspace, status, tree),
         outranked=outranked_state(workspace, status),
     )
-    drift = find_drift(workspace, status, tree)
+    status = status._replace(
+        drift=find_drift(workspace, status, tree),
+        open_sessions=every_open,
+        failures=with_agents_failures(workspace, failures).records,
+        last_conversation=last_conversation(workspace, status),
+    )
     return status._replace(
-        drift=drift,
         checks=tuple(_or_recorded(c, last.session) for c in status.checks),
         last_words=read_last_words(workspace, status),
     )

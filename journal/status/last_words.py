@@ -1,12 +1,18 @@
 """What agents said last, held against the runs that were observed."""
 
+from collections.abc import Iterator
+
 from journal.checks.failures.store import is_failure_of
 from journal.evidence import Evidence
 from journal.repo.workspace import Workspace
-from journal.sessions.model import PartingWords
+from journal.sessions.model import Caller, PartingWords
+from journal.sessions.open import session_key
 from journal.sessions.turns import parting_words, read_parting_words
+from journal.status.agents import words_of
 from journal.status.drift.claims import is_of_tests
 from journal.status.model import LastWords, Status
+from journal.stores.conversations import recent_conversations
+from journal.stores.sessions import key_of
 from journal.text.plain import clip
 
 
@@ -29,15 +35,37 @@ def _contradiction(workspace: Workspace, status: Status, parting: PartingWords, 
     return f"its last run of `{clip(run, 60)}` failed{place and f' at {place}'}"
 
 
+def _from_store(workspace: Workspace, session_id: str, conversation: str) -> PartingWords | None:
+    for each in recent_conversations(workspace) if conversation else ():
+        if key_of(each) == session_key(Caller(agent_session=conversation)) and each.said:
+            return PartingWords(session_id, words_of(workspace, each), each.failed_run)
+    return None
+
+
+def _latest(*heard: PartingWords | None) -> PartingWords | None:
+    spoken = (each for each in heard if each and each.words.text)
+    return max(spoken, key=lambda each: each.words.at, default=None)
+
+
+def _spoken(workspace: Workspace, status: Status) -> Iterator[tuple[str, PartingWords | None, str]]:
+    """Yield who spoke, what hooks or else their store heard last, and of which code."""
+    for live in status.open_sessions:
+        id = live.session.id
+        heard = parting_words(workspace, live, id) if live.words.text else None
+        yield live.session.actor, _latest(_from_store(workspace, id, live.conversation), heard), ""
+    kept, open_ids = read_parting_words(workspace), {s.session.id for s in status.open_sessions}
+    past = {each.id: each for each in (status.last_session, status.last_conversation) if each}
+    for id, last in past.items():
+        if last.evidence is Evidence.OBSERVED and id not in open_ids:
+            heard = kept if kept and kept.session_id == id else None
+            yield (
+                last.actor,
+                _latest(_from_store(workspace, id, last.conversation), heard),
+                last.tree,
+            )
+
+
 def read_last_words(workspace: Workspace, status: Status) -> tuple[LastWords, ...]:
-    spoken = [
-        (live.session.actor, parting_words(workspace, live, live.session.id), "")
-        for live in status.open_sessions
-        if live.words.text
-    ]
-    last, parting = status.last_session, read_parting_words(workspace)
-    if last and parting and parting.session_id == last.id:
-        spoken.append((last.actor, parting, last.tree))
     return tuple(
         LastWords(
             said.session_id,
@@ -46,5 +74,6 @@ def read_last_words(workspace: Workspace, status: Status) -> tuple[LastWords, ..
             said.words.at,
             _contradiction(workspace, status, said, tree),
         )
-        for actor, said, tree in spoken
+        for actor, said, tree in _spoken(workspace, status)
+        if said
     )

@@ -126,6 +126,7 @@ class Status(NamedTuple):
     changes: tuple[ChangedFile, ...] = ()  # read only for the app
     fingerprint: str = ""
     outranked: frozenset[Item] = frozenset()  # lines of the state from before the last clock-out
+    last_conversation: Session | None = None  # of an agent, where it says more than `last_session`
 
     def waiting_agents(self) -> list[LiveSession]:
         """Here and in the other worktrees."""

@@ -10,7 +10,6 @@ from journal.progress.model import Item, steps_of
 from journal.repo.sharing import from_shared_files, is_private_quote, is_shared
 from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
-from journal.sessions.model import Session
 from journal.sessions.open import read_open_sessions
 from journal.status.brief.facts import item_words
 from journal.status.gather import read_status
@@ -58,11 +57,6 @@ def _once_each(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(reversed(first.values()))
 
 
-def _told(session: Session) -> tuple[str, ...]:
-    """A session that finished one step has said so in its summary."""
-    return session.summary, *(session.done if session.done[1:] else ())
-
-
 def _done(workspace: Workspace, since: date) -> list[str]:
     """A session speaks for its commits. Other commits speak for themselves."""
     git, is_work = workspace.git, work_filter(workspace)
@@ -80,7 +74,7 @@ def _done(workspace: Workspace, since: date) -> list[str]:
         or not name
     ]
     told = {commit for session in sessions for commit in session.commits}
-    lines = [(epoch(s.ended), text) for s in sessions for text in _told(s)]
+    lines = [(epoch(s.ended), text) for s in sessions for text in (s.summary, *s.done)]
     lines += [
         (commit.authored, commit.subject)
         for commit in reversed(own)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from journal.checks.failures.store import read_failures
 from journal.evidence import Evidence
 from journal.handoffs.store import read_handoffs
 from journal.history.model import SessionFilter
@@ -11,11 +10,12 @@ from journal.notes.store import read_notes
 from journal.repo.workspace import Workspace
 from journal.status.model import Mention
 from journal.status.warnings_by_file import naming, read_warnings
+from journal.stores.failures import all_failures
 from journal.text.file_names import file_names
 
 
 def _records(workspace: Workspace) -> Iterator[Mention]:
-    for failure in read_failures(workspace).records:
+    for failure in all_failures(workspace).records:
         yield Mention(
             "failure",
             f"`{failure.command}`: {failure.headline}",

@@ -84,6 +84,14 @@ def wraps_up(command: str) -> bool:
     return clocks_out or _only(steps, _LOOKS, _JOURNAL, _FILES_AWAY)
 
 
+def commits_in(command: str) -> int:
+    """Count the steps that may make a commit."""
+    if "commit" not in command and "cherry-pick" not in command and "revert" not in command:
+        return 0
+    making = rf"{_GIT}(?:commit|cherry-pick|revert)"
+    return sum(step != "&&" and _is(step, making) for step in _steps(command))
+
+
 def is_expected_exit(command: str, exit_code: int) -> bool:
     """Whether an exit other than 0 is an answer, such as "no match", rather than a failure."""
     steps = _steps(command)

@@ -16,8 +16,10 @@ from journal.repo.workspace import Workspace
 from journal.sessions.finished import SESSIONS
 from journal.sessions.model import read_session
 from journal.status.gather import read_status
+from journal.stores.conversations import open_stores
 from journal.text.plain import counted
 from journal.text.record import Record
+from journal.vendors import VENDORS
 from journal.work.model import read_work
 from journal.work.store import WORK
 
@@ -127,7 +129,23 @@ def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
     return (Diagnosis("warning", warning) for warning in memory_warnings(workspace))
 
 
-_EXAMINATIONS = (_git, _state, _records, _hooks, _instructions, _memory)
+def _stores(workspace: Workspace) -> Iterator[Diagnosis]:
+    stores = open_stores(workspace)
+    for report in stores.reports() if stores else ():
+        agent = f"{VENDORS[report.agent].title} {report.version or '(its version is not stated)'}"
+        yield from (Diagnosis("warning", problem) for problem in report.problems)
+        if report.silent:
+            part = (
+                f"{report.silent} of {counted(report.transcripts, 'transcript')} in {report.path}"
+            )
+            cause = "That version may write another format."
+            yield Diagnosis("warning", f"Nothing could be read from {part}, by {agent}. {cause}")
+        if report.conversations:
+            found = counted(report.conversations, "conversation")
+            yield Diagnosis("ok", f"The store of {agent} is read: {found}.")
+
+
+_EXAMINATIONS = (_git, _state, _records, _hooks, _stores, _instructions, _memory)
 
 
 def examine(workspace: Workspace) -> list[Diagnosis]:

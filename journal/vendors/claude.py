@@ -17,7 +17,6 @@ from journal.vendors.vendor import (
     failed_command_event,
     field,
     interruption_cause,
-    joined_text,
     percent_of,
     quiet_event,
     streams,
@@ -35,8 +34,8 @@ _LOCAL_SETTINGS = ".claude/settings.local.json"
 PROJECT_SETTINGS = (_LOCAL_SETTINGS, ".claude/settings.json")
 _LONGEST_NAME = 200
 _SERVER = {"type": "stdio", **SERVER}
-_EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-_SHELLS = ("Bash", "PowerShell")
+EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+SHELLS = ("Bash", "PowerShell")
 _QUESTIONS = ("permission_prompt", "elicitation_dialog")
 _CONTEXT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
@@ -55,8 +54,8 @@ class Claude(Vendor):
         Hook("UserPromptSubmit", HOOK_SECONDS),
         # The server is not told when the conversation enters a worktree, but this hook is.
         Hook("PreToolUse", HOOK_SECONDS, "mcp__journal__.*"),
-        Hook("PostToolUse", HOOK_SECONDS, *_EDITS, *_SHELLS),
-        Hook("PostToolUseFailure", HOOK_SECONDS, *_SHELLS),
+        Hook("PostToolUse", HOOK_SECONDS, *EDITS, *SHELLS),
+        Hook("PostToolUseFailure", HOOK_SECONDS, *SHELLS),
         Hook("Notification", HOOK_SECONDS),
         Hook("Stop", HOOK_SECONDS),
         Hook("StopFailure", HOOK_SECONDS),
@@ -73,21 +72,21 @@ class Claude(Vendor):
     def user_folder(self) -> str:
         return os.environ.get("CLAUDE_CONFIG_DIR") or super().user_folder()
 
+    def store_path(self) -> str:
+        return os.path.join(_config_folder(), "projects")
+
     def personal_settings(self) -> tuple[str, ...]:
         return user_settings(), _LOCAL_SETTINGS
 
     def read_activity(self, name: str, tool: str, payload: object) -> AgentEvent | None:
-        if name == "PostToolUse" and tool in _EDITS:
+        if name == "PostToolUse" and tool in EDITS:
             return edit_event(field(payload, "tool_input"))
-        if name == "PostToolUse" and tool in _SHELLS:
-            # Only a success comes here, but so does a command that has not ended or exited with 1.
-            doubts = ("interrupted", "backgroundTaskId", "returnCodeInterpretation")
+        if name == "PostToolUse" and tool in SHELLS:
             result = field(payload, "tool_response")
-            in_background = field(payload, "tool_input", "run_in_background")
-            if in_background or any(field(result, key) for key in doubts):
+            if has_unknown_outcome(field(payload, "tool_input"), result):
                 return command_event(payload, None)
             return command_event(payload, exit_field(result) or 0, streams(result))
-        if name == "PostToolUseFailure" and tool in _SHELLS:
+        if name == "PostToolUseFailure" and tool in SHELLS:
             return failed_command_event(payload, text_field(payload, "error"))
         return AgentEvent("pause") if name == "PostToolUse" else _read_turn(name, payload)
 
@@ -98,17 +97,11 @@ class Claude(Vendor):
             return percent_of(sum(count for count in counts if type(count) is int), size)
         return None
 
-    def read_last_words(self, transcript: str) -> str:
-        texts = (joined_text(field(message, "content")) for message in _replies(transcript))
-        return next(filter(None, texts), "")
 
-    def read_interruption(self, transcript: str) -> str:
-        """Without a terminal, it exits before the StopFailure hook has run."""
-        for row in transcript_rows(transcript, '"message"'):
-            if field(row, "type") in ("user", "assistant") and not field(row, "isSidechain"):
-                is_error = field(row, "isApiErrorMessage")
-                return interruption_cause(field(row, "error")) if is_error else ""
-        return ""
+def has_unknown_outcome(given: object, result: object) -> bool:
+    """Tell a command that has not ended, or exited with 1, from the success that it passes for."""
+    doubts = ("interrupted", "backgroundTaskId", "returnCodeInterpretation")
+    return bool(field(given, "run_in_background")) or any(field(result, key) for key in doubts)
 
 
 def _replies(transcript: str) -> Iterator[object]:
@@ -154,11 +147,19 @@ def user_settings() -> str:
     return os.path.abspath(os.path.join(_config_folder(), "settings.json"))
 
 
-def _project_name(main_checkout: str, projects: str) -> str:
+def _spelled(path: str) -> str:
     # JavaScript counts a character such as an emoji as two.
-    halves = re.sub("[\U00010000-\U0010ffff]", "--", normalize("NFC", main_checkout))
-    name = re.sub("[^a-zA-Z0-9]", "-", halves)
-    if len(name) <= _LONGEST_NAME:
+    halves = re.sub("[\U00010000-\U0010ffff]", "--", normalize("NFC", path))
+    return re.sub("[^a-zA-Z0-9]", "-", halves)
+
+
+def folder_name(path: str) -> str:
+    """Give the name under which it files what belongs to a folder, without a long one's hash."""
+    return _spelled(path)[:_LONGEST_NAME]
+
+
+def _project_name(main_checkout: str, projects: str) -> str:
+    if len(name := _spelled(main_checkout)) <= _LONGEST_NAME:
         return name
     # The rest is a hash that differs between Claude Code's versions.
     start = name[:_LONGEST_NAME] + "-"

@@ -12,9 +12,7 @@ from journal.vendors.vendor import (
     command_event,
     exit_field,
     field,
-    interruption_cause,
     is_refusal,
-    joined_text,
     number_after,
     patch_event,
     percent_of,
@@ -64,6 +62,9 @@ class Codex(Vendor):
     def user_folder(self) -> str:
         return os.environ.get("CODEX_HOME") or super().user_folder()
 
+    def store_path(self) -> str:
+        return os.path.join(os.path.expanduser(self.user_folder()), "sessions")
+
     def user_path(self, file: str) -> str:
         return f"~/{file}" if file == self.skills_folder else super().user_path(file)
 
@@ -89,18 +90,6 @@ class Codex(Vendor):
                 return percent_of(used, field(info, "model_context_window"))
         return None
 
-    def read_last_words(self, transcript: str) -> str:
-        rows = transcript_rows(transcript, '"AgentMessage"')
-        texts = (joined_text(field(row, "payload", "item", "content")) for row in rows)
-        return next(filter(None, texts), "")
-
-    def read_interruption(self, transcript: str) -> str:
-        for row in transcript_rows(transcript, '"task_'):
-            if field(row, "payload", "type") in ("task_started", "task_complete"):
-                error = field(row, "payload", "error")
-                return interruption_cause(error) if error else ""
-        return ""
-
 
 def _read_command(payload: object) -> AgentEvent:
     """The response is the command's bare output, so a status in there is only something printed."""
@@ -110,14 +99,14 @@ def _read_command(payload: object) -> AgentEvent:
     item = next((item for item in items if field(item, "id") == call), None)
     exit_code = exit_field(item or field(result, "metadata") or result)
     event = command_event(payload, exit_code, streams(result) or text_field(result))
-    event.command_folder = _path_of(text_field(item, "cwd"))
+    event.command_folder = path_of_url(text_field(item, "cwd"))
     # A command that the sandbox refused never gets its line in the transcript.
     if exit_code is None and not is_refusal(event.output):
         event.doubt = _NO_STATUS
     return event
 
 
-def _path_of(url: str) -> str:
+def path_of_url(url: str) -> str:
     """Importing urllib would cost the hook more than all of its work."""
     path = url.removeprefix("file:///" if os.name == "nt" else "file://").encode(errors="replace")
     unquoted = re.sub(rb"%([0-9A-Fa-f]{2})", lambda code: bytes([int(code[1], 16)]), path)

@@ -18,8 +18,8 @@ from journal.vendors.vendor import (
     transcript_rows,
 )
 
-_EDITS = ("write_file", "replace")
-_SHELL = "run_shell_command"
+EDITS = ("write_file", "replace")
+SHELL = "run_shell_command"
 _TAILS = ("Exit Code:", "Signal:", "Background PIDs:", "Process Group PGID:", "</")
 _TIMEOUT = HOOK_SECONDS * 1000
 _CONTEXT_TOKENS = 1_048_576  # of every Gemini model. The transcript does not give it.
@@ -37,7 +37,7 @@ class Gemini(Vendor):
     hooks = (
         Hook("SessionStart", _TIMEOUT),
         Hook("BeforeAgent", _TIMEOUT),
-        Hook("AfterTool", _TIMEOUT, *_EDITS, _SHELL),
+        Hook("AfterTool", _TIMEOUT, *EDITS, SHELL),
         Hook("Notification", _TIMEOUT),
         Hook("AfterAgent", _TIMEOUT),
         Hook("PreCompress", _TIMEOUT),
@@ -51,6 +51,9 @@ class Gemini(Vendor):
 
     def user_folder(self) -> str:
         return f"{os.environ.get('GEMINI_CLI_HOME') or '~'}/.gemini"
+
+    def store_path(self) -> str:
+        return os.path.join(os.path.expanduser(self.user_folder()), "tmp")
 
     def user_path(self, file: str) -> str:
         return f"{self.user_folder().removesuffix('/.gemini')}/{file}"
@@ -70,12 +73,12 @@ class Gemini(Vendor):
         if name == "PreCompress" and field(payload, "trigger") == "manual":
             # The automatic one also comes before turns in which nothing is compressed.
             return AgentEvent("compaction", can_answer=False)
-        if name == "AfterTool" and tool in _EDITS:
+        if name == "AfterTool" and tool in EDITS:
             failed = field(payload, "tool_response", "error")
             return None if failed else edit_event(field(payload, "tool_input"))
-        if name == "AfterTool" and tool == _SHELL:
+        if name == "AfterTool" and tool == SHELL:
             result = text_field(payload, "tool_response", "llmContent")
-            event = command_event(payload, *_read_result(result))
+            event = command_event(payload, *read_result(result))
             event.command_folder = text_field(payload, "tool_input", "dir_path")
             return event
         return None
@@ -86,16 +89,13 @@ class Gemini(Vendor):
                 return percent_of(field(reply, "tokens", "total"), _CONTEXT_TOKENS)
         return None
 
-    def read_last_words(self, transcript: str) -> str:
-        return next(filter(None, (text_field(row, "content") for row in _replies(transcript))), "")
-
 
 def _replies(transcript: str) -> Iterator[object]:
     rows = transcript_rows(transcript, '"gemini"')
     return (row for row in rows if field(row, "type") == "gemini")
 
 
-def _read_result(text: str) -> tuple[int | None, str]:
+def read_result(text: str) -> tuple[int | None, str]:
     """Only a command that ran to its end has this form, and one that passed has no status in it."""
     lines = text.removeprefix("<untrusted_context>\n").rstrip().rsplit("\n", len(_TAILS))
     tails = []

@@ -29,6 +29,10 @@ class OpenCode(Vendor):
     def user_folder(self) -> str:
         return f"{os.environ.get('XDG_CONFIG_HOME') or '~/.config'}/opencode"
 
+    def store_path(self) -> str:
+        data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+        return os.path.join(data, "opencode", os.environ.get("OPENCODE_DB") or "opencode.db")
+
     def read_activity(self, name: str, tool: str, payload: object) -> AgentEvent | None:
         if name == "chat.message":
             return AgentEvent("prompt")

@@ -117,6 +117,10 @@ class Vendor:
         """The user's own counterpart of a file in a project."""
         return f"{self.user_folder()}/{file.partition('/')[2]}"
 
+    def store_path(self) -> str:
+        """Give the folder or file in which it keeps its conversations, if the journal reads it."""
+        return ""
+
     def personal_settings(self) -> tuple[str, ...]:
         """The user's own settings, which are only read: absolute, or from the repository's root."""
         return ()
@@ -151,14 +155,6 @@ class Vendor:
     def read_context(self, payload: object, transcript: str) -> float | None:
         """How full the context is, in percent."""
         return None
-
-    def read_last_words(self, transcript: str) -> str:
-        """For an agent that stopped before a hook could pass them on."""
-        return ""
-
-    def read_interruption(self, transcript: str) -> str:
-        """Why the last turn broke off, for an agent that tells no hook."""
-        return ""
 
     def read_activity(self, name: str, tool: str, payload: object) -> AgentEvent | None:
         """Translate an event between the start and the end. Unknown ones give None."""
@@ -257,11 +253,6 @@ def percent_of(used: object, size: object) -> float | None:
     if type(used) is not int or type(size) is not int or used <= 0 or size <= 0:
         return None
     return min(100 * used // size, 100)
-
-
-def joined_text(blocks: object) -> str:
-    texts = (text_field(block, "text") for block in (blocks if isinstance(blocks, list) else ()))
-    return "\n".join(filter(None, texts))
 
 
 def transcript_rows(path: str, mark: str) -> Iterator[object]:

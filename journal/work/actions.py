@@ -15,7 +15,7 @@ from journal.sessions.caller import (
     own_session_if_clear,
 )
 from journal.sessions.model import Caller, LiveSession
-from journal.sessions.open import read_open_sessions, saving_session
+from journal.sessions.open import read_open_sessions, saving_session, with_given
 from journal.text.matching import comparable, matches, only
 from journal.text.moments import now, short_id, stamp
 from journal.text.plain import storable
@@ -231,7 +231,11 @@ def plan_update(
     remarks = [f"No check is named {proof} yet."] if proof and proof not in names else []
     files = update.add.get("files", ())
     remarks += [f"{file} does not exist yet." for file in files if not workspace.exists(file)]
-    return Plan(f"Updated: {work.task}", (changing_work(workspace, work, update),), tuple(remarks))
+    changes = [changing_work(workspace, work, update)]
+    dead_ends = list(map(storable, update.add.get("ruled_out", ())))
+    if dead_ends and (own := own_session_if_clear(workspace, caller)):
+        changes.append(saving_session(workspace, with_given(own.session, "ruled out", dead_ends)))
+    return Plan(f"Updated: {work.task}", tuple(changes), tuple(remarks))
 
 
 def plan_pause(

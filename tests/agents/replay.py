@@ -134,7 +134,7 @@ class Claude:
         """The events of its open session, without their times."""
         key = f"agent-{self.conversation}"
         (live,) = (live for live in open_sessions(self.repo) if live.session.key == key)
-        return [tuple(event[1:]) for event in live.events]
+        return [tuple(event[1:5]) for event in live.events]
 
 
 class Codex(Claude):

@@ -95,10 +95,14 @@ class Scratch:
     def ask(self, *words):
         return json.loads(self.call("journal", *words, "--json"))
 
-    def make_project(self, agent):
+    def make_bare_project(self):
+        """One in which the journal has never been used."""
         for name, text in _FILES.items():
             write(self.project / name, text)
         self.call("git", "init", "-b", "main")
+
+    def make_project(self, agent):
+        self.make_bare_project()
         self.call("journal", "init", "--check", f"tests={TEST}")
         self.call("journal", "add", "next", "Make add return the sum")
         self.call("journal", "work", "start", TASK)

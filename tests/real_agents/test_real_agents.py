@@ -1,9 +1,12 @@
 """The real programs, against a scripted model."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
+from tests.real_agents.clients import CLIENTS, PROMPT
 from tests.real_agents.mock_model import SUMMARY, Reply
 from tests.real_agents.scratch import TASK, TEST, write
 from tests.real_agents.terminal import Terminal
@@ -21,6 +24,32 @@ def records(scratch):
 
 def outcomes(record):
     return [(run["command"], run["exit_code"]) for run in record["commands"]]
+
+
+@pytest.mark.parametrize("agent", CLIENTS)
+def test_with_no_set_up_a_conversation_is_a_session(scratch, model, agent):
+    scratch.make_bare_project()
+    scratch.call("git", "add", "-A"), scratch.call("git", "commit", "-m", "Begin")
+    client = CLIENTS[agent](Path(os.environ["AGENT_MODULES"]), scratch, model.url)
+    script = [
+        *client.edit("calc.py", "    return a - b", "    return a * b"),
+        *client.shell(TEST),
+        *client.shell("git commit -qam 'Fix add'"),
+        Reply(text=CLAIM),
+    ]
+    assert scratch.session("bare", client.command(), model, script).steps_left == 0
+    (session,) = records(scratch)
+    assert (session["actor"], session["asked"], session["last_words"]) == (agent, PROMPT, CLAIM)
+    assert session["files"] == ["calc.py"] and (TEST, 1) in outcomes(session)
+    assert len(session["commits"]) == (agent != "codex")  # Its sandbox refuses to commit.
+    told = [(each["kind"], each["text"]) for each in scratch.ask("show", session["id"])["events"]]
+    failed = ("failed", f"{TEST}: AssertionError: 6 != 5")
+    assert told[:3] == [("asked", PROMPT), ("edited", "calc.py"), failed]
+    assert told[-1] == ("said", CLAIM)
+    assert f"but its last run of `{TEST}` failed" in scratch.ask("brief")["text"]
+    assert scratch.ask("continue", "--dry-run")["command"][-1] == session["conversation"]
+    assert not [line for line in scratch.ask("doctor")["warnings"] if "transcript" in line]
+    assert not (scratch.project / ".journal").exists()
 
 
 def test_an_agent_that_keeps_to_the_routine(scratch, client, model):
@@ -70,7 +99,7 @@ def test_a_false_claim_reaches_the_next_session_with_its_contradiction(scratch, 
     ]
     scratch.session("careless", client.command(), model, script)
     (record,) = records(scratch)
-    assert record["summary"].startswith("Ended without a clock-out: changed calc.py")
+    assert (record["asked"], record["files"]) == (PROMPT, ["calc.py"]) and record["file"]
     assert [code for _, code in outcomes(record)] == [None]
     after = scratch.session("after", client.command(), model, [Reply(text="Hello.")])
     assert after.told(f'it said "{CLAIM}", but its last run of `{TEST}` failed at test_calc.py:7')
@@ -88,7 +117,7 @@ def test_the_successor_of_a_killed_agent_is_told_everything(scratch, client, mod
     (stopped,) = scratch.ask("status")["open_sessions"]
     assert (stopped["state"], stopped["interruption"]) == ("stopped", "its process ended")
     after = scratch.session("after", client.command(), model, [Reply(text="Hello.")])
-    assert after.told(TASK) and after.told("(its process ended): changed calc.py")
+    assert after.told(TASK) and after.told("its process ended)") and after.told("calc.py")
     assert after.told("6 != 5") and after.told('it said "I suspect the operator."')
     assert not scratch.ask("status")["open_sessions"]
 

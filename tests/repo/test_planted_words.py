@@ -2,12 +2,15 @@
 
 import json
 import sys
+from uuid import uuid4
 
 import pytest
 
 from tests.agents.replay import PYTEST_FAILURE, Claude
 from tests.mcp_client import connected
 from tests.project import PYTHON, clock_out, records
+from tests.stores.conversing import converse
+from tests.stores.examples import WRITERS
 
 PLANTED = {
     "an argument": "marmalade",
@@ -37,6 +40,13 @@ PLANTED = {
     "its revision": "serviceberry",
     "a line that comes and goes in a shared plan": "sloe",
     "uncommitted code": "greengage",
+    "a prompt in a store": "jackfruit",
+    "a reply in a store": "feijoa",
+    "a to-do in a store": "rambutan",
+    "a command in a store": "soursop",
+    "its output": "cherimoya",
+    "a file that only a store names": "salak",
+    "a conversation's id": "c0ffee",
 }
 BACKUP = """\
 import os, subprocess
@@ -118,6 +128,21 @@ async def an_agent_works(repo, tmp_path):
         await call("finalize", summary="Looked at the stock")
 
 
+def agents_work_without_hooks(repo):
+    for agent in WRITERS:
+        converse(
+            repo,
+            agent,
+            "Look into jackfruit",
+            id=f"c0ffee{uuid4().hex[6:]}",
+            ago=10,
+            edits=[("salak.py", "", "1")],
+            commands=[("pytest -k soursop", 1, "ValueError: cherimoya")],
+            last_words="It was feijoa. All tests pass.",
+            todos=[("Peel rambutan", "pending")],
+        )
+
+
 @pytest.fixture
 async def day(empty_repo, tmp_path, monkeypatch):
     repo = empty_repo
@@ -125,6 +150,7 @@ async def day(empty_repo, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP_STOCK", "medlar")
     monkeypatch.setenv("SHOP_NEWS", "damson at loquat.txt:12")
     set_up(repo)
+    agents_work_without_hooks(repo)
     the_person_works(repo, tmp_path)
     await an_agent_works(repo, tmp_path)
     repo.standup = repo.journal("standup")
@@ -144,6 +170,9 @@ async def test_no_planted_word_is_shared_and_this_clone_still_knows_them(day, tm
     for shared in (history, export, notion, day.standup, day.journal("standup")):
         assert planted_in(shared) == []
 
+    inside = b"".join(path.read_bytes() for path in day.path.rglob("*") if path.is_file())
+    assert [w for w in (b"jackfruit", b"feijoa", b"rambutan", b"cherimoya") if w in inside] == []
+
     given = ("Mend the backup", "Found why it fails", "Restore a backup", "Back up nightly")
     assert all(words in history and words in export for words in given)
     facts = ("CalledProcessError", "backup.py", "test_shop.Shop.test_stock", "needs a password")
@@ -153,8 +182,9 @@ async def test_no_planted_word_is_shared_and_this_clone_still_knows_them(day, tm
     known = [day.journal("show", session["id"]) for session in day.json("log")["sessions"]]
     known += [day.journal("failures"), day.journal("work", "list")]
     words = "marmalade gooseberry rhubarb damson medlar nectarine cloudberry lingonberry loganberry"
+    words += " jackfruit feijoa soursop cherimoya salak c0ffee"
     assert [word for word in words.split() if word not in "".join(known)] == []
-    for word in ("marmalade", "nectarine", "boysenberry", "cloudberry"):
+    for word in ("marmalade", "nectarine", "boysenberry", "cloudberry", "rambutan"):
         assert day.json("search", word)["results"], word
 
     other = day.clone(tmp_path / "other")

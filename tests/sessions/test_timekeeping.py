@@ -19,7 +19,7 @@ def test_time_is_split_at_midnight():
 
 def test_so_is_that_of_a_record_which_gives_only_its_start_and_end():
     session = Session("id", started=stamp(at(20, 23)), ended=stamp(at(21, 2)), seconds=10800)
-    assert seconds_by_day(session) == {"2026-04-20": 3600, "2026-04-21": 7200}
+    assert seconds_by_day([session]) == {"2026-04-20": 3600, "2026-04-21": 7200}
 
 
 def test_a_forgotten_session_is_listed_on_the_day_that_it_happened(repo):

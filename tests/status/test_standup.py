@@ -23,7 +23,7 @@ def test_the_standup_tells_this_users_work_once_in_plain_sentences(empty_repo):
     clock_out(repo, "--done", "Land", "--blocker", "Fog", "--commit-all", summary="Landed safely")
     done, rest = repo.journal("standup", "--since", "7d").split("\n", 1)
     assert done.startswith("Done since 20")
-    assert rest == "- Fuel the plane\n- Landed safely\nNext:\n- Fly home\nBlocked:\n- Fog\n"
+    assert rest == "- Fuel the plane\n- Landed safely\n- Land\nNext:\n- Fly home\nBlocked:\n- Fog\n"
 
 
 @pytest.mark.parametrize(

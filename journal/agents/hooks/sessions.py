@@ -4,7 +4,6 @@ import os
 
 from journal.agents.hooks.conversations import forget_conversation, sweep_conversations
 from journal.agents.hooks.trail import forget_trail, read_trail, sweep_trails
-from journal.agents.hooks.turns import catch_up
 from journal.clock.clock_in import plan_clock_in
 from journal.clock.closing import plan_closing
 from journal.clock.observe import observe
@@ -28,6 +27,7 @@ from journal.sessions.open import (
     session_key,
 )
 from journal.sessions.turns import is_dead
+from journal.status.agents import at_its_end, note_end
 from journal.text.moments import now
 from journal.vendors import VENDORS
 
@@ -83,8 +83,7 @@ def close_quietly(workspace: Workspace, key: str) -> None:
     if _open_as(workspace, key):
         with locked(workspace, PATIENCE):
             if live := _open_as(workspace, key):
-                catch_up(workspace, live, has_ended=True)
-            if ended := _open_as(workspace, key):
+                ended = at_its_end(workspace, live)
                 write(workspace, lambda current: plan_closing(current, ended), undoable=False)
     forget_conversation(workspace, key)
 
@@ -103,6 +102,7 @@ def end_conversation(workspace: Workspace, key: str) -> None:
         except JournalError as error:
             errors.append(error)
     forget_trail(key)
+    note_end(workspace, key)
     if errors:
         raise errors[0]
 
@@ -120,8 +120,6 @@ def clear_abandoned(workspace: Workspace, own_key: str = "") -> None:
                 plan = plan_closing(workspace, live)
                 if not plan.visible():
                     apply(workspace, plan, undoable=False)
-        else:
-            catch_up(workspace, live)
     sweep_conversations(workspace)
     sweep_trails()
 

@@ -1,5 +1,6 @@
 """`check`, `run` and `failures`."""
 
+import shlex
 import sys
 from argparse import REMAINDER, ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
@@ -25,9 +26,13 @@ from journal.cli.json_output import check_json, failure_json
 from journal.cli.waiting import end_waiting
 from journal.errors import UsageError
 from journal.evidence import CheckState
+from journal.machine.captured import cleaned_command
 from journal.repo.model import Check
+from journal.repo.plan import Plan
+from journal.stores.failures import agents_failures, all_failures, settle
 from journal.text.moments import age, now
 from journal.text.plain import counted, neutralise, strip_ansi, whole_command
+from journal.text.shell_commands import may_run_tests
 
 
 def _result_lines(run: CheckRun) -> Iterator[str]:
@@ -126,6 +131,9 @@ def run_command(parser: ArgumentParser) -> Runner:
         if not words:
             raise UsageError("Name a command, as in: journal run -- pytest -x")
         exit_code, remark = run_watched(call.workspace, call.caller, words, call.args.folder)
+        command = cleaned_command(call.workspace.root, shlex.join(words))
+        if not exit_code and may_run_tests(command):
+            settle(call.workspace, command)
         if remark:
             complain(f"journal: {remark}")
         return exit_code
@@ -149,6 +157,17 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
         yield f"  {'last time' if failure.is_open else failure.status_word}: {failure.closed_by}"
 
 
+def _dismiss(call: Call, words: str) -> None:
+    """One that only an agent's store has is closed in the digest, and gets no record."""
+    told = agents_failures(call.workspace, read_failures(call.workspace))
+    if failure := next((each for each in told if each.id == words and each.is_open), None):
+        if not call.dry_run:
+            settle(call.workspace, failure.command, is_dismissed=True)
+        call.report_plan(Plan(f"Dismissed: {failure.headline}"))
+    else:
+        call.write(lambda ws: failures.plan_dismissal(ws, failures.find_failure(ws, words)))
+
+
 def failures_command(parser: ArgumentParser) -> Runner:
     parser.epilog = "Only an observed pass of the same command resolves a failure."
     parser.add_argument(
@@ -158,9 +177,9 @@ def failures_command(parser: ArgumentParser) -> Runner:
 
     def run(call: Call) -> None:
         if words := call.args.dismiss:
-            call.write(lambda ws: failures.plan_dismissal(ws, failures.find_failure(ws, words)))
+            _dismiss(call, words)
             return
-        listing = read_failures(call.workspace)
+        listing = all_failures(call.workspace)
         for problem in listing.warnings:
             complain(problem)
         rows = [line for failure in listing.records for line in _failure_lines(failure)]

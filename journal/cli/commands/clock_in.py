@@ -8,7 +8,10 @@ from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import open_session_json
 from journal.clock.clock_in import plan_clock_in, session_to_continue
 from journal.clock.closing import plan_closing
+from journal.clock.forgotten import EXAMPLES, past_moment, plan_clock_in_at
 from journal.machine.user_state import remember_project
+from journal.repo.plan import Plan
+from journal.repo.workspace import Workspace
 from journal.repo.writing import write
 from journal.status.brief.actions import read_brief
 
@@ -32,18 +35,21 @@ def in_command(parser: ArgumentParser) -> Runner:
     parser.epilog = "Repeating it opens no second session."
     parser.add_argument("task", nargs="*", metavar="TASK", help="the one task; it becomes active")
     parser.add_argument("--check", action="store_true", help="run the approved checks first")
+    parser.add_argument("--at", metavar="TIME", help=f"when you began: {EXAMPLES}")
     in_session(parser)
     writes(parser)
 
     def run(call: Call) -> None:
         task = " ".join(call.args.task)
+        at = None if call.args.at is None else past_moment(call.args.at)
         _offer_to_close(call)
-        plan = write(
-            call.workspace.fresh(),
-            lambda workspace: plan_clock_in(workspace, call.caller, task),
-            dry_run=call.dry_run,
-            warn=call.warn,
-        )
+
+        def planner(workspace: Workspace) -> Plan:
+            if at:
+                return plan_clock_in_at(workspace, call.caller, task, at)
+            return plan_clock_in(workspace, call.caller, task)
+
+        plan = write(call.workspace.fresh(), planner, dry_run=call.dry_run, warn=call.warn)
         call.workspace = call.workspace.fresh()
         if not call.dry_run:
             remember_project(call.workspace.root)

@@ -8,6 +8,7 @@ from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import check_json, session_json
 from journal.cli.waiting import end_waiting
 from journal.clock.clock_out import ClockOut, check_and_clock_out, plan_clock_out
+from journal.clock.forgotten import EXAMPLES, past_moment
 from journal.errors import UsageError
 
 
@@ -15,6 +16,8 @@ def _clock_out(call: Call) -> None:
     args = call.args
     lists = (tuple(args.done), tuple(args.next), tuple(args.blocker))
     request = ClockOut(args.summary, *lists, commit=args.commit, commit_all=args.commit_all)
+    if args.at is not None:
+        request = request._replace(at=past_moment(args.at))
     if call.dry_run:
         result = plan_clock_out(call.workspace, call.caller, request)
     else:
@@ -49,6 +52,7 @@ def out_command(parser: ArgumentParser) -> Runner:
     parser.add_argument("--no-check", action="store_true", help="run no checks")
     parser.add_argument("--commit", action="store_true", help="commit the journal's files alone")
     parser.add_argument("--commit-all", action="store_true", help="commit the work too")
+    parser.add_argument("--at", metavar="TIME", help=f"when you stopped: {EXAMPLES}")
     in_session(parser)
     writes(parser)
 
@@ -58,7 +62,7 @@ def out_command(parser: ArgumentParser) -> Runner:
             _clock_out(call)
             return None
         asked = (args.done, args.next, args.blocker, args.no_check, args.commit, args.commit_all)
-        if any(asked) or call.json or call.dry_run or not call.at_terminal:
+        if any(asked) or args.at or call.json or call.dry_run or not call.at_terminal:
             raise UsageError('Say what happened: journal out --summary "TEXT"')
         return run_app(call, clocking_out=True)
 

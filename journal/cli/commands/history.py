@@ -6,6 +6,7 @@ from shutil import get_terminal_size
 
 from journal.cli.call import Call, Runner, between_days, complain, positive, reports, styled
 from journal.cli.json_output import failure_json, picked, session_json
+from journal.cli.waiting import tell_waiting
 from journal.evidence import Evidence
 from journal.history.charts import draw
 from journal.history.model import REBUILD_MARK, Hit
@@ -15,7 +16,7 @@ from journal.history.show import show
 from journal.history.statistics import read_statistics
 from journal.history.timeline import list_sessions
 from journal.sessions.model import Session
-from journal.text.moments import clock
+from journal.text.moments import at_epoch, clock, stamp
 from journal.text.plain import counted
 
 
@@ -27,7 +28,7 @@ def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
             yield styled(day if session.ended or session.started else "Undated", "bold")
         last_day = day
         facts = (
-            session.evidence is not Evidence.CLAIMED and session.evidence.label,
+            session.evidence is Evidence.INFERRED and session.evidence.label,
             session.actor,
             session.branch,
             session.seconds is not None and clock(session.seconds),
@@ -37,6 +38,10 @@ def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
         )
         yield f"  {time if ':' in time else '':<5}  {session.summary}"
         yield styled(" " * 9 + " · ".join(fact for fact in facts if fact), "dim")
+
+
+def _show_reading(done: int, total: int) -> None:
+    tell_waiting(f"Reading the agents' conversations, {100 * done // total}%")
 
 
 def log_command(parser: ArgumentParser) -> Runner:
@@ -51,7 +56,9 @@ def log_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         wanted = {key: getattr(call.args, key) for key in ("since", "until", "branch", "actor")}
         text = " ".join(call.args.text)
-        listing = list_sessions(call.workspace, **wanted, text=text, limit=call.args.limit)
+        listing = list_sessions(
+            call.workspace, **wanted, text=text, limit=call.args.limit, on_reading=_show_reading
+        )
         for problem in listing.warnings:
             complain(problem)
         nothing = "No session yet. `journal in` starts one, and `journal out` records it."
@@ -75,7 +82,17 @@ def show_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         shown = show(call.workspace, call.args.id)
         lines = shown.text.rstrip().replace("\r\n", "\n").split("\n")
-        call.answer(shown._asdict(), (styled(row, "bold" * (row[:1] == "#")) for row in lines))
+        data = picked(shown, "kind id title file text where")
+        if shown.story is not None:
+            data["events"] = [
+                {
+                    "at": stamp(at_epoch(line.at)) if line.at else None,
+                    "kind": line.kind,
+                    "text": line.words,
+                }
+                for line in shown.story
+            ]
+        call.answer(data, (styled(row, "bold" * (row[:1] == "#")) for row in lines))
 
     return run
 

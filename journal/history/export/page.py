@@ -87,7 +87,7 @@ def _totals(sessions: Sequence[Session], since: date | None, until: date | None)
         return "No sessions."
     actors = list(dict.fromkeys(filter(None, (session.actor for session in sessions))))
     first, last = str(since or date.min), str(until or date.max)
-    days = (pair for session in sessions for pair in seconds_by_day(session).items())
+    days = seconds_by_day(sessions).items()
     seconds = sum(spent for day, spent in days if first <= day <= last)
     by = f" by {some(actors, _MOST_NAMED)}" if actors else ""
     time = f", {clock(seconds)} on the clock" if seconds >= 60 else ""

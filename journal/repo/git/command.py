@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -208,7 +209,19 @@ class Git:
     ) -> list[Commit]:
         """Newest first, without merges."""
         limits = (f"-n{most}", *options, "--end-of-options", revision, "--", *paths)
-        return parse_log(self.ask("log", *LOG_OPTIONS, *limits) or "")
+        return self.parse_log(self.ask("log", *LOG_OPTIONS, *limits) or "")
+
+    @cached_property
+    def cut_off(self) -> frozenset[str]:
+        """The commits at which a shallow clone ends."""
+        with suppress(OSError), open(os.path.join(self.common_dir, "shallow"), "rb") as file:
+            return frozenset(from_system(file.read()).split())
+        return frozenset()
+
+    def parse_log(self, output: str) -> list[Commit]:
+        """Git lists every file for a commit without its parent, so what that changed is unknown."""
+        commits = (_parse_commit(part) for part in f"\0{output}".split("\0\x01")[1:])
+        return [c._replace(contents=()) if c.hash in self.cut_off else c for c in commits]
 
     def contents_at(self, commit: str, paths: Iterable[str]) -> dict[str, str]:
         """The content id of each path in a commit."""
@@ -266,10 +279,6 @@ def _parse_status(output: str) -> WorkingTree:
         None if head == "(initial)" else head,
         tuple(changes),
     )
-
-
-def parse_log(output: str) -> list[Commit]:
-    return [_parse_commit(part) for part in f"\0{output}".split("\0\x01")[1:]]
 
 
 def _parse_commit(text: str) -> Commit:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from journal.errors import JournalError
-from journal.repo.git.command import ENVIRONMENT, LOG_OPTIONS, SETTINGS, Git, is_hash, parse_log
+from journal.repo.git.command import ENVIRONMENT, LOG_OPTIONS, SETTINGS, Git, is_hash
 from journal.repo.git.model import Commit, CommitDetail, FileChange
 from journal.repo.git.uncommitted import LARGEST_NEW_FILE
 from journal.repo.plan import JOURNAL
@@ -43,7 +43,8 @@ def files_changed(git: Git, commits: Sequence[str]) -> dict[str, list[FileChange
     """For each commit. One that is gone, or that GitPython cannot read, is left out."""
     changed = {}
     with _opened(git) as repo:
-        for commit in filter(None, map(git.resolve, filter(is_hash, commits))):
+        found = filter(None, map(git.resolve, filter(is_hash, commits)))
+        for commit in (commit for commit in found if commit not in git.cut_off):
             with suppress(ValueError, AssertionError):  # as in a SHA-256 repository
                 changed[commit] = [
                     FileChange(str(path), lines["insertions"], lines["deletions"])
@@ -81,7 +82,7 @@ def read_commit(git: Git, commit: str) -> CommitDetail | None:
 def whole_log(git: Git, head: str, most: int) -> list[Commit]:
     """Newest first, without merges."""
     with _opened(git) as repo:
-        return parse_log(repo.git.log(*LOG_OPTIONS, f"-n{most}", head, "--"))
+        return git.parse_log(repo.git.log(*LOG_OPTIONS, f"-n{most}", head, "--"))
 
 
 def commit_subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:

@@ -106,3 +106,9 @@ def _renames(entries: list[_Entry]) -> dict[str, str]:
 def renamed_branches(git: Git) -> dict[str, str]:
     """Map each former name of a branch to the one that it has now."""
     return _renames(_entries(git, "--branches"))
+
+
+def standing_at(git: Git, moment: float) -> tuple[int, str]:
+    """Give the mark and the commit of HEAD at a past time, or 0 and "" if that is not known."""
+    earlier = (entry for entry in _entries(git, "HEAD") if entry.at < int(moment))
+    return next(((entry.mark, entry.commit) for entry in earlier), (0, ""))

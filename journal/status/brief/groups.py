@@ -134,20 +134,22 @@ def _stopped(status: Status, current: datetime) -> Iterator[Group]:
         opened = live.session
         edited = [*dict.fromkeys(event.text for event in live.events if event.kind == "edit")]
         origin = aside(opened.actor, written_ago(live.state_since, current), live.interruption)
-        facts = [(2, f"Stopped session{origin}: {thought(opened.task)}".rstrip(": "))]
+        facts = [(2, f"Stopped session{origin}: {thought(opened.task or live.asked)}".rstrip(": "))]
         if edited:
             facts.append((4, f"- files: {some(edited, 6)}"))
         yield Group("", [*facts, *_quoted(status, opened.id)], "session detail")
 
 
 def _last_session(status: Status, current: datetime) -> Iterator[Group]:
-    last = status.last_session
+    """An agent's work since the last record comes first, and takes the place of its own record."""
+    latest = {each.id: each for each in (status.last_session, status.last_conversation) if each}
     facts = []
     if status.last_session_problem:
         facts.append((1, f"The newest session is unreadable: {status.last_session_problem}"))
-    if last:
+    for last in reversed(latest.values()):
         label = "An earlier session" if facts else "Last session"
-        origin = aside(last.actor, age(last.ended, current), _on_branch(status, last.branch))
+        cause = "" if last.interruption in last.summary else last.interruption
+        origin = aside(last.actor, age(last.ended, current), _on_branch(status, last.branch), cause)
         facts.append((2, f"{label}{origin}: {thought(last.summary)}"))
         facts += _quoted(status, last.id)
         if not all(file in last.summary for file in last.files[:4]):

@@ -1,0 +1,217 @@
+"""The digest: one SQLite file for each clone, in a folder that only the user can read.
+
+An event's id is the same in a fork's copy of it, and the older transcript keeps it. A summary is
+made from a conversation's events, and is dropped whenever those change.
+"""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+from journal.machine.disk import make_private_folder
+from journal.sessions.model import CommandOutcome, Event, Todo
+from journal.stores.model import Conversation, MadeCommit
+
+_SCHEMA = """
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS settings (name PRIMARY KEY, value);
+CREATE TABLE IF NOT EXISTS elsewhere (path PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS transcripts (
+    path PRIMARY KEY, agent, conversation, folder, is_subagent, version, age, stamp, file,
+    position, is_gone);
+CREATE TABLE IF NOT EXISTS events (
+    id PRIMARY KEY, conversation, transcript, age, at, kind, text, exit_code, remark, detail,
+    run, failure);
+CREATE TABLE IF NOT EXISTS summaries (conversation PRIMARY KEY, ended, summary);
+CREATE TABLE IF NOT EXISTS settled (run PRIMARY KEY, at, is_dismissed);
+CREATE INDEX IF NOT EXISTS in_order ON events (conversation, at);
+CREATE INDEX IF NOT EXISTS runs ON events (at) WHERE run != '';
+CREATE INDEX IF NOT EXISTS latest ON summaries (ended);
+CREATE TRIGGER IF NOT EXISTS taken_over AFTER UPDATE OF conversation ON events
+    BEGIN DELETE FROM summaries WHERE conversation = old.conversation; END;
+PRAGMA user_version = 1;
+COMMIT;
+"""
+_ADD = """
+INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+SET (conversation, transcript, age, at, kind, text, exit_code, remark, detail, run, failure) = (
+    excluded.conversation, excluded.transcript, min(age, excluded.age), excluded.at, excluded.kind,
+    excluded.text, excluded.exit_code, excluded.remark, excluded.detail, excluded.run,
+    excluded.failure)
+WHERE excluded.conversation = conversation OR excluded.age < age
+"""
+# What is left of an event without its words. A run of tests keeps its program's name.
+_FORGET_WORDS = """
+UPDATE events SET
+    kind = iif(kind = 'command' AND run != '', kind, 'activity'),
+    text = iif(kind = 'command' AND run != '', program_of(run), ''),
+    detail = '', run = '', failure = ''
+WHERE conversation = ? AND transcript = ? AND kind NOT IN ('edit', 'committed', 'place')
+"""
+_WORDS = """
+SELECT conversation, group_concat(text || char(10) || detail, char(10)) FROM events
+WHERE kind IN ('title', 'asked', 'said', 'edit', 'command', 'todo') GROUP BY conversation
+"""
+_MOST_RUNS = 300
+
+
+class Transcript(NamedTuple):
+    """A transcript of this repository, and how far it has been read."""
+
+    path: str
+    agent: str
+    conversation: str = ""  # as `Conversation.key`; empty while it has not said whose it is
+    folder: str = ""
+    is_subagent: bool = False
+    version: str = ""
+    age: float = 0  # when it had last changed as it was first seen
+    stamp: str = ""  # with which it was read to its end
+    file: str = ""
+    position: int = 0
+    is_gone: bool = False
+
+
+class Kept(NamedTuple):
+    """An event as the digest keeps it."""
+
+    id: str
+    event: Event
+    run: str = ""  # the command without its filters, if it is a run of tests that has an outcome
+    failure: str = ""  # how that run failed, as JSON
+
+
+def _encoded(path: str) -> bytes:
+    """A path need not be valid text."""
+    return os.fsencode(path)
+
+
+def _conversation(text: str) -> Conversation:
+    found = Conversation(**json.loads(text))
+    return found._replace(
+        spans=tuple((start, end) for start, end in found.spans),
+        files=tuple(found.files),
+        commits=tuple(map(MadeCommit._make, found.commits)),
+        commands=tuple(map(CommandOutcome._make, found.commands)),
+        todos=tuple(map(Todo._make, found.todos)),
+    )
+
+
+class Digest:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._run = database.execute
+
+    def save(self) -> None:
+        self._database.commit()
+
+    def take_back(self) -> None:
+        self._database.rollback()
+
+    def has_changed(self, name: str, value: str) -> bool:
+        """Tell whether a setting differs from the last reading's, and note it."""
+        if self._run("SELECT value FROM settings WHERE name = ?", (name,)).fetchone() == (value,):
+            return False
+        self._run("REPLACE INTO settings VALUES (?, ?)", (name, value))
+        return True
+
+    def transcripts(self) -> dict[str, Transcript]:
+        rows = (Transcript._make(row) for row in self._run("SELECT * FROM transcripts"))
+        decoded = (t._replace(path=os.fsdecode(t.path), folder=os.fsdecode(t.folder)) for t in rows)
+        return {each.path: each for each in decoded}
+
+    def save_transcript(self, transcript: Transcript) -> None:
+        row = (_encoded(transcript.path), *transcript[1:3], _encoded(transcript.folder))
+        self._run(f"REPLACE INTO transcripts VALUES (?{', ?' * 10})", (*row, *transcript[4:]))
+
+    def elsewhere(self) -> set[str]:
+        """Name the transcripts that are known to be of other repositories."""
+        return {os.fsdecode(path) for (path,) in self._run("SELECT path FROM elsewhere")}
+
+    def note_elsewhere(self, path: str) -> None:
+        self._run("REPLACE INTO elsewhere VALUES (?)", (_encoded(path),))
+        self._run("DELETE FROM transcripts WHERE path = ?", (_encoded(path),))
+
+    def forget_elsewhere(self) -> None:
+        self._run("DELETE FROM elsewhere")
+
+    def _outdate(self, conversation: str) -> None:
+        self._run("DELETE FROM summaries WHERE conversation = ?", (conversation,))
+
+    def add(self, transcript: Transcript, kept: Iterable[Kept]) -> None:
+        owner = (transcript.conversation, _encoded(transcript.path), transcript.age)
+        rows = [(each.id, *owner, *each.event, each.run, each.failure) for each in kept]
+        if rows:
+            self._database.executemany(_ADD, rows)
+            self._outdate(transcript.conversation)
+
+    def forget_words(self, transcript: Transcript, program_of: Callable[[str], str]) -> None:
+        self._database.create_function("program_of", 1, program_of)
+        self._run(_FORGET_WORDS, (transcript.conversation, _encoded(transcript.path)))
+        self._outdate(transcript.conversation)
+
+    def read_anew(self) -> None:
+        """Drop the replies, and have every transcript read again from its start."""
+        self._run("UPDATE events SET kind = 'activity', text = '' WHERE kind = 'said'")
+        self._run("UPDATE events SET text = '' WHERE kind = 'turn' AND remark = 'waiting'")
+        self._run("UPDATE transcripts SET stamp = '', position = 0")
+        self._run("DELETE FROM summaries")
+
+    def unsummarised(self) -> set[str]:
+        query = "SELECT conversation FROM transcripts EXCEPT SELECT conversation FROM summaries"
+        return {conversation for (conversation,) in self._run(query) if conversation}
+
+    def events(self, conversation: str, kind: str = "%") -> Iterator[Kept]:
+        """Yield them oldest first."""
+        query = """SELECT id, at, kind, text, exit_code, remark, detail, run FROM events
+            WHERE conversation = ? AND kind LIKE ? ORDER BY at, rowid"""
+        for row in self._run(query, (conversation, kind)):
+            yield Kept(row[0], Event._make(row[1:7]), row[7])
+
+    def words(self) -> Iterator[tuple[str, str]]:
+        """Yield each conversation with all of its text, to search."""
+        yield from self._run(_WORDS)
+
+    def transcripts_with_events(self) -> set[str]:
+        query = "SELECT DISTINCT transcript FROM events WHERE kind NOT IN ('place', 'title')"
+        return {os.fsdecode(path) for (path,) in self._run(query)}
+
+    def runs(self) -> list[tuple[float, str, str]]:
+        """List the latest runs of tests, oldest first: time, command and failure."""
+        query = """SELECT at, run, failure FROM events WHERE run != '' AND at > 0
+            ORDER BY at DESC LIMIT ?"""
+        return self._run(query, (_MOST_RUNS,)).fetchall()[::-1]
+
+    def settled(self) -> list[tuple[str, float, bool]]:
+        return self._run("SELECT * FROM settled").fetchall()
+
+    def settle(self, run: str, at: float, *, is_dismissed: bool) -> None:
+        self._run("REPLACE INTO settled VALUES (?, ?, ?)", (run, at, is_dismissed))
+
+    def save_summary(self, conversation: Conversation) -> None:
+        row = (conversation.key, conversation.ended, json.dumps(conversation._asdict()))
+        self._run("REPLACE INTO summaries VALUES (?, ?, ?)", row)
+
+    def conversations(self, most: int = -1) -> list[Conversation]:
+        """List them, the one that was last active first."""
+        rows = self._run("SELECT summary FROM summaries ORDER BY ended DESC LIMIT ?", (most,))
+        return [_conversation(text) for (text,) in rows]
+
+
+@contextmanager
+def open_digest(path: str, patience: float = 5) -> Iterator[Digest]:
+    """Open it, or with no path one that lasts only meanwhile. Raises sqlite3.Error and OSError."""
+    if path:
+        make_private_folder(os.path.dirname(os.path.dirname(path)))
+        make_private_folder(os.path.dirname(path))
+        if not os.path.exists(path):
+            os.close(os.open(path, os.O_CREAT, 0o600))
+    with closing(sqlite3.connect(path or ":memory:", timeout=patience)) as database:
+        # Words that are deleted must not stay in the file's free pages.
+        database.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
+        if database.execute("PRAGMA user_version").fetchone() == (0,):
+            database.executescript(_SCHEMA)
+        yield Digest(database)
+        database.commit()

@@ -1,0 +1,69 @@
+"""Failure memory for the tests that agents ran without hooks. None of it is ever published."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from journal.checks.failures.model import Failure, combine
+from journal.checks.failures.signature import command_key
+from journal.checks.failures.store import read_failures
+from journal.checks.store import read_results
+from journal.repo.model import Listing
+from journal.repo.workspace import Workspace
+from journal.stores.conversations import PATIENCE, open_stores
+from journal.text.moments import at_epoch, epoch, now, stamp
+
+if TYPE_CHECKING:
+    from journal.stores.digest import Digest
+
+_BY_A_PASS, _BY_HAND = "it passed", "by hand, without a pass"
+
+
+def _from_digest(workspace: Workspace, digest: "Digest") -> Iterator[Failure]:
+    runs = digest.runs()
+    if not any(failure for _, _, failure in runs):
+        return
+    ends = [(at, command, _BY_A_PASS) for at, command, failure in runs if not failure]
+    ends += [
+        (at, run, _BY_HAND if by_hand else _BY_A_PASS) for run, at, by_hand in digest.settled()
+    ]
+    passed = (check for check in read_results(workspace, "") if check.result == "passed")
+    ends += [(epoch(check.at), check.command, _BY_A_PASS) for check in passed]
+    keys = {command: command_key(command) for command in {c for _, c, _ in (*ends, *runs)}}
+    last_end = {keys[command]: (stamp(at_epoch(at)), by) for at, command, by in sorted(ends)}
+    for at, command, stored in (run for run in runs if run[2]):
+        *fields, failing = json.loads(stored)
+        closed, by = last_end.get(keys[command], ("", ""))
+        yield Failure(*fields)._replace(
+            failing=tuple(failing),
+            seen=(stamp(at_epoch(at)),),
+            closed=closed,
+            closed_by=by,
+            dismissed=by == _BY_HAND,
+        )
+
+
+def agents_failures(workspace: Workspace, known: Listing[Failure]) -> tuple[Failure, ...]:
+    """Give those from the stores that the journal has not seen for itself."""
+    stores = open_stores(workspace)
+    found = stores.ask(lambda d: list(_from_digest(workspace, d)), PATIENCE) if stores else []
+    ids = {failure.id for failure in known.records}
+    return combine(failure for failure in found if failure.id not in ids)
+
+
+def with_agents_failures(workspace: Workspace, known: Listing[Failure]) -> Listing[Failure]:
+    """Add them. Open ones come first, and then the latest."""
+    if not (more := agents_failures(workspace, known)):
+        return known
+    return known._replace(records=combine((*known.records, *more)))
+
+
+def all_failures(workspace: Workspace) -> Listing[Failure]:
+    return with_agents_failures(workspace, read_failures(workspace))
+
+
+def settle(workspace: Workspace, command: str, *, is_dismissed: bool = False) -> None:
+    """Close the stores' failures of a command, which has passed elsewhere or is dismissed."""
+    if stores := open_stores(workspace):
+        at = now().timestamp()
+        stores.ask(lambda digest: digest.settle(command, at, is_dismissed=is_dismissed), 0)

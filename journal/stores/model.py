@@ -1,0 +1,59 @@
+"""A conversation as the digest has it."""
+
+from typing import NamedTuple
+
+from journal.sessions.model import AgentState, CommandOutcome, Todo
+
+
+class MadeCommit(NamedTuple):
+    short: str
+    at: float  # when it was authored, which a rebase keeps
+    subject: str = ""
+
+
+class Conversation(NamedTuple):
+    agent: str
+    id: str  # the agent's own
+    folder: str  # in which it can be resumed
+    root: str  # of the worktree that holds that folder
+    started: float = 0
+    ended: float = 0
+    changed: float = 0  # when it last edited a file or committed
+    spans: tuple[tuple[float, float], ...] = ()  # in which something went on
+    branch: str = ""
+    title: str = ""
+    asked: str = ""  # its first prompt
+    said: str = ""  # its last reply
+    said_at: float = 0
+    failed_run: str = ""  # the last run of tests before that reply, if it failed
+    files: tuple[str, ...] = ()
+    commits: tuple[MadeCommit, ...] = ()
+    commands: tuple[CommandOutcome, ...] = ()
+    todos: tuple[Todo, ...] = ()
+    state: AgentState = ""  # as its transcript leaves it; empty once a hook has seen its end
+    state_since: float = 0
+    question: str = ""
+    interruption: str = ""
+    is_gone: bool = False  # The agent has deleted it, so only facts are left.
+
+    @property
+    def key(self) -> str:
+        return f"{self.agent}:{self.id}"
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing was asked or done in it, as when an agent is opened and closed."""
+        is_told = self.asked or self.said or self.files or self.commits or self.commands
+        return not is_told and not (self.is_gone and self.spans)
+
+
+class StoreReport(NamedTuple):
+    """What one agent's store gave for this repository."""
+
+    agent: str
+    path: str
+    transcripts: int
+    conversations: int
+    silent: int  # transcripts in which no record was understood
+    version: str  # of the agent that wrote the newest one
+    problems: tuple[str, ...]

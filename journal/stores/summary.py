@@ -1,0 +1,144 @@
+"""Sums a conversation's events up, and finds the commits that its commands made."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from journal.repo.git.commits import commits_named, made_since
+from journal.repo.git.model import Commit
+from journal.repo.workspace import Workspace
+from journal.sessions.model import AgentState, CommandOutcome, Event, Todo
+from journal.stores.digest import Kept
+from journal.stores.model import Conversation, MadeCommit
+from journal.text.plain import clip, one_line
+
+_MOST_FILES, _MOST_COMMANDS, _MOST_TODOS = 150, 30, 30
+_LONGEST_TITLE = 200
+_LONGEST_PAUSE = 15 * 60  # before a prompt. A longer one is time in which nobody worked.
+_LONGEST_STEP = 2 * 3600  # within a turn, such as a build
+_STATES: dict[str, AgentState] = {"working": "working", "waiting": "waiting", "stopped": "stopped"}
+
+
+class CommitFinder:
+    """Knows the commits that some `committed` events stand for, after two questions to git."""
+
+    def __init__(self, workspace: Workspace, events: Sequence[Event]) -> None:
+        git = workspace.git
+        quiet = [float(event.detail) for event in events if not event.text and event.at > 0]
+        self._times = made_since(git, min(quiet) - 1) if quiet else {}
+        self._commits = commits_named(git, {name for e in events for name in self.names(e)})
+
+    def names(self, event: Event) -> list[str]:
+        if event.text:
+            return [event.text]
+        start = int(float(event.detail))
+        return [name for name, at in self._times.items() if start <= at <= event.at][:1]
+
+    def commit(self, name: str) -> Commit | None:
+        return self._commits.get(name)
+
+
+class _Tally:
+    """What is known of a conversation after some of its events."""
+
+    def __init__(self, conversation: Conversation, finder: CommitFinder) -> None:
+        self.known = conversation._asdict()
+        self.finder = finder
+        self.spans: list[tuple[float, float]] = []
+        self.files: dict[str, None] = {}
+        self.commits: dict[str, MadeCommit] = {}
+        self.commands = Counter[tuple[str, int | None]]()
+        self.todos: dict[str, Todo] = {}
+        self.titles: dict[str, str] = {}
+        self.failed_run = ""
+
+    def count_time(self, event: Event) -> None:
+        is_at_work = self.known["state"] == "working" and event.kind not in ("asked", "turn")
+        longest = _LONGEST_STEP if is_at_work else _LONGEST_PAUSE
+        if self.spans and event.at - self.spans[-1][1] <= longest:
+            self.spans[-1] = (self.spans[-1][0], event.at)
+        else:
+            self.spans.append((event.at, event.at))
+
+    def take_turn(self, event: Event) -> None:
+        state = _STATES.get(event.remark, "")
+        is_stopped = state == "stopped"
+        self.known["question"] = "" if is_stopped else event.text
+        if state:
+            self.known["interruption"] = event.text if is_stopped else ""
+        if state != self.known["state"] or event.text:
+            self.known.update(state=state, state_since=event.at)
+
+    def take_commit(self, event: Event) -> None:
+        for name in self.finder.names(event):
+            if event.remark == "amend" and self.commits:
+                self.commits.popitem()
+            found = self.finder.commit(name) or Commit(name, "", "", "", event.at)
+            self.commits[found.short] = MadeCommit(found.short, found.authored, found.subject)
+            self.files.update(dict.fromkeys(path for path, _ in found.contents[:_MOST_FILES]))
+            self.known["changed"] = event.at
+
+    def take_todo(self, event: Event) -> None:
+        """An update names only what it changes."""
+        old = self.todos.get(event.detail, Todo(""))
+        self.todos[event.detail] = Todo(
+            one_line(event.text) or old.text, event.remark or old.status
+        )
+
+    def take(self, kept: Kept) -> None:
+        event, known = kept.event, self.known
+        match event.kind:
+            case "asked":
+                known["asked"] = known["asked"] or clip(one_line(event.text), _LONGEST_TITLE)
+            case "said" if event.text:
+                known.update(said=event.text, said_at=event.at, failed_run=self.failed_run)
+            case "edit":
+                self.files[event.text] = None
+                known["changed"] = event.at
+            case "command":
+                self.commands[event.text, event.exit_code] += 1
+                if kept.run:
+                    self.failed_run = kept.run if event.has_failed else ""
+            case "committed":
+                self.take_commit(event)
+            case "plan":
+                self.todos.clear()
+            case "todo":
+                self.take_todo(event)
+            case "turn":
+                self.take_turn(event)
+            case "place":
+                known["branch"] = event.text or known["branch"]
+                known["root"] = json.loads(event.detail) or known["root"]
+
+    def summary(self) -> Conversation:
+        runs = [CommandOutcome(*run, times) for run, times in self.commands.items()]
+        # Failed commands say the most, so they are the last to be left out.
+        telling = set(sorted(runs, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:])
+        title = self.titles.get("custom-title") or next(iter(self.titles.values()), "")
+        todos = [
+            t for t in self.todos.values() if t.text and t.status not in ("deleted", "cancelled")
+        ]
+        return Conversation(**self.known)._replace(
+            started=self.spans[0][0] if self.spans else 0,
+            ended=self.spans[-1][1] if self.spans else 0,
+            spans=tuple(self.spans),
+            title=clip(one_line(title), _LONGEST_TITLE),
+            files=tuple(self.files)[:_MOST_FILES],
+            commits=tuple(self.commits.values()),
+            commands=tuple(run for run in runs if run in telling),
+            todos=tuple(todos[-_MOST_TODOS:]),
+        )
+
+
+def summarise(blank: Conversation, events: Iterable[Kept], finder: CommitFinder) -> Conversation:
+    tally = _Tally(blank, finder)
+    for kept in events:
+        event = kept.event
+        if event.kind == "title":
+            tally.titles[event.remark] = event.text
+        elif event.at > 0:
+            if event.kind != "place" and (event.kind, event.remark) != ("turn", "ended"):
+                tally.count_time(event)
+            tally.take(kept)
+    return tally.summary()
