@@ -49,7 +49,7 @@ def without_answered(progress: Progress, text: str, answers: Sequence[Answer]) -
     """Close one open item for each answer."""
     answered: list[Item] = []
     for answer in answers:
-        items = (*progress.open_items(), *progress.unlisted)
+        items = (*progress.open_items(), *progress.unlisted, *progress.rivals)
         alike = _named_by(answer, [i for i in items if i.role != "done" and i not in answered])
         answered += [i for i in alike if answer_to(i, progress, text).anchor == answer.anchor][:1]
     if not answered:

@@ -17,6 +17,7 @@ from journal.work.model import WorkState
 Role = Literal["state", "done", "doing", "blockers", "next"]
 ROLES: tuple[Role, ...] = ("state", "done", "doing", "blockers", "next")
 OPEN_ROLES: tuple[Role, ...] = ("next", "doing", "blockers")
+HOW_TO_SETTLE = "Settle it with: journal sources settle TEXT"
 NEW_PROGRESS = """\
 # Progress
 
@@ -127,6 +128,10 @@ class Progress(NamedTuple):
     answered: tuple[Item, ...] = ()  # open in the text, but closed by an answer
     doubts: tuple[str, ...] = ()  # those of the warnings that ask which step is next
     is_unfinished: bool = False  # A tool's plan has work that is blocked, or that cannot be read.
+    guessed_since: str = ""  # why the first step is a guess
+    rivals: tuple[Item, ...] = ()  # of a guess: the first of each list that may hold the step
+    open_marks: tuple[int, ...] = ()  # their lines, whether or not they are steps
+    has_unread_text: bool = False  # which may hold more work
 
     def items(self, role: Role) -> tuple[Item, ...]:
         found: tuple[Item, ...] = getattr(self, role)
@@ -141,14 +146,19 @@ class Progress(NamedTuple):
     def settled(self) -> "Progress":
         """Return this reading without its doubts about the next step."""
         warnings = tuple(each for each in self.warnings if each not in self.doubts)
-        return self._replace(warnings=warnings, doubts=(), next_is_clear=not self.conflict_line)
+        return self._replace(
+            warnings=warnings, doubts=(), rivals=(), next_is_clear=not self.conflict_line
+        )
 
     def without(self, items: Collection[Item]) -> "Progress":
         lists: dict[str, Any] = {
             name: tuple(item for item in getattr(self, name) if item not in items)
             for name in (*ROLES, "unlisted")
         }
-        left = self._replace(**lists)
+        lines = {item.line for item in items}
+        rivals = tuple(rival for rival in self.rivals if rival.line not in lines)
+        marks = tuple(line for line in self.open_marks if line not in lines)
+        left = self._replace(**lists, rivals=rivals, open_marks=marks)
         return left if left.steps() or not self.steps() else left.settled()
 
     def open_items(self) -> tuple[Item, ...]:

@@ -123,7 +123,8 @@ def _names_a_part(words: str, item: Item) -> bool:
 def _items(source: StepSource) -> list[Item]:
     progress = source.progress
     answered = (item._replace(role="done") for item in progress.answered)
-    return [*progress.open_items(), *progress.unlisted, *progress.done, *answered]
+    in_prose = (item for item in progress.rivals if item.is_guess)
+    return [*progress.open_items(), *progress.unlisted, *in_prose, *progress.done, *answered]
 
 
 def _with_place(item: Item) -> str:

@@ -26,7 +26,7 @@ from journal.repo.places import Place
 from journal.repo.workspace import Workspace
 from journal.text.moments import now
 
-_ITEM_LISTS = (*ROLES, "unlisted", "answered")
+_ITEM_LISTS = (*ROLES, "unlisted", "answered", "rivals")
 _KINDS: dict[str, FileKind] = {
     "free_form": "progress",
     "context": "progress",
@@ -44,7 +44,7 @@ def _rebuilt(values: dict[str, Any]) -> Progress:
     rebuilt["parts"] = tuple(map(Part._make, values["parts"]))
     rebuilt["ranking"] = tuple(map(tuple, values["ranking"]))
     rebuilt["answers"] = tuple(map(Answer._make, values["answers"]))
-    rebuilt |= {name: tuple(values[name]) for name in ("warnings", "doubts")}
+    rebuilt |= {name: tuple(values[name]) for name in ("warnings", "doubts", "open_marks")}
     return Progress(**{**values, **rebuilt})
 
 

@@ -164,6 +164,12 @@ class Status(NamedTuple):
         ]
         return self.shown(found)
 
+    def other_doubts(self) -> list[str]:
+        """List the doubts about steps that showing a guess with its candidates does not tell."""
+        lead = self.lead
+        told = [f"{lead.file}: {doubt}" for doubt in (*lead.progress.doubts, lead.doubt)]
+        return [doubt for doubt in self.step_doubts() if doubt not in told]
+
     def decision_doubts(self) -> list[str]:
         return self.shown(self.decisions.warnings)
 

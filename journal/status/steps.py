@@ -1,7 +1,7 @@
 """The one next step, which the pane, the commands, the hooks and MCP all give."""
 
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, zip_longest
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from journal.handoffs.model import Handoff
 from journal.handoffs.store import read_handoffs
 from journal.progress.model import Item, StepSource, how_far_behind, steps_of
 from journal.progress.sources import read_sources
-from journal.progress.tasks import without_ticked
+from journal.progress.tasks import step_of, without_ticked
 from journal.repo.ages import is_behind
 from journal.repo.git.model import RecentCommit
 from journal.repo.workspace import Workspace
@@ -18,10 +18,12 @@ from journal.sessions.finished import last_session
 from journal.sessions.model import Caller
 from journal.sessions.open import read_open_sessions
 from journal.status.model import Status
+from journal.text.matching import comparable
 from journal.text.moments import epoch
 from journal.work.store import callers_tasks
 
 _SHIPPED_AFTER_IT = 2
+_MOST_CANDIDATES = 3
 _UNSEEN = 3
 _LATER_TICKS = 3
 
@@ -38,9 +40,9 @@ def _step_of_handoff(handoffs: Sequence[Handoff]) -> NextStep | None:
         for item in newest.plan.steps()[:1]:
             line = newest.body_line + item.line - 1
             placed = item._replace(file=newest.file, line=line, written=newest.written)
-            return NextStep(
-                placed, "" if newest.plan.next_is_clear else "one of several candidates"
-            )
+            if newest.plan.next_is_clear:
+                return NextStep(placed)
+            return NextStep(placed, newest.plan.guessed_since, (placed,))
     return None
 
 
@@ -61,9 +63,11 @@ def _doubt(status: Status, item: Item) -> str:
     enough = 1 if source.progress.shape in ("checklist", "phases") else _SHIPPED_AFTER_IT
     if sum(bool(step.looks_done) for step in dropwhile(item.__ne__, steps)) >= enough:
         return "later steps look done, so this one may be too"
-    if not source.progress.next_is_clear or source.doubt:
-        return "one of several candidates"
-    if source.was_behind and item.written != inf and not status.last_session:
+    if source.doubt:
+        return "another file names other steps"
+    if not source.progress.next_is_clear:
+        return source.progress.guessed_since or "one of several candidates"
+    if source.was_behind and item.written != inf and not (status.last_session or is_given):
         return "its file was behind the code until this edit"
     if (unseen := sum(commit.is_code for commit in _unaccounted(status, source))) >= _UNSEEN:
         return f"{unseen} commits of code came after its file's last change"
@@ -72,35 +76,74 @@ def _doubt(status: Status, item: Item) -> str:
     return "the work has gone past it" if is_passed_over and later_ticks >= _LATER_TICKS else ""
 
 
+def _under_its_heading(item: Item, source: StepSource) -> Item:
+    around = (part for part in source.progress.parts if part.line <= item.line <= part.end_line)
+    titles = [part.title for part in around if part.title != item.text]
+    return item._replace(parent=titles[-1] if titles else item.parent)
+
+
+def _candidates(status: Status, steps: Sequence[Item]) -> tuple[Item, ...]:
+    """List a guess and its rivals: from its own file's lists, from other files, and after it."""
+    sources = {file: source for source in status.live_sources for file in source.files}
+    own = sources[steps[0].file]
+    rivals = [item for item in own.progress.rivals if item.line != steps[0].line]
+    firsts = [*{step.file: step for step in reversed(steps) if step.file not in own.files}.values()]
+    others = [step for step in steps if step in firsts]
+    turns = (each for pair in zip_longest(rivals, others) for each in pair if each)
+    found: dict[str, Item] = {}
+    for item in (steps[0], *turns, *steps[1:_MOST_CANDIDATES]):
+        if len(found) < _MOST_CANDIDATES:
+            found.setdefault(comparable(item.text), _under_its_heading(item, sources[item.file]))
+    return tuple(found.values())
+
+
 def is_unreadable(status: Status) -> bool:
     return bool(status.lead.source.error or status.lead.progress.conflict_line)
 
 
-def first_step(status: Status) -> NextStep | None:
+def planned_step(status: Status) -> NextStep | None:
     """The sources' first; else the task's next action; else that of the newest open handoff."""
     if is_unreadable(status):
         return None
     steps, work = steps_of(status.sources), status.tasks.active
     for item in steps[:1]:
-        return NextStep(item, _doubt(status, item))
+        doubt = _doubt(status, item)
+        return NextStep(item, doubt, _candidates(status, steps) if doubt else ())
     if work and work.next:
         return NextStep(Item(work.next, 0, 0, "next", file=work.file, written=epoch(work.updated)))
     sources = {source.file for source in status.sources}
     return _step_of_handoff([each for each in status.handoffs if each.file not in sources])
 
 
+def first_step(status: Status) -> NextStep | None:
+    """Give the step that the caller has taken up, or else the one that is planned."""
+    work = status.tasks.active
+    if work and not is_unreadable(status) and (item := step_of(status.sources, work)):
+        return NextStep(item)
+    return planned_step(status)
+
+
 def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
-    """A plan is finished only if something in it is done, and nothing in it is in doubt."""
-    is_broken = any(
-        each.source.error or each.progress.conflict_line for each in status.live_sources
-    )
-    if is_broken or not status.progress.next_is_clear:
+    """Say "finished" only where a step was finished, and nothing at all is left open."""
+    live = status.live_sources
+    if any(each.source.error or each.progress.conflict_line for each in live):
         return "unreadable"
-    if any(each.progress.is_unfinished for each in status.live_sources):
+    if not status.progress.next_is_clear:
+        return "unreadable"
+    current = [each for each in status.sources if each.is_live or not each.is_behind]
+    if any(each.progress.open_marks or each.progress.rivals for each in current):
+        return "no-plan"
+    if any(each.progress.is_unfinished for each in live):
         return "no-plan"
     # What was finished in the journal's section has left the file, and is in the record.
-    last = status.last_session
-    return "finished" if status.progress.done or (last and last.done) else "no-plan"
+    was_told = status.last_session and status.last_session.done and seen_until(status)
+    if was_told or any(item.zone == "section" for item in status.progress.done):
+        return "finished"
+    lead = status.lead
+    has_gone_on = sum(commit.is_code for commit in _unaccounted(status, lead)) >= _UNSEEN
+    worked_on = (each for each in current if each.is_live or each.progress.done)
+    is_read = not any(each.progress.has_unread_text for each in worked_on)
+    return "finished" if lead.progress.done and is_read and not has_gone_on else "no-plan"
 
 
 def read_steps(workspace: Workspace, caller: Caller) -> Status:
@@ -110,11 +153,10 @@ def read_steps(workspace: Workspace, caller: Caller) -> Status:
     status = status._replace(last_session=last_session(workspace).session)
     if status.lead.since or status.lead.was_behind:
         status = status._replace(open_sessions=read_open_sessions(workspace).records)
+    status = status._replace(tasks=without_ticked(status.sources, callers_tasks(workspace, caller)))
     if steps_of(status.sources) or is_unreadable(status):
         return status
-    handoffs = read_handoffs(workspace).records
-    tasks = without_ticked(status.sources, callers_tasks(workspace, caller))
-    return status._replace(tasks=tasks, handoffs=handoffs)
+    return status._replace(handoffs=read_handoffs(workspace).records)
 
 
 def seen_until(status: Status) -> float:

@@ -35,7 +35,6 @@ def test_a_sample_reads_as_expected(name):
             assert not texts(progress, key.replace("blocker", "blockers"))
         else:
             assert words in texts(progress, key.replace("blocker", "blockers"))[0]
-            assert progress.next_is_clear
 
 
 def underlined(text):
@@ -134,8 +133,6 @@ FIRST_STEPS = {
     "## Phase 2\n- [ ] Right\n": "a status below its checklist",
     "[Next session]\n- Right\n": "a title in square brackets",
     "- 가장 먼저: Right\n": "the first thing to do",
-    "## Next steps\n- Old\n[2026-01-02 09:00] - Done: the export\n"
-    "[2026-01-02 09:05] - Next: Right\n": "a step that was appended with its date",
     "# Shop (session 2)\n## Session 1\nNext: Old\n## Pricing (2026-01-02)\nFlat.\n"
     "## Session 2\nNext: Right\n": "a title that names the latest session",
     "# Session 2\n# Session 2 accomplishments\n- B\n# Next steps\n- Right\n"
@@ -161,7 +158,6 @@ FIRST_STEPS = {
 def test_the_first_step_is_found(text):
     progress = read_progress(text)
     assert progress.next[0].text.removeprefix("Goal: ") == "Right"
-    assert progress.next_is_clear
 
 
 @pytest.mark.parametrize(
@@ -198,51 +194,10 @@ def test_a_lack_is_an_issue(issue):
     assert texts(read_progress(f"## Known issues\n- {issue}\n"), "blockers") == [issue]
 
 
-@pytest.mark.parametrize(
-    ("text", "lines"),
-    [
-        ("## App\n### Next steps\n- One\n## Site\n### Next steps\n- Two\n", "lines 3, 6"),
-        ("## What's left\n- One\n## Next milestones\n- Two\n", "lines 2, 4"),
-        ("## Next steps\n- ~~Old~~\n## Remaining\n- One\n", "line 4"),
-        ("## Status\nProject complete.\n## Next steps\n- One\n", "line 4"),
-        ("Next: One or Two\n", "line 1"),
-        ("- [x] Old\n- [ ] One\n## Remaining work\n- Two\n", "lines 2, 4"),
-        ("\n" * 20 + "## Next steps\n- One\n## Review\n" + "- [ ] Two\n" * 3, "lines 22, 24"),
-        ("The API works. Next: One.\n\nThe site works. Next: Two.\n", "lines 1, 3"),
-        ("* [2026-01-02] A\n  - Next: One\n* [2026-01-03] B\n", "line 2"),
-        ("## TODO\n- One\n## Open items\n- Two\n", "lines 2, 4"),
-        ("## Next steps\nPick one:\n- One\n- Two\n", "lines 3, 4"),
-        ("## Next steps (optional)\n- One\n", "line 2"),
-        ("## Gelecek (Future plans)\n- [ ] One\n", "line 2"),
-        ("## Next\n- One\n## Bugs\n- Slow\n\n" + "[2026-01-02] Shipped a part\n" * 2, "line 2"),
-        ("## Phase 1\n- [ ] One\n## Phase 2 (next)\n- [ ] Two\n", "lines 2, 4"),
-        ("## Step 4: billing\n- [ ] One\n## Next\n- Step 4: search\n", "lines 2, 4"),
-        ("| Part | Status |\n|-|-|\n| Search | Done |\n\n## Search (pending)\n", "line 5"),
-        ("## In progress\n" + "- [ ] One\n" * 3 + "## Priorities\n- Speed\n", "line 6"),
-        ("## Future ideas\n- One\n", "line 2"),
-        ("## Next steps\n- One\n## Log\n### 2026-01-02\nNext: Two\n", "lines 2, 5"),
-    ],
-)
-def test_candidates_come_with_a_warning_that_names_their_lines(text, lines):
-    progress = read_progress(text)
-    assert progress.next and not progress.next_is_clear
-    assert lines in progress.warnings[0]
-
-
 def test_steps_of_an_older_entry_are_history_and_the_warning_says_where():
     progress = read_progress("## 2026-01-02\nNext: Old\n## 2026-01-03\n- Tidied\n")
     assert not progress.next
     assert "line 2" in progress.warnings[0]
-
-
-def test_a_step_may_name_a_stage_of_the_plan():
-    plan = "## Step 4: configuration\n- [ ] One\n## Next\n- Step 4: config screen\n"
-    assert read_progress(plan).next_is_clear
-
-
-def test_an_appended_list_leads_the_one_that_it_follows():
-    text = "## Next steps\n- Old\n\n[2026-01-02] Shipped it\n## Next steps\n- New\n"
-    assert texts(read_progress(text), "next") == ["New", "Old"]
 
 
 def test_a_line_of_the_state_that_is_marked_as_next_stands_in_for_a_step():
@@ -322,10 +277,9 @@ def test_what_is_on_hold_or_ruled_out_is_no_next_step(title, bullet):
 
 
 @pytest.mark.parametrize("title", ON_HOLD)
-def test_what_is_on_hold_is_a_candidate_where_nothing_else_is_open(title):
+def test_what_is_on_hold_is_no_step_even_where_nothing_else_is_open(title):
     progress = read_progress(f"## Done\n- Login\n\n## {title}\n- Dark mode\n")
-    assert (texts(progress, "next"), progress.next_is_clear) == (["Dark mode"], False)
-    assert "on hold" in progress.warnings[0]
+    assert (progress.steps(), progress.open_marks) == ((), ())
 
 
 def test_a_box_that_is_marked_as_deferred_is_no_next_step():
@@ -423,3 +377,34 @@ def test_of_two_updates_in_different_parts_the_later_has_the_step():
 def test_a_log_of_one_line_headings_is_no_banner():
     text = "".join(f"# 2026-03-0{day} did part {day}\n" for day in (1, 2, 3))
     assert len(read_progress(text).entries) == 3
+
+
+def test_a_session_that_was_appended_to_a_newest_first_log_is_the_newest():
+    log = "".join(f"## Session {n} - 2025-02-03\n### Status\n{n}0 slabs\n" for n in (4, 3, 2, 1, 5))
+    assert texts(read_progress(log), "state") == ["50 slabs"]
+
+
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [
+        (
+            "| Spec | Phase | Status |\n|-|-|-|\n| Dig | K | T4 open |\n",
+            "Dig: Phase K; Status T4 open",
+        ),
+        ("| Part | Owner |\n|-|-|\n| Dig | Pat |\n", "Dig: Pat"),
+        ("| Check | Result | Note |\n|-|-|-|\n| Tests | 9/10 | slow |\n", "Tests: 9/10"),
+    ],
+)
+def test_a_cell_of_the_state_comes_with_its_column(table, line):
+    assert texts(read_progress(f"## Status\n{table}"), "state") == [line]
+
+
+@pytest.mark.parametrize("note", ["(Day 1, historical)", "- superseded", "(archived)"])
+@pytest.mark.parametrize("title", ["Blockers", "Next steps", "In progress"])
+def test_a_section_that_is_called_past_holds_nothing_open(title, note):
+    assert read_progress(f"# Pond\n## {title} {note}\n- No permit yet\n").open_items() == ()
+
+
+def test_the_fields_of_a_card_are_no_steps():
+    card = "### Liner\n- **Status:** ⏳ Pending\n- **Owner:** —\n- **Outputs:**\n  - [ ] Cut it\n"
+    assert texts(read_progress(f"# Pond\n## Stage 2\n{card}"), "next") == ["Cut it"]

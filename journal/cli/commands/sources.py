@@ -7,10 +7,13 @@ from journal.cli.call import Call, Runner, actions, complain, reports, styled, w
 from journal.cli.json_output import picked
 from journal.progress import corrections
 from journal.progress.next_list import plan_next_list
+from journal.progress.settle import plan_settle, step_to_settle
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
+from journal.sessions.caller import THE_PERSON
 from journal.status.gather import read_files
 from journal.status.source_list import SourceSummary, list_sources
+from journal.status.steps import planned_step, read_steps
 from journal.text.matching import matches, only, required
 
 
@@ -44,6 +47,11 @@ def _hiding(workspace: Workspace, words: str) -> Plan:
     return corrections.plan_hiding(workspace, only(words, found, "warning", str))
 
 
+def _settling(workspace: Workspace, words: str) -> Plan:
+    step = planned_step(read_steps(workspace, THE_PERSON))
+    return plan_settle(workspace, step_to_settle(workspace, words, step.candidates if step else ()))
+
+
 def _correction(
     plan: Callable[[Workspace, str], Plan], metavar: str, about: str
 ) -> Callable[[ArgumentParser], Runner]:
@@ -63,6 +71,7 @@ def _correction(
 
 
 _CORRECTIONS = (
+    ("settle", "say which step is next", _settling, "TEXT", "a part of the step, or its FILE:LINE"),
     ("use", "let this file lead", corrections.plan_use, "FILE", "any file, whatever its name"),
     (
         "ignore",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from journal.cli.call import Call, Runner, complain, positive, reports, styled
 from journal.cli.commands.app import run_app
-from journal.cli.json_output import item_json, status_json
-from journal.progress.model import Item, Role, StepSource, source_age
+from journal.cli.json_output import item_json, picked, status_json
+from journal.progress.model import HOW_TO_SETTLE, Item, Role, StepSource, source_age
 from journal.status.brief.actions import read_brief
 from journal.status.brief.facts import (
     check_words,
@@ -18,8 +18,9 @@ from journal.status.brief.facts import (
 )
 from journal.status.gather import read_status
 from journal.status.model import Status
-from journal.status.steps import first_step, is_unreadable, read_steps, why_no_step
+from journal.status.steps import NextStep, first_step, is_unreadable, read_steps, why_no_step
 from journal.text.moments import age, clock, now, written_ago
+from journal.text.plain import clip, without_emphasis
 from journal.work.model import WORK_FIELDS, WorkState
 
 _MOST_ITEMS = 20
@@ -30,6 +31,7 @@ _LISTS: dict[Role, str] = {
     "state": "State",
 }
 _MOST_DECISIONS = 10
+_LONGEST_CANDIDATE = 120
 
 
 def work_lines(work: WorkState) -> Iterator[str]:
@@ -85,7 +87,7 @@ def _status_lines(status: Status) -> Iterator[str]:
     ]
     yield from _section("Old or finished", old)
     if work := status.tasks.active:
-        yield from ("", styled(f"Active task: {work.task}", "bold"), *work_lines(work))
+        yield from ("", styled(f"Current step: {work.task}", "bold"), *work_lines(work))
     decisions = [decision for decision, _ in decisions_for(status, topic_of(status))]
     rows = [f"  {each.id}  {each.title}" for each in decisions[:_MOST_DECISIONS]]
     if len(decisions) > _MOST_DECISIONS:
@@ -96,6 +98,13 @@ def _status_lines(status: Status) -> Iterator[str]:
     drift = [f"  {finding.evidence.label}  {finding.text}" for finding in status.drift]
     yield from _section("Drift", drift, "yellow")
     yield from _section("Warnings", [f"  {text}" for text in status.warnings()], "yellow")
+
+
+def guess_lines(step: NextStep) -> Iterator[str]:
+    yield f"This is a guess: {step.doubt}. The candidates:"
+    for each in step.candidates:
+        yield f"  {each.file}:{each.line}  {clip(without_emphasis(each.title), _LONGEST_CANDIDATE)}"
+    yield HOW_TO_SETTLE
 
 
 def open_or_print(call: Call) -> int:
@@ -128,18 +137,24 @@ def next_command(parser: ArgumentParser) -> Runner:
         status = read_steps(call.workspace, call.caller)
         step = first_step(status)
         errors = (source.source.error for source in status.sources)
-        for warning in (*filter(None, errors), *status.step_doubts()):
+        doubts = status.step_doubts() if call.json or not step else status.other_doubts()
+        for warning in (*filter(None, errors), *doubts):
             complain(warning)
         if step is None:
             nothing = dict.fromkeys(("text", "line", "written"))
-            clear = {"next_is_clear": status.progress.next_is_clear, "reason": why_no_step(status)}
+            reason = why_no_step(status)
+            clear = {"next_is_clear": reason == "finished", "reason": reason, "candidates": ()}
             call.answer({**nothing, "file": status.lead.file, **clear}, [])
             if not call.json and not is_unreadable(status):
                 complain(next_step(status, now()))
             return 1
-        if step.doubt and not call.json and not status.step_doubts():
-            complain(f"This step is doubtful: {step.doubt}.")
-        facts = {"line": step.item.line or None, "next_is_clear": not step.doubt}
+        if step.doubt and not call.json:
+            complain("\n".join(guess_lines(step)))
+        facts = {
+            "line": step.item.line or None,
+            "next_is_clear": not step.doubt,
+            "candidates": [picked(each, "text file line parent") for each in step.candidates],
+        }
         call.answer(
             item_json(step.item) | facts, [step.item.title if step.item.is_part else step.item.text]
         )

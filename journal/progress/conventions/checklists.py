@@ -81,7 +81,9 @@ def with_leftovers(progress: Progress, leftovers: Iterable[Item]) -> Progress:
     if not left:
         return progress
     steps = with_twins([item._replace(role="next", is_guess=True) for item in left])
-    return progress._replace(next=steps, next_is_clear=False)
+    return progress._replace(
+        next=steps, next_is_clear=False, guessed_since="its tool does not count it"
+    )
 
 
 def open_boxes(root: Block) -> list[Item]:
@@ -110,7 +112,10 @@ def read_checklist(
         )
         for block in filter(is_task, outline.root.walk())
     )
-    return progress_of(tasks, "tasks")
+    progress = progress_of(tasks, "tasks")
+    if progress.done or not progress.next:
+        return progress
+    return progress._replace(next_is_clear=False, guessed_since="nothing marks what is done")
 
 
 def with_box(line: str, mark: str, text: str) -> str:

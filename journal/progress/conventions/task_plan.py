@@ -81,7 +81,9 @@ def read(files: Files) -> Progress:
     root = read_outline(files.text).root
     phases = _phases(root)
     if progress.conflict_line or not any(phases.values()):
-        return progress  # It does not keep to the tool's form.
+        # It does not keep to the tool's form, but may still name its step as the tool asks.
+        is_named = list(_named_next(root, progress, []))[:1] == list(progress.steps()[:1] or [None])
+        return progress.settled() if is_named else progress
     kept = [phase for phase, status in phases.items() if status != "dropped"]
     kept.sort(key=lambda phase: phases[phase] != "doing")
     planned = [item for phase in kept for item in _items_of(phase, phases[phase])]

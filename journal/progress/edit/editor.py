@@ -161,7 +161,7 @@ class ProgressEditor:
         if found.form == "block" and block.kind == "item" and found not in self._given:
             new, text = as_typed(words, found.role), text.replace(f" {AS_TYPED}", "")
         old = found.text
-        if block.kind == "row" and found.role == "state":
+        if block.kind == "row" and found.role == "state" and old == ": ".join(block.cells[:2]):
             old, new = block.cells[1], new.partition(": ")[2] or new
         spellings = (old, escape_text(old), escape_cell(old), normalize("NFD", old))
         for spelling in sorted(spellings, key=len, reverse=True):

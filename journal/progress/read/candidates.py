@@ -32,8 +32,6 @@ def _kind_of(role_list: RoleList) -> str:
     outer = role_list.outer
     if role_list.title.is_configured:
         return "configured"
-    if role_list.role == "next" and role_list.is_shelved:
-        return "shelved"
     is_within_later = role_list.role == "next" and outer and outer.title.meaning == "later"
     return "later" if is_within_later else role_list.title.meaning
 
@@ -41,7 +39,7 @@ def _kind_of(role_list: RoleList) -> str:
 def _whole_of(role_list: RoleList, wholes: Sequence[RoleList]) -> RoleList:
     """The list that this is a part of, as "Remaining (low)" is of "Remaining (urgent)"."""
     block, kind = role_list.block, _kind_of(role_list)
-    if kind in ("later", "shelved", "configured") or _date_of(role_list):
+    if kind in ("later", "configured") or _date_of(role_list):
         return role_list
     for whole in reversed(wholes[-_SAMPLED_STEPS:]):
         is_appended = any(line.line <= block.line for line in appended_to(whole.block))
@@ -58,8 +56,17 @@ def _whole_of(role_list: RoleList, wholes: Sequence[RoleList]) -> RoleList:
     return role_list
 
 
+def _is_in_passing(role_list: RoleList) -> bool:
+    """Whether a label or a minor heading names the steps only among other words."""
+    title, level = role_list.title, role_list.block.level
+    is_minor = level != 2 and (level, title.meaning) != (3, "resume")
+    return is_minor and not title.exact and title.meaning != "next"
+
+
 def _counts(role_list: RoleList, kind: FileKind) -> bool:
-    """Outside a handoff, a plan without checkboxes may be long carried out."""
+    """What is on hold is no step. Outside a handoff, a plan without boxes may be carried out."""
+    if role_list.role == "next" and role_list.is_shelved and not role_list.title.is_configured:
+        return False
     boxes = (found.block.box is not None for found in role_list.found[:_SAMPLED_STEPS])
     return role_list.title.meaning != "plan" or kind != "progress" or any(boxes)
 
@@ -88,6 +95,7 @@ def _lists_in(scope: Collector, role: Role, kind: FileKind) -> list[Candidate]:
         reasons = (
             _kind_of(whole),
             *["loose title"] * (not whole.title.exact),
+            *["in passing"] * (role == "next" and _is_in_passing(whole)),
             *["finished part"] * whole.is_buried,
             *["outdated"] * bool(is_older),
             *["written last"]
@@ -169,6 +177,11 @@ def _focus(labelled: Labelled, lists: Sequence[Candidate]) -> Iterator[Candidate
             reasons = ("focus", *["ready"] * is_ready, *["flagged"] * is_flagged * (not is_ready))
             yield Candidate([found._replace(role="next", form="guess", role_list=None)], reasons)
             return
+
+
+def named_in_prose(labelled: Labelled) -> list[ListItem]:
+    """List the step that a sentence names, and the line that tells what is being worked on."""
+    return [each.items[0] for each in (*_sentences(labelled, ()), *_focus(labelled, ()))]
 
 
 def _is_chosen(candidate: Candidate, labelled: Labelled) -> bool:

@@ -13,6 +13,7 @@ from journal.progress.read.block_status import (
     is_form,
     is_last_of_checklist,
     role_for,
+    status_field,
     status_of_item,
     status_of_section,
     status_of_struck,
@@ -87,7 +88,8 @@ class Collector:
         lists = (block.line for block in blocks if self._is_list(block))
         list_line = next(lists, 0) if within.role in LISTED else 0
         for block in blocks:
-            if block in self.skipped or block.kind == "code":
+            is_code = block.kind == "code" or grouping.is_example(block, self.lines)
+            if is_code or block in self.skipped:
                 continue
             if within.role_list and block.kind in _PROSE and grouping.is_footer(block, self.lines):
                 within = within.unlisted()
@@ -192,6 +194,9 @@ class Collector:
         return not block.children and grouping.ends_in_colon(block.text)
 
     def _visit_item(self, item: Block, within: Within) -> None:
+        if within.status and self._is_field_of_card(item):
+            self._visit_all(item.children, Within(None, within.status))
+            return
         status = self._status(item, item.text, within)
         is_state = within.role == "state" and item.box is None and status in ("", "done")
         if is_state or (not status and self._is_state_line(item)):
@@ -207,6 +212,14 @@ class Collector:
             self._keep(ListItem(item.text, "done", item, "block", None))
         if item.children:
             self._visit_all(item.children, Within(None, within.status))
+
+    def _is_field_of_card(self, item: Block) -> bool:
+        """Whether this is a line such as `Owner: Pat` of a task that opens with its status."""
+        card = item.parent
+        if card is None or card.kind != "section" or item.box is not None:
+            return False
+        is_field = bool(item.label) or grouping.ends_in_colon(item.text)
+        return is_field and status_field(card, self.words) is card.children[0]
 
     def _is_left_unticked(self, item: Block) -> bool:
         """Whether this is a bare bullet among ticked ones."""
@@ -258,7 +271,8 @@ class Collector:
             status = self.words.statuses.of_cell(cell(row, columns.status))
             status = "done" if status and text.startswith("~~") else status
             if within.role == "state" and (not status or self.words.field(text) in STATE_FIELDS):
-                line = ": ".join(filter(None, row.cells[:2]))
+                is_field = self.words.field(cell(row, 0)) in STATE_FIELDS
+                line = _with_its_columns(row, table, 1 if is_field else columns.status)
                 self._keep(ListItem(line, "state", row, "row", within.role_list))
             elif is_listed:
                 status = status or self._status(row, text, within) or status_of_struck(row)
@@ -315,6 +329,16 @@ class Collector:
         self.found.append(found)
         if found.role_list:
             found.role_list.found.append(found)
+
+
+def _with_its_columns(row: Block, table: Block, status: int | None) -> str:
+    """Give a row as `name: value`. Of several values: the status, or each with its title."""
+    if status or len(row.cells) <= 2:
+        return ": ".join(filter(None, (cell(row, 0), cell(row, status or 1))))
+    pairs = zip(table.cells[1:], row.cells[1:], strict=False)
+    return f"{row.cells[0]}: " + "; ".join(
+        f"{title} {text}".strip() for title, text in pairs if text
+    )
 
 
 def _without_number(title: str) -> str:

@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from journal.progress.answers import without_answered
-from journal.progress.model import OPEN_ROLES, FileKind, Item, LogEntry, Part, Progress, with_twins
+from journal.progress.model import (
+    HOW_TO_SETTLE,
+    OPEN_ROLES,
+    FileKind,
+    Item,
+    LogEntry,
+    Part,
+    Progress,
+    with_twins,
+)
 from journal.progress.read.collect import Collector
 from journal.progress.read.document import ProgressDocument, read_document
 from journal.progress.read.lists import ListItem
 from journal.progress.read.log import Entry
-from journal.progress.read.ranking import REASONS, Candidate, doubt_among, name_lines
+from journal.progress.read.ranking import REASONS, name_lines
 from journal.progress.read.section import answers_in, section_items
+from journal.progress.read.sureness import first_step, has_unread_text, open_marks, why_a_guess
 from journal.text.matching import comparable
 from journal.text.outline.block import Block
 from journal.text.plain import clip
@@ -73,8 +83,10 @@ def _owners_text(document: ProgressDocument) -> Progress:
     ]
     older_steps = (e.head.line + g.steps_line for e, g in gists[1:] if g.steps_line is not None)
     conflict, damage = document.conflict_line, document.damage
-    doubt = doubt_among(document.ranked or _each_in_progress(document))
-    doubts = tuple(filter(None, (doubt, *_remarks(document, next(older_steps, None)))))
+    first = first_step(document)
+    doubt = why_a_guess(document, first) if first else ""
+    rivals = document.rivals if doubt else []
+    doubts = (*_several_lists(rivals), *_remarks(document, next(older_steps, None)))
     warnings = [
         conflict and f"Unresolved merge conflict markers on line {conflict}; both sides are shown.",
         damage and f"Line {damage.line} {damage.cause}. {damage.advice}",
@@ -105,16 +117,21 @@ def _owners_text(document: ProgressDocument) -> Progress:
             for each in document.ranked[:_MOST_EXPLAINED]
             if each.items
         ),
+        guessed_since=doubt,
+        rivals=tuple(_as_rival(found, document) for found in rivals),
+        open_marks=tuple(open_marks(document)[:_MOST_MARKS]),
+        has_unread_text=has_unread_text(document),
         unlisted=tuple(
             item._replace(zone="unlisted") for item in _items(document.unlisted, document)
         ),
     )
 
 
-def _each_in_progress(document: ProgressDocument) -> list[Candidate]:
-    """With no next step, the one in progress is it. Several that are not in a row are rivals."""
-    firsts = {found.block.parent: found for found in reversed(document.items["doing"])}
-    return [Candidate([found], ("doing",)) for found in reversed(firsts.values())]
+def _several_lists(rivals: Sequence[ListItem]) -> list[str]:
+    if len({found.text for found in rivals}) < 2:
+        return []
+    lines = name_lines({found.block.line for found in rivals})
+    return [f"No single next step is clear. The candidates are on {lines}. {HOW_TO_SETTLE}"]
 
 
 def _remarks(document: ProgressDocument, older_steps_line: int | None) -> list[str]:
@@ -191,6 +208,13 @@ def _item(found: ListItem, document: ProgressDocument) -> Item:
     )
 
 
+def _as_rival(found: ListItem, document: ProgressDocument) -> Item:
+    """A sentence that is not listed has no mark, as a line of the state has none."""
+    item = _item(found, document)
+    is_listed = found in document.items[found.role] or found in document.unlisted
+    return item if is_listed else item._replace(is_guess=True)
+
+
 def _items(found: Sequence[ListItem], document: ProgressDocument) -> tuple[Item, ...]:
     return with_twins([_item(each, document) for each in found])
 
@@ -262,6 +286,7 @@ def _dead_ends(document: ProgressDocument) -> tuple[Item, ...]:
 
 _ADVICE = "Name a title of your own with: journal sources next-list TITLE"
 
+_MOST_MARKS = 50
 _MOST_DETAILS = 6
 _MOST_EXPLAINED = 8
 

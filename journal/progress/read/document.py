@@ -1,7 +1,7 @@
 """Which of a file's lists are open now, and in what order. Edits start from this reading too.
 
-A file is read in four steps: `labelled` labels each block, `candidates` and `weighing` give each
-list its reasons, and `ranking` orders them by one table and doubts where ranks are close.
+A file is read in four steps: `labelled` labels each block, `candidates` gives each list its
+reasons, `ranking` orders them by one table, and `sureness` says whether the first is declared.
 """
 
 import gc
@@ -12,18 +12,21 @@ from itertools import chain, dropwhile, islice
 from journal.errors import FormatError
 from journal.progress.model import OPEN_ROLES, ROLES, FileKind, Role
 from journal.progress.read.block_status import role_of_mark
-from journal.progress.read.candidates import VAGUE, candidates_for
+from journal.progress.read.candidates import VAGUE, candidates_for, named_in_prose
+from journal.progress.read.done_elsewhere import is_done_elsewhere
 from journal.progress.read.labelled import Labelled
 from journal.progress.read.lists import ListItem, RoleList, sign_of
 from journal.progress.read.plain_lists import WritableList, list_for
 from journal.progress.read.ranking import Candidate, in_order
 from journal.progress.read.section import Section, read_section, without_section
-from journal.progress.read.weighing import weighed
 from journal.text.fences import conflict_line
+from journal.text.outline.block import Block
 from journal.text.wordings.alphabets import language_of_script, load_language
 from journal.text.wordings.language import Headings, Phrases
 
 _MOST_UNLISTED = 500
+_MOST_RIVALS = 4
+_HISTORY = frozenset(("outdated", "folded away", "finished part"))
 
 
 class ProgressDocument(Labelled):
@@ -43,7 +46,18 @@ class ProgressDocument(Labelled):
             self._take_all(role)
         for role in OPEN_ROLES[1:]:
             self._take(role, in_order(candidates_for(self, role)))
-        self.ranked = self._take("next", in_order(weighed(candidates_for(self, "next"), self)))
+        self.items["doing"] = [f for f in self.items["doing"] if not self.is_dropped(f.block)]
+        lists = in_order(candidates_for(self, "next"))
+        lists[:_MOST_RIVALS] = map(self._unless_done, lists[:_MOST_RIVALS])
+        self.ranked = self._take("next", in_order(lists))
+
+    def is_dropped(self, block: Block) -> bool:
+        """Tell `[-]` in a to-do list from `[-]` elsewhere, where it means started."""
+        return self.kind == "todo" and block.box == "-"
+
+    def _unless_done(self, each: Candidate) -> Candidate:
+        is_done = each.items and "configured" not in each.reasons and is_done_elsewhere(each, self)
+        return each.plus("done elsewhere") if is_done else each
 
     @cached_property
     def writable(self) -> dict[Role, WritableList]:
@@ -65,6 +79,19 @@ class ProgressDocument(Labelled):
         )
         others = (found for found in chain(hidden, marked) if found.block not in listed)
         return list({found.block: found for found in islice(others, _MOST_UNLISTED)}.values())
+
+    @cached_property
+    def current_lists(self) -> list[Candidate]:
+        """All that may hold the next step and is not history, the likeliest first."""
+        return [each for each in self.ranked if each.items and _HISTORY.isdisjoint(each.reasons)]
+
+    @cached_property
+    def rivals(self) -> list[ListItem]:
+        """The first item of each of those, of the work under way, and what prose names."""
+        started = {found.block.parent: found for found in reversed(self.items["doing"])}
+        lists = [each.items[0] for each in self.current_lists]
+        firsts = (*lists[:1], *[*started.values()][-1:], *lists[1:], *named_in_prose(self))
+        return list({found.block: found for found in firsts}.values())[:_MOST_RIVALS]
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -110,9 +137,9 @@ class ProgressDocument(Labelled):
         reasons = set(candidate.reasons)
         if reasons & {"logged", "outdated", "folded away"}:
             return False
-        if reasons & {"shelved", "focus", "unmarked"} and self.items["doing"]:
+        if reasons & {"focus", "unmarked"} and self.items["doing"]:
             return False
-        return not keeps_a_list or bool(reasons & {"shelved", "ready", "flagged"})
+        return not keeps_a_list or bool(reasons & {"ready", "flagged"})
 
     @property
     def guess(self) -> ListItem | None:

@@ -1,15 +1,34 @@
 """Within a list, telling its items from the titles that group them and the prose around them."""
 
+from itertools import islice
+
 from journal.progress.read.vocabulary import Vocabulary
 from journal.text.outline.block import Block
 from journal.text.outline.syntax import is_rule, split_item
 from journal.text.wordings.matcher import words_of
 
+_CODE_INDENT = 4
+_MOST_LOOKED_AT = 60
 _LONGEST_GROUP_NAME = 2  # words, as in "Back end"
 
 
 def ends_in_colon(text: str) -> bool:
     return text.rstrip("*")[-1:] in (":", "：")
+
+
+def is_example(block: Block, lines: list[str]) -> bool:
+    """Whether an item is indented code. Where every list is indented so, it is only a habit."""
+    if block.indent < _CODE_INDENT or not (block.marker and block.parent) or block.parent.marker:
+        return False
+    first = next(each for each in block.parent.children if each.indent >= _CODE_INDENT)
+    if first.line < 2 or lines[first.line - 2].strip():
+        return False
+    around = list(block.ancestors())
+    section = next(each for each in around if each.kind in ("section", "document"))
+    peers = islice(section.walk(), _MOST_LOOKED_AT)
+    return not any(each.kind == "item" for each in around) and any(
+        each.marker and not each.indent for each in peers
+    )
 
 
 def only_introduces(block: Block) -> bool:

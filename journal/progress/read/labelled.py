@@ -5,6 +5,7 @@ from functools import cached_property
 
 from journal.progress.model import FileKind
 from journal.progress.read.collect import Collector, document_title
+from journal.progress.read.legend import with_usual_marks
 from journal.progress.read.log import Entry, find_log
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.outline.block import Block
@@ -21,11 +22,11 @@ class Labelled:
         self.headings = headings
         self.kind = kind
         self.next_list = next_list
-        self.outline = read_outline(text)
+        self.words = vocabulary_for(text, headings)
+        self.outline = read_outline(with_usual_marks(text, self.words.statuses))
         self.lines = self.outline.lines
         if "\x1b" in text:
             self.lines = list(map(uncoloured, self.lines))
-        self.words = vocabulary_for(text, headings)
         self.log = find_log(self.outline, self.words)
         self.newest = self.read_entry(self.log.entries[0]) if self.log.entries else None
         self.standing = self._read_standing()

@@ -40,12 +40,6 @@ class RoleList:
         """Whether its title has a number or a date, and so is some session's or part's."""
         return any(map(str.isdigit, self.block.label or self.block.text))
 
-    @property
-    def is_worked_off(self) -> bool:
-        """Whether this is a checklist that is being ticked from the top, whatever its title."""
-        first = self.found[0] if self.found and not self.is_shelved else None
-        return bool(first and first.role == "done" and first.block.box)
-
 
 class ListItem(NamedTuple):
     """An item and where it stands. Outside any list, only its own marks gave it a role."""

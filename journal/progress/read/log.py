@@ -297,6 +297,9 @@ def _newest_first(entries: list[Entry], grows_down: bool) -> list[Entry]:
     else:
         return ordered
     # Some logs have grown at both ends.
-    if ordered[-1].date == latest.date != ordered[0].date and _compare(latest, ordered[-1]) > 0:
-        latest = ordered[-1]
+    last = ordered[-1]
+    is_against_the_order = len(ordered) > 2 and _compare(ordered[-2], last) > 0
+    may_be_latest = last.date != ordered[0].date or is_against_the_order
+    if last.date == latest.date and may_be_latest and _compare(latest, last) > 0:
+        latest = last
     return [latest, *(entry for entry in ordered if entry is not latest)]

@@ -28,7 +28,7 @@ ROLE_OF: dict[str, Role] = {
 }
 _PRECEDENCE = ("avoid", "aside", *ROLE_OF, "log")
 
-CUES = ("focus", "ready", "ended", "unfixed", "remarks")
+CUES = ("focus", "ready", "unfixed", "set aside", "past")
 STATE_FIELDS = ("commit", "tests", "lint", "types", "build")
 
 _JOINTS = re.compile(r"[/&+,、·・]| and ", re.IGNORECASE)
@@ -133,6 +133,8 @@ class Vocabulary:
                 True,
                 is_configured=True,
             )
+        if any(self.mentions(words_of(part)[-1], "past") for part in parts[1:]):
+            return Title("aside", "", False)
         for index, part in enumerate(parts[:3]):
             found = self._meanings(part, spare_words)
             if "done" in found and ("issues" in found or "blockers" in found):

@@ -80,8 +80,7 @@ def next_step(status: Status, current: datetime) -> str:
         return "No plan or progress file yet."
     when = written_ago(lead.changed, current)
     when = when if when in ("", "uncommitted") else f"last changed {when}"
-    is_finished = why_no_step(status) == "finished" and not lead.progress.entries
-    outcome = "All done" if is_finished else "No step found"
+    outcome = "All done" if why_no_step(status) == "finished" else "No step found"
     return f"{outcome} in {lead.file}{aside(when)}."
 
 

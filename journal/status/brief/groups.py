@@ -182,11 +182,8 @@ def _evidence(status: Status, current: datetime) -> Iterator[Group]:
     told = ("looks-done", "behind")
     drift = [f"- {finding.text}" for finding in status.drift if finding.kind not in told]
     yield Group("Changed or in doubt:", stepped(drift, 2, 1), "finding", "journal drift", 8)
-    problems = [*(problem.message for problem in status.problems), *status.step_doubts()]
-    lead = status.lead
-    # Which step is next was said with its candidates.
-    doubts = (f"{lead.file}: {doubt}" for doubt in (*lead.progress.doubts, lead.doubt))
-    said = (status.last_session_problem, lead.source.error, *doubts)
+    problems = [*(problem.message for problem in status.problems), *status.other_doubts()]
+    said = (status.last_session_problem, status.lead.source.error)
     rows = [f"Warning: {text}" for text in problems if text not in said]
     yield Group("", stepped(rows, 7, 4), "warning", "journal doctor")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from journal.progress.model import Part
+from journal.progress.model import HOW_TO_SETTLE, Part
 from journal.status.brief.facts import Group, item_words, stepped, thought
 from journal.status.model import Status
 from journal.status.steps import first_step, is_unreadable, why_no_step
@@ -36,6 +36,5 @@ def around_the_step(status: Status) -> Iterator[Group]:
         (0, f"- {item_words(item)} ({item.file}:{item.line})") for item in step.candidates[1:]
     ]
     yield Group("Or:", rivals, "candidate", "journal next")
-    if lead.doubt or not lead.progress.next_is_clear:
-        command = "use FILE" if lead.doubt else "next-list TITLE"
-        yield Group("", [(1, f"Settle it with: journal sources {command}")])
+    if step.doubt:
+        yield Group("", [(1, HOW_TO_SETTLE)])

@@ -41,7 +41,8 @@ LANGUAGE = Language(
         "still needed|whats missing|to be done|upcoming|loose ends|whats pending|what is pending|"
         "not built|not yet completed|not yet complete|still open|still missing|still pending|"
         "yet to be|to be implemented|to be completed|to implement|to build|follow up work|"
-        "follow up tasks|follow up items|needs to happen|what needs doing|whats not done|"
+        "follow ups|follow up tasks|follow up items|needs to happen|what needs doing|"
+        "whats not done|"
         "what is not done|still to build|still to come|needs to be built|needs doing|"
         "left to implement|open threads|open follow ups|open followups|tasks ahead|work ahead|"
         "tasks remaining|steps remaining|planned work|planned tasks|planned features",
@@ -78,7 +79,7 @@ LANGUAGE = Language(
         "completed next steps|completed todo|completed todos|completed action items|"
         "completed follow ups|completed priorities|completed plan|completed backlog|"
         "completed roadmap",
-        "state": "current goal|current goals|current objective|"
+        "state": "right now|current goal|current goals|current objective|"
         "current state|current status|current focus|current work focus|"
         "current verified state|project status|overall status|where we are|where things stand|"
         "where we left off|status summary|at a glance|current position",
@@ -192,9 +193,6 @@ LANGUAGE = Language(
         "detail": "problem|issue|symptom|symptoms|cause|root cause|impact|file|files|location|"
         "fix|solution|workaround|description|why|what|how|priority|severity|effort|estimate|"
         "error|note|notes",
-        "choice": "option|options|pick one|choose one|possible|potential|optional|if desired|"
-        "if needed",
-        "checklist": "checklist",
     },
     entry="session|iteration|day|entry|update|round|run|loop|cycle|checkpoint",
     newest_first="newest first|newest entry first|newest entries first|most recent first|"
@@ -225,14 +223,13 @@ LANGUAGE = Language(
     subjects="project|session|list|summary|order|week|sprint|time|user|agent|development|"
     "implementation|tier",
     cues={
-        "focus": "focus|current goal|current goals|current objective|current objectives",
+        "focus": "focus|right now|current goal|current goals|current objective|current objectives",
         "ready": "ready for phase|ready to plan|ready to start|ready to begin|"
         "ready to execute|ready for milestone|ready for sprint",
-        "ended": "project complete|project completed|project is complete|all phases complete|"
-        "all features complete|all features implemented|all tasks complete|all tasks completed|"
-        "all phases completed|implementation complete|mvp complete|production ready",
         "unfixed": "not yet fixed|not fixed yet|still unfixed|remains unfixed|still broken",
-        "remarks": "notes|tips|context|advice",
+        "set aside": "out of scope|not in scope|non goals|wont do|will not do|wont fix|"
+        "not planned|cancelled|dropped|archive|template|legend|entry format",
+        "past": "historical|superseded|obsolete|outdated|archived",
     },
     decision_labels={
         "title": "Title|Topic|Subject|Name|Decision title",

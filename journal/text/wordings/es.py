@@ -81,7 +81,6 @@ LANGUAGE = Language(
         "stage": "hito",
         "goal": "tarea|meta",
         "detail": "síntoma|archivo|archivos|solución|descripción|prioridad",
-        "choice": "opción|opciones|opcional|opcionales|posibles",
     },
     entry="sesión|iteración|ronda",
     newest_first="más reciente primero|más recientes primero|más reciente arriba",

@@ -45,8 +45,7 @@ class Language(NamedTuple):
     verdicts: dict[str, str]  # of a check, on a state line: passed, failed
     columns: dict[str, str]  # headers of a table: task, status
     # Labels of state lines (commit, tests, lint, types, build, filler), of an entry's date, of
-    # a stage that groups steps, and of a step's goal or detail. Words that mark a list as a
-    # choice, or as a routine checklist.
+    # a stage that groups steps, and of a step's goal or detail.
     fields: dict[str, str]
     entry: str  # what numbers an entry of a log, as in "Session 5"
     newest_first: str  # `…` stands for any other words
@@ -54,8 +53,8 @@ class Language(NamedTuple):
     phrases: Phrases
     usual_titles: Mapping[str, str]  # of each role. Only a section with such a title is written to.
     subjects: str = ""  # filler that a "no" may deny in an ordinary item, as in "No user list"
-    # Words anywhere in a line: of the current focus, of being ready to start, of the end of all
-    # work, of a fault that is not fixed, and of a list that holds remarks rather than steps.
+    # Words anywhere in a line: of the current focus, of being ready to start, of a fault that is
+    # not fixed, of work that is set aside, and of a section that is past.
     cues: Mapping[str, str] = {}
     # For decision logs. A row's first wording is the one written. Fields: title, decision, why,
     # context, rejected, options (which include the winner), constraints, consequences, status,

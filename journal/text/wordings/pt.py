@@ -82,7 +82,6 @@ LANGUAGE = Language(
         "stage": "fase|etapa|semana|marco",
         "goal": "objetivo|tarefa",
         "detail": "problema|sintoma|causa|impacto|arquivo|arquivos|solução|descrição|prioridade",
-        "choice": "opção|opções|opcionais|possíveis",
     },
     entry="sessão|iteração|dia|rodada",
     newest_first="mais recente primeiro|mais recentes primeiro|recente … no topo|"
