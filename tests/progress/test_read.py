@@ -408,3 +408,24 @@ def test_a_section_that_is_called_past_holds_nothing_open(title, note):
 def test_the_fields_of_a_card_are_no_steps():
     card = "### Liner\n- **Status:** ⏳ Pending\n- **Owner:** —\n- **Outputs:**\n  - [ ] Cut it\n"
     assert texts(read_progress(f"# Pond\n## Stage 2\n{card}"), "next") == ["Cut it"]
+
+
+@pytest.mark.parametrize(
+    ("issue", "is_live"),
+    [
+        ("Emoji break the console — FIXED by removing them.", False),
+        ("[2025-04-01 19:15:21] Fixed the warning by setting its scope.", False),
+        ("Fixed header overlaps the menu", True),
+        ("The export is slow — NOT FIXED by the index", True),
+    ],
+)
+def test_an_issue_that_says_it_was_fixed_is_not_live(issue, is_live):
+    assert bool(read_progress(f"## Known issues\n- {issue}\n").blockers) == is_live
+
+
+def test_a_paragraph_about_finished_work_is_no_step():
+    text = (
+        "## Next up\n\n**1. Stage 1 (digging) is ✅ complete.** Each hole is there.\n\n"
+        "- **Day 3** — ✅ done: the liner.\n- **Day 4** — the pump.\n"
+    )
+    assert texts(read_progress(text), "next") == ["**Day 4** — the pump."]

@@ -10,6 +10,9 @@ from journal.text.outline.block import Block
 
 _BOXES = {" ": "todo", "!": "blocked", "?": "todo", **dict.fromkeys("~/>-", "doing")}
 # "Schema definition completed", but not "Get the schema completed" or "Half completed".
+# "Fixed header overlaps" is an issue, so the word must follow a time stamp, or shout.
+_SAYS_FIXED = r"^\[\d[^\]]{6,24}\][ -]+(?:Fixed|Resolved) |[—–(:-] ?\**(?:FIXED|RESOLVED)\b"
+_OPENS_WITH_A_TICK = r"(?i)\*\*[^*]{1,200} is ✅ (?:complete|done)\.?\*\*"
 _SAYS_COMPLETED = (
     r"(?i)(?!ensur|get|mark|hav)(?:(?!not |half |be |\w+ly |almost )[\w-]+ ){2,6}completed"
 )
@@ -31,6 +34,10 @@ def status_of_item(
     if text[:1] == "[" and (tag := words.statuses.of_tag(text)):
         return tag
     if within.role == "doing" and not boxed and re.fullmatch(_SAYS_COMPLETED, text[:100]):
+        return "done"
+    if within.role == "blockers" and not boxed and re.search(_SAYS_FIXED, text[:300]):
+        return "done"
+    if is_listed and not boxed and re.match(_OPENS_WITH_A_TICK, text):
         return "done"
     if not (boxed or is_listed or within.status or not text.isascii() or "~~" in text):
         return ""
