@@ -7,7 +7,7 @@ import pytest
 from journal.machine.stamps import file_stamp, last_change
 from journal.repo.git.elsewhere import read_blobs
 from journal.repo.git.files import file_at
-from journal.vendors.codex import _path_of
+from journal.vendors.codex import path_of_url
 from tests.project import add_check
 
 LATIN_1 = b"class TideTable:  # mar\xe9e\n    pass\n"
@@ -58,7 +58,7 @@ def test_a_line_of_latin_1_in_a_commit_is_read(repo, strict_names):
 
 
 def test_a_folder_in_latin_1_is_read_from_codex(strict_names):
-    assert _path_of("file:///mar%E9e/%C3%A9") == "/mar\udce9e/é"
+    assert path_of_url("file:///mar%E9e/%C3%A9") == "/mar\udce9e/é"
 
 
 def test_a_write_in_place_changes_the_stamp(repo, still_ctime):
