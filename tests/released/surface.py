@@ -96,6 +96,7 @@ def _day(repo):
     type(repo)(repo.path.parent / "second").journal("in")
     for folder in ("work", "notes", "handoffs", "failures", "sessions"):
         repo.write(f".journal/{folder}/broken.md", "---\nid: [\n---\n")
+    repo.append("DECISIONS.md", "".join(f"\n## Rule {n}\n- Why: taste\n" for n in "ABCDEF"))
     yield from (["in", "--check"], ["status"], ["brief", "--budget", "400", "--task", "paging"])
     yield from (["drift"], ["doctor"], ["log"], ["stats"], ["search", "paging"], ["failures"])
     yield from (["work", "list"], ["note", "list"], ["handoff", "list"], ["export", "markdown"])

@@ -10,6 +10,7 @@ from journal.progress.model import Item, Progress, StepSource
 from journal.repo.model import Source
 from journal.sessions.model import Session
 from journal.status.brief.budget import write_brief
+from journal.status.brief.facts import item_words
 from journal.status.model import Status
 from journal.text.moments import now
 from journal.work.model import Tasks, WorkState
@@ -148,3 +149,24 @@ def test_finding_no_step_shows_the_outline(empty_repo):
 def test_a_decision_is_worded_as_whole_thoughts(empty_repo, entry, line):
     empty_repo.write("DECISIONS.md", f"# Decisions\n\n{entry}\n")
     assert f"\n- {line} (D-1" in empty_repo.journal("brief")
+
+
+def test_a_guess_looks_like_one_until_its_command_settles_it(empty_repo):
+    lists = "## Next week\n- Print a week\n\n## Remaining work\n- Check the May tides\n"
+    empty_repo.write("PROGRESS.md", f"# Tides\n\n{lists}")
+    step, *rest = empty_repo.journal("brief").splitlines()[1:5]
+    assert "a guess: " in step and step.endswith("): Next week › Print a week")
+    assert rest == [
+        "Or:",
+        "- Remaining work › Check the May tides (PROGRESS.md:7)",
+        "Settle it with: journal sources settle TEXT",
+    ]
+    empty_repo.journal("sources", "settle", "May tides")
+    step = empty_repo.journal("brief").splitlines()[1]
+    assert "guess" not in step and step.endswith("Check the May tides")
+
+
+def test_a_heading_that_is_the_step_is_not_said_twice():
+    assert (
+        item_words(Item("Wire the API", 1, 1, "next", parent="1. Wire the API")) == "Wire the API"
+    )

@@ -44,8 +44,9 @@ def thought(text: str, limit: int = _LONGEST_ITEM) -> str:
 
 def item_words(item: Item, limit: int = _LONGEST_ITEM) -> str:
     """Word an item under its heading, with its detail if it says too little alone."""
-    heading = f"{thought(item.parent, _LONGEST_HEADING)} › " if item.parent else ""
     text = without_emphasis(item.text[: 4 * limit])
+    is_own_heading = item.parent.lstrip("0123456789.) ") in ("", text)
+    heading = "" if is_own_heading else f"{thought(item.parent, _LONGEST_HEADING)} › "
     is_open_ended = text.rstrip()[-1:] in (":", "：")
     if item.detail and (is_open_ended or len(heading + text) < _SELF_EXPLAINING):
         detail = item.detail.replace(":;", ";").rstrip(":")
