@@ -26,6 +26,7 @@ _SHIPPED_AFTER_IT = 2
 _MOST_CANDIDATES = 3
 _UNSEEN = 3
 _LATER_TICKS = 3
+_LONG_UNDER_WAY = 20
 
 
 class NextStep(NamedTuple):
@@ -71,6 +72,8 @@ def _doubt(status: Status, item: Item) -> str:
         return "its file was behind the code until this edit"
     if (unseen := sum(commit.is_code for commit in _unaccounted(status, source))) >= _UNSEEN:
         return f"{unseen} commits of code came after its file's last change"
+    if item.role == "doing" and item.commits_ago >= _LONG_UNDER_WAY and not is_given:
+        return f"it has been in progress for {item.commits_ago} commits"
     is_passed_over = source.progress.shape == "checklist" and item.role == "next" and not is_given
     later_ticks = sum(done.line > item.line for done in source.progress.done)
     return "the work has gone past it" if is_passed_over and later_ticks >= _LATER_TICKS else ""

@@ -165,3 +165,12 @@ def test_a_plan_that_nothing_is_ticked_in_and_that_has_no_boxes_is_a_guess(journ
         "# Plan\n### Task 1: Dig\nDeep.\n### Task 2: Line\n", "docs/plans/2026-01-02-pond.md"
     )
     assert (answer(repo)["text"], answer(repo)["next_is_clear"]) == ("Task 1: Dig", False)
+
+
+def test_a_step_that_has_long_been_in_progress_is_a_guess(journal_of):
+    task = "---\nid: task-{0}\ntitle: Step {0}\nstatus: {1}\n---\n"
+    repo = journal_of(task.format(1, "In Progress"), "backlog/tasks/task-1 - Step.md")
+    assert answer(repo)["next_is_clear"]
+    for number in range(2, 22):
+        journal_of(task.format(number, "Done"), f"backlog/tasks/task-{number} - Step.md")
+    assert (answer(repo)["text"], answer(repo)["next_is_clear"]) == ("task-1 Step 1", False)
