@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from journal.stores.model import NEW_TURN
 from journal.stores.store import (
     Calls,
     Entry,
@@ -70,7 +71,7 @@ class CodexStore(LineStore):
         elif kind in ("task_complete", "turn_aborted"):
             yield turn(name, at, "waiting")
         elif kind == "task_started":
-            yield turn(name, at, "working")
+            yield turn(name, at, "working")._replace(detail=NEW_TURN)
         else:
             # Older files have events of their own in place of items.
             item = field(payload, "item") or payload

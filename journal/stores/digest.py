@@ -200,18 +200,25 @@ class Digest:
         return [_conversation(text) for (text,) in rows]
 
 
+def _prepared(database: sqlite3.Connection) -> Digest:
+    # Words that are deleted must not stay in the file's free pages.
+    database.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
+    if database.execute("PRAGMA user_version").fetchone() == (0,):
+        database.executescript(_SCHEMA)
+    return Digest(database)
+
+
 @contextmanager
-def open_digest(path: str, patience: float = 5) -> Iterator[Digest]:
-    """Open it, or with no path one that lasts only meanwhile. Raises sqlite3.Error and OSError."""
-    if path:
-        make_private_folder(os.path.dirname(os.path.dirname(path)))
-        make_private_folder(os.path.dirname(path))
-        if not os.path.exists(path):
-            os.close(os.open(path, os.O_CREAT, 0o600))
-    with closing(sqlite3.connect(path or ":memory:", timeout=patience)) as database:
-        # Words that are deleted must not stay in the file's free pages.
-        database.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
-        if database.execute("PRAGMA user_version").fetchone() == (0,):
-            database.executescript(_SCHEMA)
-        yield Digest(database)
+def open_digest(path: str, patience: float) -> Iterator[Digest]:
+    """Open it, waiting so many seconds for another command. Raises sqlite3.Error and OSError."""
+    make_private_folder(os.path.dirname(os.path.dirname(path)))
+    make_private_folder(os.path.dirname(path))
+    if not os.path.exists(path):
+        os.close(os.open(path, os.O_CREAT, 0o600))
+    with closing(sqlite3.connect(path, timeout=patience)) as database:
+        yield _prepared(database)
         database.commit()
+
+
+def digest_in_memory() -> Digest:
+    return _prepared(sqlite3.connect(":memory:", check_same_thread=False))

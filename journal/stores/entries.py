@@ -51,17 +51,16 @@ class Digester:
         self._workspace = workspace
         self._roots = sorted(roots, key=len, reverse=True)
         self._transcript = transcript
-        self._real = cache(os.path.realpath)
+        self._locate = cache(self._find_place)
         self._root = self._locate("")[0] or workspace.root
         self._place: tuple[str, str] | None = None
 
-    def _locate(self, *parts: str) -> tuple[str, str]:
+    def _find_place(self, *parts: str) -> tuple[str, str]:
         """Find the worktree that holds a path, and the path within it."""
         path = os.path.join(self._transcript.folder, *parts)
         if not is_a_path(path):
             return "", ""
-        folder, name = os.path.split(os.path.normpath(path))
-        for real in (os.path.join(self._real(folder), name), self._real(path)):
+        for real in (resolve(path) for resolve in (os.path.normpath, os.path.realpath)):
             for root in (root for root in self._roots if is_within(real, root)):
                 inner = real[len(root) :].strip(os.sep).replace(os.sep, "/")
                 # Claude Code's own worktrees may be gone by now.

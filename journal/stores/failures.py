@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from journal.checks.failures.model import Failure, combine
@@ -29,15 +30,18 @@ def _from_digest(workspace: Workspace, digest: "Digest") -> Iterator[Failure]:
     ]
     passed = (check for check in read_results(workspace, "") if check.result == "passed")
     ends += [(epoch(check.at), check.command, _BY_A_PASS) for check in passed]
-    keys = {command: command_key(command) for command in {c for _, c, _ in (*ends, *runs)}}
-    last_end = {keys[command]: (stamp(at_epoch(at)), by) for at, command, by in sorted(ends)}
+    failed = {command: at for at, command, failure in runs if failure}
+    ended = {command: at for at, command, _ in sorted(ends)}
+    # Telling two spellings of a command apart is slow, and matters only while one has failed.
+    key = cache(command_key) if any(ended.get(c, 0) < at for c, at in failed.items()) else str
+    last_end = {key(command): (at, by) for at, command, by in sorted(ends)}
     for at, command, stored in (run for run in runs if run[2]):
         *fields, failing = json.loads(stored)
-        closed, by = last_end.get(keys[command], ("", ""))
+        closed, by = last_end.get(key(command), (0, ""))
         yield Failure(*fields)._replace(
             failing=tuple(failing),
             seen=(stamp(at_epoch(at)),),
-            closed=closed,
+            closed=stamp(at_epoch(closed)) if closed else "",
             closed_by=by,
             dismissed=by == _BY_HAND,
         )

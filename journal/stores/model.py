@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from journal.sessions.model import AgentState, CommandOutcome, Todo
 
+NEW_TURN = "new"  # the detail of a turn that is noted before its prompt
+
 
 class MadeCommit(NamedTuple):
     short: str

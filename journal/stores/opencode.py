@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -38,21 +38,25 @@ class OpenCodeStore(Store):
     resuming = ("opencode", "-s")
     starting = ("opencode", "--prompt")
 
-    def _connect(self) -> sqlite3.Connection:
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
         """Open it so that SQLite writes nothing, not even the files that it keeps beside it."""
         is_in_use = os.path.exists(f"{self.path}-shm") and os.path.exists(f"{self.path}-wal")
         path = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-        option = "readonly_shm=1" if is_in_use else "immutable=1"
-        database = sqlite3.connect(f"file:{path}?mode=ro&{option}", uri=True, timeout=0.1)
-        database.row_factory = sqlite3.Row
-        database.text_factory = lambda data: data.decode(errors="replace")
-        return database
+        address = f"file:{path}?mode=ro&{'readonly_shm=1' if is_in_use else 'immutable=1'}"
+        try:
+            with closing(sqlite3.connect(address, uri=True, timeout=0.1)) as database:
+                database.row_factory = sqlite3.Row
+                database.text_factory = lambda data: data.decode(errors="replace")
+                yield database
+        except sqlite3.Error as error:
+            raise OSError(str(error)) from None
 
     @cached_property
     def _sessions(self) -> dict[str, Any]:
         if not os.path.isfile(self.path):
             return {}
-        with closing(self._connect()) as database:
+        with self._connect() as database:
             return {f"{self.path}#{row['id']}": dict(row) for row in database.execute(_SESSIONS)}
 
     def find(self, roots: Sequence[str]) -> Iterator[str]:
@@ -81,7 +85,7 @@ class OpenCodeStore(Store):
         title = text_field(session, "title")
         is_named = not title.startswith(("New session - ", "Child session - "))
         entries = [Entry(f"{session['id']}:title", 0, "title", title)] if is_named else []
-        with closing(self._connect()) as database:
+        with self._connect() as database:
             for row in database.execute(_MESSAGES, (session["id"], position)).fetchall():
                 message = parsed(str(row["data"]))
                 found = database.execute(_PARTS, (row["id"], LONGEST_LINE))

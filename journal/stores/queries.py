@@ -10,7 +10,7 @@ from journal.machine.disk import digest as hash_of
 from journal.machine.disk import remove_file
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Event
-from journal.stores.digest import Digest, Kept, open_digest
+from journal.stores.digest import Digest, Kept, digest_in_memory, open_digest
 from journal.stores.model import Conversation, StoreReport
 from journal.stores.reading import OnProgress, Reading
 from journal.stores.store import Origin, Presence, stated_version
@@ -18,6 +18,7 @@ from journal.text.moments import now
 
 T = TypeVar("T")
 
+_LONGEST_WAIT = 30
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -31,6 +32,7 @@ class Stores:
         self._workspace = workspace
         self._path = path
         self._patience = 0.0  # with which the digest has been brought up to date
+        self._in_memory: Digest | None = None  # where none can be kept
 
     @property
     def is_empty(self) -> bool:
@@ -43,31 +45,28 @@ class Stores:
         on_progress: OnProgress | None = None,
     ) -> T:
         """Bring the digest up to date, for `patience` seconds at most, and then ask it."""
-        for _ in range(2):
+        if self._in_memory is None:
             try:
-                with open_digest(self._path, min(patience, 30)) as digest:
-                    if patience > self._patience:
-                        self._update(digest, patience, on_progress)
+                with open_digest(self._path, min(patience, _LONGEST_WAIT) + 0.1) as digest:
+                    self._update(digest, patience, on_progress)
                     return question(digest)
             except (sqlite3.Error, OSError) as error:
-                if getattr(error, "sqlite_errorname", "") not in _DAMAGED:
-                    break
-                self._patience = 0
-                with suppress(OSError):
-                    remove_file(self._path)
-        # It cannot be written, as in an agent's sandbox.
-        with open_digest("") as digest:
-            self._reading.update(digest, patience, on_progress)
-            return question(digest)
+                if getattr(error, "sqlite_errorname", "") in _DAMAGED:
+                    with suppress(OSError):
+                        remove_file(self._path)  # The next command makes a new one.
+                self._in_memory, self._patience = digest_in_memory(), 0
+        self._update(self._in_memory, patience, on_progress)
+        return question(self._in_memory)
 
     def _update(self, digest: Digest, patience: float, on_progress: OnProgress | None) -> None:
+        if patience <= self._patience:
+            return
         try:
             self._reading.update(digest, patience, on_progress)
-            self._patience = patience
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorname != "SQLITE_BUSY":
-                raise
-            digest.take_back()  # Another command is reading the same, and its results will do.
+        except sqlite3.OperationalError:
+            # Another command is reading the same, or this one is in a sandbox. What is there does.
+            digest.take_back()
+        self._patience = patience
 
     def stamp(self) -> str:
         """Give a text that differs once a transcript, or the state of a process, does."""
@@ -86,6 +85,9 @@ class Stores:
 
     def shows_exit(self, agent: str) -> bool:
         return self._reading.stores[agent].shows_exit
+
+    def events(self, conversation: Conversation, patience: float = inf) -> list[Event]:
+        return self.ask(lambda digest: [k.event for k in digest.events(conversation.key)], patience)
 
     def part_of(self, conversation: Conversation, start: float, end: float) -> Conversation:
         """Sum up only what happened after `start`, and until `end`."""

@@ -1,7 +1,6 @@
 """Brings the digest up to date: finds this repository's transcripts, and reads what is new."""
 
 import os
-import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -41,9 +40,7 @@ class Reading:
         """One file that cannot be read loses no other. It is tried again the next time."""
         try:
             yield
-        except (OSError, JournalError, sqlite3.Error) as error:
-            if agent != "opencode" and isinstance(error, sqlite3.Error):
-                raise  # It is the digest's own.
+        except (OSError, JournalError) as error:
             cause = getattr(error, "strerror", "") or str(error)
             self.problems[agent].append(f"{path} cannot be read: {cause.lower().rstrip('.')}.")
 
@@ -69,7 +66,7 @@ class Reading:
     def stamps(self, digest: Digest) -> dict[Transcript, Stamp | None]:
         """Give the present stamp of each transcript that may be ours, or None if it is gone."""
         known, elsewhere = digest.transcripts(), digest.elsewhere()
-        new = (p for p in self.found if p not in known and (p not in elsewhere or p in self._named))
+        new = (p for p in self.found if p not in known and p not in elsewhere)
         stamps: dict[Transcript, Stamp | None] = {}
         for each in (*known.values(), *(Transcript(path, self.found[path]) for path in new)):
             if not each.is_gone or each.path in self.found:
@@ -120,7 +117,7 @@ class Reading:
             return transcript._replace(file=str(stamp.file), is_gone=False)
         with self._guarded(agent, path):
             origin = self.stores[agent].origin(path)
-            if path in self._named and not (origin and self._root_of(origin.folder)):
+            if origin is None and path in self._named:
                 origin = self._named[path][1]
             if origin is None:
                 digest.save_transcript(transcript._replace(stamp=stamp.text))

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -73,7 +74,7 @@ class Store:
     starting: tuple[str, ...]  # the command that takes a first prompt
     shows_exit = False  # `presence` knows of every conversation that is open
 
-    @property
+    @cached_property
     def path(self) -> str:
         return VENDORS[self.agent].store_path()
 

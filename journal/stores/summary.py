@@ -9,7 +9,7 @@ from journal.repo.git.model import Commit
 from journal.repo.workspace import Workspace
 from journal.sessions.model import AgentState, CommandOutcome, Event, Todo
 from journal.stores.digest import Kept
-from journal.stores.model import Conversation, MadeCommit
+from journal.stores.model import NEW_TURN, Conversation, MadeCommit
 from journal.text.plain import clip, one_line
 
 _MOST_FILES, _MOST_COMMANDS, _MOST_TODOS = 150, 30, 30
@@ -53,7 +53,9 @@ class _Tally:
         self.failed_run = ""
 
     def count_time(self, event: Event) -> None:
-        is_at_work = self.known["state"] == "working" and event.kind not in ("asked", "turn")
+        # A turn that was killed looks as if it ran until the next one.
+        is_prompt = event.kind == "asked" or (event.kind, event.detail) == ("turn", NEW_TURN)
+        is_at_work = self.known["state"] == "working" and not is_prompt
         longest = _LONGEST_STEP if is_at_work else _LONGEST_PAUSE
         if self.spans and event.at - self.spans[-1][1] <= longest:
             self.spans[-1] = (self.spans[-1][0], event.at)

@@ -135,6 +135,13 @@ def test_with_hooks_a_resumed_conversation_is_still_one_row(repo):
     assert "Fix the last page" not in "".join(map(repo.read, records(repo, "sessions")))
 
 
+def test_a_hook_brings_in_no_conversation_of_another_repository(repo, tmp_path):
+    agent = Claude(repo)
+    converse(repo, "claude", folder=tmp_path / "other").rename(agent.transcript)
+    agent.starts()
+    assert told(repo) == []
+
+
 def test_a_record_without_an_id_is_joined_by_its_time(repo):
     converse(repo, "claude", ago=5, edits=EDIT, last_words="Done.")
     agent = Claude(repo, "claude")

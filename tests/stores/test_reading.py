@@ -292,9 +292,19 @@ def test_a_digest_that_is_damaged_or_cannot_be_written_is_no_obstacle(repo):
     converse(repo, "claude")
     before, path = told(repo), Path(digest_path(repo.workspace))
     path.write_text("damaged" * 1000)
-    assert told(repo) == before and b"last page" in path.read_bytes()
+    assert told(repo) == told(repo) == before and b"last page" in path.read_bytes()
     path.unlink(), path.parent.rmdir(), path.parent.write_text("no folder")
     assert told(repo) == before
+
+
+def test_the_brief_takes_the_digest_as_it_is_while_another_command_writes_to_it(repo):
+    converse(repo, "claude", edits=EDIT)
+    told(repo)
+    converse(repo, "codex", "Later", ago=1800, edits=EDIT)
+    with closing(sqlite3.connect(digest_path(repo.workspace))) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "Fix the last page" in repo.journal("brief")
+    assert "Later" in repo.journal("brief")
 
 
 def test_a_long_transcript_is_read_in_little_memory_and_tells_its_progress(repo, monkeypatch):
