@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from benchmarks import app, commands
+from benchmarks import app, commands, stores
 from benchmarks.programs import WorkNotDone, empty_scratch
 from benchmarks.table import machine, table
 
@@ -21,6 +21,8 @@ MEASURES = {
     "plans": (commands.brief_with_many_plans,),
     "large": (commands.large_files, commands.clock_out_growth),
     "search": (commands.search,),
+    "stores": (stores.reading,),
+    "transcript": (stores.huge_transcript,),
     "files": (app.first_frame_with_many_files, commands.brief_with_many_files),
 }
 

@@ -19,7 +19,7 @@ folder = ".journal/sessions"
 texts = [open(f"{folder}/{name}", encoding="utf-8").read() for name in os.listdir(folder)]
 print(len(texts))
 """
-_MEMORY_AND_CPU = """\
+MEMORY_AND_CPU = """\
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -191,7 +191,7 @@ def _cost_of_out(root: Path, turn: int) -> tuple[float, float]:
         f"Grow {turn}",
     )
     out = [programs.journal(), "out", "--no-check", "--summary", "Grew", *steps]
-    memory, cpu = run([programs.python(), "-c", _MEMORY_AND_CPU, *out], root).split()
+    memory, cpu = run([programs.python(), "-c", MEMORY_AND_CPU, *out], root).split()
     expect((root / "PROGRESS.md").read_text()[:2000], f"[ ] Grow {turn}")
     return float(memory), float(cpu)
 

@@ -13,6 +13,7 @@ SOURCE = Path(__file__).resolve().parent.parent
 WORK = SOURCE / "benchmarks" / ".work"
 SCRATCH = WORK / "scratch"
 AICTX = "aictx==7.0.1"
+FAST_RESUME = "fast-resume==2.14.*"
 BACKLOG = "backlog.md@1.52.0"
 
 # Nothing else is inherited: PYTHONDONTWRITEBYTECODE alone would double every start-up.
@@ -93,6 +94,11 @@ def _if_installable(name: str, install: Callable[[], Path]) -> Path | None:
 @cache
 def aictx() -> Path | None:
     return _if_installable(AICTX, lambda: _pip_install("aictx", AICTX))
+
+
+@cache
+def fast_resume() -> Path | None:
+    return _if_installable(FAST_RESUME, lambda: _pip_install("fast-resume", FAST_RESUME))
 
 
 @cache

@@ -82,8 +82,8 @@ def _make_ours(name: str, *, sessions: int = SESSIONS, files: int = 0, history: 
     for number in range(SESSIONS):
         run([journal, "in"], root)
         edit_code(root, 1000 + number)
-        summary = ["--summary", texts.sentence(number), "--done", texts.sentence(number)]
-        run([journal, "out", *summary, "--commit-all"], root)
+        run([journal, "add", "done", texts.sentence(number)], root)
+        run([journal, "out", "--summary", texts.sentence(number), "--commit-all"], root)
     edit_code(root, 2000)
     run([journal, "check"], root)
     _settle(root)
