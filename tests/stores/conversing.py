@@ -19,9 +19,10 @@ def converse(repo, agent, prompt="Fix the last page", *, ago=3600, id=None, fold
 
 def append(path, *rows):
     """Add rows to a transcript, as of now."""
+    at = stamp(now() + timedelta(milliseconds=1))  # A stamp is rounded down.
     with open(path, "a") as file:
         for row in rows:
-            print(json.dumps({"timestamp": stamp(now()), **row}), file=file)
+            print(json.dumps({"timestamp": at, **row}), file=file)
 
 
 def claude_row(kind, content, **more):
