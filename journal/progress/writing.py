@@ -26,7 +26,7 @@ from journal.repo.locations import may_write, read_source
 from journal.repo.model import Source
 from journal.repo.places import Place, find_places
 from journal.repo.plan import Change, Plan
-from journal.repo.sharing import is_shared
+from journal.repo.sharing import is_shared, noting_private_steps
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.text.matching import comparable
@@ -186,7 +186,8 @@ def plan_update(workspace: Workspace, update: Update) -> Updated:
     for item in _with_repeats(workspace, update.ticked):
         by_place.setdefault(place_of(workspace, item), []).append(item)
     own = by_place.pop(journal, [])
-    plan, answers = Plan(""), list[Answer]()
+    plan = Plan("", noting_private_steps(workspace, (item.text for item in update.ticked)))
+    answers: list[Answer] = []
     for place, items in by_place.items():
         ticking, unmarked = marking(workspace, place, items)
         plan = plan.plus(ticking)

@@ -16,20 +16,24 @@ import posixpath
 import re
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from journal.errors import JournalError
 from journal.machine.captured import cleaned_command
+from journal.machine.disk import digest
+from journal.repo import local_state
 from journal.repo.git.command import Git
 from journal.repo.git.files import ignored_among, listed_files
 from journal.repo.places import find_places
-from journal.repo.plan import JOURNAL, LOCAL, UNSHARED
+from journal.repo.plan import JOURNAL, LOCAL, UNSHARED, Change
 from journal.repo.tree import overlooked_files
 from journal.repo.workspace import CONFIG, Workspace
 from journal.text.plain import fold
 from journal.text.shell_commands import first_program
 
 CUT = "…"
+_PRIVATE_STEPS = "private-steps.json"
+_MOST_PRIVATE_STEPS = 1000
 
 # These words say what a program was asked to do, and nothing about the user.
 _COMMON_WORDS = (
@@ -151,12 +155,25 @@ def _words_of_plans(workspace: Workspace) -> tuple[str, str] | None:
     return "\n".join(texts[True]), "\n".join(texts[False])
 
 
+def _ticked_in_private(workspace: Workspace) -> dict[str, Any]:
+    return local_state.load_or_empty(workspace, _PRIVATE_STEPS)
+
+
+def noting_private_steps(workspace: Workspace, ticked: Iterable[str]) -> tuple[Change, ...]:
+    """Remember which steps are an unshared plan's, since it may be gone by the clock-out."""
+    new = [digest(text) for text in ticked if is_private_quote(workspace, text, is_step=True)]
+    kept = [*_ticked_in_private(workspace), *new][-_MOST_PRIVATE_STEPS:] if new else []
+    return (local_state.change(workspace, _PRIVATE_STEPS, dict.fromkeys(kept)),) if new else ()
+
+
 def is_private_quote(workspace: Workspace, text: str, *, is_step: bool = False) -> bool:
     """Tell whether a task or a finished step repeats a plan that is not shared.
 
     Text that `is_step` is known to come from some plan, whose reader may have put its words in
     another order. So each of them must be found in a shared one.
     """
+    if digest(text) in workspace.once(_ticked_in_private):
+        return True
     plans = workspace.once(_words_of_plans)
     if plans is None:
         return False

@@ -235,3 +235,18 @@ def test_a_file_that_is_ignored_only_after_an_attempt_is_not_named(repo):
     clock_out(repo)
     assert repo.read(*records(repo, "failures")).endswith("## Tried\n- changing …\n")
     assert "changing nectarine.txt" in repo.journal("failures")
+
+
+def test_a_step_of_an_ignored_plan_stays_local_once_the_plan_is_gone(empty_repo):
+    empty_repo.write(".gitignore", "TODO.md\n")
+    empty_repo.write("PROGRESS.md", "# Progress\n\n## Next steps\n- Tune the pump\n")
+    empty_repo.commit("Start")
+    empty_repo.write("TODO.md", "- [ ] Ring the walrus\n")
+    empty_repo.journal("in")
+    empty_repo.journal("done", "Ring the walrus")
+    (empty_repo.path / "TODO.md").unlink()
+    empty_repo.journal("out", "--no-check", "--summary", "Made calls")
+    empty_repo.commit("Record")
+    assert "Made calls" in empty_repo.git("log", "-p")
+    assert "walrus" not in empty_repo.git("log", "-p") + empty_repo.journal("export", "markdown")
+    assert empty_repo.json("log")["sessions"][0]["done"] == ["Ring the walrus"]
