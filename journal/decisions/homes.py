@@ -5,12 +5,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from journal.decisions.model import Decision
-from journal.repo.conventions import DECISION_NAMES, convention_of, fits
+from journal.repo.conventions import DECISION_NAMES, convention_of, fits, has_manifest
 from journal.repo.locations import usual_decision_log
 from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
-
-_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
 
 
 class Home(NamedTuple):
@@ -72,4 +70,4 @@ def _nearness(workspace: Workspace, packages: set[str]) -> dict[str, int]:
 
 def _is_in_code(workspace: Workspace, package: str) -> bool:
     folders = accumulate(package.split("/"), "{}/{}".format)
-    return any(workspace.exists(f"{folder}/{name}") for folder in folders for name in _MANIFESTS)
+    return any(has_manifest(workspace.names(folder)) for folder in folders)

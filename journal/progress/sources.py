@@ -10,7 +10,7 @@ from journal.progress.given import given_steps, leader_after
 from journal.progress.model import OPEN_ROLES, Progress, StepSource
 from journal.progress.store import read_place
 from journal.repo.ages import ages_in
-from journal.repo.conventions import DEFAULT_PROGRESS, PROGRESS_FILE
+from journal.repo.conventions import DEFAULT_PROGRESS, PROGRESS_FILE, has_manifest
 from journal.repo.locations import may_write, usual_progress_file
 from journal.repo.model import Source
 from journal.repo.places import Place, find_places
@@ -23,7 +23,6 @@ from journal.text.plain import some
 
 _MOST_OF_A_CONVENTION = 4
 _MOST_SEARCHED = 12
-_MANIFESTS = frozenset(("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "src"))
 _CLOSE_COMMITS = 2
 _CLOSE_SECONDS = 2 * 24 * 3600
 
@@ -212,11 +211,12 @@ def _journal_among(workspace: Workspace, owners: Mapping[str, Place]) -> Place |
 
     def order(source: StepSource) -> tuple[int, ...]:
         place, is_notes = owners[source.file], source.convention.kind == "notes"
+        names = workspace.names(place.package)
         return (
             not source.source.text.strip() or (source.is_behind and not source.is_live),
             -len(place.package) if place.is_around and is_notes else 0,
             not any(step.zone == "section" for step in source.progress.open_items()),
-            not place.is_around and not _MANIFESTS.isdisjoint(workspace.names(place.package)),
+            not place.is_around and (has_manifest(names) or "src" in names),
             source.file != _file_of_last_clock_out(workspace) or not is_notes,
             source.is_behind,
             source.convention.name == "plan",

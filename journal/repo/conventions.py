@@ -5,10 +5,16 @@ An alternative such as `!archive` leaves that name out.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from journal.repo.plan import JOURNAL
+
+_MANIFESTS = (
+    "package.json|pyproject.toml|setup.py|cargo.toml|go.mod|pom.xml|build.gradle|build.gradle.kts|"
+    "gemfile|composer.json|mix.exs|*.csproj"
+)
 
 
 class Pointer(NamedTuple):
@@ -281,3 +287,8 @@ def convention_of(path: str) -> tuple[Convention, str] | None:
         return None
     rows = _patterns_ending_in(folder)
     return next(((each, package) for each, package, pattern in rows if fits(name, pattern)), None)
+
+
+def has_manifest(names: Iterable[str]) -> bool:
+    """Tell by the names in a folder whether it is a package of code."""
+    return any(fits(name, _MANIFESTS) for name in names)

@@ -13,6 +13,7 @@ from journal.repo.conventions import (
     PROGRESS_NAMES,
     convention_of,
     fits,
+    has_manifest,
 )
 from journal.repo.places import Place, find_places
 from journal.repo.workspace import Workspace
@@ -23,10 +24,6 @@ _WRITTEN_IN_PROSE = ("progress", "handoff", "memory-bank")
 _PROGRAM_FOLDERS = (
     "src|lib|app|pkg|internal|data|assets|static|public|resources|res|content|locales|config|www"
 )
-_MANIFESTS = (
-    "package.json|pyproject.toml|setup.py|cargo.toml|go.mod|pom.xml|build.gradle|build.gradle.kts|"
-    "gemfile|composer.json|mix.exs|*.csproj|agents.md|claude.md"
-)
 # A list item, a box, a table's row or a status sign; in JSON, a step's mark.
 _STEP = r"(?m)^[ \t>]*(?:(?:[-*+•]|\d+[.)])[ \t]+\S|\[.\] |\||(?:#+ .*)?[✅⬜☐☑🚧⏳])"
 _STEP_IN_JSON = r'"(?:passes|status|state)"\s*:'
@@ -35,9 +32,10 @@ _ENTRY = r"(?m)^#{1,4} \S"
 
 def _is_inside_the_program(workspace: Workspace, package: str) -> bool:
     """As `src/data` is. A package that lies there says so with its manifest."""
-    return any(fits(part, _PROGRAM_FOLDERS) for part in package.split("/")) and not any(
-        fits(name, _MANIFESTS) for name in workspace.names(package)
-    )
+    if not any(fits(part, _PROGRAM_FOLDERS) for part in package.split("/")):
+        return False
+    names = workspace.names(package)
+    return not (has_manifest(names) or any(fits(name, "agents.md|claude.md") for name in names))
 
 
 def _is_true_source(workspace: Workspace, place: Place) -> bool:

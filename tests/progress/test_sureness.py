@@ -129,6 +129,7 @@ STILL_OPEN = {
     "under an aside": "\n## Acceptance criteria\n- [ ] It holds water\n",
     "under an unknown title": "\n## Logged for later on (no hurry)\n- **Pump:** add a float\n",
     "a mark of its legend": "- 🟣 Fill it\n\nLegend: 🟣 = not started, 🟢 = done\n",
+    "a pasted legend": "- 🟣 Fill it\n\n\x1b[1mLegend:\u00a0🟣\u00a0=\u00a0not started\x1b[0m\n",
     "a box of its legend": "- [o] Fill it\n\nKey: [o] open, [x] done\n",
     "in a sentence": "\nThe pump is ⏳ for now.\n",
 }
@@ -142,7 +143,13 @@ def test_any_open_mark_prevents_finished(journal_of, rest):
 
 
 @pytest.mark.parametrize(
-    "rest", ["", "\n## Out of scope\n- [ ] A bridge\n", "\n## Deferred\n- [ ] Koi\n"]
+    "rest",
+    [
+        "",
+        "\n## Out of scope\n- [ ] A bridge\n",
+        "\n## Deferred\n- [ ] Koi\n",
+        "\nLegend: ⬜ = to do\n",
+    ],
 )
 def test_a_plan_is_finished_but_for_what_was_set_aside(journal_of, rest):
     found = answer(journal_of(DONE + rest))

@@ -4,6 +4,7 @@ import re
 
 from journal.progress.read.statuses import SIGNS, Statuses
 from journal.text.lines import split_lines
+from journal.text.plain import strip_ansi
 
 _ENTRY = re.compile(
     r"`?(\[[^\]\s]\]|[\u2190-\u2bff\U0001f000-\U0001ffff])\ufe0f?`?[ *]*(?:[=:：|—–-] *)?\**"
@@ -22,12 +23,17 @@ _NAMES = (
 _LINES_OF_A_LEGEND = 8
 
 
+def opens_a_legend(line: str) -> bool:
+    return re.match(_NAMES, line) is not None
+
+
 def with_usual_marks(text: str, statuses: Statuses) -> str:
     """Put the usual mark in the place of each that the legend explains. No line moves."""
-    legend = re.search(_NAMES, text)
+    shown = strip_ansi(text).replace("\u00a0", " ")
+    legend = re.search(_NAMES, shown)
     if legend is None:
         return text
-    for line in split_lines(text[legend.start() : legend.start() + 2000])[:_LINES_OF_A_LEGEND]:
+    for line in split_lines(shown[legend.start() : legend.start() + 2000])[:_LINES_OF_A_LEGEND]:
         for mark, meaning in _ENTRY.findall(line):
             if (usual := _USUAL.get(statuses.of_cell(meaning))) and mark not in (*SIGNS, "[x]"):
                 text = text.replace(mark, usual[1] if mark[0] == "[" else usual[0])

@@ -5,6 +5,7 @@ import re
 from journal.progress.model import OPEN_ROLES
 from journal.progress.read.block_status import role_of_mark
 from journal.progress.read.document import ProgressDocument
+from journal.progress.read.legend import opens_a_legend
 from journal.progress.read.lists import ListItem, title_of
 from journal.progress.read.ranking import REASONS
 from journal.text.outline.block import Block
@@ -81,7 +82,8 @@ def open_marks(document: ProgressDocument) -> list[int]:
         for block in document.outline.root.walk()
         if role_of_mark(block) in OPEN_ROLES
         or (block.kind != "table" and re.search(_OPEN_MARK, re.sub("`.*?`", "", block.text)))
-        if not statuses.is_legend(block.text) and not _is_set_aside(block, document)
+        if block.box or not (statuses.is_legend(block.text) or opens_a_legend(block.text))
+        if not _is_set_aside(block, document)
     ]
 
 
