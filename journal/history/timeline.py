@@ -126,13 +126,16 @@ class Timeline:
         found = map(inferred_document, self.inferred.values())
         return [each.id for each in found if says_all(each.folded, words)]
 
-    def _candidates(self, wanted: SessionFilter) -> Iterator[str]:
-        """Yield the ids that may fit, as far as that shows without parsing."""
-        ids, since, words = self.recorded, wanted.since, query_words(wanted.text)
+    def _recorded_for(self, wanted: SessionFilter) -> list[str]:
+        """List the records that may fit, as far as that shows without parsing."""
+        ids, since = self.recorded, wanted.since
         if since:
             ids = [id for id in ids if (at := id_moment(id)) is None or at.date() >= since]
         named = [folded(name) for name in (wanted.branch, wanted.actor) if name.isalnum()]
-        recorded = self._saying([*words, *named], ids)
+        return self._saying([*query_words(wanted.text), *named], ids)
+
+    def _with_others(self, recorded: list[str], words: Sequence[str]) -> Iterator[str]:
+        """Add the sessions without a record of their own that have these words."""
         if self.told:
             others = [*self._told_saying(words), *self._inferred_saying(words)]
             yield from self.in_order(recorded, others)
@@ -144,11 +147,12 @@ class Timeline:
         self, wanted: SessionFilter, on_progress: OnProgress | None = None, *, few: bool = False
     ) -> Iterator[Session]:
         """Yield those that fit, the newest first."""
-        count = len(self.recorded)
-        for done, id in enumerate(self._candidates(wanted)):
+        recorded = self._recorded_for(wanted)
+        count = len(recorded)
+        for done, id in enumerate(self._with_others(recorded, query_words(wanted.text))):
             if on_progress and done % _REPORT_EVERY == 0:
                 on_progress(min(done, count), count)
-            session = self.session(id, in_bulk=not few and done > _FEW // 4 and count > _FEW)
+            session = self.session(id, in_bulk=not few and count > _FEW)
             if session and _fits(session, wanted):
                 yield session
 
@@ -156,7 +160,7 @@ class Timeline:
         """List the ids that fit. Words alone need no parsing."""
         if wanted != SessionFilter(text=wanted.text):
             return [session.id for session in self.sessions(wanted, on_progress)]
-        return list(self._candidates(wanted))
+        return list(self._with_others(self._recorded_for(wanted), query_words(wanted.text)))
 
     def _saying_sessions(self, text: str) -> Iterator[Session]:
         return filter(None, map(self._record, self._saying([folded(text)], self.recorded)))

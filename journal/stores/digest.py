@@ -46,8 +46,8 @@ WHERE excluded.conversation = conversation OR excluded.age < age
 # What is left of an event without its words. A run of tests keeps its program's name.
 _FORGET_WORDS = """
 UPDATE events SET
-    kind = iif(kind = 'command' AND run != '', kind, 'activity'),
-    text = iif(kind = 'command' AND run != '', program_of(run), ''),
+    kind = CASE WHEN run != '' THEN kind ELSE 'activity' END,
+    text = CASE WHEN run != '' THEN program_of(run) ELSE '' END,
     detail = '', run = '', failure = ''
 WHERE conversation = ? AND transcript = ? AND kind NOT IN ('edit', 'committed', 'place')
 """

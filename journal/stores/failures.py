@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from journal.checks.failures.actions import plan_dismissal
 from journal.checks.failures.model import Failure, combine
 from journal.checks.failures.signature import command_key
 from journal.checks.failures.store import read_failures
 from journal.checks.store import read_results
 from journal.repo.model import Listing
+from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.stores.conversations import PATIENCE, open_stores
 from journal.text.moments import at_epoch, epoch, now, stamp
@@ -47,7 +49,7 @@ def _from_digest(workspace: Workspace, digest: "Digest") -> Iterator[Failure]:
         )
 
 
-def agents_failures(workspace: Workspace, known: Listing[Failure]) -> tuple[Failure, ...]:
+def _agents_failures(workspace: Workspace, known: Listing[Failure]) -> tuple[Failure, ...]:
     """Give those from the stores that the journal has not seen for itself."""
     stores = open_stores(workspace)
     found = stores.ask(lambda d: list(_from_digest(workspace, d)), PATIENCE) if stores else []
@@ -57,7 +59,7 @@ def agents_failures(workspace: Workspace, known: Listing[Failure]) -> tuple[Fail
 
 def with_agents_failures(workspace: Workspace, known: Listing[Failure]) -> Listing[Failure]:
     """Add them. Open ones come first, and then the latest."""
-    if not (more := agents_failures(workspace, known)):
+    if not (more := _agents_failures(workspace, known)):
         return known
     return known._replace(records=combine((*known.records, *more)))
 
@@ -71,3 +73,12 @@ def settle(workspace: Workspace, command: str, *, is_dismissed: bool = False) ->
     if stores := open_stores(workspace):
         at = now().timestamp()
         stores.ask(lambda digest: digest.settle(command, at, is_dismissed=is_dismissed), 0)
+
+
+def dismissing(workspace: Workspace, failure: Failure, *, dry_run: bool = False) -> Plan:
+    """Plan a dismissal. One that only a store has is closed at once, and gets no record."""
+    if not failure.is_open or failure.id in {f.id for f in read_failures(workspace).records}:
+        return plan_dismissal(workspace, failure)
+    if not dry_run:
+        settle(workspace, failure.command, is_dismissed=True)
+    return Plan(f"Dismissed: {failure.headline}")

@@ -12,6 +12,7 @@ import pytest
 from journal.clock.checklist import suggested_summary
 from journal.status.gather import read_files
 from tests.agents.replay import PYTEST_FAILURE, Claude
+from tests.driving import open_app
 from tests.project import clock_out, records
 from tests.stores.conversing import EDIT, append, claude_row, converse, story, told
 from tests.stores.examples import WRITERS
@@ -33,6 +34,7 @@ def test_a_running_conversation_shows_what_it_was_asked_and_its_todos(repo, agen
     (live,) = repo.json("status")["open_sessions"]
     assert (live["actor"], live["state"], live["asked"]) == (agent, "working", "Fix the last page")
     assert [(todo["text"], todo["status"]) for todo in live["todos"]] == todos
+    assert f"{agent} is working, 0:00  Fix the last page" in repo.journal("status")
     assert read_files(repo.workspace.fresh(asks_git=False)).open_sessions == ()
     assert clock_out(repo)["session"]["actor"] == "Test User"
 
@@ -219,3 +221,13 @@ def test_continue_says_what_keeps_it_from_starting(repo, monkeypatch, tmp_path):
     path.unlink()
     converse(repo, "claude").rename(path.with_name("--help.jsonl"))
     assert "is not the id of a conversation" in repo.run("continue", "--dry-run").err
+
+
+async def test_dismissing_a_stores_failure_in_the_app_writes_no_record(repo):
+    converse(repo, "claude", commands=FAILS)
+    async with open_app(repo) as app:
+        await app.press("s", "4")
+        await app.sees("assert 1 == 2")
+        await app.press("x")
+        await app.sees("dismissed")
+    assert records(repo, "failures") == []

@@ -1,6 +1,7 @@
 """Remembering how commands ended."""
 
 import os
+from collections.abc import Iterable
 
 from journal.checks.failures.model import Failure, recollection
 from journal.checks.failures.signature import signature
@@ -119,8 +120,8 @@ def _closed(local: LocalFailure, whole: Failure, by: str, *, dismissed: bool) ->
     return local._replace(failure=failure, is_published=False)
 
 
-def find_failure(workspace: Workspace, words: str) -> Failure:
-    found = matches(words, read_failures(workspace).records, lambda f: (f.id, f.headline))
+def find_failure(known: Iterable[Failure], words: str) -> Failure:
+    found = matches(words, known, lambda f: (f.id, f.headline))
     return only(words, found, "failure", lambda failure: f"{failure.id}  {failure.headline}")
 
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from journal.checks.failures import actions as failures
 from journal.checks.failures.model import Failure
-from journal.checks.failures.store import read_failures
 from journal.checks.model import CheckRun
 from journal.checks.running import chosen_checks, run_checks, run_watched
 from journal.checks.store import approve_checks, is_approved
@@ -28,8 +27,7 @@ from journal.errors import UsageError
 from journal.evidence import CheckState
 from journal.machine.captured import cleaned_command
 from journal.repo.model import Check
-from journal.repo.plan import Plan
-from journal.stores.failures import agents_failures, all_failures, settle
+from journal.stores.failures import all_failures, dismissing, settle
 from journal.text.moments import age, now
 from journal.text.plain import counted, neutralise, strip_ansi, whole_command
 from journal.text.shell_commands import may_run_tests
@@ -157,17 +155,6 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
         yield f"  {'last time' if failure.is_open else failure.status_word}: {failure.closed_by}"
 
 
-def _dismiss(call: Call, words: str) -> None:
-    """One that only an agent's store has is closed in the digest, and gets no record."""
-    told = agents_failures(call.workspace, read_failures(call.workspace))
-    if failure := next((each for each in told if each.id == words and each.is_open), None):
-        if not call.dry_run:
-            settle(call.workspace, failure.command, is_dismissed=True)
-        call.report_plan(Plan(f"Dismissed: {failure.headline}"))
-    else:
-        call.write(lambda ws: failures.plan_dismissal(ws, failures.find_failure(ws, words)))
-
-
 def failures_command(parser: ArgumentParser) -> Runner:
     parser.epilog = "Only an observed pass of the same command resolves a failure."
     parser.add_argument(
@@ -177,7 +164,8 @@ def failures_command(parser: ArgumentParser) -> Runner:
 
     def run(call: Call) -> None:
         if words := call.args.dismiss:
-            _dismiss(call, words)
+            failure = failures.find_failure(all_failures(call.workspace).records, words)
+            call.write(lambda workspace: dismissing(workspace, failure, dry_run=call.dry_run))
             return
         listing = all_failures(call.workspace)
         for problem in listing.warnings:

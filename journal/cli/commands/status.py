@@ -67,12 +67,14 @@ def _status_lines(status: Status) -> Iterator[str]:
     yield styled(place(status), "bold")
     for live in status.open_sessions:
         opened = live.session
-        yield f"● {opened.actor} is clocked in, {clock(live.seconds)}  {opened.task}  ({opened.id})"
+        state, about = live.state or "clocked in", opened.task or live.asked
+        yield f"● {opened.actor} is {state}, {clock(live.seconds)}  {about}  ({opened.id})"
     for live in status.worktree_sessions:
         opened = live.session
         where = f"worktree {live.worktree} ({opened.branch or 'detached'})"
-        yield f"○ {opened.actor} is clocked in at {where}, {clock(live.seconds)}  {opened.task}"
-    if last := status.last_session:
+        state, about = live.state or "clocked in", opened.task or live.asked
+        yield f"○ {opened.actor} is {state} at {where}, {clock(live.seconds)}  {about}"
+    if last := status.last_conversation or status.last_session:
         origin = f"{last.actor}, {age(last.ended, now())}"
         label = "An earlier session" if status.last_session_problem else "Last session"
         yield f"{label} ({origin}): {last.summary}"

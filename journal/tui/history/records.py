@@ -5,7 +5,6 @@ from typing import ClassVar, Generic, TypeVar, cast
 
 from textual.binding import BindingType
 
-from journal.checks.failures.actions import plan_dismissal
 from journal.checks.failures.model import Failure
 from journal.handoffs import actions as handoffs
 from journal.handoffs.memory_copies import plan_remembering
@@ -17,6 +16,7 @@ from journal.notes.model import Note
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.status.model import Status
+from journal.stores.failures import dismissing
 from journal.text.moments import now
 from journal.tui.base.dialogs import Form, Question
 from journal.tui.base.screen import bind, journal_of
@@ -185,4 +185,4 @@ class FailuresTab(RecordTab[Failure]):
         return cast(Failure, target).record
 
     async def action_dismiss(self) -> None:
-        await self.change(plan_dismissal)
+        await self.change(dismissing)
