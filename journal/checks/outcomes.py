@@ -4,7 +4,7 @@ from journal.checks.failures.actions import remember_failure, remember_pass
 from journal.checks.failures.signature import command_key
 from journal.checks.model import Report
 from journal.checks.store import RAN_OUTSIDE, is_approved, read_result, save_result
-from journal.evidence import CheckState
+from journal.evidence import CheckState, Evidence
 from journal.machine.captured import cleaned
 from journal.repo.model import Check
 from journal.repo.tree import read_tree
@@ -27,8 +27,10 @@ def state_of(workspace: Workspace, check: Check, exit_code: int, report: Report)
     )
 
 
-def _update_checks(workspace: Workspace, command: str, exit_code: int, report: Report) -> None:
-    """A failure outranks an older pass. A pass proves too little to replace more than that."""
+def _update_checks(
+    workspace: Workspace, command: str, exit_code: int, report: Report, output: str
+) -> None:
+    """Make this run the check's result, unless it repeats the journal's own pass on this code."""
     for check in workspace.config.checks:
         spellings = [check.command]
         if report.shows_failures:
@@ -36,10 +38,13 @@ def _update_checks(workspace: Workspace, command: str, exit_code: int, report: R
         is_same = command_key(command) in map(command_key, spellings)
         if not is_same or not is_approved(workspace, check):
             continue
-        if report.exit_code(exit_code) or read_result(workspace, check, "").remark == RAN_OUTSIDE:
-            state = state_of(workspace, check, exit_code, report)
-            tree = read_tree(workspace).fingerprint
-            save_result(workspace, check, state._replace(tree=tree, remark=RAN_OUTSIDE))
+        tree = read_tree(workspace).fingerprint
+        old, new = (
+            read_result(workspace, check, tree),
+            state_of(workspace, check, exit_code, report),
+        )
+        if not (old.evidence is Evidence.VERIFIED and old.result == new.result == "passed"):
+            save_result(workspace, check, new._replace(tree=tree, remark=RAN_OUTSIDE), output)
 
 
 def remember_outcome(
@@ -53,10 +58,10 @@ def remember_outcome(
 
 
 def remember_outside_run(
-    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller
+    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller, output: str
 ) -> str:
     """As `remember_outcome`. If the command is a check's own, it counts for that check too."""
-    _update_checks(workspace, command, exit_code, report)
+    _update_checks(workspace, command, exit_code, report, output)
     again = remember_outcome(workspace, command, exit_code, report, caller)
     workspace.save_caches()
     return again

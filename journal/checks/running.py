@@ -125,7 +125,7 @@ def run_check(
     )
     if not exit_code and state.total is None and re.search(_NO_TESTS, run.output):
         state = state._replace(passed=0, total=0, remark="; ".join(["it ran no tests", *remarks]))
-    save_result(workspace, check, state)
+    save_result(workspace, check, state, run.output)
     again = ""
     if not is_doubtful and not (on_save and exit_code):
         again = remember_outcome(workspace, check.command, exit_code, report, caller)
@@ -162,7 +162,9 @@ def run_watched(
         if not run.stopped:
             if run.exit_code or not only_looks(command):
                 report = _read_report(workspace, run)
-            again = remember_outside_run(workspace.fresh(), command, run.exit_code, report, caller)
+            again = remember_outside_run(
+                workspace.fresh(), command, run.exit_code, report, caller, run.output
+            )
         judged = run._replace(exit_code=report.exit_code(run.exit_code))
         _note_command(workspace, caller, command, judged, again)
     except JournalError as error:

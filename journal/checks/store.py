@@ -5,11 +5,15 @@ from typing import Any
 
 from journal.evidence import CheckState, Evidence
 from journal.machine import user_state
+from journal.machine.captured import cleaned
 from journal.machine.disk import digest
+from journal.machine.transcript import Transcript
 from journal.repo import local_state
 from journal.repo.model import Check
+from journal.repo.plan import LOCAL
 from journal.repo.seals import SEALED, seal
 from journal.repo.workspace import Workspace
+from journal.text.plain import strip_ansi
 
 # A run with one of these remarks was seen, but not under the journal's own conditions.
 RAN_OUTSIDE = "seen in a run outside `journal check`"
@@ -19,18 +23,29 @@ FEWER_VARIABLES = (
 )
 
 
-def _name(check: Check) -> str:
-    return f"checks/{digest(check.name, check.command)}.json"
+def _name(check: Check, extension: str = "json") -> str:
+    return f"checks/{digest(check.name, check.command)}.{extension}"
 
 
 def approval_of(workspace: Workspace, check: Check) -> str:
     return user_state.approval(workspace.clone, "command", check.command)
 
 
-def save_result(workspace: Workspace, check: Check, state: CheckState) -> None:
+def save_result(workspace: Workspace, check: Check, state: CheckState, output: str) -> None:
+    bounded = Transcript()
+    bounded.add(output)
+    kept = f"{state.at}\n{cleaned(workspace.root, strip_ansi(bounded.text()))}"
+    local_state.save(workspace, _name(check, "log"), kept.encode(errors="replace"))
     stored = {key: getattr(state, key) for key in SEALED} | {"failing": list(state.failing)}
     stored["seal"] = seal(approval_of(workspace, check), stored)
     local_state.save(workspace, _name(check), stored | {"places": state.places})
+
+
+def read_run_output(workspace: Workspace, state: CheckState) -> str:
+    """Read what the run that gave this result printed, or "" if that was not kept."""
+    kept = workspace.read_bytes(f"{LOCAL}/{_name(Check(state.name, state.command), 'log')}") or b""
+    at, _, output = kept.decode(errors="replace").partition("\n")
+    return output if state.at and at == state.at else ""
 
 
 def read_result(workspace: Workspace, check: Check, fingerprint: str) -> CheckState:

@@ -82,6 +82,17 @@ def _or_recorded(check: CheckState, last: Session | None) -> CheckState:
     return check
 
 
+def _mended_issues(status: Status) -> tuple[str, ...]:
+    """Find the known issues that say a check fails, though its newest run has passed."""
+    passed = [check.name for check in status.checks if check.result == "passed" and check.at]
+    texts = [i.text for i in status.progress.blockers if any(f"`{n}`" in i.text for n in passed)]
+    if not texts:
+        return ()
+    from journal.progress.read.state_lines import check_issue_name  # and with it the wordings
+
+    return tuple(text for text in texts if check_issue_name(text) in passed)
+
+
 def add_repository(
     workspace: Workspace, status: Status, tree: TreeState, caller: Caller = THE_PERSON
 ) -> Status:
@@ -122,6 +133,7 @@ def add_repository(
     status = status._replace(
         state_is_stale=has_merged_state(workspace, status, tree),
         outranked=outranked_state(workspace, status),
+        mended_issues=_mended_issues(status),
     )
     status = status._replace(
         drift=find_drift(workspace, status, tree),

@@ -93,6 +93,7 @@ class Mention(NamedTuple):
 class DiffLine(NamedTuple):
     text: str  # with its mark
     number: int  # in the file as it is now; for a removed line, of the one that follows
+    file: str = ""
 
     @property
     def is_change(self) -> bool:
@@ -127,6 +128,19 @@ class Status(NamedTuple):
     fingerprint: str = ""
     outranked: frozenset[Item] = frozenset()  # lines of the state from before the last clock-out
     last_conversation: Session | None = None  # of an agent, where it says more than `last_session`
+    mended_issues: tuple[str, ...] = ()  # that a check's failure put there, before it passed
+    waiting_elsewhere: tuple[LiveSession, ...] = ()  # in the user's other projects; for the app
+
+    def current_issues(self) -> list[Item]:
+        return [item for item in self.progress.blockers if item.text not in self.mended_issues]
+
+    def findings(self) -> list[Finding]:
+        """Give the drift, less what a step's own line tells."""
+        return [finding for finding in self.drift if finding.kind != "looks-done"]
+
+    def contradiction_of(self, item: Item) -> Finding | None:
+        wrong = (each for each in self.drift if each.evidence is Evidence.CONTRADICTED)
+        return next((f for f in wrong if (f.file, f.line) == (item.file, item.line)), None)
 
     def waiting_agents(self) -> list[LiveSession]:
         """Here and in the other worktrees."""

@@ -135,7 +135,7 @@ def test_a_check_that_runs_too_long_fails_with_no_count(repo):
 def test_an_edited_result_is_only_a_claim(checked):
     checked.write("app.py", "BUG\n")
     checked.journal("check", code=1)
-    (file,) = (checked.path / ".journal/local/checks").iterdir()
+    (file,) = (checked.path / ".journal/local/checks").glob("*.json")
     file.write_text(json.dumps(json.loads(file.read_text()) | {"result": "passed"}))
     assert evidence(checked) == "claimed"
 

@@ -23,7 +23,12 @@ def record_command(workspace: Workspace, live: LiveSession, event: AgentEvent) -
         if judged.ran:
             with locked(workspace, PATIENCE):
                 again = remember_outside_run(
-                    workspace, judged.ran, judged.status, judged.report, Caller(live.session.id)
+                    workspace,
+                    judged.ran,
+                    judged.status,
+                    judged.report,
+                    Caller(live.session.id),
+                    event.output,
                 )
     finally:
         shown = cleaned_command(workspace.root, command)

@@ -68,6 +68,7 @@ def hook_cache(workspace: Workspace, key: str) -> HookCache:
         current.config.context_warn,
         sorted({name for warning in worth_interrupting(current) for name in warning.names}),
         any(failure.is_open for failure in read_failures(current).records),
+        [check.command for check in current.config.checks],
     )
     save_hook_cache(workspace, key, cache)
     current.save_caches()

@@ -32,7 +32,8 @@ def record_command_from_cache(start: str, event: AgentEvent) -> bool:
         files, cache = ready
         command = located(files.root, event)
         may_have_failed = hides_status(command) or re.search(_FAILURE_WORDS, event.output[-4000:])
-        if not only_looks(command) and (cache.has_failures or may_have_failed):
+        may_count = not only_looks(command) and (cache.has_failures or may_have_failed)
+        if may_count or any(str(check) in command for check in cache.checks):
             return False
         if not is_the_journals(command):
             files.append([("command", cleaned_command(files.root, command), 0, "")])

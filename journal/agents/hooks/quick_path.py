@@ -39,6 +39,7 @@ class HookCache:
         warn_at: int,
         warned_of: list[str],
         has_failures: bool,
+        checks: list[str],
     ) -> None:
         self.stamps = stamps
         self.scope = scope  # of the session's task
@@ -46,6 +47,7 @@ class HookCache:
         self.warn_at = warn_at  # in percent of the context
         self.warned_of = warned_of  # the names of files in decisions and dead ends
         self.has_failures = has_failures  # open ones, which a pass might resolve
+        self.checks = checks  # their commands, whose every run counts
 
 
 class SessionFiles:
@@ -94,8 +96,10 @@ class SessionFiles:
         stamps, scope, remarks, warn_at, warned_of = (
             field(stored, name) for name in ("stamps", "scope", "remarks", "warn_at", "warned_of")
         )
+        checks = field(stored, "checks")
         if (
             isinstance(stamps, dict)
+            and isinstance(checks, list)
             and isinstance(scope, list)
             and isinstance(remarks, dict)
             and isinstance(warn_at, int)
@@ -104,7 +108,7 @@ class SessionFiles:
             and all(file_stamp(path) == stamp for path, stamp in stamps.items())
         ):
             has_failures = bool(field(stored, "has_failures"))
-            return HookCache(stamps, scope, remarks, warn_at, warned_of, has_failures)
+            return HookCache(stamps, scope, remarks, warn_at, warned_of, has_failures, checks)
         return None
 
     def context_percent(self) -> float:

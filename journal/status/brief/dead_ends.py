@@ -66,7 +66,7 @@ def issues_besides_failures(status: Status) -> list[Item]:
     failing = {failure.command for failure in status.failures if failure.is_open}
     names = [check.name for check in status.checks if check.command in failing]
     if not names:
-        return list(status.progress.blockers)
+        return status.current_issues()
     from journal.progress.read.state_lines import check_issue_name
 
-    return [item for item in status.progress.blockers if check_issue_name(item.text) not in names]
+    return [item for item in status.current_issues() if check_issue_name(item.text) not in names]
