@@ -14,6 +14,7 @@ MEASURES = {
     "hook": (commands.hook,),
     "frame": (app.first_frame,),
     "save": (app.save_to_screen,),
+    "reader": (app.reader,),
     "edit": (app.edit_to_screen,),
     "idle": (app.idle,),
     "growth": (app.growth,),

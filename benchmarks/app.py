@@ -116,6 +116,35 @@ def save_to_screen() -> Iterator[Row]:
     yield Row("From saving 200 KB to the screen", large, "the journal at 20 KB", small, 2.5)
 
 
+def reader() -> Iterator[Row]:
+    """The cursor moves between two rows, whose pages share no text."""
+
+    def moving(terminal: Terminal, keys: str, words: tuple[str, str]) -> Sampler:
+        def sample(turn: int) -> float:
+            terminal.rest(0.3)
+            started = terminal.press(keys[turn % 2])
+            return (terminal.shows(words[turn % 2]) - started) * 1000
+
+        return sample
+
+    plan, code = (repositories.copy_of_ours(f"journal-reader-{name}") for name in ("plan", "code"))
+    chapters = (f"## {name}\nInside {name}\n{texts.bullets('-', 0, 1_000_000)}" for name in "AB")
+    repositories.write(plan, "PROGRESS.md", "# Notes\n" + "\n".join(chapters))
+    for name in "AB":
+        repositories.write(code, f"{name}.py", "".join(f"{name}_{n} = 1\n" for n in range(10_000)))
+    for what, root, start, words in (
+        ("in a 2 MB file", plan, "Gk", ("Inside B", "Inside A")),
+        ("onto a 10,000-line diff", code, "3j", ("B_1 = 1", "A_1 = 1")),
+    ):
+        with Terminal([programs.journal()], root) as terminal:
+            terminal.shows("Lately")
+            terminal.rest(3)
+            terminal.press(start)
+            terminal.shows(words[1])
+            (ours,) = medians(_TURNS, moving(terminal, "jk", words))
+        yield Row(f"The reader follows the cursor {what}", ours, "allowed", 50, 1)
+
+
 def edit_to_screen() -> Iterator[Row]:
     root = repositories.ours_with_many_files()
     file = root / "packages/p19/m1999/file_0.py"

@@ -88,6 +88,12 @@ class Terminal:
                     return moment
         raise self._failure(f"{words!r} never showed")
 
+    def press(self, keys: str) -> float:
+        """Send keys, and give the time at which that was."""
+        started = time.perf_counter()
+        os.write(self._descriptor, keys.encode())
+        return started
+
     def skip_to(self, word: str) -> None:
         """Wait until a word is sent. Quick, but the emulated screen is no longer kept up."""
         while word.encode() not in b"".join(data for _, data in self._arrived):

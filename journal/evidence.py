@@ -26,9 +26,15 @@ class Evidence(StrEnum):
 
     @property
     def label(self) -> str:
-        return f"{self.glyph} {self.value}"
+        """Name it for people. The value is for programs."""
+        return f"{self.glyph} {_PLAIN_WORDS.get(self, self.value)}"
 
 
+_PLAIN_WORDS = {
+    Evidence.OBSERVED: "seen",
+    Evidence.CLAIMED: "not checked",
+    Evidence.INFERRED: "guessed",
+}
 _GLYPHS = {
     Evidence.VERIFIED: "✓",
     Evidence.OBSERVED: "◉",
@@ -88,8 +94,8 @@ def finding_id(kind: str, file: str | None, subject: str) -> str:
 
 def check_summary(check: CheckState) -> str:
     """Such as "tests: 7 failed", or "tests: 58 passed (stale)"."""
-    doubt = f" ({check.evidence})" if check.evidence in (Evidence.STALE, Evidence.CLAIMED) else ""
-    return f"{check.name}: {check.outcome}{doubt}"
+    doubts = {Evidence.STALE: " (stale)", Evidence.CLAIMED: " (not run here)"}
+    return f"{check.name}: {check.outcome}{doubts.get(check.evidence or Evidence.VERIFIED, '')}"
 
 
 def short_test_name(name: str) -> str:

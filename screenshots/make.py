@@ -20,8 +20,8 @@ from screenshots.camera import photograph
 
 FOLDER = Path(__file__).parent
 PERSON = Caller(is_person=True)
-WIDE = (136, 40)
-RECORDED = (132, 36)
+WIDE = (140, 42)
+RECORDED = (132, 40)
 
 
 @asynccontextmanager
@@ -34,9 +34,11 @@ async def opened(workspace, size, theme="journal-dark"):
         async def picture(*keys):
             await app.feed.is_complete.wait()
             await pilot.press(*keys)
+            while not app.key_order.is_idle:
+                await pilot.pause(0.1)
             await pilot.pause(0.5)
             await app.checks.idle.wait()
-            await pilot.pause(0.7)
+            await pilot.pause(2)
             return photograph(app)
 
         yield picture
@@ -62,15 +64,15 @@ async def record(workspace):
     """An edit, the tests, a commit and a clock-out. Each frame has its seconds."""
     async with opened(workspace, RECORDED) as picture:
         frames = [(await picture(), 3.5)]
+        frames.append((await picture("3", *"jjjjjjj"), 3))
         fix_the_bug(workspace)
-        frames.append((await picture(), 2.5))
-        frames.append((await picture("c"), 1.5))
-        await picture("escape")
+        await picture()
+        frames.append((await picture("j", "j"), 3))
+        frames.append((await picture("c"), 2))
         workspace.git.run("commit", "-qam", "Give an empty page no next cursor")
-        frames.append((await picture(), 2.5))
+        await picture("1")
         frames.append((await picture("o"), 2))
-        frames.append((await picture("space"), 1.5))
-        frames.append((await picture("enter"), 4))
+        frames.append((await picture("space"), 4))
         (FOLDER / "clock-out.png").write_bytes(frames[-1][0])
         frames.append((await picture("enter"), 3.5))
     first, *rest = (Image.open(io.BytesIO(png)).convert("RGB") for png, _ in frames)

@@ -45,6 +45,15 @@ class Driver:
         await self.until(lambda: self.app.key_order.is_idle or not self.app.is_running, "the keys")
         await self.pilot.pause(0)
 
+    async def go_to(self, text):
+        """Put the cursor on the first row of its list that holds the text."""
+        await self.press("home")
+        for _ in range(40):
+            if any(text in line.partition("▸ ")[2].partition("│")[0] for line in self.lines):
+                return
+            await self.press("j")
+        raise AssertionError(f"No row holds {text!r}:\n{self.screen}")
+
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE
         while not condition():

@@ -13,7 +13,7 @@ from journal.cli.table import BY_NAME
 from journal.repo.config import read_config
 from journal.repo.conventions import CONVENTIONS
 from journal.status.drift.kinds import KINDS
-from journal.tui.dashboard.keys import ACTIONS
+from journal.tui.dashboard.keys import KEYS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -75,7 +75,7 @@ def test_every_config_shown_is_read_without_a_warning():
 def test_the_reference_has_every_command_and_key():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     assert [name for name in BY_NAME if f"`journal {name}" not in reference] == []
-    assert [key.tooltip for key in ACTIONS if f"| {key.tooltip} |" not in reference] == []
+    assert [key.tooltip for key in KEYS if f"| {key.tooltip} |" not in reference] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

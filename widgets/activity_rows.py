@@ -3,22 +3,21 @@
 from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
 
-from journal.history.model import Link
 from journal.repo.git.model import ChangedFile, RecentCommit
 from journal.sessions.model import PERSON, Event, LiveSession
 from journal.status.model import DiffLine, LastWords, Status
 from journal.text.moments import at_epoch, clock, short_day, written_ago
 from journal.text.plain import counted
 from widgets.clock_out_rows import outcome_span
-from widgets.rows import Fold, Row, first_few, heading_row, text_row
+from widgets.rows import Fold, Row, View, first_few, heading_row, text_row
 from widgets.text_rows import diff_rows
 from widgets.tones import Spans
 
-_CHANGES_SHOWN, _MOST_CHANGES = 8, 500
+_MOST_CHANGES = 500
 _MOST_LATELY, _FEWEST_COMMITS = 8, 3
 _STATES = {
     "working": ("● ", "working", "good"),
-    "waiting": ("◆ ", "waiting for you", "warn bold"),
+    "waiting": ("◆ ", "waiting", "warn bold"),
     "stopped": ("■ ", "stopped", "dim"),
 }
 
@@ -26,7 +25,7 @@ _STATES = {
 def words_rows(words: LastWords | None, text: str = "") -> list[Row]:
     """What an agent said or asked, and what speaks against it."""
     text = text or (words.text if words else "")
-    rows = [Row(((f"“{text}”", "dim"),), (("  ", ""),), most_lines=4)] if text else []
+    rows = [Row(((f"“{text}”", "dim"),), (("  ", ""),), most_lines=3, folds=True)] if text else []
     if words and words.contradiction:
         rows.append(text_row(f"but {words.contradiction.replace('`', '')}", "bad", 2))
     return rows
@@ -36,64 +35,67 @@ def _lasting(since: float, current: datetime) -> str:
     return written_ago(since, current).removesuffix(" ago").replace("just now", "")
 
 
-def _session_rows(status: Status, live: LiveSession, current: datetime) -> list[Row]:
-    opened = live.session
+def state_spans(live: LiveSession, current: datetime) -> Spans:
+    """Such as "◆ claude in side · waiting 2 min"."""
     mark, state, tones = _STATES.get(live.state, ("● ", clock(live.seconds), "good"))
     if live.left_open:
         mark, state, tones = "◌ ", "left open", "dim"
-    where = f" in {live.worktree}" if live.worktree else ""
     since = _lasting(live.state_since, current) if live.state else ""
-    spans = (
-        (opened.actor, "bold"),
-        (f"{where} · ", "dim"),
+    return (
+        (mark, tones),
+        (live.session.actor, "bold"),
+        (f" in {live.worktree} · " if live.worktree else " · ", "dim"),
         (state, tones),
-        (f" {since}".rstrip() + f" ({live.interruption})" * bool(live.interruption), "dim"),
+        (f" {since}".rstrip() + (live.interruption and f" ({live.interruption})"), "dim"),
     )
-    rows = [Row(spans, ((mark, tones),), (), ("session", opened.id), live, 2)]
-    if opened.task and opened.task_id != (status.tasks.active and status.tasks.active.id):
-        rows.append(text_row(opened.task, "", 2)._replace(most_lines=1))
-    if live.state in ("waiting", "stopped"):
-        rows += words_rows(status.words_of(opened.id), live.last_message)
+
+
+def agent_rows(status: Status, view: View) -> list[Row]:
+    """Those who wait come first. The person's own session is in the bar."""
+    others = [live for live in status.open_sessions if live.session.key != PERSON]
+    every = (*others, *status.worktree_sessions, *status.waiting_elsewhere)
+    rows = []
+    for live in sorted(every, key=lambda live: live.state != "waiting"):
+        mark, *spans = state_spans(live, view.current)
+        rows.append(Row(tuple(spans), (mark,), (), ("session", live.session.id), live, 2))
+        if about := live.asked or live.session.task:
+            rows.append(text_row(about, "", 2)._replace(most_lines=2, folds=True))
+        if live.state in ("waiting", "stopped"):
+            rows += words_rows(status.words_of(live.session.id), live.last_message)
     return rows
 
 
-def session_rows(status: Status, current: datetime) -> list[Row]:
-    """Those who wait come first. The person's own session is in the bar."""
-    others = [live for live in status.open_sessions if live.session.key != PERSON]
-    every = sorted((*others, *status.worktree_sessions), key=lambda live: live.state != "waiting")
-    return [row for live in every for row in _session_rows(status, live, current)]
-
-
 def _counts(added: int, removed: int) -> Spans:
-    return (f" +{added}" * bool(added), "good"), (f" −{removed}" * bool(removed), "bad")
+    return (f" +{added}" if added else "", "good"), (f" −{removed}" if removed else "", "bad")
 
 
 def _change_row(change: ChangedFile) -> Row:
     """The name comes first, since a narrow pane cuts the end."""
     folder, _, name = change.path.rpartition("/")
     state = (
-        f" {change.state}" * bool(change.state),
+        change.state and f" {change.state}",
         "bad" if change.state == "conflict" else "dim",
     )
     return Row(
-        ((name, ""), (f"  {folder}" * bool(folder), "faint")),
+        ((name, ""), (folder and f"  {folder}", "faint")),
         (("  ", ""),),
         (state, *_counts(change.added, change.removed)),
         ("change", change.path),
         change,
-        folds=True,
+        1,
     )
 
 
-def change_rows(changes: Sequence[ChangedFile], opened: Container[Fold]) -> list[Row]:
+def change_rows(changes: Sequence[ChangedFile], most: int, opened: Container[Fold]) -> list[Row]:
     if not changes:
         return []
     heading = heading_row("Changes", counted(len(changes), "file"))._replace(
         suffix=_counts(sum(each.added for each in changes), sum(each.removed for each in changes))
     )
     rows = list(map(_change_row, changes[:_MOST_CHANGES]))
-    rows += [text_row("The rest are not listed.", "dim", 2)] * (len(changes) > _MOST_CHANGES)
-    return [heading, *first_few(rows, _CHANGES_SHOWN, Fold("", "changes"), opened)]
+    if len(changes) > _MOST_CHANGES:
+        rows.append(text_row("The rest are not listed.", "dim", 2))
+    return [heading, *first_few(rows, most, Fold("", "changes"), opened)]
 
 
 def _when(at: float, current: datetime) -> Spans:
@@ -104,18 +106,18 @@ def _when(at: float, current: datetime) -> Spans:
     )
 
 
-def _event_rows(sessions: Sequence[LiveSession], current: datetime) -> Iterator[tuple[float, Row]]:
+def event_rows(sessions: Sequence[LiveSession], current: datetime) -> Iterator[tuple[float, Row]]:
     """The latest of each command and of each edit that a hook reported."""
     for live in sessions:
-        who = f"{live.session.actor} " * (live.session.key != PERSON)
+        who = "" if live.session.key == PERSON else f"{live.session.actor} "
         reported = (e for e in live.events[-10 * _MOST_LATELY :] if e.kind in ("edit", "command"))
         latest: dict[object, Event] = {(e.kind, e.text, e.exit_code): e for e in reported}
         for what, event in latest.items():
             deed = ("edited ", "dim") if event.kind == "edit" else outcome_span(event.exit_code)
-            remark = (f" ({event.remark})" * bool(event.remark), "warn")
+            remark = (event.remark and f" ({event.remark})", "warn")
             spans = ((who, "code"), deed, (event.text, ""), remark)
             key = (event.at, live.session.id, what)
-            yield event.at, Row(spans, _when(event.at, current), (), key, event, 6, folds=True)
+            yield event.at, Row(spans, _when(event.at, current), (), key, event, 1)
 
 
 def _commit_row(commit: RecentCommit, current: datetime) -> Row:
@@ -123,13 +125,12 @@ def _commit_row(commit: RecentCommit, current: datetime) -> Row:
         (f"{commit.short} ", "code"),
         (commit.subject.strip(), "" if commit.is_work else "dim"),
     )
-    link = Link("commit", commit.short)
-    return Row(spans, _when(commit.at, current), (), link, link, folds=True)
+    return Row(spans, _when(commit.at, current), (), ("commit", commit.short), commit, 1)
 
 
 def lately_rows(status: Status, current: datetime) -> list[Row]:
     """The newest first. However busy an agent is, the latest commits stay in view."""
-    events = sorted(_event_rows(status.open_sessions, current), key=lambda pair: -pair[0])
+    events = sorted(event_rows(status.open_sessions, current), key=lambda pair: -pair[0])
     events = events[: _MOST_LATELY - _FEWEST_COMMITS]
     rows = []
     for commit in status.recent[: _MOST_LATELY - len(events)]:

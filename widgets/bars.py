@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from textual import events
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -42,6 +43,11 @@ def _fit(parts: Sequence[Part], width: int, gap: int) -> list[Spans]:
 class Bar(Widget):
     ALLOW_SELECT = False
 
+    class Clicked(Message):
+        def __init__(self, key: str) -> None:
+            super().__init__()
+            self.key = key
+
     def __init__(self, *, id: str | None = None, gap: int = 2) -> None:
         super().__init__(id=id)
         self._parts: Sequence[Part] = ()
@@ -76,4 +82,4 @@ class Bar(Widget):
     def on_click(self, event: events.Click) -> None:
         for span, key in self._keys:
             if key and event.x in span:
-                self.app.simulate_key(key)
+                self.post_message(self.Clicked(key))

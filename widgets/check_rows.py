@@ -1,21 +1,25 @@
 """A check's result in a few words, and the tests that fail."""
 
-from collections.abc import Container
-from datetime import datetime
 from itertools import zip_longest
+from typing import NamedTuple
 
 from journal.evidence import CheckState, Evidence, short_test_name
-from journal.history.model import Link
+from journal.status.model import Status
 from journal.text.moments import age
-from widgets.rows import Fold, Row, first_few
+from widgets.rows import Fold, Row, View, first_few
 from widgets.tones import Spans
 
 _FAILING_SHOWN = 4
 _DOUBTS = {
     Evidence.STALE: (", stale", "warn"),
     Evidence.CLAIMED: (", not run here", "dim"),
-    Evidence.OBSERVED: (", not verified", "dim"),
 }
+
+
+class FailingTest(NamedTuple):
+    check: CheckState
+    name: str
+    place: str  # `file:line`, or ""
 
 
 def check_spans(check: CheckState, running: str = "") -> Spans:
@@ -33,34 +37,24 @@ def check_spans(check: CheckState, running: str = "") -> Spans:
     return name, (f"{mark} {check.outcome}", tones), _DOUBTS.get(check.evidence, ("", ""))
 
 
-def check_row(
-    check: CheckState, current: datetime, running: str = "", *, on_save: bool = False
-) -> Row:
-    when = age(check.at, current) if check.at and check.name != running else ""
-    aside = " · ".join(filter(None, ("on save" * on_save, when)))
-    spans = (*check_spans(check, running), (f"  {aside}", "faint"))
+def check_row(check: CheckState, view: View) -> Row:
+    when = age(check.at, view.current) if check.at and check.name != view.running else ""
+    aside = " · ".join(filter(None, ("on save" if check.name in view.on_save else "", when)))
+    spans = (*check_spans(check, view.running), (f"  {aside}" if view.width > 34 else "", "faint"))
     return Row(spans, key=("check", check.name), target=check, most_lines=1)
 
 
-def _failing_row(check: CheckState, name: str, place: str) -> Row:
-    file, _, line = place.rpartition(":")
-    target = Link("file", file, int(line)) if line.isdecimal() else check
-    tones = "bad" if check.evidence is not Evidence.STALE else "dim"
-    short = short_test_name(name)
-    details = (((name, "dim"),) * (name != short), ((place, "code"),) * bool(place))
-    return Row(
-        ((short, tones),),
-        (("  ", ""),),
-        key=("failing", check.name, name),
-        target=target,
-        details=tuple(filter(None, details)),
-        folds=True,
-    )
+def _failing_row(test: FailingTest) -> Row:
+    tones = "dim" if test.check.evidence is Evidence.STALE else "bad"
+    key = ("failing", test.check.name, test.name)
+    return Row(((short_test_name(test.name), tones),), (("  ", ""),), (), key, test, 2, folds=True)
 
 
-def failing_rows(check: CheckState, opened: Container[Fold] | None = None) -> list[Row]:
-    """With `opened`, all but the first few are folded."""
-    named = zip_longest(check.failing, check.places[: len(check.failing)], fillvalue="")
-    rows = [_failing_row(check, name, place) for name, place in named]
-    fold = Fold(check.name, "failing")
-    return rows if opened is None else first_few(rows, _FAILING_SHOWN, fold, opened)
+def check_rows(status: Status, view: View) -> list[Row]:
+    rows = []
+    for check in status.checks:
+        named = zip_longest(check.failing, check.places[: len(check.failing)], fillvalue="")
+        failing = [_failing_row(FailingTest(check, name, place)) for name, place in named]
+        rows.append(check_row(check, view))
+        rows += first_few(failing, _FAILING_SHOWN, Fold(check.name, "failing"), view.opened)
+    return rows

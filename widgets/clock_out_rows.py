@@ -8,7 +8,7 @@ from journal.repo.git.model import Commit, FileChange
 from journal.sessions.model import CommandOutcome
 from journal.text.plain import counted, some
 from widgets.bars import Part
-from widgets.rows import Row, section, text_row, trimmed
+from widgets.rows import Row
 from widgets.text_rows import inline
 from widgets.tones import Span
 
@@ -30,23 +30,18 @@ class Line(NamedTuple):
     stops: bool = False
 
 
-def checklist_rows(lines: Sequence[Line]) -> list[Row]:
-    rows = []
-    for at, line in enumerate(lines):
-        mark, tones = _MARKS[line.state]
-        name = (f"{line.name:<12}", "dim" * (line.state == "idle"))
-        words = (line.words, "warn" if line.state == "needs" else "dim")
-        rows.append(Row((name, words), ((f"{mark} ", tones),), (), at, at, 1))
-    return rows
-
-
 def checklist_parts(lines: Sequence[Line], at: int) -> list[Part]:
-    """The checklist on one line, where there is no room beside the page."""
+    """Draw the checklist as a row of marks. Each part's key is its page's number."""
     parts = []
     for number, line in enumerate(lines):
         mark = _MARKS[line.state]
         named = (mark, (f" {line.name}", "bold" if number == at else "dim"))
-        parts.append(Part((named,) if number == at else (named, (mark,)), 5 + (not line.stops)))
+        told = (
+            *named,
+            (line.words and f" {line.words}", "warn" if line.state == "needs" else "faint"),
+        )
+        forms = (told, named) if number == at or line.stops else (told, named, (mark,))
+        parts.append(Part(forms, 5 if line.stops else 7, str(number)))
     return parts
 
 
@@ -70,25 +65,19 @@ def outcome_span(exit_code: int | None) -> Span:
 def observed_rows(
     commits: Sequence[Commit],
     sizes: Mapping[str, Sequence[FileChange]],
-    files: Sequence[str],
     commands: Sequence[CommandOutcome],
 ) -> list[Row]:
     runs = [
         Row(
-            ((run.command, ""), (f" ×{run.times}" * (run.times > 1), "dim")),
+            ((run.command, ""), (f" ×{run.times}" if run.times > 1 else "", "dim")),
             (outcome_span(run.exit_code),),
         )
         for run in commands[-_MOST_LISTED:]
     ]
-    rows = [
-        *section("Commits", [_commit_row(each, sizes.get(each.hash, ())) for each in commits]),
-        *section("Files", [text_row(file) for file in files[:_MOST_LISTED]], str(len(files))),
-        *section("Commands", runs),
-    ]
-    return trimmed(rows) or [text_row("No commit, change or command.", "dim")]
+    return [*(_commit_row(each, sizes.get(each.hash, ())) for each in commits), *runs]
 
 
-def clean_state_rows(uncommitted: Sequence[str], leftovers: Sequence[Leftover]) -> list[Row]:
+def code_rows(uncommitted: Sequence[str], leftovers: Sequence[Leftover]) -> list[Row]:
     def verdict(is_clean: bool, clean: str, unclean: str) -> Row:
         mark = ("✓ ", "good") if is_clean else ("! ", "warn bold")
         return Row(((clean, "dim") if is_clean else (unclean, ""),), (mark,))

@@ -1,17 +1,15 @@
 """The decisions, the newest first."""
 
-from datetime import date
-
 from journal.decisions.model import Decision, DecisionLog
-from journal.repo.model import Source
+from journal.status.model import Status
+from journal.status.outline import Section
 from journal.text.moments import short_day
-from widgets.progress_rows import unread_rows
-from widgets.rows import Row
-from widgets.text_rows import inline
+from widgets.progress_rows import warning_rows
+from widgets.rows import Row, View, text_row
+from widgets.text_rows import inline, unstressed
 from widgets.tones import Spans
 
-_MOST_DETAILS = 6
-_LINES_UNFOLDED = 6
+_MOST_EXPLAINED = 40
 
 
 def newest_first(log: DecisionLog) -> tuple[Decision, ...]:
@@ -23,15 +21,20 @@ def newest_first(log: DecisionLog) -> tuple[Decision, ...]:
 
 
 def detail_spans(decision: Decision) -> list[Spans]:
-    """Under its author's own labels, since one of ours could turn the sense round."""
-    said = decision.said or (
-        *[("Why", decision.why)] * bool(decision.why),
-        *(("Must hold", text) for text in decision.constraints),
-        *(("Rejected", text) for text in decision.rejected),
+    """Under its author's own labels, since one of ours could turn the sense round.
+
+    Only one that is not in a file yet gets the labels of our form.
+    """
+    said = (
+        decision.said
+        if decision.said or decision.file
+        else (
+            *(("Why", text) for text in [decision.why] if text),
+            *(("Rule", text) for text in decision.constraints),
+            *(("Rejected", text) for text in decision.rejected),
+        )
     )
-    labelled = [
-        ((f"{label}: " * bool(label), "accent"), *inline(text, "dim")) for label, text in said
-    ]
+    labelled = [((label and f"{label}: ", "accent"), *inline(text, "dim")) for label, text in said]
     return [inline(decision.choice), *labelled] if decision.choice else labelled
 
 
@@ -41,26 +44,43 @@ def detail_rows(decision: Decision, most_lines: int = 0) -> list[Row]:
     ]
 
 
-def _row(decision: Decision, log_file: str, today: date) -> Row:
-    """A title is often only a topic, so the choice follows it."""
-    day = short_day(decision.day, today) if decision.day else "  ·  "
-    title = inline(decision.title, "" if decision.in_force else "dim")
-    choice = inline(f"  {decision.choice}", "dim") if decision.choice else ()
-    mark = "?" if decision.status == "proposed" else "⊘"
-    origin = ", ".join(filter(None, (decision.day, decision.file * (decision.file != log_file))))
-    reasons = detail_spans(decision._replace(choice=""))[:_MOST_DETAILS]
+def _row(decision: Decision, view: View) -> Row:
+    mark = "• " if decision.in_force else "? " if decision.status == "proposed" else "⊘ "
+    day = f" {short_day(decision.day, view.current.date())}" if decision.day else ""
     return Row(
-        (*title, *choice),
-        ((f"{day} ", "code"),),
-        () if decision.in_force else ((f" {mark} {decision.status}", "dim"),),
+        unstressed(decision.title, "" if decision.in_force else "dim"),
+        ((mark, "code" if decision.in_force else "dim"),),
+        ((day if view.width > 30 else "", "faint"),),
         (decision.file, decision.id, decision.title, decision.status),
         decision,
-        _LINES_UNFOLDED,
-        (*reasons, *[((origin, "faint"),)] * bool(origin)),
+        4,
         folds=True,
     )
 
 
-def decision_rows(source: Source, log: DecisionLog, today: date) -> list[Row]:
-    rows = [_row(decision, source.file, today) for decision in newest_first(log)]
-    return rows or unread_rows(source, "Press d to record one.")
+def decision_rows(status: Status, view: View) -> list[Row]:
+    """A title is often only a topic, so the choice or the reason follows it."""
+    source, decisions = status.decisions_source, newest_first(status.decisions)
+    rows = []
+    for number, decision in enumerate(decisions):
+        rows.append(_row(decision, view))
+        reason = decision.choice or decision.why
+        if reason and decision.in_force and number < _MOST_EXPLAINED:
+            rows.append(
+                Row(
+                    unstressed(reason, "dim"),
+                    (("  ", ""),),
+                    most_lines=2 if view.height > 16 else 1,
+                    folds=True,
+                )
+            )
+    if not rows:
+        rows = [
+            text_row(source.error, "bad")
+            if source.error
+            else text_row("Press d to record one.", "dim")
+        ]
+        if source.text.strip():
+            whole = Section(source.file, "", 0, 1, 0)
+            rows.append(Row(((source.file, "heading"),), key=source.file, target=whole))
+    return rows + warning_rows(status.decision_doubts(), view.opened, "decisions")

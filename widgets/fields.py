@@ -6,12 +6,12 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
 from journal.text.plain import one_line
-from widgets.tones import plain, safe
+from widgets.tones import harmless, plain
 
 
 class TextInput(Input):
     def __init__(self, name: str, value: str = "", hint: str = "") -> None:
-        super().__init__(safe(value), hint, id=name, select_on_focus=False, compact=True)
+        super().__init__(harmless(value), hint, id=name, select_on_focus=False, compact=True)
         self.cursor_blink = False
         self.space_acts = False  # until something is typed, space belongs to the list it steers
 
@@ -29,7 +29,7 @@ class TextInput(Input):
         # Input would keep only the first line of what is pasted.
         if "\n" in event.text or "\r" in event.text:
             event.text = one_line(event.text)
-        event.text = safe(event.text)
+        event.text = harmless(event.text)
 
 
 class Field(Horizontal):

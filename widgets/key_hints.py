@@ -3,8 +3,10 @@
 import re
 
 _KEYS = {
+    r"`?journal sources settle TEXT`?": "n",
     r"`?journal sources (?:use FILE|next-list TITLE)`?": "m",
-    r'`?journal work (?:finish|resume|start "TASK")`?': "t",
+    r"`?journal work finish`?": "space",
+    r'`?journal work (?:resume|start "TASK")`?': "t",
     r"`journal undo`": "u",
 }
 

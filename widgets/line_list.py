@@ -14,11 +14,17 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.timer import Timer
 
-from widgets.rows import Row, height_of, line_of, unfolded
-from widgets.tones import Spans, paint, plain, style_of
+from widgets.rows import Row, height_of, line_of
+from widgets.tones import paint, plain, style_of
 
 _GUTTER = 2
 _HIGHLIGHT_SECONDS = 3
+_MOST_MEASURED = 300  # rows. In a longer list, those that fold have one line.
+
+
+def text_width(width: int) -> int:
+    """The last column is the scrollbar's, shown or not, so that text never rewraps for it."""
+    return width - _GUTTER - 1
 
 
 class LineList(ScrollView, can_focus=True):
@@ -29,8 +35,8 @@ class LineList(ScrollView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "step(1)", show=False, id="down"),
         Binding("up,k", "step(-1)", show=False, id="up"),
-        Binding("pagedown,ctrl+d", "page(1)", show=False),
-        Binding("pageup,ctrl+u", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
         Binding("home,g", "edge(-1)", show=False),
         Binding("end,G", "edge(1)", show=False),
     ]
@@ -38,8 +44,9 @@ class LineList(ScrollView, can_focus=True):
     class Moved(Message):
         """The cursor is on another row."""
 
-        def __init__(self, source: "LineList") -> None:
+        def __init__(self, source: "LineList", *, is_by_user: bool = True) -> None:
             super().__init__()
+            self.is_by_user = is_by_user
             self.source = source
 
     class Chosen(Moved):
@@ -54,8 +61,8 @@ class LineList(ScrollView, can_focus=True):
         self.steered = False  # by keys typed elsewhere, so the cursor shows without the focus
         self._flat = flat
         self._starts: Sequence[int] = (0,)
-        self._folded_starts: Sequence[int] = (0,)
-        self._unfolded: list[Spans] = []  # the lines of the row under the cursor
+        self._fold_to = 1  # the most lines that a row that folds has
+        self._laid_out_for = Size()
         self._text_width = 0
         self._base = Style()
         self._changed: set[Hashable] = set()
@@ -98,21 +105,14 @@ class LineList(ScrollView, can_focus=True):
     def select(self, key: Hashable) -> None:
         at = next((at for at, row in enumerate(self.rows) if row.key == key), None)
         if at is not None:
-            self.move_to(at)
+            self.move_to(at, is_by_user=False)
 
-    def move_to(self, at: int) -> None:
+    def move_to(self, at: int, *, is_by_user: bool = True) -> None:
         moved, self.cursor = at != self.cursor, at
-        self._unfold()
+        self.refresh()
         self._reveal()
         if moved:
-            self.post_message(self.Moved(self))
-
-    def centre_on(self, at: int) -> None:
-        self.move_to(at)
-        self._scroll_to_line(self._starts[at] - self.size.height // 2)
-
-    def follow_end(self) -> None:
-        self._scroll_to_line(self._starts[-1])
+            self.post_message(self.Moved(self, is_by_user=is_by_user))
 
     @property
     def is_at_end(self) -> bool:
@@ -144,15 +144,23 @@ class LineList(ScrollView, can_focus=True):
     def _row_at(self, line: int) -> int:
         return max(0, bisect_right(self._starts, line) - 1)
 
+    def _folded(self, row: Row) -> Row:
+        most = 1 if self._flat else min(row.most_lines or self._fold_to, self._fold_to)
+        return row._replace(most_lines=most) if self._flat or row.folds else row
+
     def _lay_out(self) -> None:
-        # The last column is the scrollbar's, shown or not, so that text never rewraps for it.
-        self._text_width = width = self.size.width - _GUTTER - 1
-        if self._flat or width < 2:
-            self._folded_starts = range(len(self.rows) + 1)
-        else:
-            heights = (1 if row.folds else height_of(row, width) for row in self.rows)
-            self._folded_starts = [0, *accumulate(heights)]
-        self._unfold()
+        """Text wraps as far as all rows fit. If they cannot, the list scrolls anyway."""
+        self._laid_out_for, self._text_width = self.size, text_width(self.size.width)
+        self._starts = range(len(self.rows) + 1)
+        if not self._flat and self._text_width >= 2:
+            is_long = len(self.rows) > _MOST_MEASURED or not any(row.folds for row in self.rows)
+            for self._fold_to in (1,) if is_long else (4, 2, 1, 2):
+                heights = (height_of(self._folded(row), self._text_width) for row in self.rows)
+                self._starts = [0, *accumulate(heights)]
+                if self._starts[-1] <= self.size.height:
+                    break
+        self.virtual_size = Size(0, self._starts[-1])
+        self.refresh()
 
     def _scroll_to_line(self, line: float) -> None:
         self.scroll_to(y=max(0, line), animate=False, force=True)
@@ -170,35 +178,16 @@ class LineList(ScrollView, can_focus=True):
             self._scroll_to_line(min(start, end - self.size.height))
 
     def on_resize(self) -> None:
-        self._fit_width()
+        self._fit_size()
 
-    def _fit_width(self) -> None:
-        if self.size.width and self.size.width - _GUTTER - 1 != self._text_width:
+    def _fit_size(self) -> None:
+        if self.size.width and self.size != self._laid_out_for:
             top = self._row_at(int(self.scroll_y))
             self._lay_out()
             if top:
                 self._scroll_to_line(self._starts[top])
             if self.cursor > 0 and (self.has_focus or self.steered):
                 self.call_after_refresh(self._reveal)
-
-    def _unfold(self) -> None:
-        """Make room for all of the row under the cursor."""
-        row, width = self.current, self._text_width
-        is_unfolded = row and row.folds and width >= 2 and (self.has_focus or self.steered)
-        parts = unfolded(row) if row and is_unfolded else []
-        self._unfolded = [
-            line_of(part, width, n) for part in parts for n in range(height_of(part, width))
-        ]
-        starts, at, extra = self._folded_starts, self.cursor + 1, len(self._unfolded[1:])
-        self._starts = (
-            [*starts[:at], *(start + extra for start in starts[at:])] if extra else starts
-        )
-        self.virtual_size = Size(0, self._starts[-1])
-        self.refresh()
-
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self._unfold()
 
     def action_step(self, step: int) -> None:
         at = self._seek(self.cursor + step, step) if self.cursor >= 0 else -1
@@ -234,7 +223,7 @@ class LineList(ScrollView, can_focus=True):
             self.move_to(at)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._fit_width()  # The first frame is drawn before the first resize is told.
+        self._fit_size()  # The first frame is drawn before the first resize is told.
         self._base = self.rich_style  # It costs more than the rest of a line.
         return super().render_lines(crop)
 
@@ -250,13 +239,7 @@ class LineList(ScrollView, can_focus=True):
         if at == self.cursor and (self.has_focus or self.steered):
             mark = ("  " if number else "▸ ", "heading")
             base += style_of(self.app, "cursor")
-        if at == self.cursor and self._unfolded:
-            spans = self._unfolded[number]
-        else:
-            is_one_line = self._flat or row.folds
-            spans = line_of(
-                row._replace(most_lines=1) if is_one_line else row, self._text_width, number
-            )
+        spans = line_of(self._folded(row), self._text_width, number)
         return Strip(paint(self.app, (mark, *spans), base)).adjust_cell_length(
             self.size.width, base
         )

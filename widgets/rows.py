@@ -1,6 +1,7 @@
 """A row of a list, and how it breaks into lines."""
 
 from collections.abc import Callable, Container, Hashable
+from datetime import datetime
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,8 +18,8 @@ class Row(NamedTuple):
     key: Hashable = None  # the same from one update to the next; None: the cursor passes over it
     target: object = None  # the record that actions on this row act on
     most_lines: int = 0  # 0: as many as it takes
-    details: tuple[Spans, ...] = ()  # paragraphs below it, while it is unfolded
-    folds: bool = False  # to one line, unless the cursor is on it
+    folds: bool = False  # to fewer lines than that, where the list is short of room
+    fill: str = ""  # the tones of the room that its lines leave
 
 
 class Fold(NamedTuple):
@@ -28,12 +29,22 @@ class Fold(NamedTuple):
     part: str = ""
 
 
+class View(NamedTuple):
+    """What the rows of a pane depend on, besides the status."""
+
+    current: datetime
+    width: int = 80  # of the text
+    height: int = 24  # the most lines that the pane can have
+    opened: frozenset[Fold] = frozenset()
+    running: str = ""  # the check's name
+    on_save: tuple[str, ...] = ()  # the checks that run after a save
+
+
 class FileWarning(NamedTuple):
     text: str
 
 
 BLANK = Row()
-_LINES_OF_A_DETAIL = 5
 
 
 def text_row(text: str, tones: str = "", indent: int = 0) -> Row:
@@ -58,21 +69,18 @@ def folded(
 
 
 def first_few(rows: list[Row], most: int, fold: Fold, opened: Container[Fold]) -> list[Row]:
-    if len(rows) <= most + 1:
+    """Fold all but the first rows that take the cursor. One row alone is never folded."""
+    places = [at for at, row in enumerate(rows) if row.key is not None]
+    if len(places) <= most + 1:
         return rows
-    title = ((f"{len(rows) - most} more", "dim"),)
+    title = ((f"{len(places) - most} more", "dim"),)
+    most = places[most - 1] + 1
     return [*rows[:most], *folded(fold, title, lambda: rows[most:], opened)]
 
 
 def short_path(file: str) -> str:
     """The last two parts tell a plan from its siblings."""
     return "/".join(file.split("/")[-2:])
-
-
-def unfolded(row: Row) -> list[Row]:
-    """A row as it is under the cursor, with a row for each of its details."""
-    hanging = ((" " * width_of(row.prefix), ""),)
-    return [row, *(Row(spans, hanging, most_lines=_LINES_OF_A_DETAIL) for spans in row.details)]
 
 
 def trimmed(rows: list[Row]) -> list[Row]:
@@ -135,7 +143,11 @@ def line_of(row: Row, width: int, number: int) -> Spans:
         body = cut(_between(spans, start, start + 2 * room + 2), room)
     else:
         body = _between(spans, start, start + len(text[start:end].rstrip()))
+    gap = (" " * (room - width_of(body)) if row.suffix or row.fill else "", row.fill)
     if number:
-        return ((" " * width_of(row.prefix), ""), *body)
-    gap = " " * (room - width_of(body)) if row.suffix else ""
-    return (*row.prefix, *body, (gap, ""), *row.suffix)
+        return ((" " * width_of(row.prefix), row.fill), *body, gap)
+    return (*row.prefix, *body, gap, *row.suffix)
+
+
+def lines_of(row: Row, width: int) -> list[Spans]:
+    return [line_of(row, width, number) for number in range(height_of(row, width))]

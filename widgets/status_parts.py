@@ -28,14 +28,14 @@ def _git(status: Status) -> Part:
     return Part(forms, 5)
 
 
-def _clock(live: LiveSession | None, elapsed: float) -> Part:
+def _clock(status: Status, live: LiveSession | None, elapsed: float) -> Part:
     if live is None:
         return Part(((("○ not clocked in", "dim"),), (("○ out", "dim"),), ()), 6, "i")
     time = (
         f"● {clock(live.seconds + (0 if live.asleep else elapsed))}",
         "warn" if live.left_open else "good",
     )
-    task: Spans = ((f" {live.session.task}".rstrip(), ""),)
+    task: Spans = ((f" {status.tasks.active.task}" if status.tasks.active else "", ""),)
     return Part(
         ((time, *cut(task, 60)), (time, *cut(task, 24)), (time, *cut(task, 12)), (time,)), 9, "o"
     )
@@ -78,7 +78,7 @@ def _context(status: Status, config: Config) -> Part:
         (("context ", "dim"), *meter, (" ", ""), figure, advice),
         (("context ", "dim"), figure),
         (figure,),
-        (figure,) * is_full,
+        (figure,) if is_full else (),
     )
     return Part(forms, 8, "", True)
 
@@ -90,14 +90,25 @@ def name_part(status: Status) -> Part:
 
 def _who_waits(status: Status) -> str:
     agents = [live.session.actor for live in status.waiting_agents()]
+    agents += [f"{live.session.actor} in {live.worktree}" for live in status.waiting_elsewhere]
     return f"{len(agents)} agents are" if agents[1:] else "".join(f"{each} is" for each in agents)
 
 
 def _waiting(status: Status) -> Part:
     if not (who := _who_waits(status)):
         return Part(((),))
-    forms = (f"◆ {who} waiting for you", f"◆ {who.rpartition(' ')[0]} waiting", "◆ waiting")
+    forms = (f"◆ {who} waiting", f"◆ {who.rpartition(' ')[0]} waiting", "◆ waiting")
     return Part(tuple(((text, "warn bold"),) for text in forms), 4, "3", True)
+
+
+def _warnings(status: Status) -> Part:
+    count = len(status.problems) + sum(not each.is_news for each in status.findings())
+    return Part((((f"⚠ {count}", "warn"),) if count else (), ()), 8, "4", True)
+
+
+def slow_part(is_slow: bool) -> Part:
+    forms = ("working… esc stops waiting", "working…") if is_slow else ("",)
+    return Part(tuple(((text, "accent bold"),) if text else () for text in forms), 3, "", True)
 
 
 def terminal_title(status: Status) -> str:
@@ -112,7 +123,8 @@ def status_parts(
     return [
         name_part(status),
         _git(status),
-        _clock(own, elapsed),
+        _clock(status, own, elapsed),
+        _warnings(status),
         _checks(status, running),
         _context(status, config),
         _waiting(status),

@@ -10,6 +10,7 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual.app import App
 from textual.color import Color
 from textual.content import Content
@@ -23,6 +24,7 @@ Spans = tuple[Span, ...]
 _COLOURS = {
     "accent": "text-primary",
     "code": "text-secondary",
+    "keyword": "text-accent",
     "good": "text-success",
     "warn": "text-warning",
     "bad": "text-error",
@@ -33,6 +35,9 @@ _EVIDENCE_TONES = {
     Evidence.STALE: "warn",
     Evidence.CONTRADICTED: "bad",
 }
+# Terminals disagree on how wide these make an emoji, which would push a border out of line:
+# the variation selectors, the joiner, the keycap and the skin tones.
+_WIDTH_CHANGING = dict.fromkeys((0xFE0E, 0xFE0F, 0x200D, 0x20E3, *range(0x1F3FB, 0x1F400)))
 _themes: dict[str, dict[str, Style]] = {}
 
 
@@ -46,16 +51,21 @@ def _styles_of(variables: dict[str, str]) -> dict[str, Style]:
             return Style(bgcolor=ground.blend(colours[name], strength, 1).rich_color)
 
         styles["dim"] = Style(color=ground.blend(ink, 0.66, 1).rich_color)
-        styles["faint"] = Style(color=ground.blend(ink, 0.4, 1).rich_color)
+        styles["faint"] = Style(color=ground.blend(ink, 0.46, 1).rich_color)
+        styles["ghost"] = Style(color=ground.blend(ink, 0.2, 1).rich_color)
+        styles["marked"] = tint("text-primary", 0.1)
+        styles["added"] = tint("text-success", 0.13)
+        styles["removed"] = tint("text-error", 0.13)
         styles["cursor"] = tint("text-primary", 0.2)
         styles["changed"] = tint("text-success", 0.22)
         styles["match"] = tint("text-warning", 0.35) + Style(bold=True)
     else:
-        styles["dim"] = styles["faint"] = Style(dim=True)
+        styles["dim"] = styles["faint"] = styles["ghost"] = Style(dim=True)
+        styles["marked"] = styles["added"] = styles["removed"] = Style()
         styles["cursor"] = styles["match"] = Style(reverse=True)
         styles["changed"] = Style(bold=True)
     styles["heading"] = styles["accent"] + Style(bold=True)
-    return styles | {"bold": Style(bold=True), "strike": Style(strike=True)}
+    return styles | {name: Style.parse(name) for name in ("bold", "italic", "strike")}
 
 
 def style_of(app: App[Any], tones: str) -> Style:
@@ -68,14 +78,19 @@ def style_of(app: App[Any], tones: str) -> Style:
     return styles[tones]
 
 
+def harmless(text: str) -> str:
+    """Put a text on one line, without anything that a terminal would act on."""
+    return text if text.isprintable() else neutralise(text).replace("\t", "    ").replace("\n", " ")
+
+
 def safe(text: str) -> str:
     """One line, as it will be drawn."""
-    return text if text.isprintable() else neutralise(text).replace("\t", "    ").replace("\n", " ")
+    return harmless(text if text.isascii() else text.translate(_WIDTH_CHANGING))
 
 
 def plain(text: str) -> Content:
     """For Textual's own widgets and border titles, which would parse a string as markup."""
-    return Content(neutralise(text))
+    return Content(neutralise(text.translate(_WIDTH_CHANGING)))
 
 
 def width_of(spans: Iterable[Span]) -> int:
@@ -97,6 +112,10 @@ def cut(spans: Spans, width: int) -> Spans:
 
 def paint(app: App[Any], spans: Iterable[Span], base: Style) -> list[Segment]:
     return [Segment(safe(text), base + style_of(app, tones)) for text, tones in spans]
+
+
+def styled(app: App[Any], spans: Iterable[Span]) -> Text:
+    return Text.assemble(*((safe(text), style_of(app, tones)) for text, tones in spans))
 
 
 def evidence_span(evidence: Evidence) -> Span:

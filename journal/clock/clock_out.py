@@ -22,7 +22,7 @@ from journal.clock.observe import observe
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
 from journal.evidence import CheckState, Evidence
-from journal.progress.model import Item, Role, StepSource, steps_of
+from journal.progress.model import Item, Role, StepSource, merged, steps_of
 from journal.progress.naming import refuse_near_miss, step_named
 from journal.progress.read.section import DATED
 from journal.progress.read.state_lines import check_issue_name
@@ -67,6 +67,7 @@ class ClockOut(NamedTuple):
     ticked: tuple[Item, ...] = ()  # open items, picked by their place
     task: WorkState | None = None  # that `work` was typed for; None: the active one
     at: datetime | None = None  # when the work ended, for someone who forgot to clock out
+    lists_task: bool = False  # A typed task that is left unfinished goes into the progress file.
 
 
 class ClockedOut(NamedTuple):
@@ -124,12 +125,17 @@ def _dated_line(request: ClockOut, commit: Commit | None, ran: Sequence[CheckSta
 
 
 def _updating_progress(
-    workspace: Workspace, request: ClockOut, finished: _Finished, ran: Sequence[CheckState]
+    workspace: Workspace,
+    request: ClockOut,
+    finished: _Finished,
+    ran: Sequence[CheckState],
+    under_way: Sequence[str],
 ) -> Updated:
     commit = last_work_commit(workspace)
     refusals = {item: refusal_to_tick(workspace, item) for item in finished.ticked}
     lists: dict[Role, Sequence[str]] = {
         "done": finished.unlisted,
+        "doing": under_way,
         "next": request.next,
         "blockers": request.blockers,
     }
@@ -143,6 +149,15 @@ def _updating_progress(
     updated = plan_update(workspace, update)
     remarks = (*finished.remarks, *(f"Not ticked: {each}" for each in refusals.values() if each))
     return updated._replace(plan=Plan("", (), remarks).plus(updated.plan))
+
+
+def _typed_step(workspace: Workspace, request: ClockOut, work: WorkState | None) -> list[str]:
+    """Give the unfinished task, if it was typed and no file lists it yet."""
+    if not work or work.step or request.finishes_task or not request.lists_task:
+        return []
+    is_listed = any(item.is_step_of(work) for item in merged(read_sources(workspace)).open_items())
+    is_named = comparable(work.task) in map(comparable, request.next)
+    return [] if is_listed or is_named else [work.task]
 
 
 def finishes(
@@ -224,7 +239,9 @@ def plan_clock_out(
     ran = [check for check in checks if check not in outdated]
     session = observed_session(workspace, live, observed, work, ran, request.at)
     finished = _finished(workspace, live, request, ran)
-    updated = _updating_progress(workspace, request, finished, ran)
+    updated = _updating_progress(
+        workspace, request, finished, ran, _typed_step(workspace, request, work)
+    )
     ticked = [item.text for item in finished.ticked]
     done = tuple(dict.fromkeys((*session.done, *updated.dropped, *ticked, *finished.unlisted)))
     text = workspace.decode(updated.journal.new or b"").text

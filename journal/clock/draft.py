@@ -51,9 +51,8 @@ def tick_name(item: Item) -> str:
 
 def as_decision(fields: Sequence[str]) -> Decision:
     title, why, rejected, constraint = fields
-    return Decision(
-        title, None, why, (rejected,) * bool(rejected), (constraint,) * bool(constraint)
-    )
+    rejects, rules = (rejected,) if rejected else (), (constraint,) if constraint else ()
+    return Decision(title, None, why, rejects, rules)
 
 
 def as_request(
@@ -79,7 +78,8 @@ def as_request(
         ticked=tuple(picked.values()),
         also_done=draft.lines("done"),
         task=task,
-        next=draft.lines("next"),
+        next=(*draft.lines("next"), *draft.lines("later")),
+        lists_task=True,
         blockers=draft.lines("blockers"),
         decisions=tuple(
             as_decision(f) for f in (*draft.decisions, draft.typed_decision()) if any(f)

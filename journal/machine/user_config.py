@@ -17,6 +17,10 @@ class UserConfig(NamedTuple):
     problem: str = ""  # why the file was not used
 
 
+def _names_keys(value: object) -> bool:
+    return isinstance(value, str) and all(key.strip() for key in value.split(","))
+
+
 def read_user_config() -> UserConfig:
     path = os.path.join(xdg_config_home(), "session-journal", "config.toml")
     try:
@@ -24,7 +28,7 @@ def read_user_config() -> UserConfig:
     except (ValueError, JournalError) as error:
         return UserConfig(problem=f"{path} cannot be read, so the defaults hold: {error}")
     keys, bell = settings.get("keys", {}), settings.get("bell", True)
-    if not isinstance(keys, dict) or not all(isinstance(key, str) for key in keys.values()):
+    if not isinstance(keys, dict) or not all(map(_names_keys, keys.values())):
         return UserConfig(problem=f'{path}: write each line under [keys] as clock_in = "i".')
     if not isinstance(bell, bool):
         return UserConfig(keys, problem=f"{path}: bell must be true or false.")

@@ -1,6 +1,8 @@
 """The uncommitted changes, for whoever watches the work."""
 
+import os
 import re
+from collections.abc import Sequence
 
 from journal.repo.git.files import is_litter
 from journal.repo.git.model import ChangedFile
@@ -9,7 +11,8 @@ from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.status.model import DiffLine
 
-_MOST_LINES = 5000
+_MOST_LINES = 50_000
+_LARGEST_FILE = 20_000_000
 
 
 def read_changes(workspace: Workspace) -> tuple[ChangedFile, ...]:
@@ -19,17 +22,30 @@ def read_changes(workspace: Workspace) -> tuple[ChangedFile, ...]:
     return changed_files(workspace.git, shown)
 
 
-def read_diff(workspace: Workspace, path: str) -> list[DiffLine]:
-    lines, number = diff_of(workspace.git, path), 1
-    numbered = []
+def numbered(lines: Sequence[str], file: str = "", left_out: int = 0) -> list[DiffLine]:
+    """Give each line of a diff its file and its number, and drop git's headers but the first."""
+    found, number, is_header = [], 1, False
     for line in lines[:_MOST_LINES]:
-        if hunk := re.match(r"@@ \S+ \+(\d+)", line):
-            number = max(int(hunk[1]), 1)
-        numbered.append(DiffLine(line, number))
+        if line.startswith("diff --"):
+            file, is_header = line.rpartition(" b/")[2], True
+        elif line.startswith("@@") and (hunk := re.match(r"@@+ .*?\+(\d+)", line)):
+            number, is_header = max(int(hunk[1]), 1), False
+        elif line.startswith("Binary files "):
+            line = "This is a binary file, so its changes are not shown."
+        elif is_header or line.startswith("index "):
+            continue
+        found.append(DiffLine(line, number, file))
         number += line[:1] in ("+", " ")
-    if len(lines) > _MOST_LINES:
-        numbered.append(DiffLine(f"… and {len(lines) - _MOST_LINES} more lines", number))
-    return numbered
+    if left_out := left_out + len(lines[_MOST_LINES:]):
+        found.append(DiffLine(f"… {left_out:,} more lines are left out.", number))
+    return found
+
+
+def read_diff(workspace: Workspace, path: str) -> list[DiffLine]:
+    file = os.path.join(workspace.root, path)
+    if os.path.isfile(file) and os.path.getsize(file) > _LARGEST_FILE:
+        return [DiffLine("This file is over 20 MB, so its changes are not shown.", 1)]
+    return numbered(diff_of(workspace.git, path), path)
 
 
 def first_changed_line(workspace: Workspace, path: str) -> int:

@@ -1,14 +1,18 @@
 """The user's projects, each with where it stands."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from journal.errors import JournalError
 from journal.evidence import CheckState
 from journal.machine.user_state import known_projects
 from journal.repo.workspace import Workspace
+from journal.repo.writing import open_workspace
+from journal.sessions.model import LiveSession
+from journal.status.agents import open_sessions
 from journal.status.brief.facts import item_words
-from journal.status.gather import read_status
+from journal.status.gather import read_files, read_status
 from journal.status.steps import first_step
 
 _MOST_IN_A_FOLDER = 100
@@ -38,11 +42,34 @@ def project_roots(workspace: Workspace) -> list[str]:
     return list(dict.fromkeys([*repositories_in(workspace), *known_projects()]))
 
 
+def open_project(root: str) -> Workspace:
+    """Open a project, or say why the app could not show it."""
+    if not os.path.isdir(root):
+        raise JournalError(f"{root} is no longer there. Open the journal in its new place once.")
+    workspace = open_workspace(root)
+    read_files(workspace.fresh(asks_git=False))
+    return workspace
+
+
+def waiting_in_other_projects(here: str) -> tuple[LiveSession, ...]:
+    """Find the agents that wait for the user. Each has its project's name as its worktree."""
+    found: list[LiveSession] = []
+    for root in (root for root in known_projects() if root != here):
+        with suppress(JournalError, OSError):
+            other = Workspace(root, asks_git=False)
+            found += (
+                live._replace(worktree=live.worktree or other.name)
+                for live in open_sessions(other)
+                if live.state == "waiting" and not live.left_open
+            )
+    return tuple(found)
+
+
 def read_project(root: str) -> Project:
     workspace = Workspace(root)
     try:
         status = read_status(workspace)
-    except JournalError as error:
+    except (JournalError, OSError) as error:
         return Project(workspace.name, root, error=str(error))
     workspace.save_caches()
     step = first_step(status)

@@ -1,8 +1,9 @@
 """The app, which opens on the dashboard. The other screens load here, after the first frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from textual.app import SystemCommand
 from textual.screen import Screen
@@ -12,13 +13,12 @@ from journal.history.model import Link
 from journal.machine.user_state import remember_project
 from journal.repo import local_state
 from journal.repo.workspace import Workspace
-from journal.repo.writing import open_workspace
 from journal.sessions.model import Caller
+from journal.text.moments import now
 from journal.text.plain import neutralise
 from journal.tui.base.dialogs import Choice
 from journal.tui.base.screen import BaseScreen
 from journal.tui.base.shell import AppShell
-from journal.tui.base.terminal import mend_terminal
 from journal.tui.dashboard.screen import Dashboard
 from journal.tui.help import explained_keys, help_dialog
 
@@ -28,11 +28,15 @@ if TYPE_CHECKING:
 
 class JournalApp(AppShell):
     CSS_PATH = "journal.tcss"
+    _on_save: "RunsOnSave | None" = None
+    _opened_at = inf
+    _waits: Set[tuple[str, float]] = frozenset()
 
     def get_default_screen(self) -> Screen[None]:
         return Dashboard()
 
-    _on_save: "RunsOnSave | None" = None
+    def on_mount(self) -> None:
+        self._opened_at = now().timestamp()
 
     def _run_on_save(self) -> None:
         if self._on_save is None and self.feed.is_complete.is_set():
@@ -47,6 +51,16 @@ class JournalApp(AppShell):
     def watch_status(self) -> None:
         self.show_title()
         self._run_on_save()
+        self._ring_for_waiting_agents()
+
+    def _ring_for_waiting_agents(self) -> None:
+        """Ring once each time that an agent begins to wait, but not for one that waited already."""
+        waiting = (*self.status.waiting_agents(), *self.status.waiting_elsewhere)
+        waits = {(live.session.id, live.state_since) for live in waiting}
+        is_new = any(since >= self._opened_at for _, since in waits - self._waits)
+        if is_new and self.settings.bell:
+            self.bell()
+        self._waits = waits
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for node, binding, _, help in explained_keys(screen):
@@ -74,9 +88,9 @@ class JournalApp(AppShell):
         self.push_screen(help_dialog(self.screen))
 
     async def action_do(self, name: str) -> None:
-        from journal.tui.dashboard.actions import DashboardActions
+        from journal.tui.dashboard import actions
 
-        await getattr(DashboardActions(cast(Dashboard, self.screen_stack[0])), name)()
+        await getattr(actions, name)(self.screen_stack[0])
 
     async def follow(self, link: Link) -> None:
         from journal.tui.history.links import open_link
@@ -85,7 +99,6 @@ class JournalApp(AppShell):
 
 
 def open_app(workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> int:
-    mend_terminal()
     while True:
         if workspace.is_project:
             remember_project(workspace.root)
@@ -96,5 +109,5 @@ def open_app(workspace: Workspace, caller: Caller, *, clocking_out: bool = False
             app.checks.cancel()
         if not app.next_project:
             return app.return_code or 0
-        workspace, clocking_out = open_workspace(app.next_project), False
+        workspace, clocking_out = app.next_project, False
         caller = caller._replace(session_id="")

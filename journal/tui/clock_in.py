@@ -1,150 +1,98 @@
-"""Clock-in: where things stand, with the checks running beside it, and then one task."""
+"""Clock-in: one card, and one key that resumes."""
 
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Vertical
 
 from journal.clock.clock_in import plan_clock_in
 from journal.clock.closing import plan_closing
+from journal.clock.forgotten import plan_clock_in_at
 from journal.progress.model import steps_of
-from journal.status.brief.budget import write_brief
-from journal.status.drift.fixes import plan_fix
-from journal.status.model import Finding, Status
-from journal.text.lines import split_lines
+from journal.status.brief.actions import brief_of
+from journal.status.model import Status
 from journal.text.moments import age, now
-from journal.tui.base.dialogs import Choice
-from journal.tui.base.screen import bind
+from journal.text.plain import clip, without_emphasis
+from journal.tui.base.dialogs import Answers, Choice, Form, Question, TextDialog
+from journal.tui.base.screen import Dialog, bind
 from journal.tui.base.shell import AppShell
-from journal.tui.base.wizard import Step, Wizard
-from journal.tui.checks import ChecksStep
 from journal.tui.clock_out.screen import begin_clock_out
-from widgets.fields import Field
+from journal.tui.forms import ask_for_time
 from widgets.line_list import LineList
-from widgets.rows import BLANK, Row, section, trimmed
-from widgets.text_rows import brief_rows, inline, markdown_rows
+from widgets.resume_rows import resume_rows
+from widgets.text_rows import brief_rows
 
-_MOST_ENTRY_LINES = 14
 _MOST_OFFERED = 20
-_ROLES = {"next": "open", "doing": "in progress"}
-# What the bar and the checks beside it show, and what points to commands.
-_TOLD_OTHERWISE = ("Journal of ", "Checks: ", "Left out: ", "More: ")
-_FIX = bind("f", "fix", "fix", "Fix the first warning that offers a fix")
 
 
-def _newest_entry_rows(status: Status) -> list[Row]:
-    """Before the first clock-out, a log's own entry says where the work was left."""
-    log = next((each for each in status.live_sources if each.progress.entries), None)
-    if log is None or status.last_session:
-        return []
-    entry, source = log.progress.entries[0], log.source
-    lines = split_lines(source.text)[entry.line - 1 : entry.end_line][:_MOST_ENTRY_LINES]
-    return section(f"The newest entry of {source.file}", markdown_rows("\n".join(lines)))
-
-
-class Standing(ChecksStep):
-    """A person reads the same brief as an agent."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [_FIX]
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.brief = LineList("Where things stand", classes="pane")
-
-    def compose(self) -> ComposeResult:
-        checks = Vertical(*super().compose(), id="standing-checks")
-        yield Container(self.brief, checks, classes="split")
-
-    @property
-    def _fixable(self) -> Finding | None:
-        return next((finding for finding in self.journal.status.drift if finding.fix), None)
-
-    def has_room_for_output(self) -> bool:
-        return self.screen.has_class("wide") and not self.screen.has_class("short")
-
-    def show_status(self, status: Status) -> None:
-        brief = write_brief(status, now(), self.journal.feed.config.brief_budget).text
-        brief = brief.replace(" (`journal show TOPIC`)", "")
-        lines = [line for line in brief.split("\n") if not line.startswith(_TOLD_OTHERWISE)]
-        is_roomy = self.screen.has_class("roomy") and not self.screen.has_class("narrow")
-        rows = brief_rows("\n".join(lines), is_spaced=is_roomy)
-        self.brief.show(trimmed([*rows, BLANK, *_newest_entry_rows(status)]))
-        super().show_status(status)
-
-    async def action_fix(self) -> None:
-        if finding := self._fixable:
-            await self.journal.write(lambda ws: plan_fix(ws, self.journal.caller, finding))
-
-
-class Task(Step):
+class ResumeCard(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("down", "step(1)", "choose", "Choose the next task"),
-        bind("up", "step(-1)", "before", "Choose the task before", show=False),
+        bind("enter,ctrl+s", "resume", "resume", "Clock in on this step"),
+        bind("t", "choose", "other step", "Clock in on another step, or on none"),
+        bind("b", "brief", "brief", "Read the whole brief"),
+        bind("ctrl+t", "earlier", "earlier", "Clock in as of an earlier time"),
+        bind("escape,q", "back", "cancel", "Close without clocking in"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.list = LineList("Choose one task", classes="pane")
-        self.field = Field("task", "New task", hint="type one of your own")
-        self.list.steered, self.list.can_focus = True, False
+        self._card = LineList("Resume here", classes="pane box card")
+        self.show_status(self.journal.status)
 
     def compose(self) -> ComposeResult:
-        yield self.list
-        yield Vertical(self.field, classes="pane fields")
-
-    def enter(self) -> None:
-        self.screen.set_focus(self.field.input)
+        yield from (self._card, self.footer)
 
     def show_status(self, status: Status) -> None:
-        tasks, progress = status.tasks, status.progress
-        offers = [(work.task, "active") for work in filter(None, [tasks.active])]
-        offers += [
-            (item.title, "done?" if item.looks_done else _ROLES[item.role])
-            for item in steps_of(status.sources)[:_MOST_OFFERED]
-            if not (tasks.active and item.is_step_of(tasks.active))
-        ]
-        offers += [(work.task, "paused") for work in tasks.waiting()]
-        offers += [(item.text, "known issue") for item in progress.blockers[:10]]
-        sources = dict(reversed(offers))
-        rows = [
-            Row(inline(text), (), ((f" {sources[text]}", "dim"),), text, text, 2)
-            for text in dict.fromkeys(text for text, _ in offers)
-        ]
-        self.list.show([*rows, Row((("Clock in without choosing", "dim"),), key="", target="")])
+        thread, work = self.journal.thread, status.tasks.active
+        self._step = work.task if work else thread.step.title if thread.step else ""
+        self._card.show(resume_rows(status, thread, now(), self.journal.checks.running))
 
-    def on_input_changed(self) -> None:
-        self.list.steered = not self.field.input.value.strip()
-        self.list.refresh()
+    async def _clock_in(self, step: str) -> object:
+        app = self.journal
+        return await app.write(lambda workspace: plan_clock_in(workspace, app.caller, step))
 
-    def action_step(self, step: int) -> None:
-        self.list.action_step(step)
-
-    @property
-    def chosen(self) -> str:
-        return self.field.input.value.strip() or str(self.list.target or "")
-
-
-class ClockInScreen(Wizard):
-    def __init__(self) -> None:
-        self._task_step = Task()
-        super().__init__("Clock in", (Standing(), self._task_step))
-
-    async def on_input_submitted(self) -> None:
-        await self.finish()
-
-    async def on_line_list_chosen(self) -> None:
-        if self.is_on_last:
-            await self.finish()
-
-    async def finish(self) -> None:
-        app, task = self.journal, self._task_step.chosen
-        if self.is_active and await app.write(lambda ws: plan_clock_in(ws, app.caller, task)):
+    async def action_resume(self) -> None:
+        if await self._clock_in(self._step):
             self.action_back()
+
+    async def action_earlier(self) -> None:
+        app = self.journal
+        at = await ask_for_time(app, "When did you start?")
+        if at and await app.write(lambda ws: plan_clock_in_at(ws, app.caller, self._step, at)):
+            self.action_back()
+
+    async def action_choose(self) -> None:
+        async def typed(answers: Answers) -> object:
+            return await self._clock_in(answers["step"])
+
+        status = self.journal.status
+        steps = [
+            *(item.title for item in steps_of(status.sources)[:_MOST_OFFERED]),
+            *(work.task for work in status.tasks.waiting()),
+            *(item.text for item in status.current_issues()[:_MOST_OFFERED]),
+        ]
+        options: list[tuple[str, str | Form]] = [
+            (
+                "Something else…",
+                Form("Work on", [Question("step", "", hint="in a few words")], typed),
+            ),
+            *((clip(without_emphasis(step), 150), step) for step in dict.fromkeys(steps)),
+            ("Clock in without choosing", ""),
+        ]
+        chosen = await self.journal.ask(Choice("Work on", options))
+        if chosen is None:
+            return
+        if await (self.journal.ask(chosen) if isinstance(chosen, Form) else self._clock_in(chosen)):
+            self.action_back()
+
+    async def action_brief(self) -> None:
+        if brief := await self.journal.attempt(lambda ws: brief_of(ws, self.journal.status)):
+            self.app.push_screen(TextDialog("The brief", brief_rows(brief.text)))
 
 
 async def begin_clock_in(app: AppShell) -> None:
-    """A session left open is offered for closing first."""
+    """Offer to close a session that was left open, and then show the card."""
+    await app.feed.is_complete.wait()
     live = app.feed.own
     if live and live.left_open:
         options = (
@@ -162,4 +110,5 @@ async def begin_clock_in(app: AppShell) -> None:
             return
         if answer == "close" and not await app.write(lambda ws: plan_closing(ws, live)):
             return
-    app.push_screen(ClockInScreen())
+    app.checks.start(app.checks.due())
+    app.push_screen(ResumeCard())

@@ -3,10 +3,8 @@
 import asyncio
 import time
 
-from journal.evidence import Evidence
 from journal.repo.model import Check
 from journal.tui.base.shell import AppShell
-from journal.tui.checks import run_in_background
 
 REST_SECONDS = 1.0
 # A check that writes to the tree would set itself off for ever. So each run in a row that is
@@ -24,9 +22,7 @@ class RunsOnSave:
         self._running_at = 0.0
 
     def _due(self) -> list[Check]:
-        states = self._app.status.checks
-        open_ = {c.name for c in states if c.approved and c.evidence is not Evidence.VERIFIED}
-        return [c for c in self._app.feed.config.checks if c.on_save and c.name in open_]
+        return [check for check in self._app.checks.due() if check.on_save]
 
     def notice(self, fingerprint: str) -> None:
         runner = self._app.checks
@@ -57,4 +53,4 @@ class RunsOnSave:
         await asyncio.sleep(REST_SECONDS * 2 ** max(self._disturbed - 1, 0))
         await self._app.checks.idle.wait()
         if self._app.is_running:
-            run_in_background(self._app, self._due(), on_save=True)
+            self._app.checks.start(self._due(), on_save=True)

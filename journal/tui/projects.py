@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from journal.status.projects import Project, project_roots, read_project
+from journal.status.projects import Project, open_project, project_roots, read_project
 from journal.tui.base.screen import BACK, HELP, JournalScreen, bind
 from widgets.check_rows import check_spans
 from widgets.line_list import LineList
@@ -20,14 +20,14 @@ _REST_PER_READING = 50  # times what it took, since this list may stay open all 
 
 
 def _project_rows(project: Project, *, is_read: bool, is_open: bool) -> list[Row]:
-    waiting = f"  ◆ {', '.join(project.waiting)} waiting" * bool(project.waiting)
+    waiting = f"  ◆ {', '.join(project.waiting)} waiting" if project.waiting else ""
     title = (
         (project.name, "bold"),
         (waiting, "warn bold"),
-        (f"  {project.branch}" * bool(project.branch), "accent"),
+        (f"  {project.branch}" if project.branch else "", "accent"),
         *(span for check in project.checks for span in (("  ", ""), *check_spans(check))),
     )
-    suffix = ((" open", "dim"),) * is_open
+    suffix = ((" open", "dim"),) if is_open else ()
     step = Row(inline(project.next), (("  → ", "accent"),), most_lines=1)
     absence = text_row(project.error or ("no open step" if is_read else "…"), "dim", 2)
     path = project.path.replace(os.path.expanduser("~"), "~", 1)
@@ -68,7 +68,7 @@ class ProjectsScreen(JournalScreen):
             project = self._read.get(root, Project(os.path.basename(root), root))
             rows += _project_rows(project, is_read=root in self._read, is_open=root == here)
         hint = "A project is listed once you have opened the journal in it."
-        self.list.show(trimmed([*rows, *[text_row(hint, "dim")] * (len(self._roots) < 2)]))
+        self.list.show(trimmed(rows) if self._roots[1:] else [*rows, text_row(hint, "dim")])
 
     async def _follow(self) -> None:
         while True:
@@ -81,14 +81,16 @@ class ProjectsScreen(JournalScreen):
             await asyncio.sleep(max(_SHORTEST_REST_SECONDS, _REST_PER_READING * cost))
 
     def on_line_list_chosen(self) -> None:
-        self.action_switch()
+        self.journal.act(self.action_switch)
 
-    def action_switch(self) -> None:
-        if (root := self.list.target) == self.journal.workspace.root:
+    async def action_switch(self) -> None:
+        app, root = self.journal, self.list.target
+        if root == app.workspace.root:
             self.action_back()
         elif isinstance(root, str):
-            self.journal.next_project = root
-            self.app.exit()
+            app.next_project = await app.attempt(lambda _: open_project(root))
+            if app.next_project:
+                app.exit()
 
     def action_back(self) -> None:
         """A folder of repositories has nothing to go back to."""

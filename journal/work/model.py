@@ -88,7 +88,7 @@ WORK_FIELDS = {
         ),
         WorkField(
             "ruled_out", "ruled out", "--ruled-out",
-            "what is ruled out, and why", "add a dead end, and why",
+            "what is ruled out, and why", "what you tried, and why it is not that",
             "Ruled out", is_belief=True,
         ),
         WorkField(

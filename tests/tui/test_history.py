@@ -58,7 +58,7 @@ async def test_a_decision_and_a_failure_lead_to_their_sessions(story):
         await app.press("2", "enter")
         await app.sees("Decided in", "Fixed the search")
         await app.press("j", "enter")
-        await app.sees("▸ Fixed the search", "claimed")
+        await app.sees("▸ Fixed the search", "not checked")
         await app.press("4", "enter")
         await app.sees("Measured the search ›")
         await app.press("j", "enter")

@@ -111,7 +111,8 @@ async def test_scroll_and_cursor_stay_on_their_lines(repo):
     steps = "".join(f"- Step number {number}\n" for number in range(100))
     repo.write("PROGRESS.md", f"## Next steps\n{steps}")
     async with open_app(repo, (80, 24)) as app:
-        await app.press("pagedown", "pagedown", "up", "up")
+        await app.go_to("more")
+        await app.press("enter", "pagedown", "pagedown", "up", "up")
 
         def cursor():
             return next(
@@ -163,26 +164,28 @@ async def test_markup_and_escape_sequences_stay_text(repo):
         await app.sees("╭─ [@click=app.quit]x[/]")
 
 
-@pytest.mark.parametrize("size", [(160, 45), (80, 24), (61, 40), (40, 12)])
+@pytest.mark.parametrize("size", [(160, 45), (80, 24), (101, 12)])
 async def test_wide_characters_keep_the_borders_straight(repo, size):
     repo.use_sample("progress/sections-ko.md", "PROGRESS.md")
-    repo.append("PROGRESS.md", f"3. {'띄어쓰기없는긴문장' * 9} 🚀\n")
+    repo.append("PROGRESS.md", f"3. {'띄어쓰기없는긴문장' * 9} 🚀\n4. ⚠️ 👩‍💻 👍🏽 1️⃣\n")
     async with open_app(repo, size) as app:
         await app.sees("자정 경계")
         framed = [line for line in app.lines if line.startswith("│")]
         assert {cell_len(line) for line in framed} == {size[0]}
         assert all(line.endswith(("│", "╯", "╮")) for line in framed)
+        # Terminals that count each character by itself must get the same width.
+        assert {sum(map(cell_len, line)) for line in framed} == {size[0]}
 
 
-async def test_a_small_pane_shows_tabs_and_a_large_one_zooms(repo):
+async def test_a_small_pane_folds_the_decisions_and_a_large_one_zooms(repo):
     async with open_app(repo, (40, 12)) as app:
-        await app.press("tab")
-        await app.sees("1 PROGRESS 2 DECISIONS 3 WORK", "Render PDFs")
-        assert "Return an empty" not in app.screen
+        assert "Return an empty" in app.screen and "Render PDFs" not in app.screen
+        await app.press("2")
+        await app.sees("▸ • Render PDFs")
         await app.pilot.resize_terminal(160, 45)
-        await app.sees("Return an empty", "Render PDFs", "No task yet")
+        await app.sees("Return an empty", "Render PDFs", "Press i to clock in")
         await app.press("plus")
-        await app.sees_no("No task yet")
+        await app.sees_no("Press i to clock in")
 
 
 async def test_the_context_meter_shows_only_a_reported_figure(repo):

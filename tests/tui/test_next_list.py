@@ -47,10 +47,22 @@ async def test_a_clock_out_asks_before_it_shows_what_will_be_written(pond):
         await app.sees("Add the pump")
         await app.press("o")
         await app.sees("Dug")
-        await app.press("ctrl+l")
+        await app.press("enter")
         await app.sees("Where do new steps go")
         await app.press("down", "enter")
-        await app.sees("- [ ] Fish", "Next step (PROGRESS.md:4")
+        await app.sees("+ ☐ Fish")
         await app.press("ctrl+s")
         await app.sees("Clocked out: Dug")
     assert pond.read("PROGRESS.md") == TEXT.replace("- [ ] Add", "- [ ] Fish\n- [ ] Add")
+
+
+async def test_a_guess_is_shown_with_its_rivals_and_one_key_settles_it(empty_repo):
+    text = "# Pond\n\n## Remaining\n- Add the pump\n\n## Open items\n- Buy lilies\n"
+    empty_repo.commit_on(0, "Plan", {"PROGRESS.md": text})
+    async with open_app(empty_repo) as app:
+        await app.sees("Next?  a guess", "? Add the pump", "? Buy lilies", "n this is next")
+        await app.go_to("Buy lilies")
+        await app.press("n")
+        await app.sees("☐ Buy lilies")
+        await app.sees_no("a guess")
+    assert empty_repo.journal("next") == "Buy lilies\n"

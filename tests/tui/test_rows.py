@@ -19,4 +19,4 @@ def test_wrapped_lines_fit_and_lose_nothing(first, second, width):
 def test_a_row_that_is_cut_says_so():
     row = Row((("one two three four five six", ""),), most_lines=2)
     assert height_of(row, 10) == 2
-    assert line_of(row, 10, 1)[-1][0] == "three fou…"
+    assert line_of(row, 10, 1)[-2][0] == "three fou…"

@@ -100,7 +100,6 @@ def test_a_draft_survives_a_kill_and_bare_out_opens_the_checklist(repo):
         app.process.send_signal(signal.SIGKILL)
     with terminal(repo.path, "out") as app:
         app.sees("Nearly there")
-        app.send("\x0c")
         app.sees("What will be written")
         app.send("\x13")
         assert app.exit_code() == 0

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from journal.machine.user_state import remember_project
 from journal.status import watch_list
 from journal.tui import on_save
 from journal.tui.base import feed
@@ -22,12 +23,8 @@ def hook(repo, name, **payload):
 
 
 async def go_to(app, text):
-    await app.press("3", "home")
-    for _ in range(30):
-        if any(text in line.rpartition("│▸ ")[2] for line in app.lines if "│▸ " in line):
-            return
-        await app.press("j")
-    raise AssertionError(app.screen)
+    await app.press("3")
+    await app.go_to(text)
 
 
 @pytest.fixture
@@ -54,7 +51,6 @@ async def test_changes_and_commits_appear_as_they_land(empty_repo):
         await app.sees(f"{commit} Rework it")
         await app.sees_no("Changes")
         await go_to(app, "Rework it")
-        await app.press("enter")
         await app.sees("+ newer", "- 2")
 
 
@@ -67,7 +63,6 @@ async def test_a_changed_file_opens_its_diff_its_line_and_its_story(repo, editor
         await go_to(app, "app.py")
         await app.press("e")
         assert editor.read_text() == f"+20 {repo.path / 'app.py'}"
-        await app.press("enter")
         await app.sees("- LINE_20 = 1", "20 + LINE_20 = 2")
         repo.append("app.py", "LATER = 1\n")
         await app.sees("31 + LATER = 1")
@@ -84,6 +79,7 @@ async def test_every_failing_test_is_listed_and_leads_to_its_line(repo):
         await go_to(app, "3 more")
         await app.press("enter")
         await go_to(app, "test_case_6")
+        await app.sees("▎ FAIL: test_case_6")
         await app.press("enter")
         await app.sees("▸ 16         self.fail()")
 
@@ -96,10 +92,10 @@ async def test_an_agent_that_waits_shows_in_the_bar_also_from_another_worktree(r
     async with open_app(repo) as app:
         await app.sees("claude in side · working")
         hook(side, "Stop", last_assistant_message="Keep favourites per device?")
-        await app.sees("claude in side · waiting for you", "“Keep favourites per device?”")
-        assert "claude is waiting for you" in app.lines[0]
+        await app.sees("claude in side · waiting", "“Keep favourites per device?”")
+        assert "claude is waiting" in app.lines[0]
         hook(side, "UserPromptSubmit")
-        await app.sees_no("waiting for you")
+        await app.sees_no("· waiting")
 
 
 @pytest.fixture
@@ -139,13 +135,54 @@ async def test_a_cloned_on_save_runs_nothing_that_is_not_approved(repo, tmp_path
     assert not (tmp_path / "ran").exists()
 
 
-async def test_empty_panes_give_up_their_width(empty_repo):
+async def test_the_panes_keep_their_widths_as_they_fill(empty_repo):
     empty_repo.commit_on(0, "Start", {"a.py": "1\n"})
     async with open_app(empty_repo) as app:
-        await app.sees("Start")
-        assert app.lines[1].index("3 WORK") < 50
+        before = app.lines[1].index("3 WORK")
         empty_repo.write("TODO.md", "- [ ] Fly\n")
-        await app.until(lambda: app.lines[1].index("3 WORK") > 80)
+        await app.sees("☐ Fly")
+        assert app.lines[1].index("3 WORK") == before
+
+
+async def test_no_changed_file_is_folded_away_while_there_is_room(repo):
+    names = [f"file_{number:02}.py" for number in range(15)]
+    for name in names:
+        repo.write(name, "1\n")
+    async with open_app(repo) as app:
+        await app.sees(*names)
+
+
+async def test_an_agents_run_is_the_one_test_status_and_a_pass_clears_the_failure(repo):
+    command = "cat app.py; ! grep -q BUG app.py"
+    add_check(repo, command)
+    repo.write("app.py", "BUG = 1\n")
+    repo.run("out", "--summary", "Broke it")
+    hook(repo, "SessionStart", source="startup")
+    async with open_app(repo) as app:
+        await app.sees("tests ✗ failed", "! Check tests fails")
+        await go_to(app, "tests ✗")
+        await app.sees("│  BUG = 1")
+        repo.write("app.py", "MENDED = 1\n")
+        ran = {"tool_input": {"command": command}, "tool_response": {"stdout": "as the agent saw"}}
+        hook(repo, "PostToolUse", tool_name="Bash", **ran)
+        await app.sees("tests ✓ passed", "│  as the agent saw")
+        await app.sees_no("fails")
+    assert "fails" not in repo.journal("brief")
+
+
+async def test_an_agent_that_waits_in_another_project_rings_once(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(feed, "_SLOWEST_ELSEWHERE_SECONDS", 0)
+    ledger = type(repo).create(tmp_path / "ledger")
+    remember_project(ledger.workspace.root)
+    hook(ledger, "SessionStart", source="startup")
+    async with open_app(repo) as app:
+        rings = []
+        monkeypatch.setattr(app.app, "bell", lambda: rings.append(1))
+        hook(ledger, "Stop", last_assistant_message="Which ledger?")
+        await app.sees("◆ claude in ledger is waiting", "“Which ledger?”")
+        repo.append("PROGRESS.md", "4. Rotate the key\n")
+        await app.sees("Rotate the key")
+        assert rings == [1]
 
 
 async def test_the_stand_up_is_copied(repo, monkeypatch):

@@ -1,7 +1,13 @@
+import os
+import shutil
 import sys
 
-from journal.tui.dashboard.actions import DashboardActions
-from journal.tui.dashboard.keys import ACTIONS
+import pytest
+from textual import events
+
+from journal.machine.user_state import remember_project
+from journal.tui.dashboard import actions, row_actions
+from journal.tui.dashboard.keys import KEYS
 from tests.driving import open_app
 
 
@@ -62,26 +68,39 @@ async def test_record_and_supersede_a_decision(repo):
         await app.press("r")
         await app.type("Use local time")
         await app.press("ctrl+s")
-        await app.sees("⊘ superseded")
+        await app.sees("⊘ Use UTC")
     statuses = {each["title"]: each["status"] for each in repo.json("status")["decisions"]}
     assert (statuses["Use UTC"], statuses["Use local time"]) == ("superseded", "accepted")
 
 
-async def test_start_change_and_finish_a_task(repo):
+async def test_a_typed_step_is_the_current_one_and_takes_notes(repo):
     async with open_app(repo) as app:
-        await app.press("t", "down", "enter")
-        await app.type("Fix the export")
-        await app.press("enter", "w")
-        await app.type("read the log")
+        await app.press("3", "t")
+        await app.type("Fix the export\nwread the log")
         await app.press("ctrl+o", "down", "down")
         await app.type("the index is used")
         await app.press("ctrl+s")
-        await app.sees("→ next      read the log", "? assumed   the index is used")
-        await app.press("3", "home", "j", "j", "x")
-        await app.sees_no("? assumed")
+        await app.sees("next action  read the log", "assumed      the index is used")
+        assert app.screen.count("◐ Fix the export") >= 2
+        await app.go_to("assumed")
+        await app.press("x")
+        await app.sees_no("assumed")
         assert repo.json("status")["work"]["next"] == "read the log"
-        await app.press("t", "down", "enter")
-        await app.sees("No task yet")
+        await app.press("home", "space")
+        await app.sees("Press i to clock in")
+
+
+async def test_one_key_and_one_line_rule_something_out_and_a_step_that_is_left_keeps_it(repo):
+    async with open_app(repo) as app:
+        await app.press("minus")
+        await app.type("the cache\n")
+        await app.sees("ruled out    the cache")
+        await app.press("j", "t")
+        await app.sees("◐ Return an empty file", "▸ ◐ Add an include_drafts")
+        await app.sees_no("the cache")
+        await app.press("k", "t")
+        await app.sees("ruled out    the cache")
+    assert repo.json("status")["work"]["task"] == "Return an empty file for an empty month"
 
 
 async def test_the_editor_opens_at_the_line(repo, tmp_path, monkeypatch):
@@ -102,16 +121,6 @@ async def test_a_missing_editor_is_named(repo, monkeypatch):
         await app.sees("`no-such-editor` cannot be run")
 
 
-async def test_the_whole_file_is_one_key_away_and_can_be_worked_in(repo):
-    async with open_app(repo) as app:
-        await app.press("v")
-        await app.sees("# Project Progress", "▸ 20 1. Return an empty file")
-        await app.press("space")
-        assert next_steps(repo) == ["Add an `", "Document"]
-        await app.press("v")
-        await app.sees_no("# Project Progress")
-
-
 async def test_the_brief_is_copied(repo, monkeypatch):
     brief = repo.json("brief")["text"]
     async with open_app(repo) as app:
@@ -128,7 +137,9 @@ async def test_drift_is_fixed_and_dismissed_with_a_key(repo):
     repo.git("rm", "-q", "old.py")
     repo.commit("Move things")
     async with open_app(repo) as app:
-        await app.sees("was renamed to main.py", "names old.py, which was deleted")
+        await app.sees("names app.py, which was renamed", "names old.py, which was deleted")
+        await app.press("4")
+        await app.go_to("app.py")
         await app.press("f")
         await app.sees_no("was renamed")
         assert "4. Speed up `main.py`\n" in repo.read("PROGRESS.md")
@@ -137,10 +148,11 @@ async def test_drift_is_fixed_and_dismissed_with_a_key(repo):
     assert repo.json("drift")["findings"] == []
 
 
-async def test_help_and_palette_list_the_table_of_actions(repo):
+async def test_help_and_palette_list_the_keys_that_apply(repo):
     async with open_app(repo, (160, 60)) as app:
         offered = {command.title for command in app.app.get_system_commands(app.app.screen)}
-        assert offered == {action.tooltip for action in ACTIONS}
+        assert {"Clock in", "Reword the line"} <= offered <= {key.tooltip for key in KEYS}
+        assert "Withdraw the decision" not in offered
         await app.press("question_mark")
         await app.sees("Record a decision", "Clock in")
         await app.press("escape", "ctrl+p")
@@ -183,21 +195,22 @@ async def test_keys_typed_in_one_burst_act_in_their_order(repo):
 
 
 def test_every_key_of_the_dashboard_has_its_method():
-    named = [
-        action.action.split("'")[1] for action in ACTIONS if action.action.startswith("app.do(")
-    ]
+    kinds = row_actions.RowActions.__subclasses__()
+    named = [key.action.split("'") for key in KEYS if "'" in key.action]
     assert named
-    assert [name for name in named if not hasattr(DashboardActions, name)] == []
+    for kind, name, _ in named:
+        assert any(hasattr(owner, name) for owner in (kinds if kind == "row(" else [actions])), name
 
 
 async def test_an_action_stays_with_the_task_that_was_shown(repo):
     repo.journal("work", "start", "Task A")
     async with open_app(repo) as app:
-        await app.press("3", "t", "down")
+        await app.press("minus")
         repo.journal("work", "start", "Task B")
-        await app.press("enter")
-        await app.sees("Finished: Task A")
-    assert repo.json("status")["work"]["task"] == "Task B"
+        await app.type("the cache\n")
+        await app.sees("Updated: Task A")
+    work = repo.json("status")["work"]
+    assert (work["task"], work["ruled_out"]) == ("Task B", [])
 
 
 async def test_leaving_loses_no_long_text(repo):
@@ -221,4 +234,73 @@ async def test_a_decision_opens_and_is_withdrawn_only_after_asking(repo):
         await app.sees("Withdraw it")
         assert "eprecated" not in repo.read("DECISIONS.md")
         await app.press("enter")
-        await app.sees("⊘ deprecated")
+        await app.sees("⊘ Render PDFs")
+
+
+def configure(home, text):
+    (home / ".config/session-journal").mkdir(parents=True)
+    (home / ".config/session-journal/config.toml").write_text(text, encoding="utf-8")
+
+
+async def test_keys_are_remapped_in_the_users_own_config(repo, scratch_home):
+    configure(scratch_home, '[keys]\nclock_in = "ш,I"\n')
+    async with open_app(repo) as app:
+        await app.sees("ш clock in")
+        await app.press("i")
+        assert "Resume here" not in app.screen
+        await app.type("ш")
+        await app.sees("Resume here")
+
+
+@pytest.mark.parametrize("text", ["[keys", "keys = 3", '[keys]\nadd = ","'])
+async def test_a_broken_config_of_the_users_is_named_and_the_defaults_hold(
+    repo, scratch_home, text
+):
+    configure(scratch_home, text)
+    async with open_app(repo) as app:
+        await app.sees("config.toml", "a add")
+
+
+async def test_the_footer_offers_the_keys_of_the_row_under_the_cursor(repo):
+    async with open_app(repo, (80, 24)) as app:
+        await app.sees("space tick", "? help")
+        await app.press("2")
+        await app.sees("r supersede", "? help")
+        assert "space tick" not in app.lines[-1]
+
+
+@pytest.mark.parametrize("damage", ["broken", "moved"])
+async def test_a_project_that_cannot_be_opened_leaves_the_app_running(repo, tmp_path, damage):
+    other = type(repo).create(tmp_path / "tides")
+    remember_project(other.workspace.root)
+    async with open_app(repo) as app:
+        await app.press("p")
+        await app.sees("tides", "no open step")
+        if damage == "moved":
+            other.path.rename(tmp_path / "elsewhere")
+        else:
+            other.write(".journal/config.toml", "[checks\n")
+        await app.press("enter")
+        await app.sees("no longer there" if damage == "moved" else "not valid TOML")
+        await app.press("escape")
+        await app.sees("1 PROGRESS")
+
+
+async def test_the_app_answers_while_git_does_not(repo, tmp_path, monkeypatch):
+    gate = tmp_path / "gate"
+    slow = f'#!/bin/sh\nuntil [ -e {gate} ]; do sleep 0.05; done\nexec {shutil.which("git")} "$@"\n'
+    (tmp_path / "git").write_text(slow)
+    (tmp_path / "git").chmod(0o755)
+    async with open_app(repo) as app:
+        monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+        try:
+            await app.type("oTyped at once")
+            await app.sees("Typed at once")
+            await app.press("escape")
+            app.app.post_message(events.Key("space", " "))
+            await app.sees("working…")
+            app.app.post_message(events.Key("j", "j"))
+            await app.sees("▸ ☐ Add an include_drafts")
+        finally:
+            gate.touch()
+        await app.sees("› Done  3")

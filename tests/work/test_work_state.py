@@ -74,10 +74,12 @@ async def test_the_form_has_every_field_and_refuses_a_file_outside(repo):
     repo.journal("work", "start", "Paging")
     async with open_app(repo) as app:
         await app.press("w")
-        await app.sees("Next", "Hunch", "Ruled out")
+        await app.sees("Next action", "Hunch", "Ruled out")
         assert "Assumed" not in app.screen
         await app.press("ctrl+o")
-        await app.sees(*(field_label(key).capitalize() for key in WORK_FIELDS))
+        await app.sees(
+            *(field_label(key).capitalize() for key in WORK_FIELDS if key != "first_action")
+        )
         await app.type("../outside.py")
         await app.press("ctrl+s")
         await app.sees("../outside.py is outside the repository.")

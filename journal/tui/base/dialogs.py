@@ -25,11 +25,18 @@ class Question(NamedTuple):
     hint: str = ""
 
 
-class Form(Dialog[None]):
-    """`submit` gets the answers by name. If it gives None, the form stays, with its text."""
+class Form(Dialog[Answers]):
+    """`submit` gets the answers by name. If it gives nothing, the form stays, with its text."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("enter", "go_on", "go on", "Go to the next line; on the last, save", priority=True),
+        bind(
+            "enter",
+            "go_on",
+            "ok",
+            "Go to the next line; on the last, save",
+            priority=True,
+            id="go_on",
+        ),
         bind("ctrl+s", "submit", "save", "Save", priority=True),
         bind("escape", "back", "cancel", "Close; several lines are kept for next time"),
         Binding("down", "app.focus_next", show=False, priority=True),
@@ -55,6 +62,9 @@ class Form(Dialog[None]):
     def compose(self) -> ComposeResult:
         yield from (self.box, self.footer)
 
+    def hides(self, action: str) -> bool:
+        return action == "submit" and len(self.fields) == 1
+
     def _typed(self) -> dict[str, str]:
         return {str(field.input.id): field.input.value.strip() for field in self.fields}
 
@@ -68,9 +78,10 @@ class Form(Dialog[None]):
             self.focus_next()
 
     async def action_submit(self) -> None:
-        if self.is_active and await self._submit(self._typed()) is not None:
+        if self.is_active and await self._submit(self._typed()):
             self.journal.left_in_forms.pop(self._asked, None)
-            super().action_back()
+            if self.is_active:
+                self.dismiss(self._typed())
 
     def action_back(self) -> None:
         if len(self.fields) > 1:

@@ -18,13 +18,17 @@ from journal.sessions.model import Caller, LiveSession
 from journal.status.changes import read_changes
 from journal.status.gather import add_repository, read_files, unconfirmed, with_newer_files
 from journal.status.model import Status
+from journal.status.outline import read_sections
+from journal.status.projects import waiting_in_other_projects
 from journal.status.watch_list import ChangeKind, WatchListMaker, seconds_to_doubt
+from journal.stores.conversations import store_stamp
 
 if TYPE_CHECKING:
     from journal.status.watcher import Watcher
 
 
 _POLL_SECONDS = 2
+_SLOWEST_ELSEWHERE_SECONDS = 20
 _REREAD_SECONDS = 60
 _LONGEST_REST_SECONDS = 300
 _REST_PER_SURVEY = 400  # times what it took: an idle app asks git for a quarter percent of a core
@@ -45,7 +49,7 @@ class StatusFeed:
         self.is_complete = asyncio.Event()  # git has answered once
         self._opened_in = workspace
         self._git: Git | None = None  # with the answers that it gave to the last survey
-        self._publish = publish
+        self.publish = publish
         self._due: dict[ChangeKind, asyncio.Event] = {
             "journal": asyncio.Event(),
             "repository": asyncio.Event(),
@@ -56,6 +60,8 @@ class StatusFeed:
         self._watcher: Watcher | None = None
         self._tree: TreeState | None = None
         self._cost = 0.0
+        self._store_stamp = ""
+        self._waiting_elsewhere: tuple[LiveSession, ...] = ()
         self._errors: dict[ChangeKind, str] = {}
         self._surveyed = self.status
 
@@ -78,7 +84,10 @@ class StatusFeed:
         self._due["journal"].set()
         try:
             await asyncio.gather(
-                self._follow_files(), self._follow_repository(), self._poll(watcher)
+                self._follow_files(),
+                self._follow_repository(),
+                self._poll(watcher),
+                self._follow_other_projects(),
             )
         finally:
             watcher.stop()
@@ -104,6 +113,23 @@ class StatusFeed:
             # A build that writes without pause must not keep a core busy with git.
             await asyncio.sleep(min(3 * self._cost, 2))
 
+    async def _follow_other_projects(self) -> None:
+        while True:
+            started = time.monotonic()
+            waiting = await asyncio.to_thread(waiting_in_other_projects, self._opened_in.root)
+            if waiting != self._waiting_elsewhere:
+                self._waiting_elsewhere = waiting
+                self._show()
+            rest = min(_REST_PER_SURVEY * (time.monotonic() - started), _SLOWEST_ELSEWHERE_SECONDS)
+            await asyncio.sleep(max(_POLL_SECONDS, rest))
+
+    def _have_agents_gone_on(self) -> bool:
+        """Their stores are not watched, since other repositories write there all day."""
+        known = self._store_stamp
+        with suppress(JournalError):
+            self._store_stamp = store_stamp(self._opened_in.fresh(asks_git=False))
+        return self._store_stamp != known
+
     async def _poll(self, watcher: "Watcher") -> None:
         surveyed = time.monotonic()
         while True:
@@ -111,7 +137,11 @@ class StatusFeed:
             rest = min(_REST_PER_SURVEY * self._cost, _LONGEST_REST_SECONDS)
             is_old = time.monotonic() - self.read_at > max(_REREAD_SECONDS, rest)
             # After an error at the start, there may be nothing to watch or poll yet.
-            if watcher.poll() or is_old or self._errors:
+            if (
+                await asyncio.to_thread(self._have_agents_gone_on) | watcher.poll()
+                or is_old
+                or self._errors
+            ):
                 self._due["journal"].set()
             elif not watcher.covers_code and time.monotonic() - max(surveyed, self.read_at) > rest:
                 surveyed = time.monotonic()
@@ -119,11 +149,19 @@ class StatusFeed:
                     if await asyncio.to_thread(read_tree, self._opened_in.fresh()) != self._tree:
                         self._due["repository"].set()
 
+    def workspace(self) -> Workspace:
+        """Give a workspace for reading, which knows what git said to the last survey."""
+        workspace = self._opened_in.fresh(asks_git=self._git is not None)
+        workspace.git = self._git or workspace.git
+        return workspace
+
     def _read_files(self) -> Status:
         workspace = recovered(self._opened_in.fresh(asks_git=self._git is not None))
         workspace.git = self._git or workspace.git
         self.config = workspace.config
-        return read_files(workspace)
+        files = read_files(workspace)
+        read_sections(files.lead.file, files.lead.source.text)  # So the pane finds them cached.
+        return files
 
     async def read_files(self, *, patient: bool = False) -> None:
         """With `patient`, a file that looks half written is given time to be finished."""
@@ -187,5 +225,7 @@ class StatusFeed:
         problems = dict.fromkeys((*map(Problem, self._errors.values()), *status.problems))
         if "repository" in self._errors:
             status = unconfirmed(status)
-        self.status = status._replace(problems=tuple(problems))
-        self._publish()
+        here = {live.session.id for live in (*status.open_sessions, *status.worktree_sessions)}
+        elsewhere = tuple(live for live in self._waiting_elsewhere if live.session.id not in here)
+        self.status = status._replace(problems=tuple(problems), waiting_elsewhere=elsewhere)
+        self.publish()

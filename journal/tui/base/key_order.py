@@ -23,10 +23,10 @@ from textual.widgets import TextArea
 from textual.worker import Worker, get_current_worker
 
 T = TypeVar("T")
-SLOW_SECONDS = 0.4
+_SLOW_SECONDS = 0.4
 _PATIENCE_SECONDS = 2
 # These only look around, so they need not wait for an action that the user sees to be slow.
-_LOOKING = ("step(", "page(", "edge(", "pane(", "turn(", "zoom", "app.help")
+_LOOKING = ("step(", "page(", "edge(", "pane(", "turn(", "zoom", "scroll_reader", "app.help")
 
 
 async def _drain(pump: MessagePump) -> None:
@@ -36,9 +36,15 @@ async def _drain(pump: MessagePump) -> None:
 
 
 class KeyOrder:
-    def __init__(self, app: App[Any], forward: Callable[[events.Event], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        app: App[Any],
+        forward: Callable[[events.Event], Awaitable[None]],
+        show_slow: Callable[[bool], None],
+    ) -> None:
         self._app = app
         self._forward = forward
+        self._show_slow = show_slow
         self._keys: deque[events.Key | events.Paste] = deque()
         self._actions: dict[Worker[Any], float] = {}  # with when each last went on
         self._answers: dict[Worker[Any], asyncio.Future[Any]] = {}  # that actions wait for
@@ -55,7 +61,7 @@ class KeyOrder:
 
     @property
     def is_slow(self) -> bool:
-        return any(time.monotonic() - since >= SLOW_SECONDS for since in self._busy_since())
+        return any(time.monotonic() - since >= _SLOW_SECONDS for since in self._busy_since())
 
     def act(self, action: Callable[[], Awaitable[object]]) -> None:
         """Run an action in a worker. Later keys wait until it ends, or asks the user."""
@@ -68,6 +74,7 @@ class KeyOrder:
                 self._changed.set()
 
         self._actions[self._app.run_worker(run)] = time.monotonic()
+        self._changed.set()
 
     async def ask(self, dialog: Screen[T]) -> T | None:
         worker = get_current_worker()
@@ -79,13 +86,16 @@ class KeyOrder:
             del self._answers[worker]
             if worker in self._actions:
                 self._actions[worker] = time.monotonic()
+                self._changed.set()
 
     async def take(self, event: events.Key | events.Paste) -> None:
         key = event.key if isinstance(event, events.Key) else ""
         bound = self._app.screen.active_bindings.get(key) if self.is_slow else None
-        if bound and bound.binding.action in ("quit", "interrupt"):
-            self._keys.clear()
+        if bound and bound.binding.action == "quit":
             self._app.exit()
+        elif key == "escape" and self.is_slow and not self._keys:
+            self._actions.clear()  # They go on, since half a write cannot be taken back.
+            self._changed.set()
         elif bound and not self._keys and bound.binding.action.startswith(_LOOKING):
             await self._app.run_action(bound.binding.action, bound.node)
         else:
@@ -96,7 +106,11 @@ class KeyOrder:
         self._keys.clear()
 
     async def run(self) -> None:
-        while await self._changed.wait():
+        while True:
+            self._show_slow(self.is_slow)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SLOW_SECONDS / 2 if self._busy_since() else None):
+                    await self._changed.wait()
             self._changed.clear()
             while self._keys and not self._busy_since():
                 if not self._continues_text(self._keys[0]):

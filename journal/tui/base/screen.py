@@ -8,6 +8,7 @@ from textual.screen import ModalScreen, Screen
 
 from journal.status.model import Status
 from journal.tui.base.shell import AppShell
+from widgets.bars import Bar
 from widgets.key_bar import KeyBar
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ def journal_of(node: DOMNode) -> AppShell:
 class BaseScreen(Screen[T]):
     def __init__(self) -> None:
         super().__init__()
-        self.footer = KeyBar()
+        self.footer = KeyBar(self.hides)
         # Textual adds these only after the screen has been filled for the first time.
         axes = (self.app.HORIZONTAL_BREAKPOINTS, self.app.VERTICAL_BREAKPOINTS)
         for length, breakpoints in zip(self.app.size, axes, strict=True):
@@ -54,6 +55,13 @@ class BaseScreen(Screen[T]):
 
     def show_status(self, status: Status) -> None:
         """Called whenever the journal or the repository has changed."""
+
+    def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        self.app.simulate_key(event.key)
+
+    def hides(self, action: str) -> bool:
+        """Say whether the footer leaves out a key that works all the same."""
+        return False
 
     def has_unsaved_text(self) -> bool:
         return False

@@ -30,10 +30,11 @@ from journal.status.model import Status
 from journal.status.projects import repositories_in
 from journal.text.plain import neutralise
 from journal.tui.base import themes
-from journal.tui.base.check_runner import CheckRunner
+from journal.tui.base.check_runs import CheckRuns
 from journal.tui.base.feed import StatusFeed
 from journal.tui.base.key_order import KeyOrder
-from journal.tui.base.terminal import drop_unread_keys, exit_on_signals
+from journal.tui.base.terminal import DRIVER, drop_unread_keys, exit_on_signals
+from journal.tui.base.thread import read_thread
 from widgets.key_hints import with_keys
 from widgets.status_parts import terminal_title
 
@@ -51,26 +52,28 @@ class AppShell(App[None]):
         Binding("ctrl+z", "suspend_process", show=False),
     ]
     status: var[Status] = var(Status(""), init=False, always_update=True)
+    is_slow: var[bool] = var(False)  # Keys are waiting for an action.
 
     def __init__(self, workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> None:
-        super().__init__()
+        super().__init__(DRIVER)
         self.caller = caller
         self.feed = StatusFeed(workspace, caller, self.show_status)
-        self.checks = CheckRunner(self.feed.read_repository)
+        self.set_reactive(AppShell.status, self.feed.status)
+        self.thread = read_thread(self.status)
+        self.checks = CheckRuns(self, self.feed, self.show_error)
         self.clocking_out = clocking_out
         self.is_above_projects = bool(repositories_in(workspace))
-        self.next_project = ""  # to open once this app has ended
+        self.next_project: Workspace | None = None  # to open once this app has ended
         self._title = ""
         self.left_in_forms: dict[object, dict[str, str]] = {}
         self._opened_in = workspace
-        self.key_order = KeyOrder(self, super().on_event)
+        self.key_order = KeyOrder(self, super().on_event, partial(setattr, self, "is_slow"))
         self.settings = read_user_config()
-        self.set_reactive(AppShell.status, self.feed.status)
         self._warned_of = ""
         self._lent_until = 0.0  # when the terminal last came back from another program
         self._has_notice = False  # a message that the next key takes away
         self._present_at = -float(_PRESENCE_SECONDS)
-        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (70, "medium"), (110, "wide")]
+        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (72, "medium"), (110, "wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "short"), (18, "fair"), (32, "roomy")]
         self.animation_level = "none"
         for theme in (themes.DARK, themes.LIGHT):
@@ -90,6 +93,14 @@ class AppShell(App[None]):
     def workspace(self) -> Workspace:
         """A new one each time, since a workspace remembers what it has read."""
         return self._opened_in.fresh()
+
+    def get_key_display(self, binding: Binding) -> str:
+        """Spell keys out: few people know `⏎` or `^n`."""
+        return (
+            binding.key
+            if binding.key == "enter" or "ctrl" in binding.key
+            else super().get_key_display(binding)
+        )
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -160,6 +171,7 @@ class AppShell(App[None]):
 
     def show_status(self) -> None:
         """Have every open screen draw the feed's status."""
+        self.thread = read_thread(self.feed.status)
         self.status = self.feed.status
 
     def _note_presence(self) -> None:

@@ -1,17 +1,17 @@
-"""Mends to Textual's handling of the terminal, and signals."""
+"""The terminal: a driver that outlasts odd input and a closed window, and signals."""
 
 import asyncio
 import codecs
 import os
+import re
+import select
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import IO, cast
 
-from textual import _xterm_parser
-from textual.drivers._writer_thread import WriterThread
+from textual._xterm_parser import XTermParser
+from textual.driver import Driver
 
 _SIGNALS = [
     getattr(signal, name)
@@ -19,42 +19,46 @@ _SIGNALS = [
     if hasattr(signal, name)
 ]
 _FROM_KEYS = ("SIGINT", "SIGQUIT")
+_COMPOSED_TEXT = re.compile(r"\x1b\[(\d+;\d*;)(\d+(?::\d+)+)u")
+
+DRIVER: type[Driver] | None = None  # None: Textual's own
+
+
+def _one_character_each(composed: re.Match[str]) -> str:
+    """An input method sends all its text in one sequence, and Textual reads only short ones."""
+    return "".join(f"\x1b[{composed[1]}{code}u" for code in composed[2].split(":"))
+
 
 if sys.platform != "win32":
     import termios
 
-    from textual.drivers import linux_driver
+    from textual.drivers.linux_driver import LinuxDriver
 
+    class _ForgivingDriver(LinuxDriver):
+        def run_input_thread(self) -> None:
+            """Read keys. One byte that is not UTF-8, as in an old mouse report, ends nothing."""
+            parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace")
+            while not self.exit_event.is_set():
+                events = []
+                if select.select([self.fileno], [], [], 0.1)[0]:
+                    if not (data := os.read(self.fileno, 65536)):
+                        return  # The window has closed.
+                    if text := decoder.decode(data):
+                        events = list(parser.feed(_COMPOSED_TEXT.sub(_one_character_each, text)))
+                for event in (*events, *parser.tick()):
+                    self.process_message(event)
 
-class _Output:
-    """Outlasts the terminal. If Textual's writer died with it, the app would never end."""
+        def write(self, data: str) -> None:
+            """Textual's own writer would die with the window, and the app would never end."""
+            unsent = data.encode(errors="replace")
+            try:
+                while unsent:
+                    unsent = unsent[os.write(2, unsent) :]
+            except OSError:
+                if not os.isatty(2):
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
-    def __init__(self, file: IO[str]) -> None:
-        self._file = file
-        self.fileno = file.fileno
-
-    def write(self, text: str) -> None:
-        self._try(partial(self._file.write, text))
-
-    def flush(self) -> None:
-        self._try(self._file.flush)
-
-    def _try(self, send: Callable[[], object]) -> None:
-        try:
-            send()
-        except OSError:
-            if not self._file.isatty():
-                os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
-
-
-def mend_terminal() -> None:
-    # An input method sends all its text in one sequence, and Textual gives up after 32 characters.
-    vars(_xterm_parser)["_MAX_SEQUENCE_SEARCH_THRESHOLD"] = 4096
-    if sys.platform != "win32":
-        # One byte that is not UTF-8, as in an old mouse report, would end the app.
-        forgiving = partial(codecs.getincrementaldecoder("utf-8"), "replace")
-        vars(linux_driver)["getincrementaldecoder"] = lambda _: forgiving
-        vars(linux_driver)["WriterThread"] = lambda file: WriterThread(cast(IO[str], _Output(file)))
+    DRIVER = _ForgivingDriver
 
 
 def drop_unread_keys() -> None:

@@ -4,14 +4,13 @@ from textual.theme import Theme
 
 
 def _theme(name: str, *, dark: bool, ink: str, ground: str, raised: str, tones: str) -> Theme:
-    colours = dict(
-        zip(("primary", "secondary", "success", "warning", "error"), tones.split(), strict=True)
-    )
+    roles = ("primary", "secondary", "accent", "success", "warning", "error")
+    colours = dict(zip(roles, tones.split(), strict=True))
     return Theme(
         name,
         primary=colours["primary"],
         secondary=colours["secondary"],
-        accent=colours["primary"],
+        accent=colours["accent"],
         success=colours["success"],
         warning=colours["warning"],
         error=colours["error"],
@@ -30,7 +29,7 @@ DARK = _theme(
     ink="#d8dee9",
     ground="#14171f",
     raised="#212634",
-    tones="#82aaff #7fd1c7 #9ad07b #e8bf6a #f2838f",
+    tones="#82aaff #7fd1c7 #c4a3f0 #9ad07b #e8bf6a #f2838f",
 )
 LIGHT = _theme(
     "journal-light",
@@ -38,5 +37,5 @@ LIGHT = _theme(
     ink="#23272f",
     ground="#fbfaf7",
     raised="#ebe9e2",
-    tones="#2456c4 #0b6e73 #2b7423 #8f5a00 #bd2638",
+    tones="#2456c4 #0b6e73 #7b3fb8 #2b7423 #8f5a00 #bd2638",
 )

@@ -1,8 +1,9 @@
-"""What the steps of one clock-out share: the draft, and what was observed."""
+"""What the pages of one clock-out share: the draft, and what was observed."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from textual.widgets import Input
+from textual.containers import Container
 
 from journal.clock.checklist import commit_sizes, leftovers
 from journal.clock.clock_out import ClockOut
@@ -19,7 +20,6 @@ from journal.status.model import Status
 from journal.text.moments import now, stamp
 from journal.tui.base.dialogs import Question
 from journal.tui.base.shell import AppShell
-from journal.tui.base.wizard import Step
 from widgets.fields import Field
 
 
@@ -30,9 +30,9 @@ class Observations(NamedTuple):
 
 
 class Checklist:
-    def __init__(self, app: AppShell, suggested_summary: str) -> None:
+    def __init__(self, app: AppShell) -> None:
         self.app = app
-        self.suggested_summary = suggested_summary
+        self.suggested_summary = ""
         self.live = app.feed.own
         self.task = app.status.tasks.active
         saved = load_draft(app.workspace, self.live)
@@ -40,10 +40,11 @@ class Checklist:
         draft = saved or Draft(commit=preference(self.commit_box) is True)
         self.draft = draft.for_task(self.task.id if self.task else "")
         if dropped := [text for name, text in draft.typed.items() if name not in self.draft.typed]:
-            app.show_error(f"Left out, since it was typed for another task: {'; '.join(dropped)}")
+            app.show_error(f"Left out, since it was typed for another step: {'; '.join(dropped)}")
         self.observations: Observations | None = None
-        self.is_written = False
+        self.is_writing = self.is_written = False
         self.opened = stamp(now())
+        self.ended: datetime | None = None  # for someone who forgot to clock out
 
     def change(self, **values: Any) -> None:
         self.draft = self.draft._replace(**values)
@@ -63,7 +64,13 @@ class Checklist:
         live = self.app.feed.own
         draft = self.draft._replace(typed={"summary": self.suggested_summary, **self.draft.typed})
         done = live.session.done if live else ()
-        return as_request(draft, status.sources, status.git, self.task, done)
+        request = as_request(draft, status.sources, status.git, self.task, done)
+        return request._replace(at=self.ended)
+
+    @property
+    def uncommitted(self) -> list[str]:
+        seen = self.observations
+        return [path for path, _ in seen.observed.tree.uncommitted] if seen else []
 
     def own_step(self, status: Status) -> Item | None:
         return self.task and step_of(status.sources, self.task)
@@ -78,20 +85,22 @@ class Checklist:
         )
 
 
-class ChecklistStep(Step):
+class ChecklistPage(Container):
     """Whatever is typed into its fields goes into the draft, key by key."""
 
     def __init__(self, checklist: Checklist) -> None:
         super().__init__()
         self.checklist = checklist
+        self.journal = checklist.app
         self.fields: dict[str, Field] = {}
-        self._prefilled: dict[str, str] = {}
+        self.prefilled: dict[str, str] = {}
 
     def field(self, question: Question, prefix: str = "") -> Field:
         name = prefix + question.name
-        self._prefilled[name] = question.value
+        self.prefilled[name] = question.value
         value = self.checklist.draft.typed.get(name, question.value)
         self.fields[name] = Field(name, question.label, value, question.hint)
+        self.fields[name].input.space_acts = True
         return self.fields[name]
 
     def take_typed(self) -> None:
@@ -101,13 +110,20 @@ class ChecklistStep(Step):
             if name not in self.fields
         }
         for name, field in self.fields.items():
-            if field.input.value != self._prefilled[name]:
+            if field.input.value != self.prefilled[name]:
                 typed[name] = field.input.value
         if typed != self.checklist.draft.typed:
             self.checklist.change(typed=typed)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    def on_input_changed(self) -> None:
         self.take_typed()
 
     def enter(self) -> None:
-        self.screen.set_focus((self.query("Input") or self.query("LineList")).first())
+        self.screen.set_focus((self.query("Input") or self.query("LineList, Reader")).first())
+
+    def show_status(self, status: Status) -> None:
+        """Called on entering, and whenever the journal changes while this page is in view."""
+
+    def takes_enter(self) -> bool:
+        """Act on enter, and say whether that has used the key up."""
+        return False

@@ -1,56 +1,57 @@
-"""The steps in which the user says what happened."""
+"""The pages of the checklist that open where they need the user, or on request."""
 
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
-from textual.containers import Vertical, VerticalScroll
-from textual.widgets import Input
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 
 from journal.clock.draft import DECISION_FIELDS, as_decision, tick_name
-from journal.progress.model import OPEN_ROLES, Item, steps_of
+from journal.progress.model import OPEN_ROLES, Item
 from journal.status.model import Status
-from journal.text.moments import now
 from journal.tui.base.dialogs import Question
 from journal.tui.base.screen import bind
-from journal.tui.clock_out.checklist import ChecklistStep
-from journal.tui.forms import DECISION_QUESTIONS, work_question
-from journal.tui.handoff_editor import HandoffEditor
-from widgets.clock_out_rows import box_row, clean_state_rows, observed_rows
+from journal.tui.checks import newest_run_page, run_checks
+from journal.tui.clock_out.checklist import Checklist, ChecklistPage
+from journal.tui.forms import DECISION_QUESTIONS
+from widgets.clock_out_rows import box_row, code_rows
 from widgets.decision_rows import detail_rows
+from widgets.fields import TextInput
 from widgets.line_list import LineList
 from widgets.progress_rows import HEADINGS
-from widgets.rows import BLANK, Row, section, text_row, trimmed
+from widgets.reader import Reader
+from widgets.rows import Row, section, text_row, trimmed
 from widgets.text_rows import inline
-from widgets.tones import plain
-from widgets.work_rows import WorkView, task_rows
 
-_FINISH = "finish"
 _MOST_BOXES = 100
 
 
-class _SteeredStep(ChecklistStep):
+class SteeredPage(ChecklistPage):
     """The cursor stays in a field. Arrows move in the list, and space ticks while it is empty."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("space", "tick", "tick", "Tick the line, while nothing is typed", priority=True),
-        bind("down", "step(1)", "move", "Move down the list"),
-        bind("up", "step(-1)", "up", "Move up the list", show=False),
+        bind("space", "tick", "tick", "Tick the line, while nothing is typed"),
         bind("tab", "app.focus_next", "next field", "Go to the next field"),
+        Binding("down", "step(1)", show=False, priority=True),
+        Binding("up", "step(-1)", show=False, priority=True),
     ]
+    QUESTIONS: ClassVar[tuple[Question, ...]] = ()
 
-    def arranged(self, title: str, questions: list[Question], prefix: str = "") -> ComposeResult:
-        self.list = LineList(title, classes="pane")
-        self.list.steered, self.list.can_focus = True, not questions
+    def __init__(self, checklist: Checklist, title: str) -> None:
+        super().__init__(checklist)
+        self.list = LineList(title, classes="pane boxes")
+        self.list.steered = True
+
+    def compose(self) -> ComposeResult:
         yield self.list
-        fields = [self.field(question, prefix) for question in questions]
-        for field in fields:
-            field.input.space_acts = True
-        if fields:
-            yield VerticalScroll(*fields, classes="pane fields", can_focus=False)
+        yield VerticalScroll(
+            *map(self.field, self.QUESTIONS), classes="pane fields", can_focus=False
+        )
 
     def action_step(self, step: int) -> None:
-        self.list.action_step(step)
+        focused = self.screen.focused
+        (focused if isinstance(focused, LineList) else self.list).action_step(step)
 
     def action_tick(self) -> None:
         """Act on the line under the cursor."""
@@ -59,88 +60,60 @@ class _SteeredStep(ChecklistStep):
         self.action_tick()
 
 
-class Summary(_SteeredStep):
-    """One page for a usual day: what happened, and what that has finished."""
+class Checks(ChecklistPage):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("c", "run", "run", "Run the checks again, after approving any that are new"),
+        bind("x", "cancel", "cancel run", "End the running check and its processes"),
+    ]
 
     def compose(self) -> ComposeResult:
-        question = Question("summary", "", self.checklist.suggested_summary, "one line")
-        field = self.field(question)
-        field.input.space_acts = True
-        box = Vertical(field, classes="pane fields")
-        box.border_title = plain("What happened in this session?")
-        self.list = LineList(classes="pane")
-        self.list.steered = True
-        yield from (box, self.list)
+        self._reader = Reader()
+        yield self._reader
 
-    def enter(self) -> None:
-        super().enter()
-        if "summary" not in self.checklist.draft.typed:
-            self.fields["summary"].input.select_all()
+    def on_mount(self) -> None:
+        self.set_interval(0.15, self._follow_output)
 
-    def on_descendant_focus(self) -> None:
-        self.journal.show_status()
-
-    def _box_rows(self, status: Status) -> list[Row]:
-        checklist, request = self.checklist, self.checklist.request(status)
-        own, rows = checklist.own_step(status), []
-        if work := checklist.task:
-            rows.append(box_row(f"Finished: {work.task}", bool(request.finishes_task), _FINISH))
-            rows += _evidence_rows(own)
-        for item in steps_of(status.sources):
-            if item.looks_done and item != own:
-                rows += [box_row(item.title, item in request.ticked, item), *_evidence_rows(item)]
-        return rows
+    def _follow_output(self) -> None:
+        if self.display and self.journal.checks.running:
+            self.show_status(self.journal.status)
 
     def show_status(self, status: Status) -> None:
-        boxes, seen = self._box_rows(status), self.checklist.observations
-        title = "Is the task finished?" if self.checklist.task else "These look done. Are they?"
-        self.list.border_title = plain(title if boxes else "What git saw")
-        observed = [text_row("Asking git…", "dim")]
-        if seen:
-            saw = seen.observed
-            observed = observed_rows(saw.commits, seen.sizes, saw.files, saw.commands)
-        self.list.show([*boxes, *[BLANK] * bool(boxes), *observed])
+        self._load()
 
-    def action_tick(self) -> None:
-        if isinstance(target := self.list.target, Item):
-            self.checklist.toggle("ticked", tick_name(target))
-        elif target:
-            is_finished = self.checklist.request(self.journal.status).finishes_task
-            self.checklist.change(finishes_task=not is_finished)
-        self.journal.show_status()
+    @work(exclusive=True)
+    async def _load(self) -> None:
+        if page := await self.journal.attempt(lambda ws: newest_run_page(self.journal, ws)):
+            self._reader.show(page)
 
-    async def on_input_submitted(self) -> None:
-        await self.app.run_action("accept", self.screen)
+    async def action_run(self) -> None:
+        await run_checks(self.journal)
+
+    def action_cancel(self) -> None:
+        self.journal.checks.cancel()
 
 
-def _evidence_rows(item: Item | None) -> list[Row]:
-    evidence = item.looks_done if item else ""
-    return [text_row(f"looks done: {evidence}", "dim", 4)._replace(most_lines=1)] * bool(evidence)
-
-
-class CleanState(ChecklistStep):
+class Code(ChecklistPage):
     def compose(self) -> ComposeResult:
-        self.list = LineList("Is the code left clean?", classes="pane")
-        yield self.list
+        self._list = LineList("Is the code left tidy?", classes="pane")
+        yield self._list
 
     def show_status(self, status: Status) -> None:
         seen = self.checklist.observations
         if seen is None or status.git is None:
-            self.list.show([text_row("Asking git…" if status.git else "There is no git.", "dim")])
+            self._list.show([text_row("Asking git…" if status.git else "There is no git.", "dim")])
         else:
-            uncommitted = [path for path, _ in seen.observed.tree.uncommitted]
-            self.list.show(clean_state_rows(uncommitted, seen.leftovers))
+            self._list.show(code_rows(self.checklist.uncommitted, seen.leftovers))
 
 
-class Progress(_SteeredStep):
-    _QUESTIONS = (
-        Question("next", "Next step", hint="the first thing for the next session"),
-        Question("blockers", "Blocker", hint="what stands in the way"),
+class Steps(SteeredPage):
+    QUESTIONS = (
+        Question("later", "Next step", hint="enter adds it"),
+        Question("blockers", "Known issue", hint="what stands in the way"),
         Question("done", "Also done", hint="finished, but not on the list"),
     )
 
-    def compose(self) -> ComposeResult:
-        yield from self.arranged("Tick what is done", list(self._QUESTIONS))
+    def __init__(self, checklist: Checklist) -> None:
+        super().__init__(checklist, "All steps")
 
     def show_status(self, status: Status) -> None:
         draft, rows = self.checklist.draft, []
@@ -155,47 +128,48 @@ class Progress(_SteeredStep):
             items = status.progress.items(role)[:_MOST_BOXES] if role != "done" else ()
             boxes = [box_row(item.title, item in ticked, item) for item in items]
             rows += section(HEADINGS[role], added + boxes)
-        self.list.show(
-            trimmed(rows) or [text_row("Nothing is open. Type the next step below.", "dim")]
-        )
+        self.list.show(trimmed(rows) or [text_row("Nothing is open. Type a step below.", "dim")])
 
     def action_tick(self) -> None:
-        target, status = self.list.target, self.journal.status
-        if target and target == self.checklist.own_step(status):
-            self.checklist.change(finishes_task=not self.checklist.request(status).finishes_task)
+        checklist, target, status = self.checklist, self.list.target, self.journal.status
+        if target and target == checklist.own_step(status):
+            checklist.change(finishes_task=not checklist.request(status).finishes_task)
         elif isinstance(target, Item):
-            self.checklist.toggle("ticked", tick_name(target))
+            checklist.toggle("ticked", tick_name(target))
         elif target:
-            self.checklist.change(
-                added=[line for line in self.checklist.draft.added if line != target]
-            )
+            checklist.change(added=[line for line in checklist.draft.added if line != target])
         self.journal.show_status()
 
-    async def on_input_submitted(self, event: Input.Submitted) -> None:
-        if not event.value.strip():
-            await self.app.run_action("accept", self.screen)
-            return
-        event.input.value = ""
-        self.checklist.change(
-            added=[*self.checklist.draft.added, [str(event.input.id), event.value.strip()]]
-        )
+    def takes_enter(self) -> bool:
+        field = self.screen.focused
+        if not isinstance(field, TextInput) or not field.value.strip():
+            return False
+        line = ["next" if field.id == "later" else str(field.id), field.value.strip()]
+        field.value = ""
+        self.checklist.change(added=[*self.checklist.draft.added, line])
         self.take_typed()
         self.journal.show_status()
+        return True
 
 
-class Decisions(_SteeredStep):
-    def compose(self) -> ComposeResult:
-        yield from self.arranged("Decided in this session", list(DECISION_QUESTIONS))
+class Decisions(SteeredPage):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("space", "tick", "remove", "Remove the decision from the draft", id="tick")
+    ]
+    QUESTIONS = DECISION_QUESTIONS
+
+    def __init__(self, checklist: Checklist) -> None:
+        super().__init__(checklist, "Decided in this session")
 
     def show_status(self, status: Status) -> None:
         live = self.journal.feed.own
-        made = live.session.decisions if live else ()
-        rows = [Row(inline(title), (("· ", "dim"),)) for title in made]
+        rows = [
+            Row(inline(title), (("· ", "dim"),))
+            for title in (live.session.decisions if live else ())
+        ]
         for fields in self.checklist.draft.decisions:
-            rows.append(
-                Row(inline(fields[0], "good"), (("+ ", "good"),), key=tuple(fields), target=fields)
-            )
-            rows += detail_rows(as_decision(fields))
+            title = Row(inline(fields[0], "good"), (("+ ", "good"),), (), tuple(fields), fields)
+            rows += [title, *detail_rows(as_decision(fields))]
         hint = "Did you choose something that a later session might reverse? If not, go on."
         self.list.show(rows or [text_row(hint, "dim")])
 
@@ -204,49 +178,15 @@ class Decisions(_SteeredStep):
         self.checklist.change(decisions=kept)
         self.journal.show_status()
 
-    async def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.take_typed()
+    def takes_enter(self) -> bool:
         typed = self.checklist.draft.typed_decision()
-        if not any(typed):
-            await self.app.run_action("accept", self.screen)
-        elif event.input.id != DECISION_FIELDS[-1] or not typed[0]:
-            self.screen.focus_next()
-        else:
+        if typed[0] and self.fields[DECISION_FIELDS[-1]].input.has_focus:
             self.checklist.change(decisions=[*self.checklist.draft.decisions, list(typed)])
             for field in self.fields.values():
                 field.input.value = ""
             self.take_typed()
             self.journal.show_status()
             self.enter()
-
-
-class Handoff(_SteeredStep):
-    """The next action and the dead ends are what helps most on coming back."""
-
-    def compose(self) -> ComposeResult:
-        work = self.checklist.task
-        questions = [work_question(work, name) for name in ("next", "ruled_out")] if work else []
-        title = "What should the next session know?"
-        yield from reversed(list(self.arranged(title, questions, "work-")))
-
-    def enter(self) -> None:
-        super().enter()
-        if self.fields and "work-next" not in self.checklist.draft.typed:
-            self.fields["work-next"].input.select_all()
-
-    def show_status(self, status: Status) -> None:
-        work = self.checklist.task
-        write = Row((("Write a whole handoff…", ""),), (("⇢ ", "accent"),), key="handoff")
-        state = task_rows(work, None, WorkView(now())) if work else []
-        self.list.show([write, BLANK, *(row._replace(key=None) for row in state)])
-
-    def action_tick(self) -> None:
-        self.app.push_screen(HandoffEditor())
-
-    async def on_input_submitted(self, event: Input.Submitted) -> None:
-        """Whoever has just typed the next action is asked for the dead ends too."""
-        first = self.fields["work-next"].input
-        if event.input is first and not first.is_untouched:
-            self.screen.focus_next()
-        else:
-            await self.app.run_action("accept", self.screen)
+        elif any(typed):
+            self.screen.focus_next(TextInput)
+        return any(typed)

@@ -1,93 +1,73 @@
-"""The dashboard's table of actions. `app.do` names a method of `DashboardActions`."""
+"""The dashboard's keys.
+
+`row` names a method of the `RowActions` under the cursor, and is offered only where there is one.
+`do` names a function of `actions`.
+"""
+
+from textual.binding import Binding
 
 from journal.tui.base.screen import HELP, bind
 
-ACTIONS = (
-    bind("i", "app.do('clock_in')", "clock in", "Clock in"),
-    bind("o", "app.do('clock_out')", "clock out", "Clock out"),
-    bind("s", "app.do('sessions')", "sessions", "Browse sessions, handoffs, notes and failures"),
-    bind("a", "app.do('add')", "add", "Add a step, a decision or a work note, by the pane"),
-    bind("space", "app.do('tick')", "tick", "Tick the step, or reopen it"),
+KEYS: list[Binding] = [
+    bind("escape", "stop", "stop", "Cancel the checks"),
+    bind("escape", "go_back", "back", "Go back to the list", id="stop"),
+    bind("n", "row('settle')", "this is next", "Say that this guess is the next step"),
+    bind("space", "row('tick')", "tick", "Tick the step, or reopen it"),
+    bind("t", "row('take_up')", "work on it", "Make this the current step"),
+    bind("t", "row('pause')", "pause", "Leave the step, and keep its notes", id="work_on_it"),
     bind(
-        "r", "app.do('reword')", "reword", "Reword the line, or supersede the decision", show=False
+        "t", "do('type_step')", "other work", "Work on something else", show=False, id="work_on_it"
     ),
-    bind("K,shift+up", "app.do('move_up')", "up", "Move the step up", show=False),
-    bind("J,shift+down", "app.do('move_down')", "down", "Move the step down", show=False),
-    bind(
-        "x,delete",
-        "app.do('remove')",
-        "remove",
-        "Remove the line, or withdraw or dismiss it",
-        show=False,
-    ),
-    bind(
-        "m",
-        "app.do('correct')",
-        "misread",
-        "Misread? Correct which file leads, or what is a step",
-        show=False,
-    ),
-    bind("d", "app.do('decide')", "decide", "Record a decision", show=False),
-    bind(
-        "w",
-        "app.do('update_work')",
-        "work",
-        "Note the next action, a hunch or a dead end",
-        show=False,
-    ),
-    bind("t", "app.do('choose_task')", "task", "Start, resume, pause or finish a task", show=False),
-    bind("c", "app.do('checks')", "checks", "Run the checks"),
-    bind(
-        "C",
-        "app.do('run_on_save')",
-        "on save",
-        "Run the check after every save, or stop that",
-        show=False,
-    ),
-    bind(
-        "W",
-        "app.do('why')",
-        "why",
-        "Show the decisions and dead ends behind a changed file",
-        show=False,
-    ),
-    bind("f", "app.do('fix')", "fix", "Fix what the warning is about", show=False),
-    bind("h", "app.do('hand_off')", "handoff", "Write a handoff", show=False),
-    bind("enter", "open", "open", "Open what is under the cursor", show=False),
-    bind("v", "whole_file", "file", "Show the whole file, or only its steps", show=False),
+    bind("f", "row('fix')", "fix", "Fix what the warning is about"),
+    bind("A", "do('go_to_agent')", "go to agent", "Go to the agent's tmux pane"),
+    bind("enter,space", "fold", "open", "Open or close the folded rows"),
+    bind("enter", "row('open')", "open", "Open its own screen"),
+    bind("enter", "read", "read", "Go to the reader", id="open"),
     bind("e", "edit", "edit", "Open $EDITOR at this line", show=False),
+    bind("r", "row('reword')", "reword", "Reword the line", show=False),
+    bind("r", "row('supersede')", "supersede", "Replace the decision", id="reword"),
+    bind("x,delete", "row('remove')", "remove", "Remove the line", show=False),
+    bind("x,delete", "row('dismiss')", "dismiss", "Dismiss the warning", id="remove"),
+    bind("x,delete", "row('withdraw')", "withdraw", "Withdraw the decision", id="remove"),
+    bind("K,shift+up", "row('move_up')", "move up", "Move the step up", show=False),
+    bind("J,shift+down", "row('move_down')", "move down", "Move the step down", show=False),
+    bind("W", "row('why')", "why", "Show what was decided and ruled out about this file"),
     bind(
-        "b",
-        "app.do('show_brief')",
-        "brief",
-        "Show the brief that the next session gets",
-        show=False,
+        "C", "do('run_on_save')", "on save", "Run the check after every save, or stop", show=False
     ),
-    bind("y", "app.do('copy_brief')", "copy brief", "Copy the brief", show=False),
-    bind(
-        "Y",
-        "app.do('copy_standup')",
-        "stand-up",
-        "Copy the stand-up: done, next and blocked",
-        show=False,
+    bind("m", "do('correct')", "misread", "Correct how your files are read", show=False),
+    bind("i", "do('clock_in')", "clock in", "Clock in"),
+    bind("o", "do('clock_out')", "clock out", "Clock out"),
+    bind("a", "do('add')", "add", "Add a step, a decision or a note, by the pane"),
+    bind("w", "do('note')", "note", "Note the next action or a hunch on the current step"),
+    bind("minus", "do('rule_out')", "rule out", "Note in one line what is ruled out"),
+    bind("c", "do('run_checks')", "checks", "Run the checks"),
+    bind("s", "do('sessions')", "sessions", "Browse sessions, handoffs, notes and failures"),
+    bind("slash", "do('search')", "search", "Search every record"),
+    *(
+        bind(keys, action, label, help, show=False)
+        for keys, action, label, help in (
+            ("d", "do('decide')", "decide", "Record a decision"),
+            ("h", "do('hand_off')", "handoff", "Write a handoff"),
+            ("N", "do('add_check')", "new check", "Add a check"),
+            ("b", "do('show_brief')", "brief", "Show the brief that the next session gets"),
+            ("y", "do('copy_brief')", "copy brief", "Copy the brief"),
+            ("Y", "do('copy_standup')", "standup", "Copy the stand-up: done, next and blocked"),
+            ("p", "do('projects')", "projects", "Switch to another project"),
+            ("u", "do('undo')", "undo", "Undo your last write"),
+            ("1", "pane(0)", "progress", "Go to PROGRESS"),
+            ("2", "pane(1)", "decisions", "Go to DECISIONS"),
+            ("3", "pane(2)", "work", "Go to WORK"),
+            ("4", "pane(3)", "warnings", "Go to the warnings"),
+            ("tab,right", "turn(1)", "next pane", "Go to the next pane"),
+            ("shift+tab,left", "turn(-1)", "pane before", "Go to the pane before"),
+            ("ctrl+d", "scroll_reader(1)", "reader down", "Scroll the reader down"),
+            ("ctrl+u", "scroll_reader(-1)", "reader up", "Scroll the reader up"),
+            ("v", "zoom_reader", "view", "Give the reader the whole screen, or go back"),
+            ("plus", "zoom", "zoom", "Give this pane the whole screen, or go back"),
+            ("T", "app.change_theme", "theme", "Choose a theme"),
+            ("q", "app.quit", "quit", "Quit; a session stays open"),
+        )
     ),
-    bind("p", "app.do('projects')", "projects", "Switch to another project", show=False),
-    bind("u", "app.do('take_back')", "undo", "Undo your last write", show=False),
-    bind("slash", "app.do('search')", "search", "Search every record", show=False),
-    bind("1", "pane(0)", "progress", "Go to PROGRESS", show=False),
-    bind("2", "pane(1)", "decisions", "Go to DECISIONS", show=False),
-    bind("3", "pane(2)", "work", "Go to WORK", show=False),
-    bind(
-        "4",
-        "pane(3)",
-        "warnings",
-        "Go to the warnings, where the journal and git disagree",
-        show=False,
-    ),
-    bind("tab,right", "turn(1)", "next pane", "Go to the next pane", show=False),
-    bind("shift+tab,left", "turn(-1)", "pane before", "Go to the pane before", show=False),
-    bind("plus", "zoom", "zoom", "Zoom the pane, or show all three", show=False),
-    bind("T", "app.change_theme", "theme", "Choose a theme", show=False),
     HELP,
-    bind("q", "app.quit", "quit", "Quit; a session stays open"),
-)
+]
