@@ -256,5 +256,5 @@ def how_far_behind(source: StepSource) -> str:
 
 def source_age(source: StepSource, current: datetime) -> str:
     """Such as "2 d ago" or "3 mo ago, 41 commits behind"."""
-    behind = f"{counted(source.commits_behind or 0, 'commit')} behind" * source.is_behind
+    behind = f"{counted(source.commits_behind or 0, 'commit')} behind" if source.is_behind else ""
     return ", ".join(filter(None, (written_ago(source.changed, current), behind)))

@@ -180,7 +180,7 @@ class _LaterCommits:
         new = [p for p in named if p not in self._claimed and "." in p]
         new = [path for path in new if creates or not path.endswith(".md")]
         self._claimed.update(named)
-        later = along * (creates and bool(item.subject)) + later
+        later = (along if creates and item.subject else []) + later
         added = {
             path: commit
             for path in new

@@ -286,7 +286,8 @@ class Workspace:
 
     def refuse_oversized(self, file: str, data: bytes | None) -> None:
         if len(data or b"") > self.size_limit:
-            advice = " `journal tidy` can shrink a progress file." * file.endswith((".md", ".txt"))
+            is_text = file.endswith((".md", ".txt"))
+            advice = " `journal tidy` can shrink a progress file." if is_text else ""
             raise JournalError(f"{file} is larger than the limit of 8 MB.{advice}")
 
     def decode(self, data: bytes, cache: Cache | None = None) -> Decoded:

@@ -23,7 +23,8 @@ class _Matcher(SequenceMatcher[str]):
         before, after, _ = differ.diff_linesToChars(*self._texts)
         opcodes, a, b = [], 0, 0
         for sign, lines in differ.diff_main(before, after, checklines=False):
-            a_end, b_end = a + len(lines) * (sign <= 0), b + len(lines) * (sign >= 0)
+            a_end = a + len(lines) if sign <= 0 else a
+            b_end = b + len(lines) if sign >= 0 else b
             opcodes.append((_TAGS[sign], a, a_end, b, b_end))
             a, b = a_end, b_end
         return opcodes

@@ -17,7 +17,7 @@ def unicode_form(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Nearly any bytes are valid UTF-16, but real text without its mark has NULs in that form.
-    forms = ["utf_8", "utf_16", "utf_32", *["utf_16_le", "utf_16_be"] * (b"\0" in data)]
+    forms = ["utf_8", "utf_16", "utf_32", *(["utf_16_le", "utf_16_be"] if b"\0" in data else [])]
     best = from_bytes(
         data, steps=1, chunk_size=64, threshold=inf, cp_isolation=forms, preemptive_behaviour=False
     ).best()

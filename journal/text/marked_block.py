@@ -36,7 +36,7 @@ def with_block(text: str, marks: Marks, body: str) -> str:
     if span := _span(text, marks):
         return text[: span[0]] + block + text[span[1] :]
     if not text or text.endswith("\n"):
-        return text + newline * bool(text) + block + newline
+        return text + (newline if text else "") + block + newline
     # The file still ends without a line end, which is how removal knows to restore that.
     return text + newline * 2 + block
 

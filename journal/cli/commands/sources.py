@@ -22,7 +22,7 @@ def _row(source: SourceSummary) -> str:
         source.convention,
         " and ".join(source.holds),
         source.age,
-        "read only" * (not source.editable),
+        "" if source.editable else "read only",
     )
     line = f"{'▸' if source.leads else ' '} {source.file}  ({', '.join(filter(None, facts))})"
     return styled(line, "bold" if source.leads else "" if source.live else "dim")

@@ -140,7 +140,8 @@ def fields_in_prose(text: str, vocabulary: Vocabulary, labelled: bool = False) -
             if meaning and (found.start() or not labelled):
                 fields.append(Field(role, label, _kept(text[start : found.start()])))
                 role, label, start = meaning, found[1], found.end()
-    return [*fields, Field(role, label, _kept(text[start:]) if fields else (text,) * bool(text))]
+    whole = (text,) if text else ()
+    return [*fields, Field(role, label, _kept(text[start:]) if fields else whole)]
 
 
 def _kept(text: str) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """Gathers what may be open in a role, each with the reasons that speak for and against it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from journal.progress.model import FileKind, Role
@@ -17,6 +17,11 @@ VAGUE = ("later", "questions")
 _MOST_MENTIONS = 3
 _SAMPLED_STEPS = 10
 _CLOSING_BLOCKS = 3  # A step named before these may be one that the rest went on to finish.
+
+
+def _reasons(kind: str, others: Mapping[str, object]) -> tuple[str, ...]:
+    """List what a candidate is, and then the other reasons that hold for it."""
+    return (kind, *(reason for reason, holds in others.items() if holds))
 
 
 def _date_of(role_list: RoleList) -> str:
@@ -92,15 +97,16 @@ def _lists_in(scope: Collector, role: Role, kind: FileKind) -> list[Candidate]:
                 or (whole is not latest and not find_date(whole.block.text[:200]))
             )
         )
-        reasons = (
+        is_last = whole is next(reversed(parts))
+        reasons = _reasons(
             _kind_of(whole),
-            *["loose title"] * (not whole.title.exact),
-            *["in passing"] * (role == "next" and _is_in_passing(whole)),
-            *["finished part"] * whole.is_buried,
-            *["outdated"] * bool(is_older),
-            *["written last"]
-            * (len(parts) > 2 or whole.is_buried)
-            * (whole is next(reversed(parts))),
+            {
+                "loose title": not whole.title.exact,
+                "in passing": role == "next" and _is_in_passing(whole),
+                "finished part": whole.is_buried,
+                "outdated": is_older,
+                "written last": is_last and (len(parts) > 2 or whole.is_buried),
+            },
         )
         found.append(
             Candidate(sorted(items, key=lambda item: item.block.line), reasons, tuple(lists))
@@ -118,10 +124,12 @@ def _marked_in(scope: Collector, role: Role, kind: FileKind, words: Vocabulary) 
         ):
             continue
         texts = found.block.cells or (found.text,)
-        reasons = (
+        reasons = _reasons(
             "unmarked" if found.form == "unmarked" else "marked",
-            *["flagged"] * (role == "next" and any(map(words.is_flagged, texts))),
-            *["folded away"] * (found.block.line in scope.folded_lines),
+            {
+                "flagged": role == "next" and any(map(words.is_flagged, texts)),
+                "folded away": found.block.line in scope.folded_lines,
+            },
         )
         groups.setdefault(reasons, []).append(found)
     return [Candidate(items, reasons) for reasons, items in groups.items()]
@@ -154,9 +162,8 @@ def _sentences(labelled: Labelled, lists: Sequence[Candidate]) -> Iterator[Candi
             mention and mention.is_plain and (stands_apart or block in peers[-_CLOSING_BLOCKS:])
         )
         is_alone = len({each.text for each in found}) == 1
-        yield Candidate(
-            found[:_MOST_MENTIONS], ("sentence", *["in passing"] * (not (is_plain and is_alone)))
-        )
+        reasons = _reasons("sentence", {"in passing": not (is_plain and is_alone)})
+        yield Candidate(found[:_MOST_MENTIONS], reasons)
 
 
 def _focus(labelled: Labelled, lists: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -174,7 +181,7 @@ def _focus(labelled: Labelled, lists: Sequence[Candidate]) -> Iterator[Candidate
             words.statuses.of_line(found.text) == "done" and not words.mentions(found.text, "ready")
         )
         if (is_focus or is_flagged) and not is_over and (is_ready or is_flagged or not lists):
-            reasons = ("focus", *["ready"] * is_ready, *["flagged"] * is_flagged * (not is_ready))
+            reasons = _reasons("focus", {"ready": is_ready, "flagged": is_flagged and not is_ready})
             yield Candidate([found._replace(role="next", form="guess", role_list=None)], reasons)
             return
 

@@ -97,7 +97,8 @@ class Collector:
                 self._visit_table(block, within)
             elif (title := self.titles.read(block, within)).meaning in ("aside", "avoid"):
                 self.asides.append(block)
-                self.dead_ends += [block] * (title.meaning == "avoid")
+                if title.meaning == "avoid":
+                    self.dead_ends.append(block)
             elif title.meaning in ROLE_OF:
                 self._visit_home(block, title, within)
             elif block.kind == "section":

@@ -27,7 +27,7 @@ def _names(path: str, name: str) -> bool:
 
 
 def _anywhere(name: str) -> tuple[str, str]:
-    file = ":(glob)**/" + "".join("\\" * (each in "*?[\\") + each for each in name)
+    file = ":(glob)**/" + "".join(("\\" if each in "*?[\\" else "") + each for each in name)
     return file, f"{file}/**"
 
 

@@ -98,7 +98,9 @@ def _is_the_object(before: str, after: str, is_plan: bool) -> bool:
     if re.match(f"{_MORE_FILES}(?:{later_verbs})", after):
         return True
     clause = re.split(_CLAUSE_START, before + "§")[-1]
-    verbs = [(_MOVING, _INSIDE), (_REMOVING, _RELATED)] + [(_CREATING, _RELATED)] * is_plan
+    verbs = [(_MOVING, _INSIDE), (_REMOVING, _RELATED)]
+    if is_plan:
+        verbs.append((_CREATING, _RELATED))
     for verb, other_object in verbs:
         _, *rest = re.split(verb, clause)
         if rest and not re.search(other_object, re.sub(_REFERENCES, "", rest[-1])):
