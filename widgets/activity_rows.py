@@ -5,12 +5,11 @@ from datetime import datetime
 
 from journal.repo.git.model import ChangedFile, RecentCommit
 from journal.sessions.model import PERSON, Event, LiveSession
-from journal.status.model import DiffLine, LastWords, Status
+from journal.status.model import LastWords, Status
 from journal.text.moments import at_epoch, clock, short_day, written_ago
 from journal.text.plain import counted
 from widgets.clock_out_rows import outcome_span
 from widgets.rows import Fold, Row, View, first_few, heading_row, text_row
-from widgets.text_rows import diff_rows
 from widgets.tones import Spans
 
 _MOST_CHANGES = 500
@@ -138,16 +137,3 @@ def lately_rows(status: Status, current: datetime) -> list[Row]:
             rows.append(events.pop(0)[1])
         rows.append(_commit_row(commit, current))
     return rows + [row for _, row in events]
-
-
-def numbered_diff_rows(lines: Sequence[DiffLine]) -> list[Row]:
-    """Each row's target is its line in the file."""
-    digits = len(str(lines[-1].number)) if lines else 0
-    rows = []
-    for at, (line, row) in enumerate(
-        zip(lines, diff_rows(each.text for each in lines), strict=True)
-    ):
-        number = line.number if line.text[:1] in ("+", " ") else ""
-        prefix = ((f"{number:>{digits}} ", "faint"), *row.prefix)
-        rows.append(row._replace(prefix=prefix, key=at, target=line.number))
-    return rows

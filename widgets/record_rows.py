@@ -179,4 +179,4 @@ def story_rows(story: Sequence[Mention], current: datetime) -> list[Row]:
         for kind, mentions in groupby(story, lambda mention: mention.kind)
         for row in section(f"{kind.capitalize()}s", [_mention_row(m, current) for m in mentions])
     ]
-    return trimmed(rows) or [text_row("No decision, dead end or session names this file.", "dim")]
+    return trimmed(rows) or [text_row("Nothing in the journal names this file.", "dim")]

@@ -1,28 +1,25 @@
 """The timeline of sessions, and one session in full."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from typing import overload
 
+from rich.cells import set_cell_size
+
 from journal.evidence import Evidence
 from journal.handoffs.model import Handoff
-from journal.history.model import Link
-from journal.history.record_text import outcome, session_facts
-from journal.repo.git.model import CommitDetail
+from journal.history.model import Link, StoryLine
+from journal.history.record_text import session_facts
 from journal.sessions.model import Session
 from journal.status.model import Status
 from journal.text.moments import clock, epoch, id_moment
-from journal.text.plain import counted
+from journal.text.plain import clip
+from journal.vendors import VENDORS
 from widgets.links import bullet_rows, caption_row, change_rows, fact_rows, link_row
-from widgets.rows import BLANK, Row, heading_row, section, text_row, trimmed
-from widgets.text_rows import diff_rows, inline
-from widgets.tones import Spans, evidence_span
-
-_ORIGINS = {
-    Evidence.INFERRED: "from commits and the progress file",
-    Evidence.OBSERVED: "nobody clocked out",
-    Evidence.CLAIMED: "the summary is its author's word",
-}
+from widgets.rows import BLANK, Row, section, text_row, trimmed
+from widgets.story_rows import story_rows
+from widgets.text_rows import inline
+from widgets.tones import Spans, safe
 
 
 def day_words(moment: datetime | None, today: date) -> str:
@@ -35,7 +32,8 @@ def day_words(moment: datetime | None, today: date) -> str:
 
 def _marks(session: Session, is_roomy: bool) -> Spans:
     if session.evidence is Evidence.INFERRED:
-        return ((f" {session.evidence.label if is_roomy else session.evidence.glyph}", "dim"),)
+        origin = "from commits" if session.commits else "from the log"
+        return ((f" {origin if is_roomy else session.evidence.glyph}", "faint"),)
     results = {check.result for check in session.checks}
     checks = (" ✗", "bad") if "failed" in results else ("", "")
     time = f"{'' if session.seconds is None else clock(session.seconds):>6}"
@@ -43,11 +41,17 @@ def _marks(session: Session, is_roomy: bool) -> Spans:
 
 
 class TimelineRows(Sequence[Row]):
-    """A session is read when its row comes into view. Its day and time are in its id."""
+    """A session is read when its row comes into view. Its day and time need no reading."""
 
     def __init__(
-        self, ids: Sequence[str], read: Callable[[str], Session | None], today: date, width: int
+        self,
+        ids: Sequence[str],
+        read: Callable[[str], Session | None],
+        end_of: Callable[[str], datetime | None],
+        today: date,
+        width: int,
     ) -> None:
+        self._end_of = end_of
         self._ids, self._read, self._today, self._width = ids, read, today, width
 
     def __len__(self) -> int:
@@ -66,12 +70,17 @@ class TimelineRows(Sequence[Row]):
             return Row(((f"⚠ {id} cannot be read", "warn"),), self._when(at, True), (), id, id)
         spans = inline(session.summary or "(no summary)")
         prefix = self._when(at, "T" in session.ended)
+        who = set_cell_size(clip(safe(session.actor).partition(" ")[0], 8), 9)
+        if self._width >= 60:
+            prefix += ((who, "code" if session.actor in VENDORS else "dim"),)
+        elif session.actor in VENDORS:
+            prefix += (("▒ ", "code"),)
         return Row(spans, prefix, _marks(session, self._width >= 56), id, id)
 
     def _when(self, at: int, has_time: bool) -> Spans:
-        moment = id_moment(self._ids[at])
+        moment = self._end_of(self._ids[at])
         day = day_words(moment, self._today)
-        is_first = not at or day != day_words(id_moment(self._ids[at - 1]), self._today)
+        is_first = not at or day != day_words(self._end_of(self._ids[at - 1]), self._today)
         if self._width < 50:
             short = f"{moment:%m-%d}" if moment else "  ·  "
             return ((f"{short} ", "heading") if is_first else ("    │ ", "faint"),)
@@ -89,65 +98,38 @@ def _revision_rows(session: Session, handoffs: Sequence[Handoff]) -> list[Row]:
     ]
 
 
-def _failure_rows(session: Session, status: Status) -> list[Row]:
+def _failure_rows(ids: Sequence[str], status: Status) -> list[Row]:
     known = {failure.id: failure for failure in status.failures}
     return [
         link_row(((known[id].headline, ""),), Link("failure", id), (("✗ ", "bad"),))
         if id in known
         else text_row(f"✗ {id}, which was not kept", "dim")
-        for id in session.failures
+        for id in ids
     ]
-
-
-def _commit_rows(session: Session, subjects: Mapping[str, str] | None) -> list[Row]:
-    return [
-        link_row((((subjects or {}).get(commit, ""), ""),), Link("commit", commit), label)
-        if subjects is None or commit in subjects
-        else Row((("not in this clone: rebased, squashed or not fetched", "dim"),), label)
-        for commit in session.commits
-        for label in [((f"{commit[:7]} ", "code"),)]
-    ]
-
-
-def _evidence_rows(session: Session) -> list[Row]:
-    looks = {"passed": "good", "failed": "bad"}
-    checks = [
-        Row(
-            ((f"{c.name} ", ""), (f"{c.result} {c.count_text}".strip(), looks.get(c.result, "dim")))
-        )
-        for c in session.checks
-    ]
-    commands = [
-        Row(((run.command, "code"), (f"  {outcome(run)}", "bad" if run.exit_code else "dim")))
-        for run in session.commands
-    ]
-    return section("Checks", checks, Evidence.CLAIMED.label) + section("Commands", commands)
 
 
 def session_rows(
-    session: Session, status: Status, subjects: Mapping[str, str] | None = None, unmerged: str = ""
+    session: Session, status: Status, story: Sequence[StoryLine] = (), unmerged: str = ""
 ) -> list[Row]:
-    """`subjects` are those of the commits that still exist; None until git has answered."""
-    origin = Row((evidence_span(session.evidence), (f": {_ORIGINS[session.evidence]}", "dim")))
+    """Show its summary, its story, and then what it left behind."""
     facts = dict(session_facts(session, unmerged))
     head = [facts.pop(label) for label in ("when", "who", "branch") if label in facts]
-    decisions = [link_row(inline(title), Link("decision", title)) for title in session.decisions]
-    done = [text for text in session.done if text not in (subjects or {}).values()]
+    if session.evidence is Evidence.INFERRED:
+        head.append("from commits" if session.commits else "from the progress file")
+    linked = {line.link.id for line in story if line.link}
+    failures = [id for id in session.failures if id not in linked]
     files = [link_row(((file, ""),), Link("file", file, 1)) for file in session.files]
     return trimmed(
         [
             caption_row(session.summary or "(no summary)"),
             text_row(" · ".join(head), "dim"),
-            origin,
             BLANK,
-            *section("Done", bullet_rows(done, "☑", "dim")),
-            *section("Decisions", decisions),
+            *story_rows(story),
+            *([BLANK] if story else []),
             *section("Handoffs", _revision_rows(session, status.handoffs)),
-            *section("Failures", _failure_rows(session, status)),
-            *section("Commits", _commit_rows(session, subjects)),
+            *section("Failures", _failure_rows(failures, status)),
             *section("Blockers", bullet_rows(session.blockers, "!", "warn")),
             *section("Next", bullet_rows(session.next, "→")),
-            *_evidence_rows(session),
             *section(
                 f"Changes to {session.progress_file or status.lead.file}",
                 change_rows(session.progress_diff),
@@ -161,23 +143,3 @@ def session_rows(
 def session_link(session: Session, today: date) -> Row:
     day = f"{day_words(id_moment(session.id), today):<11}"
     return link_row(inline(session.summary), Link("session", session.id), ((day, "dim"),))
-
-
-def commit_rows(commit: CommitDetail) -> list[Row]:
-    subject, author, *body = f"{commit.message}\n".split("\n", 2)
-    rows = [caption_row(subject), text_row(author, "dim")]
-    rows += [text_row(line) for line in "".join(body).rstrip().split("\n")]
-    rows += [BLANK] * bool("".join(body).strip())
-    for path, added, removed in commit.files:
-        counts = ((f"{f'+{added}':>5}", "good"), (f"{f'-{removed}':>6}  ", "bad"))
-        rows.append(Row(((path, ""),), counts))
-    in_header = False
-    for line in commit.diff:
-        if line.startswith("diff --"):
-            rows += [BLANK, heading_row(line.rpartition(" b/")[2])]
-        in_header = line.startswith("diff --") or (in_header and not line.startswith("@@"))
-        if not (in_header and line.startswith(("diff ", "index ", "--- ", "+++ "))):
-            rows += diff_rows([line])
-    if commit.left_out:
-        rows += [BLANK, text_row(f"{counted(commit.left_out, 'more line')}: see `git show`", "dim")]
-    return rows

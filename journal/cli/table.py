@@ -32,7 +32,7 @@ COMMANDS = {
         ("log", "history", "list past sessions"),
         ("show", "history", "show a session or any other record"),
         ("search", "history", "search every kind of record"),
-        ("why", "why", "show the decisions, dead ends and sessions behind a file"),
+        ("why", "why", "show what was decided, ruled out and done in a file"),
         ("stats", "history", "show time, checks and repeated failures"),
         ("handoff", "handoffs", "write, revise, resolve or list handoffs"),
         ("note", "notes", "add, confirm, retract or list notes"),

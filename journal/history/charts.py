@@ -102,7 +102,7 @@ _CHARTS = (
 def draw(statistics: Statistics, width: int) -> list[Row]:
     if not statistics.sessions:
         return [[("No session yet, so nothing has been measured.", "quiet")]]
-    inferred = f" ({statistics.inferred} inferred)" if statistics.inferred else ""
+    inferred = f" ({statistics.inferred} from commits)" if statistics.inferred else ""
     time = "time unknown" if statistics.seconds is None else f"{clock(statistics.seconds)} timed"
     untimed = statistics.seconds is not None and statistics.untimed
     rows: list[Row] = [

@@ -50,15 +50,3 @@ def resuming(told: Told) -> Launch:
     if not re.fullmatch(r"\w[\w.-]*", conversation.id):
         raise JournalError(f"{conversation.id!r} is not the id of a conversation. {instead}")
     return Launch((*STORES[conversation.agent].resuming, conversation.id), conversation.folder)
-
-
-def starting(agent: str, brief: str, folder: str, told: Told | None = None) -> Launch:
-    """Start an agent on the brief, and on the conversation `told` if there is one."""
-    task = "Go on with the work in this repository."
-    if told:
-        session = told.session
-        task = (
-            f"Go on with what {session.actor} was doing: {session.summary}\n"
-            f"`journal show {session.id}` tells what it tried."
-        )
-    return Launch((*STORES[agent].starting, f"{task}\n\n{brief}".replace("\0", "")), folder)

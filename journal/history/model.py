@@ -32,7 +32,7 @@ class Hit(NamedTuple):
 class Link(NamedTuple):
     """Where a row leads."""
 
-    kind: str  # a kind of record, "record" for any, or: commit, file, diff, why, revision
+    kind: str  # a kind of record, "record" for any, or: commit, file, why, revision
     id: str  # an id, a hash or a path; for a revision, its handoff's topic
     number: int = 0  # a file's line, or a revision's place in its history
 
@@ -73,6 +73,21 @@ class Day(NamedTuple):
     sessions: int
     seconds: int | None  # None: none of its sessions was timed
     untimed: int
+
+
+class WeekDay(NamedTuple):
+    day: date
+    own: tuple[tuple[float, float], ...]  # the times in which the user was clocked in
+    agents: tuple[tuple[float, float], ...]
+    marks: tuple[tuple[float, float], ...]  # the ends of all other sessions
+    seconds: int  # of the user and the agents together
+    steps: int
+    commits: int
+    latest: str  # the id of its last session
+
+
+class Week(NamedTuple):
+    days: tuple[WeekDay, ...]  # from Monday
 
 
 class CheckTrend(NamedTuple):

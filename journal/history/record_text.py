@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from journal.evidence import Evidence
 from journal.handoffs.model import Handoff, RevisionChange
 from journal.history.model import StoryLine
 from journal.sessions.model import CONTRACT_WORDS, CommandOutcome, Session
@@ -39,11 +40,11 @@ def session_facts(session: Session, unmerged: str = "") -> list[tuple[str, str]]
         ("branch", f"{unmerged} (not merged here)" if unmerged else session.branch),
         ("record", session.where),
         ("time", clock(session.seconds)),
-        ("warm-up", f"{minutes(warm_up)} until the first change" if warm_up is not None else ""),
+        ("changes", f"began after {minutes(warm_up)}" if warm_up is not None else ""),
         ("scope", CONTRACT_WORDS.get(session.contract, "")),
         ("unattributed", ", ".join(session.unattributed)),
         ("id", session.id),
-        ("agent's id", session.conversation),
+        ("agent id", session.conversation),
     ]
     return [(label, value) for label, value in facts if value]
 
@@ -54,9 +55,11 @@ def _story_section(story: Sequence[StoryLine]) -> str:
 
 
 def session_text(session: Session, unmerged: str = "", story: Sequence[StoryLine] = ()) -> str:
-    facts = [("evidence", session.evidence.label), *session_facts(session, unmerged)]
+    facts = session_facts(session, unmerged)
+    if session.evidence is Evidence.INFERRED:
+        facts.insert(0, ("from", "commits" if session.commits else "the progress file"))
     checks = [
-        " ".join(filter(None, (f"{check.name}:", check.result, check.count_text, "(claimed)")))
+        " ".join(filter(None, (f"{check.name}:", check.result, check.count_text)))
         for check in session.checks
     ]
     return (
@@ -78,7 +81,7 @@ def session_text(session: Session, unmerged: str = "", story: Sequence[StoryLine
 
 def handoff_text(handoff: Handoff, changes: Sequence[RevisionChange]) -> str:
     stale = f": {handoff.stale}" if handoff.stale else ""
-    text = f"Handoff {handoff.topic} ({handoff.standing}{stale}; claimed)\n{handoff.description}\n"
+    text = f"Handoff {handoff.topic} ({handoff.standing}{stale})\n{handoff.description}\n"
     text += f"\n{handoff.body.strip()}\n" + list_section("Links", handoff.links)
     text += list_section("Revisions", [f"{when(at)} {why}" for at, why in handoff.revisions])
     for change in changes:

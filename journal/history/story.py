@@ -10,18 +10,24 @@ from journal.history.model import Link, StoryLine
 from journal.history.timeline import Timeline
 from journal.repo.git.commits import commits_named
 from journal.repo.workspace import Workspace
-from journal.sessions.model import SHOWS_PASSES, Event, Session
+from journal.sessions.model import SHOWS_PASSES, Event, LiveSession, Session
 from journal.sessions.unshared import events_of
-from journal.stores.conversations import open_stores
-from journal.text.moments import epoch
+from journal.stores.conversations import PATIENCE, open_stores, recent_conversations
+from journal.stores.sessions import key_of
+from journal.text.moments import epoch, now, stamp
 from journal.text.plain import some
 from journal.text.shell_commands import before_filters, commits_in, may_run_tests
 
 _GIVEN = ("took up", "ticked", "decided", "ruled out")
 
 
-def _events(timeline: Timeline, session: Session) -> list[Event]:
+def _with_stores(told: list[Event], own: Iterable[Event]) -> list[Event]:
     """A store has all that hooks saw and more, but not what was given to the journal."""
+    kinds = {event.kind for event in told}
+    return [*told, *(event for event in own if event.kind not in kinds)]
+
+
+def _events(timeline: Timeline, session: Session) -> list[Event]:
     workspace, told = timeline.workspace, timeline.told.get(session.id)
     records = told.records if told else (session,)
     own = [
@@ -29,12 +35,10 @@ def _events(timeline: Timeline, session: Session) -> list[Event]:
     ]
     if not (told and (stores := open_stores(workspace))):
         return own
-    kept = stores.ask(lambda digest: list(digest.events(told.conversation.key)))
-    events = [each.event for each in kept if told.after < each.event.at <= told.until]
-    kinds = {event.kind for event in events} if not told.conversation.is_gone else set()
     if told.conversation.is_gone and any(event.kind not in _GIVEN for event in own):
         return own
-    return [*events, *(event for event in own if event.kind not in kinds)]
+    events = stores.events(told.conversation)
+    return _with_stores([event for event in events if told.after < event.at <= told.until], own)
 
 
 def _command(workspace: Workspace, event: Event) -> StoryLine:
@@ -54,7 +58,7 @@ def _line(workspace: Workspace, event: Event) -> StoryLine | None:
     if event.kind == "command":
         return _command(workspace, event)
     if event.kind in ("edit", "change"):
-        return StoryLine(event.at, "edited", event.text, link=Link("why", event.text))
+        return StoryLine(event.at, "edited", event.text)
     if event.kind == "decided":
         return StoryLine(event.at, "decided", event.text, link=Link("decision", event.text))
     if event.kind in ("asked", "said", *_GIVEN) and event.text:
@@ -95,7 +99,7 @@ def _from_record(session: Session, lines: Sequence[StoryLine], end: float) -> It
 
 def _with_errors(workspace: Workspace, session: Session, lines: list[StoryLine]) -> list[StoryLine]:
     """Hooks and checks keep a run's error in the failure memory."""
-    known = read_failures(workspace).records if session.failures else ()
+    known = read_failures(workspace).records if any(line.kind == "failed" for line in lines) else ()
     for number, line in enumerate(lines):
         if line.kind != "failed" or line.detail:
             continue
@@ -116,15 +120,30 @@ def _closing_replies(lines: Iterable[StoryLine]) -> list[StoryLine]:
     return kept[::-1]
 
 
-def read_story(timeline: Timeline, session: Session) -> list[StoryLine]:
-    """List what happened, the oldest first."""
-    workspace, end = timeline.workspace, epoch(session.ended)
-    events = _events(timeline, session)
+def _story(workspace: Workspace, session: Session, events: list[Event]) -> list[StoryLine]:
     lines = list(filter(None, (_line(workspace, event) for event in events)))
     lines = _with_errors(workspace, session, lines)
     lines += _commits(workspace, session, events)
-    lines += list(_from_record(session, lines, end))
+    lines += list(_from_record(session, lines, epoch(session.ended)))
     return _closing_replies(sorted(lines, key=lambda line: line.at))
+
+
+def read_story(timeline: Timeline, session: Session) -> list[StoryLine]:
+    """List what happened, the oldest first."""
+    return _story(timeline.workspace, session, _events(timeline, session))
+
+
+def story_so_far(workspace: Workspace, live: LiveSession) -> list[StoryLine]:
+    """Tell the story of a session that is still open, without waiting for a long first reading."""
+    events = [*(Event(*each) for each in live.session.given), *live.events]
+    commits: tuple[str, ...] = ()
+    stores = open_stores(workspace)
+    for each in recent_conversations(workspace):
+        if stores and key_of(each) == live.session.key:
+            commits = tuple(commit.short for commit in each.commits)
+            events = _with_stores(stores.events(each, PATIENCE), events)
+    session = Session("", started=live.session.started, ended=stamp(now()), commits=commits)
+    return _story(workspace, session, events)
 
 
 def in_short(story: Iterable[StoryLine]) -> list[StoryLine]:

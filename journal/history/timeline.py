@@ -1,7 +1,7 @@
 """Past sessions: records and agents' conversations, and what commits show of the time before."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from heapq import merge
 from itertools import islice
@@ -46,10 +46,16 @@ class Timeline:
     """Knows every session's id and time at once, and opens a file only when asked for it."""
 
     def __init__(
-        self, workspace: Workspace, *, to_share: bool = False, on_reading: OnProgress | None = None
+        self,
+        workspace: Workspace,
+        *,
+        to_share: bool = False,
+        reads_stores: bool = True,
+        on_reading: OnProgress | None = None,
     ) -> None:
         """`on_reading` is told how many bytes of the agents' stores are read."""
         self._on_reading = on_reading
+        self._reads_stores = reads_stores and not to_share
         self._to_share = to_share  # It then has only what an export or a stand-up may hold.
         self.workspace = workspace = WithAbsent(workspace, to_hand_on=to_share)
         self.recorded = session_ids(workspace)
@@ -60,7 +66,7 @@ class Timeline:
     @cached_property
     def told(self) -> dict[str, Told]:
         """The sessions that the agents' stores tell of, by their ids. None of them is shared."""
-        found = [] if self._to_share else all_conversations(self.workspace, self._on_reading)
+        found = all_conversations(self.workspace, self._on_reading) if self._reads_stores else []
         if not found:
             return {}
         first = new_id(at_epoch(min(each.started for each in found) - 60), "0")
@@ -74,6 +80,10 @@ class Timeline:
         made = [commit for row in self.told.values() for commit in row.conversation.commits]
         found = inferred_sessions(self.workspace, self.recorded, made, to_share=self._to_share)
         return {each.id: each for each in found}
+
+    def end_of(self, id: str) -> datetime | None:
+        """Tell when a session ended, without opening its file."""
+        return id_moment(self._place(id))
 
     def _place(self, id: str) -> str:
         """Give an id that sorts by the session's end."""

@@ -48,6 +48,12 @@ class JournalApp(AppShell):
         if self._on_save:
             self._on_save.notice(self.status.fingerprint)
 
+    def _start_following(self) -> None:
+        from journal.tui.first_reading import read_stores
+
+        super()._start_following()
+        self.run_worker(read_stores(self), name="read_stores")
+
     def watch_status(self) -> None:
         self.show_title()
         self._run_on_save()

@@ -41,6 +41,6 @@ def test_why_gives_the_whole_story(repo):
     repo.journal("note", "add", "It needs no network", "--file", "test_app.py")
     kinds = [each["kind"] for each in repo.json("why", "test_app.py")["mentions"]]
     assert kinds == ["decision", "dead end", "failure", "note", "session"]
-    assert "Dead ends\n  Skipping test_app.py" in repo.journal("why", "test_app.py")
+    assert "Ruled out\n  Skipping test_app.py" in repo.journal("why", "test_app.py")
     assert repo.journal("why", "gone.py") == "The journal says nothing about gone.py.\n"
     assert [repo.run("why", path).code for path in ("../x.py", ".")] == [2, 2]

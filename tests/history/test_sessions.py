@@ -23,7 +23,7 @@ def test_the_first_day_has_a_history_and_reading_it_writes_nothing(veteran):
     found = sessions(veteran)
     assert [each["files"] for each in found] == [["c.py"], ["a.py", "b.py"]]
     assert {(each["evidence"], each["seconds"]) for each in found} == {("inferred", None)}
-    assert "inferred" in veteran.journal("show", found[1]["id"][-4:])
+    assert "from     commits" in veteran.journal("show", found[1]["id"][-4:])
     assert not (veteran.path / ".journal").exists()
 
 

@@ -43,8 +43,8 @@ async def test_search_leads_to_a_wrong_turn_that_the_handoff_no_longer_holds(sto
 async def test_a_session_leads_to_its_decision_and_its_diff_and_back(story):
     async with open_app(story) as app:
         await app.press("s")
-        await app.sees("Filter in the query ›")
-        await app.press("enter", "j", "enter")
+        await app.sees("decided   Filter in SQL", "Filter in the query")
+        await app.press("enter", "j", "j", "enter")
         await app.sees("rows are many", "Decided in")
         await app.press("escape", "j", "enter")
         await app.sees("+ VALUE = 'filtered in the query'")
@@ -58,7 +58,7 @@ async def test_a_decision_and_a_failure_lead_to_their_sessions(story):
         await app.press("2", "enter")
         await app.sees("Decided in", "Fixed the search")
         await app.press("j", "enter")
-        await app.sees("▸ Fixed the search", "not checked")
+        await app.sees("▸ Fixed the search", "took up")
         await app.press("4", "enter")
         await app.sees("Measured the search ›")
         await app.press("j", "enter")
@@ -97,7 +97,7 @@ async def test_only_the_sessions_in_view_are_parsed(repo, monkeypatch):
         await app.sees("Session 599", "1 of 600")
         await app.press("end")
         await app.sees("Session 0")
-    assert len(parsed) < 60
+    assert len(parsed) < 100  # of two screens, and of the two weeks that were drawn
 
 
 @pytest.mark.parametrize("size", SIZES)

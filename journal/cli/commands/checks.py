@@ -156,7 +156,7 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
 
 
 def failures_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "Only an observed pass of the same command resolves a failure."
+    parser.epilog = "Only a pass of the same command resolves a failure."
     parser.add_argument(
         "--dismiss", metavar="ID", help="close one without a pass; it is shown as such"
     )

@@ -22,7 +22,7 @@ def _offer_to_close(call: Call) -> None:
         return
     if call.at_terminal and not call.json:
         say(f"Your session from {live.session.started[:10]} is still open.")
-        if confirms("Close it with what was observed?", is_usual=True):
+        if confirms("Close it with what git shows of it?", is_usual=True):
             say(write(call.workspace, lambda workspace: plan_closing(workspace, live)).label)
     else:
         complain(

@@ -1,26 +1,15 @@
 """`continue`."""
 
-import os
 import shlex
 from argparse import ArgumentParser
 
 from journal.cli.call import Call, Runner, reports
 from journal.cli.waiting import end_waiting
 from journal.errors import UsageError
-from journal.history.continuing import Launch, find_conversation, resuming, starting
+from journal.history.continuing import find_conversation, resuming
 from journal.machine.programs import run_in_terminal
-from journal.repo.workspace import Workspace
-from journal.status.brief.actions import read_brief
+from journal.status.handing_over import from_the_brief
 from journal.stores.agents import STORES
-
-
-def _launch(workspace: Workspace, name: str, agent: str | None) -> Launch:
-    if not agent:
-        return resuming(find_conversation(workspace, name))
-    told = find_conversation(workspace, name) if name else None
-    if told and os.path.isdir(told.conversation.root):
-        workspace = Workspace.find(told.conversation.root)
-    return starting(agent, read_brief(workspace).text, workspace.root, told)
 
 
 def continue_command(parser: ArgumentParser) -> Runner:
@@ -39,7 +28,10 @@ def continue_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> int:
         if call.json and not call.dry_run:
             raise UsageError("--json goes only with --dry-run.")
-        words, folder = _launch(call.workspace, call.args.id, call.args.agent)
+        if call.args.agent:
+            words, folder = from_the_brief(call.workspace, call.args.agent, call.args.id)
+        else:
+            words, folder = resuming(find_conversation(call.workspace, call.args.id))
         if call.dry_run:
             line = f"cd {shlex.quote(folder)} && {shlex.join(words)}"
             call.answer({"command": words, "folder": folder}, line.split("\n"))

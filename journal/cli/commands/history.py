@@ -27,8 +27,9 @@ def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
         if day != last_day:
             yield styled(day if session.ended or session.started else "Undated", "bold")
         last_day = day
+        origin = "from commits" if session.commits else "from the progress file"
         facts = (
-            session.evidence is Evidence.INFERRED and session.evidence.label,
+            session.evidence is Evidence.INFERRED and origin,
             session.actor,
             session.branch,
             session.seconds is not None and clock(session.seconds),
@@ -45,7 +46,9 @@ def _show_reading(done: int, total: int) -> None:
 
 
 def log_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "Sessions from before the first recorded one are inferred, and marked so."
+    parser.epilog = (
+        "Sessions from before the first recorded one are rebuilt from commits, and marked so."
+    )
     parser.add_argument("text", nargs="*", metavar="WORDS", help="only sessions with these words")
     between_days(parser)
     parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")

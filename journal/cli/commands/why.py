@@ -16,7 +16,7 @@ from journal.text.plain import one_line
 
 def _lines(story: list[Mention]) -> Iterator[str]:
     for kind, mentions in groupby(story, lambda mention: mention.kind):
-        yield styled(f"{kind.capitalize()}s", "bold")
+        yield styled("Ruled out" if kind == "dead end" else f"{kind.capitalize()}s", "bold")
         for each in mentions:
             # A decision's own words end with its id and its date.
             source = "" if kind == "decision" else each.id or f"{each.file}:{each.line}"

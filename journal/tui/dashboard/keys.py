@@ -20,6 +20,7 @@ KEYS: list[Binding] = [
     ),
     bind("f", "row('fix')", "fix", "Fix what the warning is about"),
     bind("A", "do('go_to_agent')", "go to agent", "Go to the agent's tmux pane"),
+    bind("R", "row('resume')", "continue", "Resume the conversation in its agent"),
     bind("enter,space", "fold", "open", "Open or close the folded rows"),
     bind("enter", "row('open')", "open", "Open its own screen"),
     bind("enter", "read", "read", "Go to the reader", id="open"),

@@ -1,22 +1,23 @@
-"""The reader's pages for a place in a file, a task, an agent and a commit."""
+"""The reader's pages for a place in a file, a task and an agent."""
 
-from journal.history.links import commit_detail, read_named_file
+from journal.history.links import read_named_file
+from journal.history.story import in_short, story_so_far
 from journal.repo.workspace import Workspace
 from journal.sessions.model import LiveSession
-from journal.status.changes import numbered
 from journal.status.model import Status
 from journal.status.outline import section_at
 from journal.text.moments import age, now
 from journal.text.plain import without_emphasis
 from journal.work.model import WORK_FIELDS, WorkState
-from widgets.activity_rows import event_rows, state_spans, words_rows
-from widgets.code_pages import diff_page
+from widgets.activity_rows import state_spans, words_rows
 from widgets.markdown import file_page
 from widgets.reader import Page, page_of
 from widgets.rows import BLANK, Row, section, text_row
+from widgets.story_rows import story_rows
 from widgets.text_rows import inline
 from widgets.work_rows import field_rows
 
+_LATEST_LINES = 12
 _TODO_MARKS = {"completed": ("☑ ", "good"), "in_progress": ("◐ ", "warn")}
 
 
@@ -52,13 +53,13 @@ def task_page(work: WorkState) -> Page:
     return page_of(f"Notes · {age(work.updated, now())}", rows)
 
 
-def agent_page(status: Status, live: LiveSession) -> Page:
+def agent_page(status: Status, workspace: Workspace, live: LiveSession) -> Page:
     said = words_rows(status.words_of(live.session.id), live.last_message)
     todos = [
         Row(inline(todo.text), (_TODO_MARKS.get(todo.status, ("☐ ", "accent")),))
         for todo in live.todos
     ]
-    events = sorted(event_rows([live], now()), key=lambda pair: -pair[0])
+    story = in_short(story_so_far(workspace, live))
     about = live.asked or live.session.task
     rows = [
         Row(state_spans(live, now())),
@@ -66,13 +67,6 @@ def agent_page(status: Status, live: LiveSession) -> Page:
         BLANK,
         *section("Asked", [text_row(about)] if about else []),
         *section("To do", todos),
-        *section("Lately", [row._replace(most_lines=3) for _, row in events]),
+        *section("Lately", story_rows(story[-_LATEST_LINES:])),
     ]
     return page_of(f"{live.session.actor} · since {age(live.session.started, now())}", rows)
-
-
-def commit_page(workspace: Workspace, commit: str) -> Page:
-    detail = commit_detail(workspace, commit)
-    subject, author, *body = detail.message.rstrip().split("\n")
-    above = [text_row(subject, "bold"), text_row(author, "dim"), *map(text_row, body)]
-    return diff_page(f"Commit {commit}", numbered(detail.diff, left_out=detail.left_out), above)

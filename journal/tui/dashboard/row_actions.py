@@ -3,16 +3,13 @@
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from journal.checks.failures import actions as failures
 from journal.checks.failures.model import Failure
-from journal.checks.failures.store import read_failures
 from journal.decisions.actions import plan_withdrawal
 from journal.decisions.model import Decision
 from journal.errors import Problem
 from journal.evidence import CheckState
 from journal.handoffs.model import Handoff
 from journal.history.model import Link
-from journal.history.show import show
 from journal.progress import actions as steps
 from journal.progress.corrections import plan_hiding
 from journal.progress.dating import LOOKS_DONE
@@ -29,13 +26,15 @@ from journal.status.drift.fixes import plan_dismissal, plan_fix
 from journal.status.drift.records import LOST_RECORD
 from journal.status.model import Finding
 from journal.status.outline import Section
-from journal.stores.failures import settle
+from journal.stores.failures import dismissing
 from journal.text.moments import now
 from journal.tui import forms
 from journal.tui.base.dialogs import Choice
 from journal.tui.base.shell import AppShell
 from journal.tui.checks import check_page
-from journal.tui.dashboard.pages import agent_page, commit_page, place_page, task_page, text_of
+from journal.tui.continuing import resume
+from journal.tui.dashboard.pages import agent_page, place_page, task_page, text_of
+from journal.tui.story_pages import commit_page, session_page
 from journal.work import actions as work
 from journal.work.model import WORK_TEXTS, WorkState
 from widgets.check_rows import FailingTest
@@ -273,15 +272,7 @@ class FailureRow(RowActions[Failure]):
         await self.app.follow(Link("failure", self.record.id))
 
     async def dismiss(self) -> None:
-        def plan(workspace: Workspace) -> Plan:
-            if any(each.id == self.record.id for each in read_failures(workspace).records):
-                return failures.plan_dismissal(workspace, self.record)
-            settle(
-                workspace, self.record.command, is_dismissed=True
-            )  # Only an agent's store has it.
-            return Plan(f"Dismissed: {self.record.headline}")
-
-        await self.app.write(plan)
+        await self.app.write(lambda workspace: dismissing(workspace, self.record))
 
 
 class FindingRow(RowActions[Finding]):
@@ -331,7 +322,7 @@ class FileWarningRow(RowActions[FileWarning]):
 
 class AgentRow(RowActions[LiveSession]):
     def page(self, workspace: Workspace) -> Page:
-        return agent_page(self.status, self.record)
+        return agent_page(self.status, workspace, self.record)
 
 
 class EventRow(RowActions[Event]):
@@ -339,7 +330,7 @@ class EventRow(RowActions[Event]):
         live = next(
             (each for each in self.status.open_sessions if self.record in each.events), None
         )
-        return agent_page(self.status, live) if live else Page()
+        return agent_page(self.status, workspace, live) if live else Page()
 
 
 class SessionRow(RowActions[Session]):
@@ -347,10 +338,16 @@ class SessionRow(RowActions[Session]):
         return self.record.file, 1
 
     def page(self, workspace: Workspace) -> Page:
-        return markdown_page("Last session", show(workspace, self.record.id).text)
+        return session_page(workspace, self.record)
 
     async def open(self) -> None:
         await self.app.follow(Link("session", self.record.id))
+
+    def offers(self, name: str) -> bool:
+        return bool(self.record.conversation) if name == "resume" else super().offers(name)
+
+    async def resume(self) -> None:
+        await resume(self.app, self.record.id)
 
 
 class HandoffRow(RowActions[Handoff]):

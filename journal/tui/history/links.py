@@ -6,45 +6,40 @@ from journal.decisions.actions import find_decision
 from journal.errors import JournalError
 from journal.handoffs.actions import find_handoff
 from journal.handoffs.store import revision_changes
-from journal.history.links import commit_detail, read_named_file
+from journal.history.links import read_named_file
 from journal.history.model import Link
 from journal.history.show import show
 from journal.history.timeline import Timeline
 from journal.repo.workspace import Workspace
-from journal.status.changes import read_diff
 from journal.status.why import file_story
 from journal.text.moments import now
 from journal.tui.base.screen import JournalScreen
 from journal.tui.base.shell import AppShell
 from journal.tui.history.pages import (
     DecisionPage,
-    DiffPage,
     FilePage,
     LinkedPage,
     Page,
+    ReaderPage,
 )
 from journal.tui.history.screen import HistoryScreen
+from journal.tui.story_pages import commit_page
 from widgets.links import record_rows
 from widgets.record_rows import revision_rows, story_rows
-from widgets.session_rows import commit_rows, session_link
+from widgets.session_rows import session_link
 
 _TABS = {"session": "sessions", "handoff": "handoffs", "note": "notes", "failure": "failures"}
 Opener = Callable[[], JournalScreen]
 
 
 def _commit(workspace: Workspace, link: Link) -> Opener:
-    rows = commit_rows(commit_detail(workspace, link.id))
-    return lambda: Page(f"Commit {link.id[:7]}", rows)
+    page = commit_page(workspace, link.id[:7])
+    return lambda: ReaderPage(page)
 
 
 def _file(workspace: Workspace, link: Link) -> Opener:
     file, text = read_named_file(workspace, link.id)
     return lambda: FilePage(file, text, link.number)
-
-
-def _diff(workspace: Workspace, link: Link) -> Opener:
-    lines = read_diff(workspace, link.id)
-    return lambda: DiffPage(link.id, lines)
 
 
 def _why(workspace: Workspace, link: Link) -> Opener:
@@ -81,7 +76,6 @@ def _record(workspace: Workspace, link: Link) -> Opener:
 _OPENERS: dict[str, Callable[[Workspace, Link], Opener]] = {
     "commit": _commit,
     "file": _file,
-    "diff": _diff,
     "why": _why,
     "revision": _revision,
     "decision": _decision,

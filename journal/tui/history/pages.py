@@ -12,11 +12,10 @@ from journal.history.links import read_named_file
 from journal.history.model import Link
 from journal.repo.plan import Plan
 from journal.repo.plan_text import plan_diff
-from journal.status.changes import read_diff
-from journal.status.model import DiffLine, Status
+from journal.status.model import Status
 from journal.tui.base.screen import BACK, HELP, JournalScreen, bind
 from journal.tui.forms import ask_for_decision
-from widgets.activity_rows import numbered_diff_rows
+from widgets import reader
 from widgets.decision_rows import detail_rows
 from widgets.line_list import LineList
 from widgets.links import caption_row, link_row
@@ -43,6 +42,25 @@ class Page(JournalScreen):
 
     def on_mount(self) -> None:
         self.text.show(self._rows)
+
+
+class ReaderPage(JournalScreen):
+    """The reader, as large as the terminal."""
+
+    DEFAULT_CSS = "ReaderPage > Reader { height: 1fr; }"
+    BINDINGS: ClassVar[list[BindingType]] = [BACK, HELP]
+
+    def __init__(self, page: reader.Page) -> None:
+        super().__init__()
+        self._reader = reader.Reader()
+        self._page = page
+
+    def compose(self) -> ComposeResult:
+        yield self._reader
+        yield self.footer
+
+    def on_mount(self) -> None:
+        self._reader.show(self._page)
 
 
 class LinkedPage(Page):
@@ -84,43 +102,6 @@ class FilePage(Page):
         await self.journal.edit(self._file, line if isinstance(line, int) else 1)
         if found := await self.journal.attempt(lambda ws: read_named_file(ws, self._file)):
             self.text.show(source_rows(found[1]))
-
-
-class DiffPage(Page):
-    """A file's uncommitted changes, as they are now."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bind("e", "edit", "edit", "Open $EDITOR at this line"),
-        bind("W", "why", "why", "Show the decisions and dead ends behind this file"),
-        BACK,
-        HELP,
-    ]
-
-    def __init__(self, file: str, lines: Sequence[DiffLine]) -> None:
-        super().__init__(file, self._rows_of(lines))
-        self._file = file
-        self._first_change = next((at for at, line in enumerate(lines) if line.is_change), 0)
-
-    @staticmethod
-    def _rows_of(lines: Sequence[DiffLine]) -> list[Row]:
-        return numbered_diff_rows(lines) or [text_row("No line differs from the commit.", "dim")]
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.text.select, self._first_change)
-
-    def show_status(self, status: Status) -> None:
-        self.run_worker(self._read_again(), exclusive=True)
-
-    async def _read_again(self) -> None:
-        if (lines := await self.journal.attempt(lambda ws: read_diff(ws, self._file))) is not None:
-            self.text.show(self._rows_of(lines))
-
-    async def action_edit(self) -> None:
-        line = self.text.target
-        await self.journal.edit(self._file, line if isinstance(line, int) else 1)
-
-    async def action_why(self) -> None:
-        await self.journal.follow(Link("why", self._file))
 
 
 def _decision_rows(decision: Decision, sessions: list[Row]) -> list[Row]:
