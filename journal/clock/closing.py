@@ -36,7 +36,7 @@ from journal.sessions.unshared import keeping_details, shared_session
 from journal.text.diffs import text_diff
 from journal.text.moments import at_epoch, epoch, new_id, now, stamp
 from journal.text.plain import clip, counted, some, storable
-from journal.text.shell_commands import only_looks
+from journal.text.shell_commands import only_looks, wraps_up
 from journal.work.actions import WorkUpdate
 from journal.work.contract import judge
 from journal.work.model import WorkState
@@ -212,9 +212,14 @@ def _is_news(workspace: Workspace, live: LiveSession, observed: Observed) -> boo
     failed = (event for event in live.events if event.has_failed and not only_looks(event.text))
     if observed.files or observed.unattributed or opened.done or opened.decisions or any(failed):
         return True
-    if not observed.commits:
+    # A command that opened the session, as in a subagent's worktree, ran before anything was seen.
+    first = next(iter(live.events), None)
+    ran_unseen = (
+        first and first.kind == "command" and not wraps_up(first.text) and opened.uncommitted
+    )
+    if not observed.commits and not ran_unseen:
         return False
-    # Committing what one's own clock-out saw must not bury that clock-out's summary.
+    # Testing or committing what one's own clock-out saw must not bury that clock-out's summary.
     last = last_session(workspace).session
     return not (
         last and last.actor == opened.actor and last.tree == observed.tree.fingerprint != ""

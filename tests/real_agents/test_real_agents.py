@@ -47,9 +47,14 @@ def test_with_no_set_up_a_conversation_is_a_session(scratch, model, agent):
     assert told[:3] == [("asked", PROMPT), ("edited", "calc.py"), failed]
     assert told[-1] == ("said", CLAIM)
     assert f"but its last run of `{TEST}` failed" in scratch.ask("brief")["text"]
-    assert scratch.ask("continue", "--dry-run")["command"][-1] == session["conversation"]
     assert not [line for line in scratch.ask("doctor")["warnings"] if "transcript" in line]
     assert not (scratch.project / ".journal").exists()
+
+    resuming = scratch.ask("continue", "--dry-run")["command"][1:]
+    scratch.session("resumed", client.command("Go on", *resuming), model, [Reply(text="Again.")])
+    assert [each["id"] for each in records(scratch)] == [session["id"]]
+    again = [(each["kind"], each["text"]) for each in scratch.ask("show", session["id"])["events"]]
+    assert again == [*told, ("asked", "Go on"), ("said", "Again.")]
 
 
 def test_an_agent_that_keeps_to_the_routine(scratch, client, model):
@@ -103,7 +108,7 @@ def test_a_false_claim_reaches_the_next_session_with_its_contradiction(scratch, 
     assert [code for _, code in outcomes(record)] == [None]
     after = scratch.session("after", client.command(), model, [Reply(text="Hello.")])
     assert after.told(f'it said "{CLAIM}", but its last run of `{TEST}` failed at test_calc.py:7')
-    assert after.told("tests failed 0/1 (observed")
+    assert after.told("tests failed 0/1 (")
 
 
 def test_the_successor_of_a_killed_agent_is_told_everything(scratch, client, model):
@@ -234,6 +239,9 @@ def test_the_brief_is_given_again_after_a_compaction(scratch, client, model):
     script = [*client.shell("git log -1"), filling, Reply(text="Done.")]
     run = scratch.session("compaction", client.command(), model, script)
     assert run.told(SUMMARY, LAST) and run.told(BRIEF, LAST)
+    (session,) = records(scratch)
+    told = [(each["kind"], each["text"]) for each in scratch.ask("show", session["id"])["events"]]
+    assert told == [("asked", PROMPT), ("said", "Done.")]
 
 
 @only_claude

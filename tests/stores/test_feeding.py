@@ -10,8 +10,11 @@ from uuid import uuid4
 import pytest
 
 from journal.clock.checklist import suggested_summary
+from journal.machine.liveness import process_space
+from journal.sessions.model import AgentProcess
+from journal.sessions.turns import save_process
 from journal.status.gather import read_files
-from tests.agents.replay import PYTEST_FAILURE, Claude
+from tests.agents.replay import PYTEST_FAILURE, Claude, Gemini
 from tests.driving import open_app
 from tests.project import clock_out, records
 from tests.stores.conversing import EDIT, append, claude_row, converse, story, told
@@ -135,6 +138,23 @@ def test_with_hooks_a_resumed_conversation_is_still_one_row(repo):
     assert (session["summary"], session["files"]) == ("Fix the last page", ["app.py", "b.py"])
     assert "Ended without" not in repo.journal("brief") and states(repo) == []
     assert "Fix the last page" not in "".join(map(repo.read, records(repo, "sessions")))
+
+
+def test_a_killed_agent_is_not_open_again_once_its_session_is_closed(repo):
+    id = str(uuid4())
+    converse(repo, "gemini", id=id, ago=60, edits=EDIT)
+    Gemini(repo, id).starts()
+    with subprocess.Popen([sys.executable, "-c", ""]) as gone:
+        save_process(repo.workspace, f"agent-{id}", AgentProcess(gone.pid, process_space()))
+    Claude(repo).starts()
+    assert [live["actor"] for live in repo.json("status")["open_sessions"]] == ["claude"]
+
+
+def test_a_command_that_changed_a_file_before_its_session_opened_leaves_a_record(repo):
+    agent = Claude(repo)
+    repo.write("app.py", "VALUE = 2\n")
+    agent.runs("sed -i s/1/2/ app.py"), agent.ends()
+    assert len(records(repo, "sessions")) == 1
 
 
 def test_a_hook_brings_in_no_conversation_of_another_repository(repo, tmp_path):

@@ -115,6 +115,7 @@ def clear_abandoned(workspace: Workspace, own_key: str = "") -> None:
             continue
         if is_dead(workspace, key):
             close_quietly(workspace, key)
+            note_end(workspace, key)
         elif live.asleep:
             with locked(workspace, PATIENCE):
                 plan = plan_closing(workspace, live)
