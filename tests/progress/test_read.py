@@ -429,3 +429,19 @@ def test_a_paragraph_about_finished_work_is_no_step():
         "- **Day 3** — ✅ done: the liner.\n- **Day 4** — the pump.\n"
     )
     assert texts(read_progress(text), "next") == ["**Day 4** — the pump."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "### Task Workflow Guidelines\n1. **Open:** Planned\n2. **In Progress:** Being worked on\n",
+        "## In progress\n- 🟢 Level 0 complete! (100% exam)\n",
+    ],
+)
+def test_a_rule_of_the_house_or_a_finished_level_is_not_under_way(text):
+    assert read_progress(f"# Notes\n{text}").open_items() == ()
+
+
+def test_work_under_way_beside_the_steps_needs_no_warning():
+    progress = read_progress("## In progress\n- Liner\n## Next steps\n- Party\n")
+    assert (progress.next_is_clear, progress.warnings) == (False, ())

@@ -12,7 +12,7 @@ _BOXES = {" ": "todo", "!": "blocked", "?": "todo", **dict.fromkeys("~/>-", "doi
 # "Schema definition completed", but not "Get the schema completed" or "Half completed".
 # "Fixed header overlaps" is an issue, so the word must follow a time stamp, or shout.
 _SAYS_FIXED = r"^\[\d[^\]]{6,24}\][ -]+(?:Fixed|Resolved) |[—–(:-] ?\**(?:FIXED|RESOLVED)\b"
-_OPENS_WITH_A_TICK = r"(?i)\*\*[^*]{1,200} is ✅ (?:complete|done)\.?\*\*"
+_OPENS_WITH_A_TICK = r"(?i)\*\*[^*]{1,200} is ✅ (?:complete|done)\.?\*\*|🟢 [^.]{1,60} complete\b"
 _SAYS_COMPLETED = (
     r"(?i)(?!ensur|get|mark|hav)(?:(?!not |half |be |\w+ly |almost )[\w-]+ ){2,6}completed"
 )

@@ -128,7 +128,8 @@ def _owners_text(document: ProgressDocument) -> Progress:
 
 
 def _several_lists(rivals: Sequence[ListItem]) -> list[str]:
-    if len({found.text for found in rivals}) < 2:
+    """Work under way beside one list of steps is usual, and needs no warning."""
+    if len({found.text for found in rivals if found.role != "doing"}) < 2:
         return []
     lines = name_lines({found.block.line for found in rivals})
     return [f"No single next step is clear. The candidates are on {lines}. {HOW_TO_SETTLE}"]

@@ -86,7 +86,8 @@ LANGUAGE = Language(
         "log": "session log|session history|work log|progress log|change log|changelog|"
         "activity log|development log|dev log|update log|previous sessions|session notes|"
         "revision history",
-        "aside": "template|yyyy|next session startup|next session start checklist|"
+        "aside": "template|yyyy|workflow guidelines|next session startup|"
+        "next session start checklist|"
         "next session reading|session startup|session start checklist|startup checklist|"
         "startup routine|startup path|reading order|read first|how to use this|how to update|"
         "acceptance criteria|definition of done|done criteria|success criteria|exit criteria|"
