@@ -138,7 +138,7 @@ def add_repository(
     status = status._replace(
         drift=find_drift(workspace, status, tree),
         open_sessions=every_open,
-        failures=with_agents_failures(workspace, failures).records,
+        failures=with_agents_failures(workspace, failures, for_status=True).records,
         last_conversation=last_conversation(workspace, status),
     )
     return status._replace(

@@ -83,6 +83,13 @@ class Kept(NamedTuple):
     failure: str = ""  # how that run failed, as JSON
 
 
+class Run(NamedTuple):
+    at: float
+    command: str
+    failure: str  # as JSON; empty if it passed
+    conversation: str
+
+
 def _encoded(path: str) -> bytes:
     """A path need not be valid text."""
     return os.fsencode(path)
@@ -178,11 +185,11 @@ class Digest:
         query = "SELECT DISTINCT transcript FROM events WHERE kind NOT IN ('place', 'title')"
         return {os.fsdecode(path) for (path,) in self._run(query)}
 
-    def runs(self) -> list[tuple[float, str, str]]:
-        """List the latest runs of tests, oldest first: time, command and failure."""
-        query = """SELECT at, run, failure FROM events WHERE run != '' AND at > 0
+    def runs(self) -> list[Run]:
+        """List the latest runs of tests, oldest first."""
+        query = """SELECT at, run, failure, conversation FROM events WHERE run != '' AND at > 0
             ORDER BY at DESC LIMIT ?"""
-        return self._run(query, (_MOST_RUNS,)).fetchall()[::-1]
+        return list(map(Run._make, self._run(query, (_MOST_RUNS,))))[::-1]
 
     def settled(self) -> list[tuple[str, float, bool]]:
         return self._run("SELECT * FROM settled").fetchall()

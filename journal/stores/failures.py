@@ -13,7 +13,7 @@ from journal.checks.store import read_results
 from journal.repo.model import Listing
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
-from journal.stores.conversations import PATIENCE, open_stores
+from journal.stores.conversations import PATIENCE, open_stores, recent_conversations
 from journal.text.moments import at_epoch, epoch, now, stamp
 
 if TYPE_CHECKING:
@@ -22,45 +22,51 @@ if TYPE_CHECKING:
 _BY_A_PASS, _BY_HAND = "it passed", "by hand, without a pass"
 
 
-def _from_digest(workspace: Workspace, digest: "Digest") -> Iterator[Failure]:
+def _from_digest(workspace: Workspace, digest: "Digest", *, for_status: bool) -> Iterator[Failure]:
     runs = digest.runs()
-    if not any(failure for _, _, failure in runs):
+    if for_status:
+        here = {each.key for each in recent_conversations(workspace) if each.root == workspace.root}
+        runs = [run for run in runs if run.conversation in here]
+    failed = {run.command: run.at for run in runs if run.failure}
+    if not failed:
         return
-    ends = [(at, command, _BY_A_PASS) for at, command, failure in runs if not failure]
+    ends = [(run.at, run.command, _BY_A_PASS) for run in runs if not run.failure]
     ends += [
         (at, run, _BY_HAND if by_hand else _BY_A_PASS) for run, at, by_hand in digest.settled()
     ]
     passed = (check for check in read_results(workspace, "") if check.result == "passed")
     ends += [(epoch(check.at), check.command, _BY_A_PASS) for check in passed]
-    failed = {command: at for at, command, failure in runs if failure}
     ended = {command: at for at, command, _ in sorted(ends)}
     # Telling two spellings of a command apart is slow, and matters only while one has failed.
     key = cache(command_key) if any(ended.get(c, 0) < at for c, at in failed.items()) else str
     last_end = {key(command): (at, by) for at, command, by in sorted(ends)}
-    for at, command, stored in (run for run in runs if run[2]):
-        *fields, failing = json.loads(stored)
-        closed, by = last_end.get(key(command), (0, ""))
-        yield Failure(*fields)._replace(
-            failing=tuple(failing),
-            seen=(stamp(at_epoch(at)),),
-            closed=stamp(at_epoch(closed)) if closed else "",
-            closed_by=by,
-            dismissed=by == _BY_HAND,
-        )
+    last_pass = max((at for at, _, by in ends if by == _BY_A_PASS), default=0)
+    for run in (run for run in runs if run.failure):
+        *fields, failing = json.loads(run.failure)
+        closed, by = last_end.get(key(run.command), (0, ""))
+        # An agent seldom repeats a narrow run once a wider one passes, so that stays open for ever.
+        if not (for_status and closed < failed[run.command] < last_pass):
+            yield Failure(*fields)._replace(
+                failing=tuple(failing),
+                seen=(stamp(at_epoch(run.at)),),
+                closed=stamp(at_epoch(closed)) if closed else "",
+                closed_by=by,
+                dismissed=by == _BY_HAND,
+            )
 
 
-def _agents_failures(workspace: Workspace, known: Listing[Failure]) -> tuple[Failure, ...]:
-    """Give those from the stores that the journal has not seen for itself."""
-    stores = open_stores(workspace)
-    found = stores.ask(lambda d: list(_from_digest(workspace, d)), PATIENCE) if stores else []
-    ids = {failure.id for failure in known.records}
-    return combine(failure for failure in found if failure.id not in ids)
+def with_agents_failures(
+    workspace: Workspace, known: Listing[Failure], *, for_status: bool = False
+) -> Listing[Failure]:
+    """Add those from the stores that the journal has not seen for itself.
 
-
-def with_agents_failures(workspace: Workspace, known: Listing[Failure]) -> Listing[Failure]:
-    """Add them. Open ones come first, and then the latest."""
-    if not (more := _agents_failures(workspace, known)):
+    With `for_status`, only those of this worktree, and no open one after which other tests passed.
+    """
+    if not (stores := open_stores(workspace)):
         return known
+    found = stores.ask(lambda d: list(_from_digest(workspace, d, for_status=for_status)), PATIENCE)
+    ids = {failure.id for failure in known.records}
+    more = (failure for failure in found if failure.id not in ids)
     return known._replace(records=combine((*known.records, *more)))
 
 

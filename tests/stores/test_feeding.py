@@ -128,6 +128,16 @@ def test_failures_are_remembered_until_a_pass_and_never_published(repo):
     assert statuses() == [("resolved", 3)] and records(repo, "failures") == []
 
 
+def test_the_brief_has_no_failure_of_another_worktree_or_from_before_a_pass(repo, tmp_path):
+    repo.git("worktree", "add", "-q", str(tmp_path / "side"))
+    converse(repo, "claude", commands=[("pytest -k one", 1, PYTEST_FAILURE)])
+    assert "assert 1 == 2" in repo.journal("brief")
+    converse(repo, "claude", ago=900, commands=[("pytest", 0, "3 passed")])
+    converse(repo, "codex", ago=800, commands=FAILS, folder=tmp_path / "side")
+    assert "assert 1 == 2" not in repo.journal("brief")
+    assert [each["status"] for each in repo.json("failures")["failures"]] == ["open", "open"]
+
+
 def test_with_hooks_a_resumed_conversation_is_still_one_row(repo):
     id = str(uuid4())
     converse(repo, "claude", id=id, ago=30, edits=EDIT, last_words="Done.")
