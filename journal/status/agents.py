@@ -108,7 +108,7 @@ def _with_conversations(workspace: Workspace, own: Sequence[LiveSession]) -> Ite
         told = conversations.get(live.session.key)
         yield _caught_up(workspace, live, told) if told else live
     keys = {live.session.key for live in own}
-    for key, conversation in reversed(conversations.items()):
+    for key, conversation in sorted(conversations.items(), key=lambda pair: pair[1].started):
         if key not in keys and _is_running(workspace, conversation):
             yield _as_open(workspace, conversation)
 

@@ -87,6 +87,7 @@ async def test_one_key_resumes_and_another_starts_an_agent(conversed, tmp_path, 
         script = f"#!{sys.executable}\nimport sys\nopen({str(started)!r}, 'w').write(str(sys.argv))"
         (tmp_path / agent).write_text(script)
         (tmp_path / agent).chmod(0o755)
+    record(conversed, "Test User", 9, 10)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.defpath}")
     async with open_app(conversed) as app:
         await app.press("s")

@@ -68,6 +68,7 @@ class SessionsTab(ListTab):
         self._ids: list[str] = []
         self._filter = SessionFilter()
         self._loaded_for: object = None
+        self._has_records_alone = False
         self.week = LineList(id="week", classes="pane")
         self.week.can_focus, self.week.steered, self.week.display = False, True, False
         self.reader = Reader()
@@ -126,6 +127,7 @@ class SessionsTab(ListTab):
         first = None if self._timeline else await journal_of(self).attempt(recorded)
         if first and first.recorded:
             self._show(first, first.recorded)
+            self._has_records_alone = True
         self.list.border_subtitle = plain("reading…")
 
         def matching(workspace: Workspace, on_progress: OnProgress) -> tuple[Timeline, list[str]]:
@@ -140,13 +142,16 @@ class SessionsTab(ListTab):
         if not (found := await with_progress(self.list, matching)):
             return
         self._show(*found)
+        self._has_records_alone = False
         if self.wanted:
             journal_of(self).show_notice(f"There is no session {self.wanted}.")
             self.wanted = ""
             self.action_turn(False)
 
     def _show(self, timeline: Timeline, ids: list[str]) -> None:
-        selected = self.wanted or self.list.target
+        # At the top of the records alone, the cursor goes on to the newest session of all.
+        is_at_top = self.list.cursor <= 0 and self._has_records_alone and not self._in_detail
+        selected = self.wanted or (None if is_at_top else self.list.target)
         # A record may have become part of its conversation's row.
         rows = {r.id: id for id, told in timeline.told.items() for r in told.records}
         selected = rows.get(str(selected), selected)
