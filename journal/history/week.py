@@ -41,9 +41,13 @@ def _day(day: date, sessions: Sequence[Session], user: str) -> WeekDay:
     return WeekDay(day, own, agents, marks, seconds, len(steps), len(commits), latest)
 
 
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
 def read_week(timeline: Timeline, ids: Sequence[str], day: date) -> Week:
     """Sum up the week of a day, from those of these sessions that ended in it or the day after."""
-    monday = day - timedelta(days=day.weekday())
+    monday = monday_of(day)
     after = monday + timedelta(days=8)
 
     def is_near(id: str) -> bool:

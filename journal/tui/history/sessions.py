@@ -3,7 +3,7 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from typing import ClassVar
 
@@ -12,10 +12,10 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from journal.errors import JournalError
-from journal.history.model import SessionFilter, StoryLine, Week
+from journal.history.model import SessionFilter, StoryLine
 from journal.history.story import in_short, read_story
 from journal.history.timeline import OnProgress, Timeline, unmerged_branch
-from journal.history.week import read_week
+from journal.history.week import monday_of
 from journal.notes.actions import plan_note
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
@@ -26,16 +26,17 @@ from journal.tui.base.screen import bind, journal_of
 from journal.tui.continuing import resume, start_afresh
 from journal.tui.history.pages import ReaderPage
 from journal.tui.history.tab import ListTab, in_background, with_progress
+from journal.tui.history.week_pane import WeekPane
 from journal.tui.story_pages import story_page
 from widgets.line_list import LineList
 from widgets.links import caution_rows
 from widgets.reader import Page, Reader, page_of
 from widgets.rows import Row, text_row
 from widgets.session_rows import TimelineRows, session_rows
-from widgets.tones import plain, styled
-from widgets.week_rows import week_legend, week_rows, week_title
+from widgets.tones import plain
 
 _FIRST_SCREEN = 20
+_REREAD_SECONDS = 10
 _QUESTIONS = (
     Question("text", "Words", hint="anywhere in the session"),
     Question("branch", "Branch"),
@@ -50,7 +51,7 @@ class SessionsTab(ListTab):
     IS_FLAT = True
     DEFAULT_CSS = """
     SessionsTab Vertical > .list, SessionsTab Vertical > .detail { height: 1fr; width: 1fr; }
-    SessionsTab #week { height: auto; width: 1fr; }
+    SessionsTab #week { height: 8; width: 1fr; }
     SessionsTab Reader { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -69,12 +70,9 @@ class SessionsTab(ListTab):
         self._filter = SessionFilter()
         self._loaded_for: object = None
         self._has_records_alone = False
-        self.week = LineList(id="week", classes="pane")
-        self.week.can_focus, self.week.steered, self.week.display = False, True, False
+        self.week = WeekPane()
         self.reader = Reader()
         self.reader.can_focus = self.reader.display = False
-        self._week: Week | None = None
-        self._week_of: date | None = None  # the Monday of the week that is shown, or being read
         self._left = Vertical(self.week, self.list, classes="list")
         self._right = Vertical(self.detail, self.reader, classes="detail")
 
@@ -89,7 +87,7 @@ class SessionsTab(ListTab):
         has_both = not self._is_zoomed and (width >= 110 or height >= 40)
         self._left.display = not (is_single and self._in_detail)
         self._right.display = self._in_detail or (has_both and self.list.target is not None)
-        self.week.display = bool(self._week and self._ids) and height >= 20
+        self.week.display = self._day(self.list.target) is not None and height >= 20
         self.reader.display = height >= 20 and self._line is not None
 
     @property
@@ -103,9 +101,11 @@ class SessionsTab(ListTab):
         return target if self._in_detail and isinstance(target, StoryLine) else None
 
     def show_status(self, status: Status) -> None:
-        agents = [live.last_active for live in (*status.open_sessions, *status.worktree_sessions)]
+        # A busy agent must not start each reading anew before the last one has ended.
+        running = (*status.open_sessions, *status.worktree_sessions)
+        agents = [(live.state, live.last_active // _REREAD_SECONDS) for live in running]
         head, entries = status.git and status.git.head, status.progress.entries
-        state = (status.last_session, status.last_conversation, head, entries, agents)
+        state = (status.last_session, head, entries, agents)
         if state != self._loaded_for:
             self._loaded_for = state
             self._load()
@@ -155,7 +155,7 @@ class SessionsTab(ListTab):
         # A record may have become part of its conversation's row.
         rows = {r.id: id for id, told in timeline.told.items() for r in told.records}
         selected = rows.get(str(selected), selected)
-        self._timeline, self._ids, self._week_of = timeline, ids, None
+        self._timeline, self._ids = timeline, ids
         self._draw()
         is_there = isinstance(selected, str) and selected in ids
         self.list.move_to(ids.index(str(selected)) if is_there else 0)
@@ -172,7 +172,6 @@ class SessionsTab(ListTab):
             width = self.list.size.width or self.size.width
             read, end_of = self._timeline.session, self._timeline.end_of
             self.list.show(TimelineRows(self._ids, read, end_of, now().date(), width))
-            self._draw_week()
         elif self._timeline:
             empty = (
                 "No match. esc clears the filter."
@@ -184,33 +183,6 @@ class SessionsTab(ListTab):
     def _day(self, id: object) -> date | None:
         ended = self._timeline.end_of(str(id)) if self._timeline else None
         return ended.date() if ended else None
-
-    def _draw_week(self) -> None:
-        if self._week:
-            rows = week_rows(self._week, self._left.size.width - 5, now().date())
-            self.week.border_title = plain(week_title(self._week, now().date()))
-            self.week.border_subtitle = styled(self.app, week_legend(self._week))
-            self.week.styles.height = len(rows) + 2
-            self.week.show(rows)
-            # Moving the cursor would be taken for a click, and move the list in its turn.
-            keys, day = [row.key for row in rows], self._day(self.list.target)
-            self.week.cursor = keys.index(day) if day and day in keys else -1
-            self.week.refresh()
-        self._arrange()
-
-    def _follow_with_week(self) -> None:
-        """Show the week of the session under the cursor."""
-        timeline, ids, day = self._timeline, self._ids, self._day(self.list.target)
-        if not timeline or not day or self._week_of == day - timedelta(days=day.weekday()):
-            self._draw_week()
-            return
-        self._week_of = day - timedelta(days=day.weekday())
-
-        async def read() -> None:
-            self._week = await journal_of(self).attempt(lambda _: read_week(timeline, ids, day))
-            self._draw_week()
-
-        in_background(self, "week", read)
 
     def on_line_list_moved(self, event: LineList.Moved) -> None:
         if event.source is self.week and self.week.target in self._ids:
@@ -273,7 +245,7 @@ class SessionsTab(ListTab):
 
         def monday(at: int) -> date | None:
             day = self._day(self._ids[at])
-            return day and day - timedelta(days=day.weekday())
+            return day and monday_of(day)
 
         if self._ids:
             weeks = [next(ats) for _, ats in groupby(range(len(self._ids)), monday)]
@@ -291,7 +263,8 @@ class SessionsTab(ListTab):
         if self._ids:
             self.list.border_subtitle = plain(f"{self.list.cursor + 1:,} of {len(self._ids):,}")
         super().show_detail()
-        self._follow_with_week()
+        if self._timeline and (day := self._day(self.list.target)):
+            self.week.follow(self._timeline, self._ids, day)
         self.refresh_bindings()
 
     def sketch(self, target: object) -> list[Row]:
