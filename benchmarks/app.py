@@ -133,11 +133,11 @@ def reader() -> Iterator[Row]:
     for name in "AB":
         repositories.write(code, f"{name}.py", "".join(f"{name}_{n} = 1\n" for n in range(10_000)))
     for what, root, start, words in (
-        ("in a 2 MB file", plan, "Gk", ("Inside B", "Inside A")),
-        ("onto a 10,000-line diff", code, "3j", ("B_1 = 1", "A_1 = 1")),
+        ("in a 2 MB file", plan, "jj", ("Inside B", "Inside A")),
+        ("onto a 10,000-line diff", code, "3jjjjjj", ("B_1 = 1", "A_1 = 1")),
     ):
         with Terminal([programs.journal()], root) as terminal:
-            terminal.shows("Lately")
+            terminal.shows("Last session")
             terminal.rest(3)
             terminal.press(start)
             terminal.shows(words[1])

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from datetime import datetime
 from functools import partial
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from journal.progress.model import Item, Progress, Role, StepSource, source_age
@@ -222,7 +223,11 @@ def progress_rows(status: Status, thread: Thread, view: View) -> list[Row]:
     below = [BLANK, *outline_rows(lead, status, view)] if lead.source.exists else []
     below += other_source_rows(status, thread, view)
     below += warning_rows(status.other_doubts(), view.opened, "progress")
-    steps = step_rows(status, thread, view, max(_FEWEST_STEPS, view.height - len(below) - 3))
+    issues = min(len(status.current_issues()), _FEWEST_ISSUES + 1)
+    room = view.height - len(below) - len(typed) - 2 * issues - 2
+    heights = (1 if len(step.text) < view.width - 2 else 2 for step in _steps(lead))
+    fitting = sum(1 for _ in takewhile(lambda lines: lines <= room, accumulate(heights)))
+    steps = step_rows(status, thread, view, max(_FEWEST_STEPS, fitting))
     if not typed and not thread.step:
         steps = absence_rows(thread) + steps
     return [

@@ -50,6 +50,7 @@ class Reader(Widget, can_focus=True):
         self._scrolled_to: Position | None = None  # None until the user scrolls
         self._drawn: dict[tuple[int, int], list[Spans]] = {}
         self._view: list[Position] = []
+        self._thumb = range(0)
         self._base = Style()
 
     def show(self, page: Page, subject: Hashable = None) -> None:
@@ -124,9 +125,10 @@ class Reader(Widget, can_focus=True):
         self._view = [top]
         for _ in range(self.size.height):
             self._view.append(self._walk(self._view[-1], 1))
+        self._thumb = self._place_thumb()
         return super().render_lines(crop)
 
-    def _thumb(self) -> range:
+    def _place_thumb(self) -> range:
         """The scrollbar counts the page's lines, since how they wrap is not known."""
         first, after, count = self._view[0][0], self._view[-1][0], len(self.page.lines)
         if self._view[0] <= self._walk((0, 0), 0) and after >= count:
@@ -145,5 +147,5 @@ class Reader(Widget, can_focus=True):
         if at in self.page.marked:
             mark, base = ("▎ ", "accent"), base + style_of(self.app, "marked")
         text = Strip(paint(self.app, (mark, *self._lines(at)[offset]), base))
-        edge = paint(self.app, [("▐" if y in self._thumb() else " ", "faint")], self._base)
+        edge = paint(self.app, [("▐" if y in self._thumb else " ", "faint")], self._base)
         return Strip.join([text.adjust_cell_length(width - 1, base), Strip(edge)])

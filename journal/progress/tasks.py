@@ -1,5 +1,6 @@
 """A step and its task are one thing: taking up the one starts the other, and they end together."""
 
+import re
 from collections.abc import Sequence
 
 from journal.errors import JournalError
@@ -20,9 +21,18 @@ def _open_items(sources: Sequence[StepSource]) -> list[Item]:
     return [item for item in merged(sources).open_items() if not item.is_guess]
 
 
+def _may_be(items: list[Item], work: WorkState) -> list[Item]:
+    """Drop the items that lack the task's longest word. Comparing whole names is slow."""
+    if work.step:
+        return items
+    word = max(re.findall(r"[a-z0-9]+", comparable(work.task)), key=len, default="")
+    names = (re.sub("[`*~]", "", f"{item.key} {item.title}".lower()) for item in items)
+    return [i for i, name in zip(items, names, strict=True) if word in name or not name.isascii()]
+
+
 def step_of(sources: Sequence[StepSource], work: WorkState) -> Item | None:
     """The open step that a task is. Of twins, neither is sure enough to be ticked for it."""
-    found = [item for item in _open_items(sources) if item.is_step_of(work)]
+    found = [item for item in _may_be(_open_items(sources), work) if item.is_step_of(work)]
     return found[0] if len(found) == 1 else None
 
 

@@ -16,11 +16,9 @@ from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller
 from journal.text.moments import now
 from journal.text.plain import neutralise
-from journal.tui.base.dialogs import Choice
 from journal.tui.base.screen import BaseScreen
 from journal.tui.base.shell import AppShell
 from journal.tui.dashboard.screen import Dashboard
-from journal.tui.help import explained_keys, help_dialog
 
 if TYPE_CHECKING:
     from journal.tui.on_save import RunsOnSave
@@ -69,11 +67,15 @@ class JournalApp(AppShell):
         self._waits = waits
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        from journal.tui.help import explained_keys
+
         for node, binding, _, help in explained_keys(screen):
             run = partial(self.act, partial(self.run_action, binding.action, node))
             yield SystemCommand(help, f"Key: {self.get_key_display(binding)}", run)
 
     async def action_quit(self) -> None:
+        from journal.tui.base.dialogs import Choice
+
         is_writing = isinstance(self.screen, BaseScreen) and self.screen.has_unsaved_text()
         if is_writing or (self.checks.is_asked_for and len(self.screen_stack) == 1):
             loss = "Discard this text" if is_writing else f"Cancel {self.checks.running}"
@@ -91,6 +93,8 @@ class JournalApp(AppShell):
             return f"{error}\nYou were typing:\n{neutralise(text)}"
 
     def action_help(self) -> None:
+        from journal.tui.help import help_dialog
+
         self.push_screen(help_dialog(self.screen))
 
     async def action_do(self, name: str) -> None:

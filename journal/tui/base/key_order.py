@@ -19,7 +19,6 @@ from textual.binding import ActiveBinding
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import TextArea
 from textual.worker import Worker, get_current_worker
 
 T = TypeVar("T")
@@ -33,6 +32,11 @@ async def _drain(pump: MessagePump) -> None:
     reached = asyncio.Event()
     if pump.is_running and pump.call_later(reached.set):
         await reached.wait()
+
+
+def _is_text_area(widget: Widget | None) -> bool:
+    """It takes enter without a binding. Importing its class would delay the first frame."""
+    return hasattr(widget, "document")
 
 
 class KeyOrder:
@@ -143,7 +147,7 @@ class KeyOrder:
 
     async def _deliver(self, event: events.Key | events.Paste) -> None:
         focused, key = self._app.focused, event.key if isinstance(event, events.Key) else ""
-        is_text = self._continues_text(event) or (isinstance(focused, TextArea) and key == "enter")
+        is_text = self._continues_text(event) or (key == "enter" and _is_text_area(focused))
         bound = None if is_text else self._app.screen.active_bindings.get(key)
         if bound and bound.enabled:
             self._typing_into = None
