@@ -74,3 +74,9 @@ async def open_app(repo, size=(160, 45), **options):
         await app.feed.is_complete.wait()
         await pilot.pause()
         yield Driver(app, pilot)
+
+
+def configure(home, text):
+    """Write the user's own config."""
+    (home / ".config/session-journal").mkdir(parents=True)
+    (home / ".config/session-journal/config.toml").write_text(text, encoding="utf-8")

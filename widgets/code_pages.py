@@ -76,6 +76,9 @@ def code_page(title: str, file: str, text: str, marked: range) -> Page:
 
 
 def diff_page(title: str, lines: Sequence[DiffLine], above: Sequence[Row] = ()) -> Page:
+    for line in lines[:1]:
+        _syntax(language_of(line.file).lower())  # Loading it would otherwise hold up a frame.
+
     def draw(at: int, width: int) -> list[Row]:
         if at < len(above):
             return [above[at]]

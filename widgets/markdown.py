@@ -42,6 +42,7 @@ class Document:
         for first, last, language in fenced_code(self.lines):
             self._code.update(dict.fromkeys(range(first, last), language))
             self._code[first] = self._code[last] = None
+        self._headers: dict[int, int] = {}
         self._wanted_widths: dict[int, list[int]] = {}
 
     def _continues(self, at: int) -> bool:
@@ -79,9 +80,13 @@ class Document:
         return [Row(spans, most_lines=1) for spans in lines_of(row, width)]
 
     def _header(self, at: int) -> int:
-        while at and _is_table_row(self.lines[at - 1]):
-            at -= 1
-        return at
+        """Find the first line of a table. The way there is remembered, since it may be long."""
+        top = at
+        while top not in self._headers and top and _is_table_row(self.lines[top - 1]):
+            top -= 1
+        header = self._headers.get(top, top)
+        self._headers.update(dict.fromkeys(range(top, at + 1), header))
+        return header
 
     def card(self, at: int) -> list[Row]:
         """Draw a table's row as a list of its cells, each under its column's name."""

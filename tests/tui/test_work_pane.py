@@ -1,7 +1,10 @@
 """What WORK shows with no set-up and no clock-in."""
 
 import json
+import shutil
+import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -9,7 +12,7 @@ from journal.machine.user_state import remember_project
 from journal.status import watch_list
 from journal.tui import on_save
 from journal.tui.base import feed
-from tests.driving import open_app
+from tests.driving import configure, open_app
 from tests.project import PYTHON, add_check, records
 
 FAILING = "".join(
@@ -170,7 +173,11 @@ async def test_an_agents_run_is_the_one_test_status_and_a_pass_clears_the_failur
     assert "fails" not in repo.journal("brief")
 
 
-async def test_an_agent_that_waits_in_another_project_rings_once(repo, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("config", "expected"), [("", [1]), ("bell = false", [])])
+async def test_an_agent_that_waits_in_another_project_rings_once(
+    repo, tmp_path, monkeypatch, scratch_home, config, expected
+):
+    configure(scratch_home, config)
     monkeypatch.setattr(feed, "_SLOWEST_ELSEWHERE_SECONDS", 0)
     ledger = type(repo).create(tmp_path / "ledger")
     remember_project(ledger.workspace.root)
@@ -182,7 +189,7 @@ async def test_an_agent_that_waits_in_another_project_rings_once(repo, tmp_path,
         await app.sees("◆ claude in ledger is waiting", "“Which ledger?”")
         repo.append("PROGRESS.md", "4. Rotate the key\n")
         await app.sees("Rotate the key")
-        assert rings == [1]
+        assert rings == expected
 
 
 async def test_the_stand_up_is_copied(repo, monkeypatch):
@@ -214,3 +221,28 @@ async def test_code_is_watched_beside_a_huge_ignored_folder_and_in_many_folders(
         await app.pilot.pause(0.5)
         repo.write(f"z{min(tops - 1, 9)}/src/main.js", "2\n")
         await app.sees("main.js  z")
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+async def test_a_key_goes_to_the_tmux_pane_of_the_agent_that_waits(repo, monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
+        socket = f"{folder}/tmux"
+
+        def tmux(*words):
+            command = ["tmux", "-S", socket, "-f", "/dev/null", *words]
+            return subprocess.check_output(command, text=True).strip()
+
+        tmux("new-session", "-d", "cat")
+        try:
+            pane = tmux("new-window", "-dP", "-F", "#{pane_id}", "cat")
+            monkeypatch.setenv("TMUX", f"{socket},1,0")
+            monkeypatch.setenv("TMUX_PANE", pane)
+            hook(repo, "SessionStart", source="startup")
+            hook(repo, "Stop", last_assistant_message="Which one?")
+            async with open_app(repo) as app:
+                await app.sees("A go to agent")
+                assert tmux("display", "-p", "-t", "0:", "#{pane_id}") != pane
+                await app.press("A")
+                assert tmux("display", "-p", "-t", "0:", "#{pane_id}") == pane
+        finally:
+            tmux("kill-server")

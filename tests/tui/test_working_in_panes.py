@@ -8,7 +8,7 @@ from textual import events
 from journal.machine.user_state import remember_project
 from journal.tui.dashboard import actions, row_actions
 from journal.tui.dashboard.keys import KEYS
-from tests.driving import open_app
+from tests.driving import configure, open_app
 
 
 def next_steps(repo):
@@ -235,11 +235,6 @@ async def test_a_decision_opens_and_is_withdrawn_only_after_asking(repo):
         assert "eprecated" not in repo.read("DECISIONS.md")
         await app.press("enter")
         await app.sees("⊘ Render PDFs")
-
-
-def configure(home, text):
-    (home / ".config/session-journal").mkdir(parents=True)
-    (home / ".config/session-journal/config.toml").write_text(text, encoding="utf-8")
 
 
 async def test_keys_are_remapped_in_the_users_own_config(repo, scratch_home):

@@ -7,7 +7,7 @@ from journal.evidence import check_summary
 from journal.repo.plan import JOURNAL, Change
 from journal.repo.plan_text import change_diff
 from journal.repo.workspace import Workspace
-from journal.text.plain import counted
+from journal.text.plain import counted, some
 from journal.tui.clock_out.checklist import Checklist
 from widgets.clock_out_rows import observed_rows
 from widgets.key_hints import with_keys
@@ -57,8 +57,9 @@ def preview_rows(workspace: Workspace, checklist: Checklist) -> list[Row]:
     sizes = {"commit": len(session.commits), "file": len(session.files)}
     facts = [counted(size, noun) for noun, size in sizes.items() if size] or ["No commit or change"]
     facts += [f"until {request.at:%a %H:%M}"] if request.at else []
+    files = [text_row(some(session.files, 6), "dim")] if session.files else []
     facts += [check_summary(check) for check in ran]
     work = observed_rows(commits, seen.sizes, seen.observed.commands) if seen else []
     return trimmed(
-        [*rows, *section("A record of this session", [text_row(", ".join(facts)), *work])]
+        [*rows, *section("A record of this session", [text_row(", ".join(facts)), *files, *work])]
     )

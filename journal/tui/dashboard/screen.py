@@ -11,7 +11,7 @@ from textual.actions import parse
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from journal.errors import JournalError, Problem
+from journal.errors import FormatError, JournalError, Problem
 from journal.machine.tmux import can_reach
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PERSON, LiveSession
@@ -86,8 +86,9 @@ class Dashboard(JournalScreen):
 
     def _draw(self, *, highlight: bool = False) -> None:
         app, lists = self.journal, self.panes.lists
-        if self.pane not in lists:
-            self.pane, self._zoomed, self._was_moved = lists[0], None, False
+        is_new_layout = self.pane not in lists
+        if is_new_layout:
+            self.pane, self._zoomed = lists[0], None
         self._draw_bar()
         on_save = tuple(check.name for check in app.feed.config.checks if check.on_save)
         view = View(now(), opened=self._opened, running=app.checks.running, on_save=on_save)
@@ -102,7 +103,7 @@ class Dashboard(JournalScreen):
         if self.focused is not self.reader or not self.reader.display:
             self.set_focus(self.pane if self.panes.display else self.reader)
         # Git may name another step as the current one, just after the first frame.
-        if not self._is_settled and not self._was_moved:
+        if is_new_layout or not (self._is_settled or self._was_moved):
             self._select_current_step()
 
     def _select_current_step(self) -> None:
@@ -118,7 +119,9 @@ class Dashboard(JournalScreen):
 
     def _follow_cursor(self) -> None:
         self._load_page()
-        offered = [self.check_action(*_parsed(key.action)) for key in KEYS]
+        offered = [
+            (self.check_action(*parse(key.action)[1:]), self.hides(key.action)) for key in KEYS
+        ]
         if offered != self._offered:  # Textual would rebuild the footer at every move.
             self._offered = offered
             self.refresh_bindings()
@@ -132,7 +135,7 @@ class Dashboard(JournalScreen):
             page = await asyncio.to_thread(
                 self._pinned or self.row.page, self.journal.feed.workspace()
             )
-        except (JournalError, OSError) as error:
+        except (JournalError, FormatError, OSError) as error:
             page = page_of("", [text_row(line, "warn") for line in str(error).splitlines()])
         self.reader.show(page, subject)
 
@@ -271,8 +274,3 @@ class Dashboard(JournalScreen):
             self._choose(stop)
         else:
             self.set_focus(stop)
-
-
-def _parsed(action: str) -> tuple[str, tuple[object, ...]]:
-    _, name, parameters = parse(action)
-    return name, parameters
