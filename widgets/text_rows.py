@@ -91,22 +91,6 @@ def brief_rows(text: str) -> list[Row]:
     return rows
 
 
-def source_rows(text: str) -> list[Row]:
-    """A file as it is, with line numbers. Each row's target is its line's number."""
-    lines = split_lines(text)
-    digits = len(str(len(lines)))
-    seen: dict[str, int] = {}
-    rows = []
-    for number, line in enumerate(lines, 1):
-        tones = "heading" if line.startswith("#") else ""
-        for at in range(0, len(line) or 1, _LONGEST_ROW):
-            part = line[at : at + _LONGEST_ROW]
-            seen[part] = seen.get(part, 0) + 1
-            label = f"{'' if at else number:>{digits}} "
-            rows.append(Row(((part, tones),), ((label, "faint"),), (), (part, seen[part]), number))
-    return rows
-
-
 def diff_rows(lines: Iterable[str]) -> list[Row]:
     rows = []
     for line in lines:

@@ -118,7 +118,7 @@ A search takes 4 ms over 200 products and 2,900 ms over 40,000.
 ## Root causes
 1. {cause}
 
-## Wrong turns
+## What we ruled out
 - A result cache: queries rarely repeat, so it hit 3% of the time.
 {turns}
 ## Implementation plan

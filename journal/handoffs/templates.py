@@ -33,7 +33,7 @@ TEMPLATES = {
     "investigation": (
         ("Diagnosis", "failures checks confirmed"),
         ("Root causes", "hypothesis files"),
-        ("Wrong turns", "ruled_out tried"),
+        ("What we ruled out", "ruled_out tried"),
         ("Implementation plan", "next proof"),
         ("Landmines", "risks assumed"),
     ),

@@ -49,7 +49,7 @@ def plan_use(workspace: Workspace, file: str) -> Plan:
         if isinstance(ignored := section.get("ignore"), list) and file in ignored:
             ignored.remove(file)
 
-    label = f"Decisions now go to {file}" if is_log else f"{file} now leads"
+    label = f"Decisions now go to {file}" if is_log else f"Steps now come from {file}"
     return Plan(label, (changing_config(workspace, use),))
 
 

@@ -185,7 +185,7 @@ def test_only_an_observed_pass_resolves_a_failure(checked):
     (failure,) = failures(checked)
     assert failure["status"] == "open"
     checked.journal("failures", "--dismiss", failure["id"])
-    assert "dismissed: by Test User, without an observed pass" in checked.journal("failures")
+    assert "dismissed: by Test User, without a pass" in checked.journal("failures")
 
 
 def test_a_clock_out_publishes_open_failures_and_clones_add_up(checked, tmp_path):

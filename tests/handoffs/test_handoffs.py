@@ -40,7 +40,7 @@ def test_a_new_handoff_is_filled_in_and_its_gaps_are_named(repo):
     repo.journal("work", "set", "--ruled-out", "the serializer", "--file", "app.py")
     said = repo.journal("handoff", "new", "Paging", "--template", "investigation")
     assert "Ruled out: the serializer" in repo.read(OURS)
-    assert '"Landmines" is empty' in said and "Wrong turns" not in said
+    assert '"Landmines" is empty' in said and "What we ruled out" not in said
     assert "paging (just now): Fix paging" in repo.journal("brief")
     assert "151 lines" in with_body(repo, "line\n" * 151, "new", "long")
 

@@ -36,25 +36,25 @@ def repo(repo):
 
 def test_a_past_range_holds_its_own_sessions_and_decisions_and_marks_claims(repo):
     text = repo.journal("export", "markdown", "--since", "2026-02-03", "--until", "2026-02-08")
-    assert text.partition("\nClaimed: ")[0] == (
+    assert text.partition("\nCommits and files are as git saw them")[0] == (
         "# Journal of project, 2026-02-03 to 2026-02-08\n\n"
         "1 session by Demo User, 1:30 on the clock.\n\n"
-        "## Done (claimed)\n\n- PDF rendering\n\n"
-        "## Decisions (claimed)\n\n"
+        "## Done\n\n- PDF rendering\n\n"
+        "## Decisions\n\n"
         "- Render PDFs in a worker; why: a render takes up to 4 s; "
         "rejected: render in the request\n\n"
         "## Sessions\n\n### 2026-02-03 12:00 · Demo User · worker\n\n"
-        "Moved rendering to a worker (claimed)\n\n"
-        "- Commits (observed): `4f2a91c`\n- Files (observed): `worker.py`\n"
-        "- Checks at the time (claimed): tests failed 57/58\n"
+        "Moved rendering to a worker\n\n"
+        "- Commits: `4f2a91c`\n- Files: `worker.py`\n"
+        "- Checks at the time: tests failed 57/58\n"
     )
 
 
 def test_a_stand_up_ends_with_what_is_open_now(repo):
     repo.journal("out", "--summary", "Fixed the empty month", "--done", "empty file")
     text = repo.journal("export", "markdown", "--since", "yesterday")
-    assert "## Done (claimed)\n\n- Return an empty file for an empty month\n" in text
-    assert "## Next steps now (claimed)\n\n- Add an `include_drafts` parameter\n" in text
+    assert "## Done\n\n- Return an empty file for an empty month\n" in text
+    assert "## Next steps now\n\n- Add an `include_drafts` parameter\n" in text
     assert "Tuned the queue" not in text
 
 
@@ -71,8 +71,8 @@ def test_a_branch_is_matched_by_its_whole_name_and_through_a_rename(repo):
     repo.git("branch", "-m", "draft", "fix-1")
     lines = repo.journal("export", "markdown", "--branch", "fix-1").splitlines()
     assert [line for line in lines if line.startswith("Work on")] == [
-        "Work on fix-1 (claimed)",
-        "Work on draft (claimed)",
+        "Work on fix-1",
+        "Work on draft",
     ]
 
 
@@ -81,7 +81,7 @@ def test_nothing_of_an_ignored_plan_or_log_is_exported(repo):
     repo.write(".gitignore", "PROGRESS.md\nDECISIONS.md\n")
     record(repo, 10, "Chose", decisions=("Render PDFs in a worker",))
     text = repo.journal("export", "markdown")
-    assert "## Decisions (claimed)\n\n- Render PDFs in a worker\n\n## Sessions" in text
+    assert "## Decisions\n\n- Render PDFs in a worker\n\n## Sessions" in text
     assert "empty file" not in text
 
 

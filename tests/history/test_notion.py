@@ -81,7 +81,7 @@ def test_the_report_becomes_a_page_under_the_parent(repo, notion):
     (page,) = notion.pages
     assert page["parent"] == {"page_id": other}
     assert page["properties"]["title"]["title"][0]["text"]["content"] == "Journal of project"
-    assert "Fixed the empty month (claimed)" in notion.lines
+    assert "Fixed the empty month" in notion.lines
 
 
 def test_a_report_past_every_limit_arrives_whole_and_in_order(repo, notion):

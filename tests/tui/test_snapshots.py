@@ -17,7 +17,7 @@ from tests.repository import Repository
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 NOON = datetime(2026, 3, 20, 12, tzinfo=UTC)
-CHANGING = r"(?<=Z-)\w{4}|\b(?:[0-9a-f]{7}|[0-9a-f]{10,})\b"
+CHANGING = r"(?<=Z-)\w{4}|(?<=tests in )\d\.\d+|\b(?:[0-9a-f]{7}|[0-9a-f]{10,})\b"
 
 # The screen's name, the keys that lead there from the one before, and a text that it ends up with.
 TOUR = (

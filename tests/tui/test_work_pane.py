@@ -84,7 +84,7 @@ async def test_every_failing_test_is_listed_and_leads_to_its_line(repo):
         await go_to(app, "test_case_6")
         await app.sees("▎ FAIL: test_case_6")
         await app.press("enter")
-        await app.sees("▸ 16         self.fail()")
+        await app.sees("▎ 16          self.fail()")
 
 
 async def test_an_agent_that_waits_shows_in_the_bar_also_from_another_worktree(repo, tmp_path):

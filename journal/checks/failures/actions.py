@@ -128,7 +128,7 @@ def find_failure(known: Iterable[Failure], words: str) -> Failure:
 def plan_dismissal(workspace: Workspace, failure: Failure) -> Plan:
     if not failure.is_open:
         raise JournalError(f"Failure {failure.id} is {failure.status_word} already.")
-    by = f"by {workspace.git.user[0] or 'a person'}, without an observed pass"
+    by = f"by {workspace.git.user[0] or 'a person'}, without a pass"
     closed = _closed(_local(workspace, failure), failure, by, dismissed=True)
     return Plan(f"Dismissed: {failure.headline}", publishing(workspace, closed))
 

@@ -14,9 +14,10 @@ from journal.text.moments import clock, parse_stamp
 from journal.text.plain import counted, some
 
 _LEGEND = (
-    "Claimed: a person or an agent wrote it, and it was not checked for this report. "
-    "Observed: git or a hook saw it. Inferred: rebuilt from commits or from a log."
+    "Commits and files are as git saw them. "
+    "The rest is its authors' word, and was not checked for this report."
 )
+_ORIGINS = {Evidence.INFERRED: " (from commits or a log)"}
 _MOST_NAMED = 12
 
 
@@ -41,11 +42,11 @@ def page_title(name: str, since: date | None, until: date | None) -> str:
 
 def _section(heading: str, texts: Iterable[str]) -> Iterator[PageBlock]:
     if bullets := [PageBlock("bullet", text) for text in dict.fromkeys(texts)]:
-        yield from (PageBlock("heading", f"{heading} (claimed)"), *bullets)
+        yield from (PageBlock("heading", heading), *bullets)
 
 
 def _done(session: Session) -> list[str]:
-    mark = " (inferred)" if session.evidence is Evidence.INFERRED else ""
+    mark = _ORIGINS.get(session.evidence, "")
     return [text + mark for text in session.done]
 
 
@@ -68,16 +69,15 @@ def _session(session: Session) -> Iterator[PageBlock]:
     is_inferred = session.evidence is Evidence.INFERRED
     when = ended.strftime("%Y-%m-%d" if is_inferred else "%Y-%m-%d %H:%M") if ended else "Undated"
     yield PageBlock("subheading", " · ".join(filter(None, (when, session.actor, session.branch))))
-    yield PageBlock("paragraph", f"{session.summary} ({session.evidence})")
+    yield PageBlock("paragraph", session.summary + _ORIGINS.get(session.evidence, ""))
     checks = (" ".join(filter(None, (c.name, c.result, c.count_text))) for c in session.checks)
-    seen = Evidence.INFERRED if is_inferred else Evidence.OBSERVED
     facts = {
         "Task": session.task,
-        f"Commits ({seen})": _in_code(session.commits),
-        f"Files ({seen})": _in_code(session.files),
-        "Checks at the time (claimed)": "; ".join(checks),
-        "Blockers (claimed)": "; ".join(session.blockers),
-        "Next (claimed)": "; ".join(session.next),
+        "Commits": _in_code(session.commits),
+        "Files": _in_code(session.files),
+        "Checks at the time": "; ".join(checks),
+        "Blockers": "; ".join(session.blockers),
+        "Next": "; ".join(session.next),
     }
     yield from (PageBlock("bullet", f"{label}: {text}") for label, text in facts.items() if text)
 

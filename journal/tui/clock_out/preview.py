@@ -18,13 +18,17 @@ from widgets.work_rows import field_label
 
 def _edit_rows(change: Change, encoding: str) -> list[Row]:
     """Show the lines that the user's own file gains and loses."""
+    changed = [(line[:1], line[1:]) for line in change_diff(change, encoding)[2:]]
+    changed = [(mark, text) for mark, text in changed if mark in "+-" and text.strip()]
+    # An item that only gets another number is no news.
+    words = {(mark, text.lstrip("0123456789")) for mark, text in changed}
     rows = []
-    for line in change_diff(change, encoding)[2:]:
-        mark, text = line[:1], line[1:]
-        if mark in "+-" and text.strip() and not text.startswith("<!--"):
+    for mark, text in changed:
+        is_renumbered = {(each, text.lstrip("0123456789")) for each in "+-"} <= words
+        if not is_renumbered and not text.startswith("<!--"):
             row = prose_row(text)
             if mark == "-":
-                row = row._replace(spans=tuple((words, "faint") for words, _ in row.spans))
+                row = row._replace(spans=tuple((part, "faint") for part, _ in row.spans))
             sign = ("+ ", "good") if mark == "+" else ("− ", "bad")
             rows.append(row._replace(prefix=(sign, *row.prefix)))
     return rows

@@ -19,12 +19,11 @@ from journal.tui.history.pages import (
     DecisionPage,
     FilePage,
     LinkedPage,
-    Page,
     ReaderPage,
 )
 from journal.tui.history.screen import HistoryScreen
 from journal.tui.story_pages import commit_page
-from widgets.links import record_rows
+from widgets.markdown import markdown_page
 from widgets.record_rows import revision_rows, story_rows
 from widgets.session_rows import session_link
 
@@ -70,7 +69,7 @@ def _record(workspace: Workspace, link: Link) -> Opener:
     shown = show(workspace, link.id)
     if shown.kind in _OPENERS:
         return _OPENERS[shown.kind](workspace, Link(shown.kind, shown.id))
-    return lambda: Page(shown.title, record_rows(shown.text))
+    return lambda: ReaderPage(markdown_page(shown.title, shown.text))
 
 
 _OPENERS: dict[str, Callable[[Workspace, Link], Opener]] = {

@@ -19,8 +19,9 @@ from widgets import reader
 from widgets.decision_rows import detail_rows
 from widgets.line_list import LineList
 from widgets.links import caption_row, link_row
+from widgets.markdown import file_page
 from widgets.rows import BLANK, Row, section, text_row
-from widgets.text_rows import diff_rows, source_rows
+from widgets.text_rows import diff_rows
 
 _FOLLOW = bind("enter", "follow", "open", "Follow the link under the cursor")
 
@@ -76,32 +77,20 @@ class LinkedPage(Page):
             self.text.action_step(1)
 
 
-class FilePage(Page):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bind("e", "edit", "edit", "Open $EDITOR at this line"),
-        BACK,
-        HELP,
-    ]
+class FilePage(ReaderPage):
+    BINDINGS: ClassVar[list[BindingType]] = [bind("e", "edit", "edit", "Open $EDITOR at this line")]
 
     def __init__(self, file: str, text: str, line: int) -> None:
-        rows = source_rows(text)
-        super().__init__(file, rows)
-        self._file = file
-        self._at = next((at for at, row in enumerate(rows) if row.target == line), 0)
+        self._file, self._line = file, max(line, 1)
+        super().__init__(self._page_of(text))
 
-    def on_mount(self) -> None:
-        self.call_after_refresh(self._go_to_line)
-
-    def _go_to_line(self) -> None:
-        # Going past the line first leaves it in the middle, and not at the bottom edge.
-        self.text.move_to(min(self._at + self.text.size.height // 2, len(self.text.rows) - 1))
-        self.call_after_refresh(self.text.move_to, self._at)
+    def _page_of(self, text: str) -> reader.Page:
+        return file_page(self._file, self._file, text, self._line, self._line)
 
     async def action_edit(self) -> None:
-        line = self.text.target
-        await self.journal.edit(self._file, line if isinstance(line, int) else 1)
+        await self.journal.edit(self._file, self._line)
         if found := await self.journal.attempt(lambda ws: read_named_file(ws, self._file)):
-            self.text.show(source_rows(found[1]))
+            self._reader.show(self._page_of(found[1]))
 
 
 def _decision_rows(decision: Decision, sessions: list[Row]) -> list[Row]:
