@@ -20,6 +20,14 @@ from widgets.tones import paint, plain, style_of
 _GUTTER = 2
 _HIGHLIGHT_SECONDS = 3
 _MOST_MEASURED = 300  # rows. In a longer list, those that fold have one line.
+MOVING_KEYS = (
+    Binding("down,j", "step(1)", show=False, id="down"),
+    Binding("up,k", "step(-1)", show=False, id="up"),
+    Binding("pagedown", "page(1)", show=False),
+    Binding("pageup", "page(-1)", show=False),
+    Binding("home,g", "edge(-1)", show=False),
+    Binding("end,G", "edge(1)", show=False),
+)
 
 
 def text_width(width: int) -> int:
@@ -32,14 +40,7 @@ class LineList(ScrollView, can_focus=True):
     it comes into view. So `rows` may be a lazy sequence of any length."""
 
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "step(1)", show=False, id="down"),
-        Binding("up,k", "step(-1)", show=False, id="up"),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("home,g", "edge(-1)", show=False),
-        Binding("end,G", "edge(1)", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = list(MOVING_KEYS)
 
     class Moved(Message):
         """The cursor is on another row."""

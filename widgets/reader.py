@@ -5,11 +5,12 @@ from typing import ClassVar, NamedTuple
 
 from rich.style import Style
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from widgets.line_list import MOVING_KEYS
 from widgets.rows import Row, lines_of
 from widgets.tones import Spans, paint, plain, style_of
 
@@ -34,14 +35,7 @@ def page_of(title: str, rows: Sequence[Row]) -> Page:
 
 class Reader(Widget, can_focus=True):
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "step(1)", show=False, id="down"),
-        Binding("up,k", "step(-1)", show=False, id="up"),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("home,g", "edge(-1)", show=False),
-        Binding("end,G", "edge(1)", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = list(MOVING_KEYS)
 
     def __init__(self, *, id: str | None = None, classes: str = "pane") -> None:
         super().__init__(id=id, classes=classes)

@@ -112,7 +112,8 @@ def note_rows(note: Note, current: datetime) -> list[Row]:
     confirmed = f", confirmed {age(note.confirmed, current)}" if note.confirmed else ""
     files = [
         link_row(
-            ((file, "code"), ("  changed" * (file in note.changed), "warn")), Link("file", file, 1)
+            ((file, "code"), ("  changed" if file in note.changed else "", "warn")),
+            Link("file", file, 1),
         )
         for file in note.files
     ]
@@ -169,7 +170,7 @@ def _mention_row(mention: Mention, current: datetime) -> Row:
     link = (
         Link("record", mention.id) if is_record else Link("file", mention.file, mention.line or 1)
     )
-    spans = (*inline(mention.text), (f"  {aside}" * bool(aside), "dim"))
+    spans = (*inline(mention.text), (aside and f"  {aside}", "dim"))
     return link_row(spans, link, (("· ", "dim"),))._replace(key=mention)
 
 

@@ -69,6 +69,6 @@ def suggested_summary(workspace: Workspace, live: LiveSession | None) -> str:
     phrases = list(dict.fromkeys(_phrase(text) for text in map(storable, said) if text))
     lengths = accumulate(len(phrase) + 2 for phrase in phrases)
     fitting = max(1, sum(length <= _LONGEST_SUMMARY for length in lengths))
-    more = [f"and {len(phrases) - fitting} more"] * (len(phrases) > fitting)
+    more = [f"and {len(phrases) - fitting} more"] if len(phrases) > fitting else []
     summary = "; ".join([*phrases[:fitting], *more])
     return summary[0].upper() + summary[1:] if re.match(r"[^\W\d_]+( |$)", summary) else summary

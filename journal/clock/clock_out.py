@@ -197,11 +197,12 @@ def _changing_work(
         change = changing_work(workspace, work, update, status="done")
         return Plan("", (change,), (f"Finished the task: {work.task}",))
     changes = update.applied_to(work) != work
+    remark = f'The task "{work.task}" is still active. To end it: journal work finish'
     is_in_doubt = bool(done) and request.finishes_task is None
     return Plan(
         "",
         (changing_work(workspace, work, update),) if changes else (),
-        (f'The task "{work.task}" is still active. To end it: journal work finish',) * is_in_doubt,
+        (remark,) if is_in_doubt else (),
     )
 
 

@@ -1,3 +1,4 @@
+import os
 import re
 import sys
 from datetime import timedelta
@@ -220,8 +221,9 @@ async def test_a_session_left_open_is_offered_for_closing_without_its_night(repo
     repo.journal("in", "Late work")
     pretended_time.set(now() + timedelta(minutes=30))
     repo.journal("run", "--", sys.executable, "-c", "pass")
-    pretended_time.reset(back)
     repo.write("app.py", "VALUE = 3\n")
+    os.utime(repo.path / "app.py", (int(now().timestamp()),) * 2)
+    pretended_time.reset(back)
     async with open_app(repo) as app:
         await app.sees("● 0:30")
         await app.press("i")

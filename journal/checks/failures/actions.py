@@ -109,7 +109,8 @@ def remember_pass(workspace: Workspace, command: str) -> None:
             local = _local(workspace, failure)
             changes = _changes(workspace, local.tree, tree)
             unchanged = tree.fingerprint and tree.fingerprint == local.tree.fingerprint
-            how = f"after {changes}" if changes else "with no change to the code" * bool(unchanged)
+            how = "with no change to the code" if unchanged else ""
+            how = f"after {changes}" if changes else how
             closed = _closed(local, failure, f"it passed {how}".strip(), dismissed=False)
             save_local_failure(workspace, closed)
 

@@ -126,7 +126,11 @@ class ClockOutScreen(JournalScreen):
         self.refresh_bindings()
         own = self.journal.feed.own
         if self._is_prepared.is_set() and self._observed_at != (status.git, own and own.events):
-            self.run_worker(self._observe(), exclusive=True, group="observing")
+            self._observe_again()
+
+    @work(exclusive=True, group="observing")
+    async def _observe_again(self) -> None:
+        await self._observe()
 
     def _go_to(self, at: int) -> None:
         self._pages[self._at].take_typed()

@@ -10,6 +10,7 @@ from textual import events, work
 from textual.actions import parse
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.geometry import Size
 
 from journal.errors import FormatError, JournalError, Problem
 from journal.machine.tmux import can_reach
@@ -50,6 +51,7 @@ class Dashboard(JournalScreen):
         self._is_settled = False  # What is read at the start is not a change.
         self._was_moved = False
         self._offered: object = None
+        self._drawn_for = Size()
 
     def compose(self) -> ComposeResult:
         yield from (self.top, self.panes, self.reader, self.footer)
@@ -67,7 +69,9 @@ class Dashboard(JournalScreen):
             self.call_after_refresh(self.journal.act, first)
 
     def on_resize(self) -> None:
-        self.call_later(self._draw)  # The classes that tell the size are set after this.
+        if self.app.size != self._drawn_for:
+            self.call_later(self._draw)  # The classes that tell the size are set after this.
+            self.call_later(self._follow_cursor)
 
     def show_status(self, status: Status) -> None:
         self._draw(highlight=self._is_settled)
@@ -86,6 +90,7 @@ class Dashboard(JournalScreen):
 
     def _draw(self, *, highlight: bool = False) -> None:
         app, lists = self.journal, self.panes.lists
+        self._drawn_for = app.size
         is_new_layout = self.pane not in lists
         if is_new_layout:
             self.pane, self._zoomed = lists[0], None
