@@ -26,7 +26,9 @@ def numbered(lines: Sequence[str], file: str = "", left_out: int = 0) -> list[Di
     """Give each line of a diff its file and its number, and drop git's headers but the first."""
     found, number, is_header = [], 1, False
     for line in lines[:_MOST_LINES]:
-        if line.startswith("diff --"):
+        if line[:1] in "+- " and not is_header:
+            pass  # Nearly every line is one of these.
+        elif line.startswith("diff --"):
             file, is_header = line.rpartition(" b/")[2], True
         elif line.startswith("@@") and (hunk := re.match(r"@@+ .*?\+(\d+)", line)):
             number, is_header = max(int(hunk[1]), 1), False

@@ -52,6 +52,7 @@ class AppShell(App[None]):
         Binding("ctrl+z", "suspend_process", show=False),
     ]
     status: var[Status] = var(Status(""), init=False, always_update=True)
+    is_shown: var[bool] = var(False)  # The first frame is on the screen.
     is_slow: var[bool] = var(False)  # Keys are waiting for an action.
 
     def __init__(self, workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> None:
@@ -109,7 +110,6 @@ class AppShell(App[None]):
         self.set_keymap(self.settings.keys)
         if self.settings.problem:
             self.show_error(self.settings.problem)
-        self.run_worker(self.key_order.run())
         self.call_after_refresh(self._start_following)
         self.theme_changed_signal.subscribe(self, self._remember_theme)
 
@@ -124,6 +124,8 @@ class AppShell(App[None]):
     def _start_following(self) -> None:
         # The launcher's pace suits start-up. Kept all day, it would let garbage pile up.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        self.is_shown = True
+        self.run_worker(self.key_order.run())
         self.run_worker(self.feed.run())
 
     def show_title(self) -> None:

@@ -61,7 +61,7 @@ class Dashboard(JournalScreen):
         self.watch(self.app, "is_slow", self._draw_bar, init=False)
         self.set_interval(10, self._draw)
         self._following_output = self.set_interval(0.15, self._load_page, pause=True)
-        self.call_after_refresh(self._follow_cursor)
+        self.watch(self.app, "is_shown", self._follow_cursor)
         if self.journal.clocking_out or self.journal.is_above_projects:
             first = partial(
                 self.action_do, "clock_out" if self.journal.clocking_out else "projects"
@@ -123,6 +123,8 @@ class Dashboard(JournalScreen):
         return actions_for(self.journal, self.pane.target)
 
     def _follow_cursor(self) -> None:
+        if not self.journal.is_shown:
+            return
         self._load_page()
         offered = [
             (self.check_action(*parse(key.action)[1:]), self.hides(key.action)) for key in KEYS
@@ -185,7 +187,8 @@ class Dashboard(JournalScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_reading = self.focused is self.reader
         if action == "row":
-            return not is_reading and self.row.offers(str(parameters[0]))
+            is_ready = self.journal.is_shown and not is_reading
+            return is_ready and self.row.offers(str(parameters[0]))
         if parameters == ("go_to_agent",):
             return self.agent_to_go_to() is not None
         return {
