@@ -24,7 +24,7 @@ _STATES = {
 def words_rows(words: LastWords | None, text: str = "") -> list[Row]:
     """What an agent said or asked, and what speaks against it."""
     text = text or (words.text if words else "")
-    rows = [Row(((f"“{text}”", "dim"),), (("  ", ""),), most_lines=3, folds=True)] if text else []
+    rows = [Row(((f"“{text}”", "dim"),), (("  ", ""),), most_lines=3)] if text else []
     if words and words.contradiction:
         rows.append(text_row(f"but {words.contradiction.replace('`', '')}", "bad", 2))
     return rows

@@ -1,4 +1,3 @@
-import os
 import re
 import sys
 from datetime import timedelta
@@ -216,13 +215,15 @@ async def test_cancelling_or_quitting_ends_the_checks_children(repo, keys):
     assert repo.json("status")["checks"][0]["result"] == "not run"
 
 
-async def test_a_session_left_open_is_offered_for_closing_without_its_night(repo):
+async def test_a_session_left_open_is_offered_for_closing_without_its_night(repo, monkeypatch):
     back = pretended_time.set(now() - timedelta(hours=20))
     repo.journal("in", "Late work")
     pretended_time.set(now() + timedelta(minutes=30))
     repo.journal("run", "--", sys.executable, "-c", "pass")
     repo.write("app.py", "VALUE = 3\n")
-    os.utime(repo.path / "app.py", (int(now().timestamp()),) * 2)
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_COMMITTER_DATE", now().isoformat(timespec="seconds"))
+        repo.git("commit", "-qam", "Late", "--date", now().isoformat(timespec="seconds"))
     pretended_time.reset(back)
     async with open_app(repo) as app:
         await app.sees("● 0:30")

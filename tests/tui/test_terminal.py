@@ -121,7 +121,8 @@ def test_the_demo_has_a_bug_to_fix_and_leaves_nothing_behind(tmp_path, scratch_h
         paging.write_text(paging.read_text().replace('["id"])}', '["id"]) if rows else None}'))
         app.sees("stale")
         app.send("c")
-        app.sees("✓ 10 passed")
+        app.sees("tests · 10 passed")
+        app.until(lambda: "esc stop" not in app.screen.display[-1])
         app.send("\x11")
         assert app.exit_code() == 0
     assert list(tmp_path.iterdir()) == []

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shutil
 import sys
@@ -33,7 +34,9 @@ async def test_reorder_reword_and_remove(repo):
         assert next_steps(repo) == ["Add an `", "Document", "Return a"]
         await app.press("r", "ctrl+u")
         await app.type("Ship it")
-        await app.press("enter", "K", "k", "x")
+        await app.press("enter", "K")
+        await app.go_to("Add an")
+        await app.press("x")
         assert next_steps(repo) == ["Ship it", "Document"]
 
 
@@ -299,3 +302,11 @@ async def test_the_app_answers_while_git_does_not(repo, tmp_path, monkeypatch):
         finally:
             gate.touch()
         await app.sees("› Done  3")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="tasks start eagerly from Python 3.12")
+async def test_keys_act_where_textual_starts_its_workers_eagerly(repo):
+    asyncio.get_running_loop().set_task_factory(asyncio.eager_task_factory)
+    async with open_app(repo) as app:
+        await app.press("j", "j")
+        await app.sees("▸ ☐ Document the export endpoint")

@@ -72,6 +72,9 @@ class KeyOrder:
 
         async def run() -> None:
             try:
+                await asyncio.sleep(
+                    0
+                )  # From Python 3.12, Textual starts a worker before it is listed.
                 await action()
             finally:
                 self._actions.pop(get_current_worker(), None)
