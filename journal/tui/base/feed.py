@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 _POLL_SECONDS = 2
-_SLOWEST_ELSEWHERE_SECONDS = 20
+_REST_PER_LOOK_ELSEWHERE, _SLOWEST_ELSEWHERE_SECONDS = 2000, 10
 _REREAD_SECONDS = 60
 _LONGEST_REST_SECONDS = 300
 _REST_PER_SURVEY = 400  # times what it took: an idle app asks git for a quarter percent of a core
@@ -120,7 +120,9 @@ class StatusFeed:
             if waiting != self._waiting_elsewhere:
                 self._waiting_elsewhere = waiting
                 self._show()
-            rest = min(_REST_PER_SURVEY * (time.monotonic() - started), _SLOWEST_ELSEWHERE_SECONDS)
+            rest = min(
+                _REST_PER_LOOK_ELSEWHERE * (time.monotonic() - started), _SLOWEST_ELSEWHERE_SECONDS
+            )
             await asyncio.sleep(max(_POLL_SECONDS, rest))
 
     def _have_agents_gone_on(self) -> bool:

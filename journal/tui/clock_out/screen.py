@@ -74,6 +74,7 @@ class ClockOutScreen(JournalScreen):
         self._is_prepared = asyncio.Event()
         self._observed_at: object = None
         self._has_asked_where = False
+        self._space_ticks = True
         self._joined_a_run = bool(self.journal.checks.running)
 
     def compose(self) -> ComposeResult:
@@ -112,6 +113,10 @@ class ClockOutScreen(JournalScreen):
 
     def on_input_changed(self) -> None:
         self._draw_bar()
+        space_ticks = getattr(self.focused, "is_untouched", True)
+        if space_ticks != self._space_ticks:  # Textual would rebuild the footer at every letter.
+            self._space_ticks = space_ticks
+            self.refresh_bindings()
 
     def on_bar_clicked(self, event: Bar.Clicked) -> None:
         event.prevent_default()

@@ -59,7 +59,7 @@ class Dashboard(JournalScreen):
     def on_mount(self) -> None:
         self._draw()
         self.watch(self.app, "is_slow", self._draw_bar, init=False)
-        self.set_interval(10, self._draw)
+        self.set_interval(30, self._draw)  # for the clock and the ages
         self._following_output = self.set_interval(0.15, self._load_page, pause=True)
         self.watch(self.app, "is_shown", self._follow_cursor)
         if self.journal.clocking_out or self.journal.is_above_projects:
