@@ -79,6 +79,7 @@ async def test_every_screen_looks_as_it_did(size, repeatable):
                 await app.sees(text)
                 if os.environ.get("UPDATE_SNAPSHOTS"):
                     await app.pilot.pause(0.6)
+                    await app.until(lambda: app.lines[-1], "the footer")
                     file.parent.mkdir(parents=True, exist_ok=True)
                     file.write_text(masked(app.screen), encoding="utf-8")
                 expected = file.read_text(encoding="utf-8")
