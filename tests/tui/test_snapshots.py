@@ -55,6 +55,7 @@ def repeatable():
         patch.setattr(moments, "random_part", lambda length=4: f"{next(numbers):k>{length}}")
         patch.setenv("GIT_COMMITTER_DATE", NOON.isoformat())
         patch.setenv("TZ", "UTC")
+        patch.setenv("PYTHONNODEBUGRANGES", "1")  # Each Python underlines a traceback otherwise.
         time.tzset()
         yield
     time.tzset()
