@@ -117,6 +117,7 @@ def test_the_step_that_was_taken_up_is_the_sure_one(journal_of):
     repo = journal_of(TWO_LISTS)
     repo.journal("work", "start", "Fill it")
     assert (answer(repo)["text"], answer(repo)["next_is_clear"]) == ("Fill it", True)
+    assert repo.run("next", "--json").err == ""
 
 
 DONE = "# Pond\n\n## Stage 1\n- [x] Dig\n- [x] Line it\n"

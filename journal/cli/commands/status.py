@@ -139,7 +139,9 @@ def next_command(parser: ArgumentParser) -> Runner:
         status = read_steps(call.workspace, call.caller)
         step = first_step(status)
         errors = (source.source.error for source in status.sources)
-        doubts = status.step_doubts() if call.json or not step else status.other_doubts()
+        # A sure step answers the doubt about the lists, and a guess's own lines tell of it.
+        is_told = step and not (step.doubt and call.json)
+        doubts = status.other_doubts() if is_told else status.step_doubts()
         for warning in (*filter(None, errors), *doubts):
             complain(warning)
         if step is None:
