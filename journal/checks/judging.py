@@ -6,7 +6,7 @@ from typing import NamedTuple
 from journal.checks.failures.signature import command_key
 from journal.checks.model import Report
 from journal.checks.output.read import read_output
-from journal.machine.transcript import Transcript
+from journal.machine.transcript import bounded
 from journal.repo.workspace import Workspace
 from journal.sessions.model import SHOWS_FAILURES, SHOWS_PASSES
 from journal.text.shell_commands import (
@@ -36,11 +36,7 @@ def is_a_check(workspace: Workspace, command: str) -> bool:
 
 
 def _report(output: str, root: str) -> Report:
-    if not output:
-        return Report()
-    bounded = Transcript()
-    bounded.add(output)
-    return read_output(bounded.text(), root)
+    return read_output(bounded(output), root) if output else Report()
 
 
 def judge_run(

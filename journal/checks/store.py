@@ -7,7 +7,7 @@ from journal.evidence import CheckState, Evidence
 from journal.machine import user_state
 from journal.machine.captured import cleaned
 from journal.machine.disk import digest
-from journal.machine.transcript import Transcript
+from journal.machine.transcript import bounded
 from journal.repo import local_state
 from journal.repo.model import Check
 from journal.repo.plan import LOCAL
@@ -32,9 +32,7 @@ def approval_of(workspace: Workspace, check: Check) -> str:
 
 
 def save_result(workspace: Workspace, check: Check, state: CheckState, output: str) -> None:
-    bounded = Transcript()
-    bounded.add(output)
-    kept = f"{state.at}\n{cleaned(workspace.root, strip_ansi(bounded.text()))}"
+    kept = f"{state.at}\n{cleaned(workspace.root, strip_ansi(bounded(output)))}"
     local_state.save(workspace, _name(check, "log"), kept.encode(errors="replace"))
     stored = {key: getattr(state, key) for key in SEALED} | {"failing": list(state.failing)}
     stored["seal"] = seal(approval_of(workspace, check), stored)

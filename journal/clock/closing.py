@@ -27,6 +27,7 @@ from journal.sessions.model import (
     Event,
     LiveSession,
     Session,
+    most_telling,
     summed_up,
 )
 from journal.sessions.open import closing_session, read_baseline
@@ -47,7 +48,6 @@ T = TypeVar("T")
 # These keep a record's front matter well under its limit.
 _MOST_FILES = 150
 _MOST_BYTES_A_LIST = 12 * 1024
-_MOST_COMMANDS = 30
 _LONGEST_KEPT = 500_000  # characters
 _MOST_DIFF_LINES = 80
 _MOST_EVENTS = 300
@@ -82,9 +82,7 @@ def _telling_commands(
     runs = summed_up(
         r._replace(command=cleaned_command(workspace.root, r.command)) for r in commands
     )
-    # Failed commands say the most, so they are the last to be left out.
-    kept = sorted(runs, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:]
-    return tuple(run for run in runs if run in kept)
+    return most_telling(runs)
 
 
 def _story(live: LiveSession) -> tuple[Event, ...]:

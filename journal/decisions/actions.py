@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from unicodedata import normalize
 
 from journal.decisions.homes import home_of
 from journal.decisions.model import Decision
@@ -15,7 +14,7 @@ from journal.sessions.model import Caller
 from journal.sessions.open import saving_session
 from journal.text.matching import matches, only, required
 from journal.text.moments import now
-from journal.text.plain import some, storable
+from journal.text.plain import nfc, some, storable
 
 
 def find_decision(workspace: Workspace, words: str) -> Decision:
@@ -26,7 +25,7 @@ def find_decision(workspace: Workspace, words: str) -> Decision:
 
 def _tidied(decision: Decision) -> Decision:
     def tidy(typed: str) -> str:
-        return normalize("NFC", storable(typed))
+        return nfc(storable(typed))
 
     return decision._replace(
         title=tidy(required(decision.title, "title")),

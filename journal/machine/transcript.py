@@ -46,3 +46,10 @@ class Transcript:
         whole_end = end.partition("\n")[2]
         dropped += len(start) - len(whole_start) + len(end) - len(whole_end)
         return f"{whole_start}[{dropped} characters left out]\n{whole_end}"
+
+
+def bounded(output: str) -> str:
+    """Cut an output that is already whole, as one that is still coming would be."""
+    transcript = Transcript()
+    transcript.add(output)
+    return transcript.text()

@@ -16,6 +16,7 @@ PERSON = "person"
 SEEN_BEFORE = "seen before"  # the remark on a command that failed in a known way
 SHOWS_FAILURES = "its output shows failures"  # the remark on one whose status was hidden
 SHOWS_PASSES = "its output shows a pass"
+_MOST_COMMANDS = 30
 PROCESS_ENDED, MID_TURN = "its process ended", "in the middle of a turn"
 CONTRACT_WORDS = {
     "followed": "kept to the task's scope and proof",
@@ -177,6 +178,13 @@ def summed_up(runs: Iterable[CommandOutcome]) -> tuple[CommandOutcome, ...]:
     for run in runs:
         times[run.command, run.exit_code] += run.times
     return tuple(CommandOutcome(*run, count) for run, count in times.items())
+
+
+def most_telling(runs: Iterable[CommandOutcome]) -> tuple[CommandOutcome, ...]:
+    """Keep as many runs as a session lists. Failed ones are the last to be left out."""
+    runs = list(runs)
+    kept = set(sorted(runs, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:])
+    return tuple(run for run in runs if run in kept)
 
 
 class Session(NamedTuple):

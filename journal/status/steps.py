@@ -90,9 +90,11 @@ def _candidates(status: Status, steps: Sequence[Item]) -> tuple[Item, ...]:
     sources = {file: source for source in status.live_sources for file in source.files}
     own = sources[steps[0].file]
     rivals = [item for item in own.progress.rivals if item.line != steps[0].line]
-    firsts = [*{step.file: step for step in reversed(steps) if step.file not in own.files}.values()]
-    others = [step for step in steps if step in firsts]
-    turns = (each for pair in zip_longest(rivals, others) for each in pair if each)
+    firsts: dict[str, Item] = {}  # of each other file
+    for step in steps:
+        if step.file not in own.files:
+            firsts.setdefault(step.file, step)
+    turns = (each for pair in zip_longest(rivals, firsts.values()) for each in pair if each)
     found: dict[str, Item] = {}
     for item in (steps[0], *turns, *steps[1:_MOST_CANDIDATES]):
         if len(found) < _MOST_CANDIDATES:

@@ -7,8 +7,8 @@ import shlex
 import time
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
 
+from journal.checks.failures.actions import cleaned_report
 from journal.checks.failures.signature import signature
 from journal.checks.judging import Judgement, is_a_check, judge_run
 from journal.machine.captured import cleaned, cleaned_command
@@ -16,7 +16,7 @@ from journal.repo.workspace import Workspace, is_within
 from journal.sessions.model import Event
 from journal.stores.digest import Kept, Transcript
 from journal.stores.store import Entry, is_a_path
-from journal.text.plain import clip, storable, strip_ansi
+from journal.text.plain import storable, strip_ansi
 from journal.text.shell_commands import commits_in, may_run_tests, only_looks
 
 _LONGEST_TEXT, _LONGEST_OUTPUT = 2000, 1200
@@ -137,14 +137,7 @@ def _failure(root: str, run: str, judged: Judgement) -> str:
     report = judged.report
     if not (exit_code := report.exit_code(judged.status)):
         return ""
-    file = report.file if report.file and not os.path.isabs(report.file) else None
-    failing = tuple(clip(cleaned(root, name), 200) for name in report.failing[:20])
-    report = report._replace(error=cleaned(root, report.error), failing=failing, file=file)
-    fields: tuple[Any, ...] = (
-        exit_code,
-        report.error,
-        file,
-        report.line if file else None,
-        failing,
-    )
+    report = cleaned_report(root, report)
+    line = report.line if report.file else None
+    fields = (exit_code, report.error, report.file, line, report.failing)
     return json.dumps([signature(run, exit_code, report), run, *fields])

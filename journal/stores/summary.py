@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from journal.repo.git.commits import commits_named, made_since
 from journal.repo.git.model import Commit
 from journal.repo.workspace import Workspace
-from journal.sessions.model import AgentState, CommandOutcome, Event, Todo
+from journal.sessions.model import AgentState, CommandOutcome, Event, Todo, most_telling
 from journal.stores.digest import Kept
 from journal.stores.model import NEW_TURN, Conversation, MadeCommit
 from journal.text.plain import clip, one_line
 
-_MOST_FILES, _MOST_COMMANDS, _MOST_TODOS = 150, 30, 30
+_MOST_FILES, _MOST_TODOS = 150, 30
 _LONGEST_TITLE = 200
 _LONGEST_PAUSE = 15 * 60  # before a prompt. A longer one is time in which nobody worked.
 _LONGEST_STEP = 2 * 3600  # within a turn, such as a build
@@ -115,8 +115,6 @@ class _Tally:
 
     def summary(self) -> Conversation:
         runs = [CommandOutcome(*run, times) for run, times in self.commands.items()]
-        # Failed commands say the most, so they are the last to be left out.
-        telling = set(sorted(runs, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:])
         title = self.titles.get("custom-title") or next(iter(self.titles.values()), "")
         todos = [
             t for t in self.todos.values() if t.text and t.status not in ("deleted", "cancelled")
@@ -128,7 +126,7 @@ class _Tally:
             title=clip(one_line(title), _LONGEST_TITLE),
             files=tuple(self.files)[:_MOST_FILES],
             commits=tuple(self.commits.values()),
-            commands=tuple(run for run in runs if run in telling),
+            commands=most_telling(runs),
             todos=tuple(todos[-_MOST_TODOS:]),
         )
 

@@ -2,7 +2,7 @@ import pytest
 
 from journal.errors import JournalError
 from journal.history.links import commit_detail
-from journal.repo.git.history import commit_subjects
+from journal.repo.git.commits import commits_named
 from tests.repository import Repository
 
 
@@ -50,7 +50,7 @@ def test_a_rewritten_or_shallow_history_still_reads(veteran, tmp_path):
     assert [each["id"] for each in sessions(veteran)] == ids
     shallow = veteran.clone(tmp_path / "shallow", "--depth=1")
     assert len(sessions(shallow)) == 1
-    assert commit_subjects(shallow.workspace.git, [old, "--all"]) == {}
+    assert commits_named(shallow.workspace.git, [old, "--all"]) == {}
     with pytest.raises(JournalError, match="shallow clone"):
         commit_detail(shallow.workspace, old)
 

@@ -61,16 +61,21 @@ def _attempt(
     return (changes,) if changes else ()
 
 
+def cleaned_report(root: str, report: Report) -> Report:
+    """Redact and shorten a failure's report. Its id is made from this, whoever saw it."""
+    return report._replace(
+        error=cleaned(root, report.error),
+        failing=tuple(clip(cleaned(root, name), 200) for name in report.failing[:20]),
+        file=report.file if report.file and not os.path.isabs(report.file) else None,
+    )
+
+
 def remember_failure(
     workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller = THE_PERSON
 ) -> str:
     """Returns one line about last time, if this failure was seen before."""
     command = cleaned_command(workspace.root, command)
-    report = report._replace(
-        error=cleaned(workspace.root, report.error),
-        failing=tuple(clip(cleaned(workspace.root, name), 200) for name in report.failing[:20]),
-        file=report.file if report.file and not os.path.isabs(report.file) else None,
-    )
+    report = cleaned_report(workspace.root, report)
     sighting = Failure(
         signature(command, exit_code, report),
         command,

@@ -85,18 +85,6 @@ def whole_log(git: Git, head: str, most: int) -> list[Commit]:
         return git.parse_log(repo.git.log(*LOG_OPTIONS, f"-n{most}", head, "--"))
 
 
-def commit_subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:
-    """Of those that this clone still has."""
-    hashes = list(filter(is_hash, commits))[:200]
-    if not hashes or git.absence:
-        return {}
-    with _opened(git) as repo:
-        options = ("--no-walk", "--ignore-missing", "--encoding=UTF-8", "--format=%H %s")
-        listed = repo.git.log(*options, *hashes, "--", with_exceptions=False)
-    rows = [row.partition(" ") for row in listed.split("\n")]
-    return {each: subject for each in hashes for full, _, subject in rows if full.startswith(each)}
-
-
 def _is_small(git: Git, file: str) -> bool:
     try:
         return os.lstat(os.path.join(git.root, file)).st_size <= LARGEST_NEW_FILE

@@ -1,7 +1,6 @@
 """Reading the brief, or only the next step."""
 
-from journal.repo.plan import Plan
-from journal.repo.workspace import Preview, Workspace
+from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
 from journal.status.brief.budget import write_brief
@@ -30,7 +29,3 @@ def read_brief(
 ) -> Brief:
     status = read_status(workspace, Caller(session_id) if session_id else caller)
     return brief_of(workspace, status, budget=budget, task=task, session_id=session_id)
-
-
-def brief_after(workspace: Workspace, plan: Plan) -> Brief:
-    return read_brief(Preview(workspace, plan))
