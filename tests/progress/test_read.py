@@ -445,3 +445,7 @@ def test_a_rule_of_the_house_or_a_finished_level_is_not_under_way(text):
 def test_work_under_way_beside_the_steps_needs_no_warning():
     progress = read_progress("## In progress\n- Liner\n## Next steps\n- Party\n")
     assert (progress.next_is_clear, progress.warnings) == (False, ())
+
+
+def test_a_title_may_end_in_a_part_that_has_letters_but_no_word():
+    assert texts(read_progress("# Pond\n## Next steps (\uff9f)\n- Right\n"), "next") == ["Right"]

@@ -133,7 +133,7 @@ class Vocabulary:
                 True,
                 is_configured=True,
             )
-        if any(self.mentions(words_of(part)[-1], "past") for part in parts[1:]):
+        if any(self.mentions(word, "past") for part in parts[1:] for word in words_of(part)[-1:]):
             return Title("aside", "", False)
         for index, part in enumerate(parts[:3]):
             found = self._meanings(part, spare_words)
