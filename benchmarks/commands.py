@@ -131,7 +131,7 @@ def brief_with_many_plans() -> Iterator[Row]:
     expect(run([programs.journal(), "sources"], root), "specs/199-feature/tasks.md")
 
     def cold(turn: int) -> float:
-        shutil.rmtree(root / ".journal/local/cache")
+        shutil.rmtree(root / ".git/journal-cache")
         return _brief(root)(turn)
 
     ours, theirs = medians(9, cold, aictx and (lambda _: _resume(aictx, their_root)))

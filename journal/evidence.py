@@ -9,6 +9,13 @@ Result = Literal["passed", "failed", "not run"]
 
 
 HIDDEN_FAILURES = "it exited with 0, but its output shows failures"
+# A run with one of these remarks was seen, but not under the journal's own conditions.
+RAN_OUTSIDE = "seen in a run outside `journal check`"
+FEWER_VARIABLES = (
+    "it ran in an MCP server, which may lack some of your environment variables; "
+    "`journal check` in a shell has them"
+)
+_NO_TESTS = ("lint", "type", "build", "format", "fmt", "mypy", "ruff", "tsc", "clippy", "vet")
 
 
 class Evidence(StrEnum):
@@ -101,3 +108,7 @@ def check_summary(check: CheckState) -> str:
 def short_test_name(name: str) -> str:
     """Without its file, module and class."""
     return re.sub(r"^[\w./:-]*[:.](?=test)", "", name)
+
+
+def is_of_tests(check: CheckState) -> bool:
+    return check.total is not None or not any(word in check.name.lower() for word in _NO_TESTS)

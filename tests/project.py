@@ -17,6 +17,25 @@ QUICK_CHECK = (
     " echo '1 failed, 57 passed in 0.31s'; exit 1;"
     " else echo '58 passed in 0.29s'; fi"
 )
+GIT_MOVES = (
+    "git add -A; git commit -qm c{n}",
+    "git add -A; git commit -qm c{n}",
+    "git checkout -qb b{n}",
+    "git checkout -qf main",
+    "git checkout -q -",
+    "git checkout -q --detach",
+    "git stash -uq",
+    "git stash pop -q || git reset -q --hard",
+    "git stash drop -q",
+    "git reset -q --hard",
+    "git reset -q --hard HEAD~ && test -e .journal/config.toml || git reset -q --hard ORIG_HEAD",
+    "git clean -fdxq",
+    "git branch --list 'b*' | head -1 | xargs git branch -qD",
+    "git merge -q --no-edit - || git merge --abort",
+    "git rebase -q main || git rebase --abort",
+    "git sparse-checkout set src",
+    "git sparse-checkout disable",
+)
 
 
 def add_check(repo, command=QUICK_CHECK, name="tests"):

@@ -11,7 +11,7 @@ from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller
 from journal.sessions.open import session_key
-from journal.status.gather import read_files
+from journal.status.files import read_files
 from journal.text.moments import clock
 from journal.text.plain import clip, one_line
 from journal.vendors.claude import Claude, context_percent, status_line_folder

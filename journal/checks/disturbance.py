@@ -59,7 +59,7 @@ class Disturbance(FileSystemEventHandler):
     def _stamps(self) -> dict[str, str]:
         root = self._workspace.root
         return {
-            path: file_stamp(os.path.join(root, path), follow_symlinks=False)
+            path: file_stamp(os.path.join(root, path), False)
             for path in (*self._code, *self._folders)
         }
 

@@ -3,8 +3,8 @@
 from journal.checks.failures.actions import remember_failure, remember_pass
 from journal.checks.failures.signature import command_key
 from journal.checks.model import Report
-from journal.checks.store import RAN_OUTSIDE, is_approved, read_result, save_result
-from journal.evidence import CheckState, Evidence
+from journal.checks.store import is_approved, read_result, save_result
+from journal.evidence import RAN_OUTSIDE, CheckState, Evidence
 from journal.machine.captured import cleaned
 from journal.repo.model import Check
 from journal.repo.tree import read_tree

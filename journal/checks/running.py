@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from journal.checks.model import CheckRun, Report
 from journal.checks.outcomes import remember_outcome, remember_outside_run, state_of
-from journal.checks.store import FEWER_VARIABLES, is_approved, read_result, save_result
+from journal.checks.store import is_approved, read_result, save_result
 from journal.errors import JournalError
-from journal.evidence import HIDDEN_FAILURES, CheckState
+from journal.evidence import FEWER_VARIABLES, HIDDEN_FAILURES, CheckState
 from journal.machine.captured import cleaned_command
 from journal.machine.process import Run, run_command, run_passing_through
 from journal.repo.model import Check

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from journal.evidence import CheckState, Evidence
+from journal.evidence import FEWER_VARIABLES, CheckState, Evidence
+from journal.evidence import RAN_OUTSIDE as RAN_OUTSIDE
 from journal.machine import user_state
 from journal.machine.captured import cleaned
 from journal.machine.disk import digest
@@ -14,13 +15,6 @@ from journal.repo.plan import LOCAL
 from journal.repo.seals import SEALED, seal
 from journal.repo.workspace import Workspace
 from journal.text.plain import strip_ansi
-
-# A run with one of these remarks was seen, but not under the journal's own conditions.
-RAN_OUTSIDE = "seen in a run outside `journal check`"
-FEWER_VARIABLES = (
-    "it ran in an MCP server, which may lack some of your environment variables; "
-    "`journal check` in a shell has them"
-)
 
 
 def _name(check: Check, extension: str = "json") -> str:

@@ -11,10 +11,8 @@ from functools import cached_property
 
 from journal.cli.waiting import end_waiting
 from journal.errors import JournalError
-from journal.repo.plan import Plan
-from journal.repo.plan_text import plan_diff
+from journal.repo.opening import open_workspace
 from journal.repo.workspace import Workspace
-from journal.repo.writing import Planner, open_workspace, write
 from journal.sessions.caller import caller_from_environment, user_of
 from journal.sessions.model import Caller
 from journal.text.moments import now
@@ -22,7 +20,6 @@ from journal.text.plain import neutralise
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class Styled(str):
@@ -124,22 +121,6 @@ class Call:
         text = json.dumps(data, ensure_ascii=False, indent=2)
         is_safe = neutralise(text) == text and sys.stdout.encoding.lower() == "utf-8"
         print(text if is_safe else json.dumps(data, indent=2))
-
-    def report_plan(
-        self, plan: Plan, data: Mapping[str, object] = {}, after: Iterable[str] = ()
-    ) -> None:
-        lines = [plan.label, *plan.remarks]
-        files = [change.file for change in plan.visible()]
-        told = {"message": plan.label, "remarks": plan.remarks, "files": files}
-        if self.dry_run:
-            diff = plan_diff(plan, self.workspace.config.encoding)
-            told["diff"] = diff
-            lines = [styled(row, _DIFF_STYLES.get(row[:1], "")) for row in diff.split("\n") if row]
-            lines += [*plan.remarks, "Dry run: nothing was written."]
-        self.answer({**told, "dry_run": self.dry_run, **data}, [*lines, *after])
-
-    def write(self, planner: Planner) -> None:
-        self.report_plan(write(self.workspace, planner, dry_run=self.dry_run, warn=self.warn))
 
     def warn(self, warning: str) -> None:
         """Only a person at a terminal is asked. For anyone else the write goes on."""

@@ -1,20 +1,16 @@
 """Opening a session."""
 
+from journal.progress.model import has_ticked_step
 from journal.progress.sources import progress_place, read_progress_file, read_sources
-from journal.progress.tasks import has_ticked_step, task_for
+from journal.progress.tasks import task_for
 from journal.repo.git import reflog
 from journal.repo.plan import Plan
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
+from journal.sessions.actions import forgetting_events, saving_baseline, saving_session
 from journal.sessions.caller import pick_session, stand_in
 from journal.sessions.model import PERSON, Caller, LiveSession, OpenSession
-from journal.sessions.open import (
-    forgetting_events,
-    read_open_sessions,
-    saving_baseline,
-    saving_session,
-    session_key,
-)
+from journal.sessions.open import read_open_sessions, session_key
 from journal.text.matching import required
 from journal.text.moments import new_id, now, stamp
 from journal.work.actions import taking_up

@@ -22,12 +22,12 @@ from journal.clock.observe import observe
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
 from journal.evidence import CheckState, Evidence
-from journal.progress.model import Item, Role, StepSource, merged, steps_of
+from journal.progress.model import Item, Role, StepSource, ends_with, merged, step_of, steps_of
 from journal.progress.naming import refuse_near_miss, step_named
 from journal.progress.read.section import DATED
 from journal.progress.read.state_lines import check_issue_name
 from journal.progress.sources import read_sources
-from journal.progress.tasks import ends_with, finishing_tasks, step_of
+from journal.progress.tasks import finishing_tasks
 from journal.progress.writing import Update, Updated, noting_failures, plan_update, refusal_to_tick
 from journal.repo.git.model import Commit
 from journal.repo.model import Check, TreeState
@@ -35,9 +35,9 @@ from journal.repo.plan import Plan
 from journal.repo.tree import last_work_commit
 from journal.repo.workspace import Workspace
 from journal.repo.writing import Warn, write, write_anew
+from journal.sessions.actions import dropping_draft
 from journal.sessions.caller import own_session
 from journal.sessions.model import PERSON, Caller, LiveSession, Session
-from journal.sessions.open import dropping_draft
 from journal.text.lines import escape_text
 from journal.text.matching import comparable, matches, required
 from journal.text.moments import epoch, now

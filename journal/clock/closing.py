@@ -19,8 +19,9 @@ from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
 from journal.repo.locations import read_source
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
+from journal.sessions.actions import closing_session, creating_session
 from journal.sessions.caller import conversation_of
-from journal.sessions.finished import creating_session, dated_ahead, last_session, session_file
+from journal.sessions.finished import dated_ahead, last_session, session_file
 from journal.sessions.model import (
     PROCESS_ENDED,
     CommandOutcome,
@@ -30,9 +31,9 @@ from journal.sessions.model import (
     most_telling,
     summed_up,
 )
-from journal.sessions.open import closing_session, read_baseline
+from journal.sessions.open import read_baseline
+from journal.sessions.parting import keeping_parting_words, parting_words
 from journal.sessions.timekeeping import TimeOnClock, time_on_clock
-from journal.sessions.turns import keeping_parting_words, parting_words
 from journal.sessions.unshared import keeping_details, shared_session
 from journal.text.diffs import text_diff
 from journal.text.moments import at_epoch, epoch, new_id, now, stamp

@@ -11,9 +11,9 @@ from journal.repo.git import reflog
 from journal.repo.git.commits import commit_before
 from journal.repo.plan import Plan
 from journal.repo.workspace import Preview, Workspace
+from journal.sessions.actions import saving_session
 from journal.sessions.finished import sessions_after
 from journal.sessions.model import Caller, LiveSession
-from journal.sessions.open import saving_session
 from journal.text.moments import at_epoch, epoch, new_id, now, stamp
 
 EXAMPLES = "09:15, yesterday 18:00 or 40m"

@@ -9,9 +9,9 @@ from journal.decisions.store import decision_log, newest_record, read_decision_f
 from journal.errors import JournalError
 from journal.repo.plan import Change, Plan
 from journal.repo.workspace import Workspace
+from journal.sessions.actions import saving_session
 from journal.sessions.caller import own_session_if_clear
 from journal.sessions.model import Caller
-from journal.sessions.open import saving_session
 from journal.text.matching import matches, only, required
 from journal.text.moments import now
 from journal.text.plain import nfc, some, storable

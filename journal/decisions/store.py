@@ -1,7 +1,6 @@
 """Finds and reads the files of decisions. Their reader loads when first needed."""
 
 import re
-from typing import Any
 
 from journal.decisions.homes import Home, home_of, ranked_homes
 from journal.decisions.joining import each_once, rival_successors, with_successors
@@ -33,33 +32,23 @@ _HINTS = (
 )
 
 
-def _decision(values: Any, file: str, form: str) -> Decision:
-    found = Decision._make(values)
-    return found._replace(
-        rejected=tuple(found.rejected),
-        constraints=tuple(found.constraints),
-        said=tuple((label, text) for label, text in found.said),
-        file=file,
-        form=form,
-    )
-
-
 def _parse(workspace: Workspace, source: Source, form: str) -> DecisionLog:
     headings, text = workspace.config.headings, source.text
     if not text or (form == "section" and not any(hint in text for hint in _HINTS)):
         return DecisionLog()
 
-    def read() -> dict[str, Any]:
+    def read() -> DecisionLog:
         from journal.decisions.read.document import read_log, read_record
         from journal.decisions.read.sections import read_sections
 
         if form == "section":
-            return read_sections(text, headings)._asdict()
-        return (read_record if form == "record" else read_log)(text, headings).log._asdict()
+            log = read_sections(text, headings)
+        else:
+            log = (read_record if form == "record" else read_log)(text, headings).log
+        placed = (decision._replace(file=source.file, form=form) for decision in log.decisions)
+        return log._replace(decisions=tuple(placed))
 
-    values = workspace.cache("decisions", 1).recall(f"{form}{headings}{text}", read)
-    decisions = tuple(_decision(row, source.file, form) for row in values["decisions"])
-    return DecisionLog(**{**values, "decisions": decisions, "warnings": tuple(values["warnings"])})
+    return workspace.cache.recall(source.file, (form, headings, text), read, "decisions")
 
 
 def read_decision_file(workspace: Workspace, file: str, form: str) -> tuple[Source, DecisionLog]:

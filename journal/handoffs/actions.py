@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from journal.checks.failures.store import read_failures, shared_failure
+from journal.checks.failures.actions import shared_failure
+from journal.checks.failures.store import read_failures
 from journal.checks.store import read_results
 from journal.errors import FormatError, JournalError, UsageError
 from journal.handoffs import edit
@@ -23,20 +24,20 @@ from journal.handoffs.templates import Known, prefilled, topic_name, weaknesses
 from journal.machine.disk import read_file
 from journal.progress.model import merged
 from journal.progress.sources import read_sources
-from journal.repo.edits import creating
+from journal.repo.edits import creating, editing_record
 from journal.repo.plan import Change, Plan
-from journal.repo.records import editing_record, parse_record
+from journal.repo.records import parse_record
 from journal.repo.sharing import from_shared_files, is_shared, shared_paths
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
-from journal.text.front_matter import set_fields, split
+from journal.text.front_matter import split
 from journal.text.limits import MAX_FILE_BYTES
 from journal.text.matching import matches, only, required
 from journal.text.moments import now, stamp
 from journal.text.plain import one_line, some
-from journal.text.record import Fields, Record
+from journal.text.record import Fields, Record, set_fields
 from journal.text.stated_status import IN_PROGRESS, RESOLVED
 from journal.work.model import WorkState
 from journal.work.store import callers_tasks
@@ -94,9 +95,7 @@ def body_from_file(workspace: Workspace, path: str, name: str) -> str:
 def _typed_body(workspace: Workspace, body: str) -> Record:
     """A whole handoff file may be given: its text, description and links are taken."""
     try:
-        record = parse_record(
-            "", body.encode(errors="replace").decode(), workspace.cache("headers")
-        )
+        record = parse_record("", body.encode(errors="replace").decode())
     except FormatError as error:
         raise error.located("The handoff's text", "Nothing was written.") from None
     if not record.body.strip():
@@ -117,7 +116,7 @@ def _grounded(workspace: Workspace, handoff: Handoff) -> Handoff:
 def _unstored(workspace: Workspace, typed: Record | None, change: Change) -> Plan:
     """Name what a typed text's front matter says and the written handoff does not."""
     text = workspace.decode(change.new or b"").text
-    written = parse_record(change.file, text, workspace.cache("headers")).fields.values
+    written = parse_record(change.file, text).fields.values
     given = typed.fields.values if typed else {}
     keys = [key for key in given if key not in _KEPT_BY_US and given[key] != written.get(key)]
     return Plan("", (), (f"Not stored, of the front matter: {', '.join(keys)}.",) if keys else ())
@@ -200,7 +199,7 @@ def _revising(
             grounded = _grounded(workspace, handoff._replace(body=new_body))
             text = set_fields(text, edit.grounds(grounded))
         text = edit.add_revision(text, record, revision)
-        return then(text, parse_record(handoff.file, text, workspace.cache("headers")))
+        return then(text, parse_record(handoff.file, text))
 
     # The kept change describes these very bytes, so the edit cannot be made anew on others.
     edited = editing_record(WithMemory(workspace), handoff.file, revise)._replace(redo=None)

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from journal.handoffs.model import Handoff, Revision, RevisionChange
 from journal.handoffs.read import HistoryLine, history_lines, read_handoff
-from journal.text.front_matter import key_of, render, set_fields, split
+from journal.text.front_matter import key_of, split
 from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import (
     LineChange,
@@ -16,7 +16,7 @@ from journal.text.lines import (
     split_keeping_ends,
 )
 from journal.text.moments import stamp
-from journal.text.record import Record, block_section
+from journal.text.record import Record, block_section, render, set_fields
 from journal.text.stated_status import RESOLVED, status_line
 
 
@@ -166,10 +166,3 @@ def write_change(change: RevisionChange) -> str:
     fields = {"format": FORMAT_VERSION, "topic": change.topic, "at": change.revision.at}
     body = f"# {change.revision.reason}\n" + block_section("Change", change.diff, "diff")
     return render(fields, body)
-
-
-def read_change(record: Record) -> RevisionChange:
-    revision = Revision(record.fields.text("at"), record.title)
-    return RevisionChange(
-        record.fields.text("topic"), revision, record.block("Change"), record.file
-    )

@@ -13,9 +13,8 @@ from journal.repo.plan import Change, Plan
 from journal.repo.records import parse_record
 from journal.repo.workspace import Workspace
 from journal.repo.writing import Planner
-from journal.text.front_matter import set_fields
 from journal.text.plain import clip
-from journal.text.record import Record
+from journal.text.record import Record, set_fields
 
 _COPY_KEY = "copy_of"
 _CHECKSUM_KEY = "copy_checksum"  # of the rest of the copy: it shows whether anyone has edited that
@@ -28,7 +27,7 @@ def _copy_file(reader: WithMemory, handoff: Handoff) -> str:
 
 
 def _parsed(reader: WithMemory, file: str, data: bytes | None) -> Record:
-    return parse_record(file, reader.decode(data or b"").text, reader.cache("headers"))
+    return parse_record(file, reader.decode(data or b"").text)
 
 
 def _copy_of(reader: WithMemory, handoff: Handoff, data: bytes | None) -> str:

@@ -5,7 +5,7 @@ import os
 
 from journal.errors import JournalError
 from journal.machine import user_state
-from journal.machine.disk import names_in, read_file
+from journal.machine.disk import names_in, read_file, real_path
 from journal.repo.workspace import Workspace, is_within
 from journal.vendors.claude import (
     MEMORY_INDEX,
@@ -20,7 +20,7 @@ def _relocated(settings: str) -> str:
     try:
         folder = json.loads(read_file(settings, settings) or b"{}")[MEMORY_SETTING]
         folder = os.path.expanduser(folder)
-        return os.path.realpath(folder) if os.path.isabs(folder) else ""
+        return real_path(folder) if os.path.isabs(folder) else ""
     except (ValueError, KeyError, TypeError, RecursionError, JournalError):
         return ""
 
@@ -51,7 +51,7 @@ class WithMemory(Workspace):
     """A workspace that also reads the memory folder. Writing there still needs approval."""
 
     def __init__(self, workspace: Workspace) -> None:
-        vars(self).update(vars(workspace))
+        vars(self).update(vars(workspace), cache=workspace.cache)
         self._workspace = workspace
         self.memory = memory_folder(workspace)
 

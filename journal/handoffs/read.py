@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from journal.handoffs.model import Handoff, Reference, Revision
+from journal.handoffs.model import Handoff, Reference, Revision, RevisionChange
 from journal.text.fences import prose_lines
 from journal.text.outline.syntax import split_marker
 from journal.text.plain import clip, one_line
@@ -124,3 +124,10 @@ def named_files(handoff: Handoff) -> Iterator[Reference]:
         for path in named_paths(line[:2000]):
             place = re.search(rf"{re.escape(path)}(?::|#L)(\d{{1,9}})", line)
             yield Reference("file", path, handoff.body_line + row, int(place[1]) if place else 1)
+
+
+def read_change(record: Record) -> RevisionChange:
+    revision = Revision(record.fields.text("at"), record.title)
+    return RevisionChange(
+        record.fields.text("topic"), revision, record.block("Change"), record.file
+    )

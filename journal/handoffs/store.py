@@ -3,10 +3,9 @@
 import os
 
 from journal.errors import FormatError
-from journal.handoffs import edit
 from journal.handoffs.memory_folder import WithMemory, memory_files
 from journal.handoffs.model import Handoff, RevisionChange
-from journal.handoffs.read import read_handoff, topic_of
+from journal.handoffs.read import read_change, read_handoff, topic_of
 from journal.progress.store import parse_progress
 from journal.repo.ages import ages_in
 from journal.repo.conventions import HANDOFF_NAMES
@@ -19,7 +18,6 @@ from journal.repo.records import read_records, record_files
 from journal.repo.workspace import Workspace
 from journal.text.moments import epoch
 from journal.text.plain import some
-from journal.text.record import Record
 from journal.text.stated_status import RESOLVED
 
 HANDOFFS = f"{JOURNAL}/handoffs"
@@ -89,7 +87,7 @@ def _recency(handoff: Handoff) -> tuple[bool, float]:
 def read_handoffs(workspace: Workspace) -> Listing[Handoff]:
     """The open ones first, then the latest first."""
     listing = read_records(
-        WithMemory(workspace), handoff_files(workspace), read_handoff, skip=Record.is_empty
+        WithMemory(workspace), handoff_files(workspace), read_handoff, skip_empty=True
     )
     placed = (_placed(workspace, handoff) for handoff in listing.records)
     return Listing(tuple(sorted(placed, key=_recency, reverse=True)), listing.problems)
@@ -103,7 +101,7 @@ def revision_changes(workspace: Workspace, handoff: Handoff) -> list[RevisionCha
         for file in record_files(workspace, folder)
         if file.startswith(f"{folder}/{handoff.topic}-")
     ]
-    kept = list(read_records(workspace, files, edit.read_change).records)
+    kept = list(read_records(workspace, files, read_change).records)
     changes = []
     for revision in handoff.revisions:
         found = next((each for each in kept if each[:2] == (handoff.topic, revision)), None)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Sequence
 from datetime import datetime
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from journal.evidence import Evidence
@@ -16,11 +16,10 @@ from journal.repo.git.history import whole_log
 from journal.repo.git.model import Commit
 from journal.repo.locations import is_own
 from journal.repo.model import Source
-from journal.repo.records import read_records
 from journal.repo.sharing import is_shared
 from journal.repo.workspace import Workspace
-from journal.sessions.finished import session_file
-from journal.sessions.model import Session, read_session
+from journal.sessions.finished import read_sessions
+from journal.sessions.model import Session
 from journal.sessions.open import read_open_sessions
 from journal.text.dates import find_date
 from journal.text.lines import split_lines
@@ -33,7 +32,6 @@ _PAUSE = 2 * 3600  # between two commits, this much ends a session
 _SLACK = 3 * 24 * 3600
 _MOST_FILES = 150
 _MOST_COMMITS = 5000
-_FIELDS = ("id", "summary", "actor", "started", "ended", "commits", "files", "done", "head")
 _YEAR_3000 = 32_503_680_000
 
 
@@ -172,16 +170,11 @@ def with_entries(
 
 def _journal_began(workspace: Workspace, recorded: Sequence[str]) -> tuple[float, tuple[str, ...]]:
     """When, and the commits that the first record accounts for."""
-    first = read_records(workspace, map(session_file, recorded[-1:]), read_session).records
+    first = read_sessions(workspace, recorded[-1:]).records
     starts = [epoch(session.started) for session in first]
     starts += [epoch(live.session.started) for live in read_open_sessions(workspace).records]
     starts += [moment.timestamp() for moment in map(id_moment, recorded[-1:]) if moment]
     return min(filter(None, starts), default=_YEAR_3000), first[0].commits if first else ()
-
-
-def _rebuilt(row: list[Any]) -> Session:
-    values: list[Any] = [value if isinstance(value, str) else tuple(value) for value in row]
-    return Session(**dict(zip(_FIELDS, values, strict=True)), evidence=Evidence.INFERRED)
 
 
 def _from_git(
@@ -196,7 +189,7 @@ def _from_git(
     if not head:
         return []
 
-    def compute() -> list[list[Any]]:
+    def compute() -> list[Session]:
         own = is_own(workspace)
         shorts, rebased = {each.short for each in made}, {(e.at, e.subject) for e in made}
         commits = [
@@ -209,11 +202,10 @@ def _from_git(
         def is_work(commit: Commit) -> bool:
             return commit.hash in git.cut_off or not all(own(path) for path, _ in commit.contents)
 
-        found = from_commits(commits, is_work, set(writing))
-        return [[getattr(each, key) for key in _FIELDS] for each in found]
+        return list(from_commits(commits, is_work, set(writing)))
 
-    about = repr((head, began, sorted(git.cut_off), writing, sorted(made)))
-    return list(map(_rebuilt, workspace.cache("inferred", 2).recall(about, compute)))
+    about = (head, began, sorted(git.cut_off), writing, sorted(made))
+    return workspace.cache.recall("sessions from commits", about, compute)
 
 
 def _the_log(workspace: Workspace) -> tuple[Source, Progress]:

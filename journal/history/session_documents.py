@@ -15,7 +15,7 @@ from journal.stores.sessions import Told
 def text_to_search(workspace: Workspace, file: str) -> str:
     """A file that cannot be read is passed over here. `journal doctor` names it."""
     try:
-        return workspace.read_text(file, workspace.cache("search")) or ""
+        return workspace.read_text(file, "encodings of sessions") or ""
     except JournalError:
         return ""
 

@@ -11,13 +11,11 @@ from journal.history.inferred import inferred_sessions
 from journal.history.model import SessionFilter
 from journal.history.ranking import folded, query_words, says_all
 from journal.history.session_documents import inferred_document, session_documents, told_documents
-from journal.repo.cache import Cache
 from journal.repo.git.branches import belongs_here, current_name
 from journal.repo.model import Listing
-from journal.repo.records import read_records
 from journal.repo.workspace import WithAbsent, Workspace
-from journal.sessions.finished import session_file, session_ids
-from journal.sessions.model import Session, read_session
+from journal.sessions.finished import read_sessions, session_ids
+from journal.sessions.model import Session
 from journal.sessions.unshared import with_details, with_shared_paths
 from journal.stores.conversations import all_conversations
 from journal.stores.sessions import Told, told_sessions
@@ -60,7 +58,6 @@ class Timeline:
         self.workspace = workspace = WithAbsent(workspace, to_hand_on=to_share)
         self.recorded = session_ids(workspace)
         self.problems: dict[str, Problem] = {}
-        self._headers = Cache(None, 0)
         self._read: dict[str, Session | None] = {}
 
     @cached_property
@@ -109,9 +106,7 @@ class Timeline:
 
     def _record(self, id: str, *, in_bulk: bool = False) -> Session | None:
         if id not in self._read:
-            # The cache that holds thousands of headers costs more to load than a few to parse.
-            cache = self.workspace.cache("history", 100_000) if in_bulk else self._headers
-            listing = read_records(self.workspace, [session_file(id)], read_session, headers=cache)
+            listing = read_sessions(self.workspace, [id], in_bulk=in_bulk)
             session = next(iter(listing.records), None)
             if session and not self._to_share:
                 session = with_details(self.workspace, session)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from journal.errors import JournalError
+from journal.observing import observed
 from journal.text.limits import MAX_FILE_BYTES
 
 
@@ -13,8 +14,9 @@ def cause_of(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def read_file(path: str, shown_as: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
-    """The file's bytes, or None if there is no such file."""
+@observed
+def read_file(path: str, shown_as: str, limit: int = MAX_FILE_BYTES, /) -> bytes | None:
+    """Read a file's bytes, or give None if there is no such file."""
     try:
         # Without O_NONBLOCK, a named pipe in the file's place would hang us.
         flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -81,11 +83,38 @@ def remove_file(path: str) -> None:
         os.unlink(path)
 
 
-def names_in(folder: str) -> list[str]:
+@observed
+def kind_of(path: str, /) -> str:
+    """Tell whether a "file", a "folder" or some "other" thing is there, or "" for nothing."""
+    if os.path.isfile(path):
+        return "file"
+    if os.path.isdir(path):
+        return "folder"
+    return "other" if os.path.lexists(path) else ""
+
+
+@observed
+def real_path(path: str, /) -> str:
+    return os.path.realpath(path)
+
+
+@observed
+def is_link(path: str, /) -> bool:
+    return os.path.islink(path)
+
+
+@observed
+def variable(name: str, /) -> str:
+    """Read a variable of the environment."""
+    return os.environ.get(name, "")
+
+
+@observed
+def names_in(folder: str, /) -> tuple[str, ...]:
     try:
-        return os.listdir(folder)
+        return tuple(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError):
-        return []
+        return ()
     except OSError as error:
         raise JournalError(f"{folder} cannot be listed: {cause_of(error)}.") from None
 

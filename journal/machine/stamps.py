@@ -7,6 +7,8 @@ is the time of creation.
 import os
 import time
 
+from journal.observing import cannot_repeat, observed
+
 # A write this soon after the last one may be given the same time.
 _TICK_SECONDS = 0.05
 _COARSE_TICK_SECONDS = 2  # on a file system that keeps only whole seconds
@@ -16,7 +18,8 @@ def _stamp(facts: os.stat_result) -> str:
     return f"{facts.st_ino} {facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns}"
 
 
-def file_stamp(path: str, *, follow_symlinks: bool = True) -> str:
+@observed
+def file_stamp(path: str, follow_symlinks: bool = True, /) -> str:
     """Return a text that differs once the file was written or replaced, or "" for no file."""
     try:
         return _stamp(os.stat(path, follow_symlinks=follow_symlinks))
@@ -26,6 +29,13 @@ def file_stamp(path: str, *, follow_symlinks: bool = True) -> str:
 
 def settled_stamp(path: str) -> str:
     """Return the file's stamp, or "" if it is so new that the next write might not change it."""
+    if not (stamp := _settled_stamp(path)):
+        cannot_repeat()
+    return stamp
+
+
+@observed
+def _settled_stamp(path: str, /) -> str:
     try:
         facts = os.stat(path)
     except OSError:

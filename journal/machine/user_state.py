@@ -41,12 +41,9 @@ def state_folder() -> str:
     return os.path.join(base, "session-journal")
 
 
-def caches_folder() -> str:
+def old_caches_folder() -> str:
+    """Name the place where earlier versions kept caches."""
     return os.path.join(xdg_cache_home(), "session-journal")
-
-
-def cache_folder(root: str) -> str:
-    return os.path.join(caches_folder(), digest(root))
 
 
 def _load(name: str) -> dict[str, Any]:

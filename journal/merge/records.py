@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from journal.errors import FormatError
 from journal.merge.model import Merged, Unmergeable
-from journal.text.front_matter import key_of, set_fields, split
+from journal.text.front_matter import key_of, split
 from journal.text.lines import newline_of, split_keeping_ends
 from journal.text.moments import epoch
 from journal.text.outline.headings import marked_headings
 from journal.text.plain import clip, one_line
-from journal.text.record import Fields, Record, set_items
+from journal.text.record import Fields, Record, set_fields, set_items
 from journal.text.yaml_header import read_front_matter
 from journal.work.model import SECTIONS, WORK_TEXTS
 

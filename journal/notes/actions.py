@@ -10,10 +10,9 @@ from journal.handoffs.memory_index import Entry, plan_entry
 from journal.notes.model import Note, confirm_note, retract_note, reword_note, write_note
 from journal.notes.store import NOTES, content_of, read_notes
 from journal.repo import local_state
-from journal.repo.edits import creating
+from journal.repo.edits import creating, editing_record
 from journal.repo.git.model import DELETED
 from journal.repo.plan import Plan
-from journal.repo.records import editing_record
 from journal.repo.workspace import Workspace
 from journal.text.matching import comparable, matches, only, required
 from journal.text.moments import now, short_id, stamp

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from journal.evidence import Evidence
 from journal.handoffs.read import field, first_words
-from journal.text.front_matter import render, set_fields, split
+from journal.text.front_matter import split
 from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import newline_of, split_keeping_ends
 from journal.text.plain import one_line
-from journal.text.record import Record
+from journal.text.record import Record, render, set_fields
 
 
 class Note(NamedTuple):

@@ -1,12 +1,11 @@
 """Notes: the journal's, and those in Claude Code's memory folder."""
 
-import os
 from functools import cache
 
 from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.handoffs.memory_folder import WithMemory, memory_files
-from journal.machine.disk import new_hash
+from journal.machine.disk import kind_of, new_hash
 from journal.machine.stamps import settled_stamp
 from journal.notes.model import Note, read_note
 from journal.repo.git.model import DELETED
@@ -15,7 +14,6 @@ from journal.repo.plan import JOURNAL
 from journal.repo.records import read_records, record_files
 from journal.repo.workspace import Workspace
 from journal.text.moments import epoch
-from journal.text.record import Record
 
 NOTES = f"{JOURNAL}/notes"
 _ORDER = (Evidence.STALE, Evidence.CLAIMED, Evidence.RETRACTED)
@@ -37,10 +35,10 @@ def content_of(workspace: Workspace, file: str) -> str:
     """Hash a file, to the same value in every clone, whichever line ends it checks out."""
     try:
         path = workspace.path(file)
-        if not os.path.isfile(path):
+        if kind_of(path) != "file":
             return DELETED
         if stamp := settled_stamp(path):
-            return str(workspace.cache("noted").recall(f"{stamp} {file}", lambda: _hash_of(path)))
+            return workspace.cache.recall(file, (stamp,), lambda: _hash_of(path), "noted files")
         return _hash_of(path)
     except (OSError, JournalError):
         return DELETED
@@ -61,9 +59,7 @@ def read_notes(workspace: Workspace) -> Listing[Note]:
         )
         return note._replace(evidence=Evidence.STALE, changed=changed) if changed else note
 
-    listing = read_records(
-        WithMemory(workspace), note_files(workspace), read_note, skip=Record.is_empty
-    )
+    listing = read_records(WithMemory(workspace), note_files(workspace), read_note, skip_empty=True)
     notes = map(judged, listing.records)
     ordered = sorted(notes, key=lambda note: (_ORDER.index(note.evidence), -epoch(note.confirmed)))
     return Listing(tuple(ordered), listing.problems)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from journal.errors import JournalError
 from journal.progress.edit.editor import ProgressEditor
-from journal.progress.model import Item, Role, step_name
+from journal.progress.model import Item, Role, step_name, step_of
 from journal.progress.naming import refuse_near_miss, step_named
 from journal.progress.read.lists import ListItem
 from journal.progress.sources import progress_place, read_sources
 from journal.progress.store import is_free_form
-from journal.progress.tasks import finishing_tasks, step_of
+from journal.progress.tasks import finishing_tasks
 from journal.progress.writing import (
     Update,
     editing_progress,
@@ -21,9 +21,9 @@ from journal.progress.writing import (
 )
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
+from journal.sessions.actions import saving_session
 from journal.sessions.caller import own_session_if_clear
 from journal.sessions.model import Caller
-from journal.sessions.open import saving_session
 from journal.text.matching import comparable, required
 from journal.text.plain import clip
 from journal.work.actions import WorkUpdate, changing_work, task_to_finish

@@ -1,13 +1,23 @@
 """Adds what git knows to a source's reading: its age, its lines' ages, and what looks done."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from journal.evidence import finding_id
-from journal.progress.model import OPEN_ROLES, ROLES, Item, Progress, StepSource, step_name
+from journal.progress.model import (
+    OPEN_ROLES,
+    ROLES,
+    Item,
+    Progress,
+    StepSource,
+    is_behind,
+    step_name,
+)
+from journal.progress.shipped import Shipped, find_shipped
 from journal.progress.store import read_place
 from journal.repo import local_state
-from journal.repo.ages import Written, ages_in, is_behind
+from journal.repo.ages import Written, ages_in
 from journal.repo.local_state import DISMISSED
 from journal.repo.model import Source
 from journal.repo.places import Place, find_places
@@ -33,22 +43,16 @@ def _written(workspace: Workspace, source: Source, items: Sequence[Item]) -> dic
 
 def _shipped(
     workspace: Workspace, place: Place, steps: Sequence[tuple[Item, int]], done: str
-) -> list[list[Any] | None]:
-    """The reader of that evidence loads here, when first needed."""
+) -> Sequence[Shipped | None]:
+    """Find for each step the commit that seems to have done it."""
     commits = ages_in(workspace).recent[: max((ago for _, ago in steps), default=0) + 1]
     if not any(commit.is_work for commit in commits):
         return [None] * len(steps)
     alike = [p.file for p in find_places(workspace).records if p.convention is place.convention]
     ids_recur = ages_in(workspace).changed(alike) != ages_in(workspace).changed(place.files)
-
-    def find() -> object:
-        from journal.progress.shipped import find_shipped
-
-        return find_shipped(workspace.git, steps, commits, place.file, done, ids_recur)
-
-    about = repr((commits[0].short, ids_recur, done, [(item[:11], ago) for item, ago in steps]))
-    found: list[list[Any] | None] = workspace.cache("shipped", 12).recall(about, find)
-    return found
+    find = partial(find_shipped, workspace.git, steps, commits, place.file, done, ids_recur)
+    about = (commits[0].short, ids_recur, done, [(item[:11], ago) for item, ago in steps])
+    return workspace.cache.recall(f"shipped from {place.file}", about, find)
 
 
 def _evidence(
@@ -60,10 +64,10 @@ def _evidence(
 ) -> dict[Item, str]:
     dismissed = local_state.load_or_empty(workspace, DISMISSED)
     return {
-        item: found[0]
+        item: found.evidence
         for (item, _), found in zip(steps, _shipped(workspace, place, steps, done), strict=True)
         # Shared words do not outweigh a clock-out that saw the commit and left the step open.
-        if found and not (found[2] and found[1] <= seen_until)
+        if found and not (found.is_by_words and found.at <= seen_until)
         if finding_id(LOOKS_DONE, item.file, step_name(item)) not in dismissed
     }
 

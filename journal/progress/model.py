@@ -1,5 +1,6 @@
 """What a progress or handoff file says. Lines count from 1."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
@@ -12,7 +13,7 @@ from journal.repo.plan import JOURNAL
 from journal.text.matching import comparable
 from journal.text.moments import at_epoch, written_ago
 from journal.text.plain import counted, without_emphasis
-from journal.work.model import WorkState
+from journal.work.model import Tasks, WorkState
 
 Role = Literal["state", "done", "doing", "blockers", "next"]
 ROLES: tuple[Role, ...] = ("state", "done", "doing", "blockers", "next")
@@ -36,6 +37,7 @@ FileKind = Literal["progress", "handoff", "todo"]
 # Where an item stands: in the owner's text, in a list that the journal writes to, in the journal's
 # section, or where it is not offered as a step, as a sub-step or a box in an old entry is not.
 Zone = Literal["text", "list", "section", "unlisted"]
+_WEEK = 7 * 24 * 3600
 
 
 class Item(NamedTuple):
@@ -258,3 +260,52 @@ def source_age(source: StepSource, current: datetime) -> str:
     """Such as "2 d ago" or "3 mo ago, 41 commits behind"."""
     behind = f"{counted(source.commits_behind or 0, 'commit')} behind" if source.is_behind else ""
     return ", ".join(filter(None, (written_ago(source.changed, current), behind)))
+
+
+def is_behind(since: Sequence[RecentCommit], changed: float, *, has_shipped: bool = False) -> bool:
+    """`has_shipped` says that one of its open steps looks done."""
+    code = [commit for commit in since if commit.is_code]
+    return len(code) >= 10 or (len(code) >= 3 and (has_shipped or 0 < changed < code[0].at - _WEEK))
+
+
+def _open_items(sources: Sequence[StepSource]) -> list[Item]:
+    return [item for item in merged(sources).open_items() if not item.is_guess]
+
+
+def _may_be(items: list[Item], work: WorkState) -> list[Item]:
+    """Drop the items that lack the task's longest word. Comparing whole names is slow."""
+    if work.step:
+        return items
+    word = max(re.findall(r"[a-z0-9]+", comparable(work.task)), key=len, default="")
+    names = (re.sub("[`*~]", "", f"{item.key} {item.title}".lower()) for item in items)
+    return [i for i, name in zip(items, names, strict=True) if word in name or not name.isascii()]
+
+
+def step_of(sources: Sequence[StepSource], work: WorkState) -> Item | None:
+    """The open step that a task is. Of twins, neither is sure enough to be ticked for it."""
+    found = [item for item in _may_be(_open_items(sources), work) if item.is_step_of(work)]
+    return found[0] if len(found) == 1 else None
+
+
+def has_ticked_step(sources: Sequence[StepSource], work: WorkState) -> bool:
+    """Whether its step is done, as after a tick in an editor or by the plan's own tool."""
+    if not work.step or any(item.is_step_of(work) for item in _open_items(sources)):
+        return False
+    words = comparable(work.step.rpartition(" › ")[2])
+    done = (item.text for source in sources for item in source.progress.done)
+    return any(comparable(text.strip(" ✅")) == words for text in done)
+
+
+def without_ticked(sources: Sequence[StepSource], tasks: Tasks) -> Tasks:
+    """A task whose step is ticked is over, though only a write can say so in its record."""
+    over = [work for work in tasks.unfinished() if has_ticked_step(sources, work)]
+    return tasks._replace(
+        active=None if tasks.active in over else tasks.active,
+        paused=tuple(work for work in tasks.paused if work not in over),
+    )
+
+
+def ends_with(sources: Sequence[StepSource], work: WorkState, ticked: Sequence[str]) -> bool:
+    """Whether the task is over once these steps are ticked."""
+    step = step_of(sources, work)
+    return step.text in ticked if step else has_ticked_step(sources, work)

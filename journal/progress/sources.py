@@ -18,7 +18,7 @@ from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import last_session
 from journal.sessions.model import Session
-from journal.text.moments import epoch, now
+from journal.text.moments import epoch, has_passed
 from journal.text.plain import some
 
 _MOST_OF_A_CONVENTION = 4
@@ -83,10 +83,13 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
 
 
 def _changed_together(one: StepSource, other: StepSource) -> bool:
-    current = now().timestamp()
-    apart = abs(min(one.changed, current) - min(other.changed, current))
+    earlier, later = sorted((one.changed, other.changed))
+    if has_passed(later):
+        is_close = later - earlier <= _CLOSE_SECONDS
+    else:  # It is not committed, and so counts as changed now.
+        is_close = not has_passed(earlier + _CLOSE_SECONDS)
     commits = abs((one.commits_behind or 0) - (other.commits_behind or 0))
-    return apart <= _CLOSE_SECONDS and commits <= _CLOSE_COMMITS
+    return is_close and commits <= _CLOSE_COMMITS
 
 
 def _is_under_way(source: StepSource) -> bool:

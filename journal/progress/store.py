@@ -8,23 +8,13 @@ from typing import Any
 from journal.errors import FormatError
 from journal.machine.disk import digest
 from journal.machine.stamps import file_stamp
-from journal.progress.model import (
-    ROLES,
-    Answer,
-    Dialect,
-    FileKind,
-    Files,
-    Item,
-    LogEntry,
-    Part,
-    Progress,
-)
+from journal.progress.model import ROLES, Dialect, FileKind, Files, Progress
 from journal.repo.conventions import Convention
 from journal.repo.locations import read_source
 from journal.repo.model import Source
 from journal.repo.places import Place
 from journal.repo.workspace import Workspace
-from journal.text.moments import now
+from journal.text.moments import today
 
 _ITEM_LISTS = (*ROLES, "unlisted", "answered", "rivals")
 _KINDS: dict[str, FileKind] = {
@@ -35,29 +25,16 @@ _KINDS: dict[str, FileKind] = {
 }
 
 
-def _rebuilt(values: dict[str, Any]) -> Progress:
-    rebuilt: dict[str, Any] = {
-        role: tuple(map(Item._make, values[role])) for role in (*_ITEM_LISTS, "dead_ends")
-    }
-    entries = map(LogEntry._make, values["entries"])
-    rebuilt["entries"] = tuple(entry._replace(done=tuple(entry.done)) for entry in entries)
-    rebuilt["parts"] = tuple(map(Part._make, values["parts"]))
-    rebuilt["ranking"] = tuple(map(tuple, values["ranking"]))
-    rebuilt["answers"] = tuple(map(Answer._make, values["answers"]))
-    rebuilt |= {name: tuple(values[name]) for name in ("warnings", "doubts", "open_marks")}
-    return Progress(**{**values, **rebuilt})
-
-
 def parse_progress(workspace: Workspace, text: str, kind: FileKind = "progress") -> Progress:
     """For free-form text that is no file of the working tree."""
     headings = workspace.config.headings if kind == "progress" else {}
 
-    def read() -> dict[str, Any]:
+    def read() -> Progress:
         from journal.progress.read.digest import read_progress
 
-        return read_progress(text, headings=headings, kind=kind)._asdict()
+        return read_progress(text, headings=headings, kind=kind)
 
-    return _rebuilt(workspace.cache(kind, 1).recall(f"{headings}{text}", read))
+    return workspace.cache.recall(f"{kind} {digest(text)}", (headings,), read)
 
 
 def reader_of(convention: Convention) -> ModuleType:
@@ -82,26 +59,25 @@ def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
         errors.extend(filter(None, [source.error]))
         return source.text
 
-    def read() -> dict[str, Any]:
+    def read() -> Progress:
         files = Files(place.file, text, place.beside, text_of, headings, next_list)
         progress: Progress = reader_of(place.convention).read(files)
-        lists = {
-            name: [item._replace(file=item.file or place.file) for item in getattr(progress, name)]
+        lists: dict[str, Any] = {
+            name: tuple(i._replace(file=i.file or place.file) for i in getattr(progress, name))
             for name in _ITEM_LISTS
         }
-        return progress._asdict() | lists | {"warnings": [*progress.warnings, *errors]}
+        return progress._replace(**lists, warnings=(*progress.warnings, *errors))
 
     # An issue may be deferred until a day.
-    day = now().date() if place.convention.kind == "store" else None
+    day = today() if place.convention.kind == "store" else None
     # The stamps tell whether files have changed, and spare reading hundreds.
     stamps = [(file, file_stamp(os.path.join(workspace.root, file))) for file in place.beside]
-    about = (place.file, place.convention.reader, headings, next_list, day, stamps)
-    cache = workspace.cache(f"steps-{digest(place.file, size=4)}", 1)
-    return _rebuilt(cache.recall(f"{about}{text}", read))
+    about = (place.convention.reader, headings, next_list, day, stamps, text)
+    return workspace.cache.recall(f"steps of {place.file}", about, read)
 
 
 def read_place(workspace: Workspace, place: Place) -> tuple[Source, Progress]:
-    is_folder = place.beside and os.path.isdir(os.path.join(workspace.root, place.file))
+    is_folder = place.beside and workspace.is_folder(place.file)
     source = Source(place.file, "", True) if is_folder else read_source(workspace, place.file)
     try:
         is_empty = source.error or not (source.text or place.convention.kind == "store")

@@ -1,39 +1,20 @@
 """A step and its task are one thing: taking up the one starts the other, and they end together."""
 
-import re
 from collections.abc import Sequence
 
 from journal.errors import JournalError
-from journal.progress.model import Item, StepSource, merged
+from journal.progress.model import ends_with, has_ticked_step
+from journal.progress.model import step_of as step_of
 from journal.progress.sources import read_sources
 from journal.repo.model import Listing
 from journal.repo.plan import Plan
 from journal.repo.workspace import WithAbsent, Workspace
 from journal.sessions.caller import own_session_if_clear
 from journal.sessions.model import Caller, LiveSession
-from journal.text.matching import comparable, required
+from journal.text.matching import required
 from journal.work.actions import WorkUpdate, changing_work, new_task, taking_up, task_named
-from journal.work.model import Tasks, WorkState
+from journal.work.model import WorkState
 from journal.work.store import place_tasks, read_tasks, read_works, tasks_of
-
-
-def _open_items(sources: Sequence[StepSource]) -> list[Item]:
-    return [item for item in merged(sources).open_items() if not item.is_guess]
-
-
-def _may_be(items: list[Item], work: WorkState) -> list[Item]:
-    """Drop the items that lack the task's longest word. Comparing whole names is slow."""
-    if work.step:
-        return items
-    word = max(re.findall(r"[a-z0-9]+", comparable(work.task)), key=len, default="")
-    names = (re.sub("[`*~]", "", f"{item.key} {item.title}".lower()) for item in items)
-    return [i for i, name in zip(items, names, strict=True) if word in name or not name.isascii()]
-
-
-def step_of(sources: Sequence[StepSource], work: WorkState) -> Item | None:
-    """The open step that a task is. Of twins, neither is sure enough to be ticked for it."""
-    found = [item for item in _may_be(_open_items(sources), work) if item.is_step_of(work)]
-    return found[0] if len(found) == 1 else None
 
 
 def task_for(workspace: Workspace, task: str) -> WorkState:
@@ -43,30 +24,6 @@ def task_for(workspace: Workspace, task: str) -> WorkState:
         work = task_named(workspace, step.name if task == step.title else task)
         return work if work.file else work._replace(step=step.title)
     return new_task(workspace, task) if has_ticked_step(sources, work) else work
-
-
-def has_ticked_step(sources: Sequence[StepSource], work: WorkState) -> bool:
-    """Whether its step is done, as after a tick in an editor or by the plan's own tool."""
-    if not work.step or any(item.is_step_of(work) for item in _open_items(sources)):
-        return False
-    words = comparable(work.step.rpartition(" › ")[2])
-    done = (item.text for source in sources for item in source.progress.done)
-    return any(comparable(text.strip(" ✅")) == words for text in done)
-
-
-def without_ticked(sources: Sequence[StepSource], tasks: Tasks) -> Tasks:
-    """A task whose step is ticked is over, though only a write can say so in its record."""
-    over = [work for work in tasks.unfinished() if has_ticked_step(sources, work)]
-    return tasks._replace(
-        active=None if tasks.active in over else tasks.active,
-        paused=tuple(work for work in tasks.paused if work not in over),
-    )
-
-
-def ends_with(sources: Sequence[StepSource], work: WorkState, ticked: Sequence[str]) -> bool:
-    """Whether the task is over once these steps are ticked."""
-    step = step_of(sources, work)
-    return step.text in ticked if step else has_ticked_step(sources, work)
 
 
 def finishing_tasks(

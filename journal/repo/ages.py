@@ -11,7 +11,6 @@ from math import inf
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from journal.machine.disk import digest
 from journal.repo.git.changes import Touch, changed_lines, distances, shallow_ends, touching_commits
 from journal.repo.git.model import DELETED, Commit, RecentCommit
 from journal.repo.places import find_places
@@ -22,7 +21,6 @@ _RECENT = 200
 _FEW = 20
 _MOST_VERSIONS = 150
 _MOST_ADDED = 40
-_WEEK = 7 * 24 * 3600
 _MARKS = r"^[\s>*+#-]*(?:\d+[.)]\s)?\s*(?:\[.?\])?|[\s,\ufeff]"
 
 
@@ -38,12 +36,6 @@ UNCOMMITTED = Written(inf)
 def line_key(line: str) -> str:
     """The same for a line that was only ticked, renumbered or indented."""
     return f"{crc32(re.sub(_MARKS, '', line[:2000]).encode(errors='replace')):x}"
-
-
-def is_behind(since: Sequence[RecentCommit], changed: float, *, has_shipped: bool = False) -> bool:
-    """`has_shipped` says that one of its open steps looks done."""
-    code = [commit for commit in since if commit.is_code]
-    return len(code) >= 10 or (len(code) >= 3 and (has_shipped or 0 < changed < code[0].at - _WEEK))
 
 
 class _Versions:
@@ -139,14 +131,16 @@ class Ages:
     def _history(self) -> dict[str, Any]:
         if not self._head:
             return {"recent": [], "versions": {}}
-        about = repr((self._head, sorted(self._files), self._git.is_shallow, self._is_thorough))
-        history: dict[str, Any] = self._workspace.cache("ages", 2).recall(about, self._read_history)
-        return history
+        about = (self._head, sorted(self._files), sorted(self._git.cut_off))
+        name = "history of every plan" if self._is_thorough else "history"
+        return self._workspace.cache.recall(
+            f"{name} {self._workspace.folder}", about, self._read_history
+        )
 
     @cached_property
     def recent(self) -> list[RecentCommit]:
         """Newest first."""
-        return list(map(RecentCommit._make, self._history["recent"]))
+        return list(self._history["recent"])
 
     def _version(self, file: str, which: int) -> Written:
         rows = self._history["versions"].get(file)
@@ -178,9 +172,10 @@ class Ages:
         if len(rows) == 1 and file not in self._uncommitted:
             return [self._version(file, 0)] * len(lines)
         if rows and lines and file not in self._lines:
-            cache = self._workspace.cache(f"lines-{digest(file, size=4)}", 1)
             latest = rows[:_MOST_VERSIONS]
-            self._lines[file] = cache.recall(rows[0][2], lambda: self._births(latest))
+            self._lines[file] = self._workspace.cache.recall(
+                f"lines of {file}", ([row[2] for row in latest],), lambda: self._births(latest)
+            )
         versions = {row[2][:12]: Written(*row[:3]) for row in rows}
         is_new = file in self._uncommitted and len(rows) <= _MOST_VERSIONS
         unseen = UNCOMMITTED if is_new else self._version(file, min(len(rows), _MOST_VERSIONS) - 1)

@@ -11,8 +11,17 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from journal.errors import JournalError
-from journal.machine.disk import make_private_folder, names_in, read_file, remove_file, replace_file
+from journal.machine.disk import (
+    is_link,
+    kind_of,
+    make_private_folder,
+    names_in,
+    read_file,
+    remove_file,
+    replace_file,
+)
 from journal.machine.stamps import last_change
+from journal.observing import observed
 from journal.repo.cache import Cache
 from journal.repo.git.command import Git
 from journal.repo.git.elsewhere import (
@@ -73,12 +82,18 @@ def keep_all(git: Git) -> None:
                 keep_copy(git, file, read_file(path, file))
 
 
-def _files_under(root: str, start: str = "") -> Iterator[str]:
-    for folder, inner, names in os.walk(os.path.join(root, start)):
-        inside = os.path.relpath(folder, root).replace(os.sep, "/")
-        if inside == LOCAL:
-            inner[:], names = [name for name in inner if f"{LOCAL}/{name}" == UNSHARED], []
-        yield from (f"{inside}/{name}".removeprefix("./") for name in names if name[-4:] != ".tmp")
+def _files_under(root: str, folder: str = "") -> Iterator[str]:
+    """List the files below a folder, by their paths from `root`, without the local state."""
+    for name in names_in(os.path.join(root, folder)):
+        file = f"{folder}/{name}".lstrip("/")
+        if folder == LOCAL and file != UNSHARED:
+            continue
+        # There may be thousands of records, so their names spare a look at each.
+        path = os.path.join(root, file)
+        if not name.endswith((".md", ".json")) and kind_of(path) == "folder":
+            yield from () if is_link(path) else _files_under(root, file)
+        elif not name.endswith(".tmp"):
+            yield file
 
 
 def _missing(git: Git, files: Iterable[str]) -> list[str]:
@@ -106,21 +121,24 @@ def find_absent(git: Git, results: Cache, left_out: Container[str]) -> dict[str,
     copied = wanted(filterfalse(is_local_state, _files_under(copies_folder(git))))
     paths = [JOURNAL, *(f":(literal){f}" for f in copied if not f.startswith(f"{JOURNAL}/"))]
 
-    def held_by(refs: Mapping[str, str]) -> dict[str, Absent]:
-        refs = {name: tip for name, tip in refs.items() if tip != git.head}
-        about = repr((git.head, refs, paths))
-        rows = results.recall(about, partial(written_on, git, list(refs), paths)) if refs else {}
+    def held_by(name: str, refs: Mapping[str, str]) -> dict[str, Absent]:
+        refs = {ref: tip for ref, tip in refs.items() if tip != git.head}
+        find = partial(written_on, git, list(refs), paths)
+        rows = results.recall(name, (git.head, refs, paths), find) if refs else {}
         return {file: Absent(_place(source), blob) for file, (source, blob) in rows.items()}
 
-    held = held_by({name: tip for name, tip in tips(git).items() if name.startswith(BRANCHES)})
+    branches = {ref: tip for ref, tip in tips(git).items() if ref.startswith(BRANCHES)}
+    held = held_by("records on branches", branches)
     absent = {file: held[file] for file in wanted(held) if held[file].blob}
     if unplaced := [file for file in copied if file not in absent]:
-        held = held_by(tips(git) | {commit: commit for commit in stashed_commits(git)})
+        held = held_by(
+            "records anywhere", tips(git) | {each: each for each in stashed_commits(git)}
+        )
         absent |= {file: _where_copied(git, file, held.get(file)) for file in unplaced}
     if absent:
-        about = repr(("deleted", git.head, tips(git), paths))
-        for file, at in results.recall(about, partial(deletions, git, paths)).items():
-            if file in absent and at >= _copied_at(git, file):
+        about = (git.head, tips(git), paths)
+        for file, at in results.recall("deletions", about, partial(deletions, git, paths)).items():
+            if file in absent and at >= _written_at(copy_path(git, file)):
                 del absent[file]
                 keep_copy(git, file, None)
     return absent
@@ -130,14 +148,15 @@ def _where_copied(git: Git, file: str, in_git: Absent | None) -> Absent:
     if in_git and in_git.blob:
         return in_git
     for root in other_worktrees(git):
-        if os.path.lexists(os.path.join(root, file)):
+        if kind_of(os.path.join(root, file)):
             return Absent(f"in worktree {os.path.basename(root)}")
     return Absent(LOST)
 
 
-def _copied_at(git: Git, file: str) -> int:
-    """A file can be deleted, and later written anew under the same name."""
+@observed
+def _written_at(path: str, /) -> int:
+    """Tell when a copy was made. A file can be deleted, and later written anew."""
     try:
-        return int(os.path.getmtime(copy_path(git, file)))
+        return int(os.path.getmtime(path))
     except OSError:
         return 0

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from journal.errors import FormatError, JournalError
+from journal.errors import FormatError, JournalError, MergeMarkersError
 from journal.repo.git.commits import commit_that_added
 from journal.repo.plan import JOURNAL, Change
+from journal.repo.records import parse_record
 from journal.repo.workspace import CONFIG, Workspace
 from journal.text.encoding import Decoded
+from journal.text.fences import conflict_line
 from journal.text.limits import MAX_FILE_BYTES
+from journal.text.record import Record
 from journal.text.splices import Splice, spliced, stretches
 
 Edit = Callable[[str], str]
@@ -24,7 +27,7 @@ def splicing(workspace: Workspace, file: str, edit: Splicing, *, start: bytes = 
     def redo(current: bytes | None) -> bytes | None:
         try:
             old = start if current is None else current
-            decoded = workspace.decode(old)
+            decoded = workspace.decode(old, file)
             splices = edit(decoded.text)
             new = decoded.encode(spliced(decoded.text, splices))
             _refuse_stray_bytes(decoded, splices, old, new)
@@ -78,3 +81,21 @@ def _within_limit(new: bytes, old: bytes | None = None) -> bytes:
     if len(new) > max(MAX_FILE_BYTES, len(old or b"")):
         raise FormatError("would pass the limit of 8 MB")
     return new
+
+
+def editing_record(workspace: Workspace, file: str, edit: Callable[[str, Record], str]) -> Change:
+    """`edit` gets the file's text, and the same text as read."""
+
+    def guarded(text: str) -> str:
+        if not text:
+            raise FormatError("no longer exists, or is empty")
+        if line := conflict_line(text):
+            raise MergeMarkersError(line)
+        record = parse_record(file, text)
+        if record.is_newer_format:
+            raise FormatError("is in a newer format", advice="Upgrade the journal to change it.")
+        edited = edit(text, record)
+        parse_record(file, edited)
+        return edited
+
+    return rewriting(workspace, file, guarded)

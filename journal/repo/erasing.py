@@ -55,7 +55,7 @@ def erase(workspace: Workspace, files: Sequence[str]) -> None:
         for worktree in (workspace, *map(Workspace, other_worktrees(workspace.git))):
             for trace in [trace for file in files for trace in _traces(worktree, file)]:
                 remove_file(worktree.path(trace))
-            worktree.drop_caches()
+            worktree.cache.clear()
         for file in files:
             remove_file(copy_path(workspace.git, details_file(file)))
             remove_file(copy_path(workspace.git, file))

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from journal.errors import JournalError, Problem
+from journal.machine.disk import kind_of, variable
 from journal.repo.conventions import (
     CONVENTIONS,
     DECISION_LOG,
@@ -78,7 +79,7 @@ class _Finder:
 
     def _pointed_at(self, package: str, pointer: Pointer) -> list[str] | None:
         """List the files of the plan that a tool names. None if it names none that is there."""
-        name = os.environ.get(pointer.variable, "")
+        name = variable(pointer.variable)
         for file in () if name else self.matching(package, pointer.file):
             try:
                 found = re.search(pointer.pattern, self.workspace.read_text(file) or "")
@@ -92,7 +93,7 @@ class _Finder:
         path = posixpath.normpath(posixpath.join(package, pointer.leads_to.format(name.strip())))
         folder, _, last = path.removeprefix(f"{self.workspace.root}/").rpartition("/")
         # A tool may store the whole path as it was on its owner's machine.
-        is_there = not os.path.isabs(folder) or os.path.isdir(folder)
+        is_there = not os.path.isabs(folder) or kind_of(folder) == "folder"
         return self.matching(folder, last) if is_there and self._names(folder) else None
 
     def _beside(self, package: str, file: str, patterns: Iterable[str]) -> Iterator[str]:
@@ -131,7 +132,7 @@ def _in_other_packages(workspace: Workspace) -> dict[str, str]:
 
     if git.tree is None:
         return {}
-    committed: dict[str, str] = workspace.cache("packages", 1).recall(git.head, tracked)
+    committed = workspace.cache.recall("packages", (git.head,), tracked)
     return committed | fitting(change.path for change in git.tree.changes)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 JOURNAL = ".journal"
 LOCAL = ".journal/local"
+OLD_CACHE = f"{LOCAL}/cache"  # where earlier versions kept theirs
 UNSHARED = f"{LOCAL}/records"  # those that stay in this clone, laid out as `.journal` is
 
 
@@ -45,3 +46,6 @@ class Plan(NamedTuple):
 
     def visible(self) -> tuple[Change, ...]:
         return tuple(c for c in self.changes if not c.is_local and c.old != c.new)
+
+
+PENDING = f"{LOCAL}/pending"

@@ -25,7 +25,9 @@ def plan_diff(plan: Plan, encoding: str = "") -> str:
 def secret_warning(workspace: Workspace, plan: Plan) -> str:
     """Names a new line that looks like it holds a secret, without repeating the secret."""
     for change in plan.visible():
-        old, new = (workspace.decode(data or b"").text for data in (change.old, change.new))
+        old, new = (
+            workspace.decode(data or b"", change.file).text for data in (change.old, change.new)
+        )
         known = set(split_lines(old))
         for line in (line for line in split_lines(new) if line not in known):
             hidden = redact(line)

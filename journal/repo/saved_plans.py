@@ -11,7 +11,6 @@ from journal.repo.plan import LOCAL, Change, Plan
 from journal.repo.user import User
 from journal.repo.workspace import Workspace
 
-PENDING = f"{LOCAL}/pending"
 UNDO = f"{LOCAL}/undo"
 UNDONE = f"{LOCAL}/undone"  # each file as it was before an undo
 

@@ -20,10 +20,9 @@ from typing import Any, Protocol, TypeVar
 
 from journal.errors import JournalError
 from journal.machine.captured import cleaned_command
-from journal.machine.disk import digest
+from journal.machine.disk import digest, kind_of
 from journal.repo import local_state
-from journal.repo.git.command import Git
-from journal.repo.git.files import ignored_among, listed_files
+from journal.repo.git.files import listed_files, not_ignored
 from journal.repo.places import find_places
 from journal.repo.plan import JOURNAL, LOCAL, UNSHARED, Change
 from journal.repo.tree import overlooked_files
@@ -63,16 +62,6 @@ def _verdicts(workspace: Workspace) -> dict[str, bool]:
     return {}
 
 
-def _not_ignored(git: Git, paths: list[str]) -> set[str]:
-    """One path behind a link or in a submodule makes git give up, so the others are asked anew."""
-    failures = git.failures
-    ignored = set(ignored_among(git, [f"./{path}" for path in paths]))
-    if git.failures == failures:
-        return {path for path in paths if f"./{path}" not in ignored}
-    half = len(paths) // 2
-    return _not_ignored(git, paths[:half]) | _not_ignored(git, paths[half:]) if half else set()
-
-
 def shared_paths(workspace: Workspace, paths: Iterable[str]) -> tuple[str, ...]:
     """Keep the paths that git tracks or would track. Where git cannot tell, a path is left out.
 
@@ -88,7 +77,7 @@ def shared_paths(workspace: Workspace, paths: Iterable[str]) -> tuple[str, ...]:
         else:
             unknown.append(path)
     if unknown:
-        shared = _not_ignored(workspace.git, sorted(unknown))
+        shared = not_ignored(workspace.git, sorted(unknown))
         known.update((path, path in shared) for path in unknown)
     return tuple(path for path in paths if known[path])
 
@@ -104,7 +93,7 @@ def _target(workspace: Workspace, file: str) -> str:
 def _overlooked(workspace: Workspace) -> set[str]:
     """Find the tracked files whose edits git was told to overlook, as by `--skip-worktree`."""
     paths = (file.path for file in overlooked_files(workspace))
-    return {path for path in paths if os.path.exists(os.path.join(workspace.root, path))}
+    return {path for path in paths if kind_of(os.path.join(workspace.root, path))}
 
 
 def shared_files(workspace: Workspace, files: Iterable[str]) -> set[str]:

@@ -16,9 +16,8 @@ from journal.repo.copies import keep_all, keep_copy
 from journal.repo.erasing import erase
 from journal.repo.locations import main_files, usual_decision_log, usual_progress_file
 from journal.repo.lock import locked
-from journal.repo.plan import JOURNAL, LOCAL, UNSHARED, Change, Plan
+from journal.repo.plan import JOURNAL, LOCAL, PENDING, UNSHARED, Change, Plan
 from journal.repo.saved_plans import (
-    PENDING,
     UNDO,
     SavedPlan,
     drop_old_undo_copies,

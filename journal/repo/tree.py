@@ -49,8 +49,7 @@ def _head_sum(workspace: Workspace, is_work: Callable[[str], bool]) -> int:
     def compute() -> int:
         return sum(_term(*entry) for entry in files_in(workspace.git, head) if is_work(entry[0]))
 
-    total: int = workspace.cache("git").recall(head + work_filter_key(workspace), compute)
-    return total
+    return workspace.cache.recall("sum of HEAD", (head, work_filter_key(workspace)), compute)
 
 
 def overlooked_files(workspace: Workspace) -> list[Uncommitted]:
@@ -59,8 +58,7 @@ def overlooked_files(workspace: Workspace) -> list[Uncommitted]:
     version = file_stamp(os.path.join(git.dir, "index"))
     if not version:
         return []
-    rows = workspace.cache("index", 1).recall(version, partial(hidden_from_status, git))
-    return list(map(Uncommitted._make, rows))
+    return workspace.cache.recall("overlooked files", (version,), partial(hidden_from_status, git))
 
 
 def read_tree(workspace: Workspace) -> TreeState:
@@ -71,7 +69,7 @@ def read_tree(workspace: Workspace) -> TreeState:
     listed = {change.path for change in tree.changes}
     hidden = [file for file in overlooked_files(workspace) if file.path not in listed]
     changes = [change for change in (*tree.changes, *hidden) if is_work(change.path)]
-    now = contents_now(workspace.git, changes, workspace.cache("contents"))
+    now = contents_now(workspace.git, changes, workspace.cache)
     # A file taken out of the index but left on disk is listed twice.
     before = {c.path: (c.head_mode, c.head_content[: len(DELETED)]) for c in changes if c.head_mode}
     total = _head_sum(workspace, is_work)

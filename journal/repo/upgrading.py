@@ -1,28 +1,17 @@
 """Brings what an earlier version left outside git up to today's rules."""
 
 import os
+import shutil
 from contextlib import suppress
 
 from journal.errors import JournalError
 from journal.machine import user_state
-from journal.machine.disk import make_private
 from journal.machine.user_state import UnboundApproval
-from journal.repo.copies import copies_folder
 from journal.repo.git.elsewhere import other_worktrees
-from journal.repo.plan import LOCAL
+from journal.repo.plan import LOCAL, OLD_CACHE
 from journal.repo.saved_plans import load_plan, undo_files
 from journal.repo.seals import is_sealed
 from journal.repo.workspace import Workspace, is_within
-
-
-def _close_to_others(workspace: Workspace) -> None:
-    folders = [user_state.state_folder(), user_state.caches_folder()]
-    if workspace.git.common_dir:
-        folders.append(copies_folder(workspace.git))
-    with suppress(JournalError):
-        folders.append(workspace.path(LOCAL))
-    for folder in folders:
-        make_private(folder)
 
 
 def _has_run_under(workspace: Workspace, approval: UnboundApproval) -> bool:
@@ -66,8 +55,15 @@ def _bind_approvals(workspace: Workspace) -> None:
         os.unlink(approval.file)
 
 
+def _drop_old_caches(workspace: Workspace) -> None:
+    """Remove them, since they may hold the words of a record that is erased later."""
+    shutil.rmtree(user_state.old_caches_folder(), ignore_errors=True)
+    if not workspace.git.is_tracked(OLD_CACHE):
+        shutil.rmtree(workspace.path(OLD_CACHE))
+
+
 def upgrade(workspace: Workspace) -> None:
-    """What cannot be written now, as in a sandbox, is left for the next command."""
-    _close_to_others(workspace)
-    with suppress(JournalError, OSError):
-        _bind_approvals(workspace)
+    """Run each step. What cannot be written now, as in a sandbox, waits for the next command."""
+    for step in (_bind_approvals, _drop_old_caches):
+        with suppress(JournalError, OSError):
+            step(workspace)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
 from itertools import accumulate
@@ -12,17 +11,19 @@ from journal.errors import FormatError, JournalError, UsageError
 from journal.machine import user_state
 from journal.machine.disk import (
     cause_of,
+    is_link,
+    kind_of,
     make_private_folder,
     names_in,
     read_file,
-    remove_file,
+    real_path,
     replace_file,
 )
 from journal.repo.cache import Cache
 from journal.repo.copies import Absent, find_absent, read_copy
 from journal.repo.git.command import Git, is_empty_folder
 from journal.repo.git.elsewhere import left_out_of_checkout, read_blobs
-from journal.repo.model import Check, Config
+from journal.repo.model import Config
 from journal.repo.plan import JOURNAL, LOCAL, Plan, is_local_state
 from journal.repo.user import User
 from journal.text.encoding import Decoded, decode, unicode_form
@@ -30,6 +31,8 @@ from journal.text.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
 CONFIG = f"{JOURNAL}/config.toml"
+# These say where the user's own files are, and how times read.
+_VARIABLES = ("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "TZ")
 
 
 def _has_git(folder: str) -> bool:
@@ -64,10 +67,10 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def _with_names_of(files: Iterable[str], folder: str, names: list[str]) -> list[str]:
+def _with_names_of(files: Iterable[str], folder: str, names: Iterable[str]) -> list[str]:
     inside = f"{folder}/".lstrip("/")
     more = {file[len(inside) :].partition("/")[0] for file in files if file.startswith(inside)}
-    return list(more.union(names)) if more else names
+    return list(more.union(names)) if more else list(names)
 
 
 class Workspace:
@@ -84,7 +87,6 @@ class Workspace:
         self.folder = folder  # where the user is, from the root
         self.asks_git = asks_git  # False: sources are found and ordered by their names alone
         self.git = Git(root)
-        self._caches: dict[str, Cache] = {}
         self._real_folders: dict[str, str] = {}
         self._blobs: dict[str, bytes] = {}
         self._results: dict[object, Any] = {}
@@ -113,6 +115,7 @@ class Workspace:
         if not self.folder and self.asks_git:
             return self
         moved = copy(self)
+        moved.cache = self.cache
         moved.folder, moved.asks_git, moved._results = "", True, {}
         return moved
 
@@ -143,30 +146,23 @@ class Workspace:
             raise error.located(CONFIG) from None
 
     def _parse_config(self, data: bytes) -> Config:
-        """Going through the cache spares every command the TOML parser's import."""
+        """Parse the config. The cache spares every command the TOML parser's import."""
 
         def read() -> Config:
             from journal.repo.config import read_config
 
             return read_config(decode(data).text)
 
-        config = Config._make(self.cache("config", 1).recall(data, read))
-        lists: dict[str, Any] = {
-            k: tuple(v) for k, v in config._asdict().items() if isinstance(v, list)
-        }
-        return config._replace(**lists)._replace(
-            checks=tuple(map(Check._make, config.checks)),
-            headings={role: tuple(words) for role, words in config.headings.items()},
-        )
+        return self.cache.recall("config", (data,), read)
 
     def real_path(self, file: str) -> str:
         if "\0" in file:
             raise JournalError(f"{file!r} is not a file name.")
         folder, name = os.path.split(file)
         if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(os.path.join(self.root, folder))
+            self._real_folders[folder] = real_path(os.path.join(self.root, folder))
         path = os.path.normpath(os.path.join(self._real_folders[folder], name))
-        return os.path.realpath(path) if os.path.islink(path) else path
+        return real_path(path) if is_link(path) else path
 
     def is_inside(self, path: str) -> bool:
         """Git's own folder counts as outside, since a file written there can run code."""
@@ -209,8 +205,8 @@ class Workspace:
     def _way_out(self, file: str) -> str:
         """The link that leads out, since approving it covers every file behind it."""
         for folder in accumulate(file.split("/"), "{}/{}".format):
-            is_link = os.path.islink(os.path.join(self.root, folder))
-            if is_link and not self.is_inside(self.real_path(folder)):
+            leads_out = not self.is_inside(self.real_path(folder))
+            if leads_out and is_link(os.path.join(self.root, folder)):
                 return folder
         return file
 
@@ -227,7 +223,10 @@ class Workspace:
         return os.path.relpath(path, self.root).replace(os.sep, "/")
 
     def exists(self, file: str) -> bool:
-        return os.path.lexists(os.path.join(self.root, file)) or file in self._left_out
+        return bool(kind_of(os.path.join(self.root, file))) or file in self._left_out
+
+    def is_folder(self, file: str) -> bool:
+        return kind_of(os.path.join(self.root, file)) == "folder"
 
     def names(self, folder: str) -> list[str]:
         return _with_names_of(self._left_out, folder, names_in(self.path(folder)))
@@ -260,7 +259,7 @@ class Workspace:
     @cached_property
     def absent(self) -> dict[str, Absent]:
         """Files of the journal that this clone wrote, or a branch has, and that are not here."""
-        return find_absent(self.git, self.cache("absent", 4), self._left_out)
+        return find_absent(self.git, self.cache, self._left_out)
 
     def read_absent(self, file: str) -> bytes | None:
         if self.absent[file].blob:
@@ -290,17 +289,16 @@ class Workspace:
             advice = " `journal tidy` can shrink a progress file." if is_text else ""
             raise JournalError(f"{file} is larger than the limit of 8 MB.{advice}")
 
-    def decode(self, data: bytes, cache: Cache | None = None) -> Decoded:
-        """Going through a cache spares a command the import of the library that tells the form."""
-        cache = cache or self.cache("encodings")
-        form = cache.recall(b"form\0" + data, partial(unicode_form, data))
+    def decode(self, data: bytes, file: str = "", shelf: str = "encodings") -> Decoded:
+        """Turn bytes into text. The cache spares the import of the library that tells the form."""
+        form = self.cache.recall(file, (data,), partial(unicode_form, data), shelf)
         return decode(data, self.config.encoding, form)
 
-    def read_text(self, file: str, cache: Cache | None = None) -> str | None:
+    def read_text(self, file: str, shelf: str = "encodings") -> str | None:
         data = self.read_bytes(file)
         self.refuse_oversized(file, data)
         try:
-            return None if data is None else self.decode(data, cache).text
+            return None if data is None else self.decode(data, file, shelf).text
         except FormatError as error:
             raise error.located(file) from None
 
@@ -330,39 +328,23 @@ class Workspace:
     def forget_results(self) -> None:
         self._results.clear()
 
-    def _cache_path(self, name: str) -> str | None:
-        """Where there is no journal, reading must leave nothing in the repository."""
-        if not self.exists(JOURNAL):
-            folder = user_state.cache_folder(self.root)
-            return os.path.join(folder, f"{name}.json") if self.git.dir else None
-        try:
-            return self.path(f"{LOCAL}/cache/{name}.json")
-        except JournalError:
-            return None
+    @cached_property
+    def cache(self) -> Cache:
+        """Find the stored results. No clone brings them along, and no sandbox can forge them."""
+        return Cache(self.git.dir and os.path.join(self.git.dir, "journal-cache"))
 
-    def cache(self, name: str, most: int = 400) -> Cache:
-        if name not in self._caches:
-            self._caches[name] = Cache(self._cache_path(name), most, lambda: self.git.failures)
-        return self._caches[name]
-
-    def drop_caches(self) -> None:
-        self._caches.clear()
-        for folder in (self.path(f"{LOCAL}/cache"), user_state.cache_folder(self.root)):
-            for name in names_in(folder):
-                remove_file(os.path.join(folder, name))
+    def recall_reading(
+        self, name: str, about: tuple[object, ...], read: Callable[["Workspace"], T]
+    ) -> T:
+        """Give a stored reading of this workspace, if nothing that it looked at has changed."""
+        # A workspace that remembers nothing yet has to look at all that the reading rests on.
+        fresh = self.fresh()
+        fresh.cache = self.cache
+        about = (self.root, self.folder, self.user.agent, *map(os.environ.get, _VARIABLES), *about)
+        return self.cache.recall_reading(name, about, partial(read, fresh))
 
     def save_caches(self) -> None:
-        """Without a journal, only a command that has been through git's history keeps any."""
-        changed = [name for name, cache in self._caches.items() if cache.changed]
-        with suppress(OSError, JournalError):
-            if changed and self.exists(JOURNAL):
-                self.make_local()
-            elif "ages" not in self._caches or not os.path.isdir(self.root):
-                return
-            elif changed:
-                make_private_folder(user_state.caches_folder())
-            for name in changed:
-                self._caches[name].save(self._cache_path(name))
+        self.cache.save()
 
 
 class Preview(Workspace):
@@ -392,7 +374,7 @@ class WithAbsent(Workspace):
     """
 
     def __init__(self, workspace: Workspace, *, to_hand_on: bool = False) -> None:
-        vars(self).update(vars(workspace))
+        vars(self).update(vars(workspace), cache=workspace.cache)
         vars(self).pop("absent", None)
         self._workspace = workspace
         self._has_lost = not to_hand_on and not workspace.user.agent

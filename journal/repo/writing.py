@@ -7,18 +7,11 @@ from typing import TypeVar
 
 from journal.errors import JournalError
 from journal.repo.lock import locked
+from journal.repo.opening import recovered as recovered
 from journal.repo.plan import Change, Plan
 from journal.repo.plan_text import secret_warning
-from journal.repo.saved_plans import (
-    PENDING,
-    UNDONE,
-    load_plan,
-    named_user,
-    save_undo_copy,
-    undo_files,
-)
+from journal.repo.saved_plans import UNDONE, load_plan, named_user, save_undo_copy, undo_files
 from journal.repo.transaction import apply, recover, up_to_date
-from journal.repo.upgrading import upgrade
 from journal.repo.workspace import Preview, Workspace
 from journal.text.moments import new_id, now
 from journal.text.plain import some
@@ -29,19 +22,6 @@ Planner = Callable[[Workspace], Plan]
 _APP_PATIENCE = 3
 _LEADING_OUT = r"^(?:[A-Za-z]:)?[/\\]+|\.\.[/\\]"  # of the path of a file outside the repository
 Warn = Callable[[str], None]  # hears of a likely secret before it is written; raises to stop that
-
-
-def recovered(workspace: Workspace) -> Workspace:
-    """Put right any write that a crash cut short, and what an earlier version left."""
-    upgrade(workspace)
-    if workspace.exists(PENDING):
-        recover(workspace)
-    return workspace
-
-
-def open_workspace(start: str = ".") -> Workspace:
-    """The repository around a folder."""
-    return recovered(Workspace.find(start))
 
 
 def write(

@@ -1,24 +1,23 @@
 """Finished sessions."""
 
 import re
-from datetime import timedelta
+from collections.abc import Iterable
 from itertools import filterfalse
 from typing import NamedTuple
 
 from journal.errors import Problem
-from journal.repo.edits import creating
 from journal.repo.git.branches import belongs_here
-from journal.repo.plan import JOURNAL, Change
+from journal.repo.model import Listing
+from journal.repo.plan import JOURNAL
 from journal.repo.records import is_record_name, read_records
 from journal.repo.workspace import Workspace
-from journal.sessions.model import Session, read_session, write_session
+from journal.sessions.model import Session, read_session
 from journal.sessions.unshared import with_details
-from journal.text.moments import new_id, now, parse_stamp
+from journal.text.moments import is_dated_ahead, new_id, parse_stamp
 
 SESSIONS = f"{JOURNAL}/sessions"
 _LOOK_BACK = 40
 _FOLLOWERS_READ = 4
-_CLOCK_SLACK = timedelta(seconds=5)
 _NAMED_BY_ID = r"\d{8}T.*\.md\Z"
 
 
@@ -26,9 +25,16 @@ def session_file(session_id: str) -> str:
     return f"{SESSIONS}/{session_id}.md"
 
 
+def read_sessions(
+    workspace: Workspace, ids: Iterable[str], *, in_bulk: bool = False
+) -> Listing[Session]:
+    """Read records. The shelf that holds thousands costs more to load than a few to parse."""
+    return read_records(workspace, map(session_file, ids), read_session, together=in_bulk)
+
+
 def _place_in_time(workspace: Workspace, name: str) -> str:
     """For a file that somebody named otherwise than by its id. One that is unreadable is first."""
-    for session in read_records(workspace, [session_file(name)], read_session).records:
+    for session in read_sessions(workspace, [name]).records:
         moment = parse_stamp(session.ended) or parse_stamp(session.started)
         return new_id(moment, name) if moment else ""
     return "~"
@@ -47,10 +53,11 @@ def _newest_first(workspace: Workspace, most: int | None = None) -> list[tuple[s
 def _ahead_and_others(
     placed: list[tuple[str, str]],
 ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    present = new_id(now() + _CLOCK_SLACK)
-    ahead, others = list[tuple[str, str]](), list[tuple[str, str]]()
-    for pair in placed:
-        (ahead if "~" > pair[0] > present else others).append(pair)
+    latest = max((place for place, _ in placed if place != "~"), default="")
+    if not is_dated_ahead(latest):
+        return [], placed
+    ahead = [pair for pair in placed if pair[0] != "~" and is_dated_ahead(pair[0])]
+    others = [pair for pair in placed if pair not in ahead]
     return ahead, others
 
 
@@ -64,7 +71,7 @@ def _with_fast_clocks_put_back(
     ahead, others = _ahead_and_others(placed)
     placed = [*others[:1], *ahead, *others[1:]]
     newest = [name for _, name in placed[:_FOLLOWERS_READ]]
-    for session in read_records(workspace, map(session_file, newest), read_session).records:
+    for session in read_sessions(workspace, newest).records:
         at = next(n for n, (_, name) in enumerate(placed) if session_file(name) == session.file)
         earlier = [pair for pair in placed[:at] if pair[1] in session.after]
         placed[: at + 1] = [pair for pair in placed[: at + 1] if pair not in earlier] + earlier
@@ -91,7 +98,7 @@ def last_session(workspace: Workspace) -> LastSession:
     """Find the newest on this branch or its ancestors. One that changed nothing hides no other."""
     problem = idle = None
     for _, session_id in _newest_first(workspace, _LOOK_BACK):
-        listing = read_records(workspace, [session_file(session_id)], read_session)
+        listing = read_sessions(workspace, [session_id])
         problem = problem or next(iter(listing.problems), None)
         for session in listing.records:
             if belongs_here(workspace.git, session.branch, session.head, session.file):
@@ -106,9 +113,5 @@ def sessions_after(workspace: Workspace, moment_id: str) -> tuple[Session, ...]:
     """Those written since the time in an id."""
     _, others = _ahead_and_others(_newest_first(workspace, _LOOK_BACK))
     later = [name for at, name in others if at > moment_id]
-    sessions = read_records(workspace, map(session_file, later), read_session).records
+    sessions = read_sessions(workspace, later).records
     return tuple(with_details(workspace, session) for session in sessions)
-
-
-def creating_session(session: Session) -> Change:
-    return creating(session_file(session.id), lambda: write_session(session))

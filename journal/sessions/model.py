@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 from journal.errors import FormatError
 from journal.evidence import CheckState, Evidence, Result
-from journal.text.front_matter import render
 from journal.text.limits import FORMAT_VERSION
 from journal.text.plain import one_line
-from journal.text.record import Fields, Record, block_section, list_section
+from journal.text.record import Fields, Record, block_section, list_section, render
 from journal.vendors.vendor import PROMPT
 
 PERSON = "person"

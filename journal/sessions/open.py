@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -11,9 +11,9 @@ from journal.machine.disk import cause_of
 from journal.repo import local_state
 from journal.repo.git import reflog
 from journal.repo.model import Listing
-from journal.repo.plan import LOCAL, Change
+from journal.repo.plan import LOCAL
 from journal.repo.workspace import Workspace
-from journal.sessions.model import PERSON, Caller, Event, EventKind, LiveSession, OpenSession, Turn
+from journal.sessions.model import PERSON, Caller, Event, LiveSession, OpenSession, Turn
 from journal.sessions.timekeeping import time_on_clock
 from journal.sessions.turns import is_dead, read_process, read_turn, with_state
 from journal.text.moments import epoch, now
@@ -46,12 +46,6 @@ def _parse_event(line: bytes) -> Event | None:
 def read_events(workspace: Workspace, key: str) -> tuple[Event, ...]:
     lines = (workspace.read_bytes(events_file(key)) or b"").splitlines()
     return tuple(event for event in map(_parse_event, lines) if event)
-
-
-def forgetting_events(workspace: Workspace, key: str) -> Change:
-    """Events outlive a clock-out, so that undoing it brings them back; a clock-in drops them."""
-    file = events_file(key)
-    return Change(file, workspace.read_bytes(file), None, lambda _: None)
 
 
 def session_key(caller: Caller) -> str:
@@ -119,25 +113,6 @@ def read_open_sessions(workspace: Workspace) -> Listing[LiveSession]:
     return _each_open(workspace, partial(_live, workspace))
 
 
-def with_given(session: OpenSession, kind: EventKind, texts: Iterable[str]) -> OpenSession:
-    """Note the time of what is new among these."""
-    known = {text for _, how, text in session.given if how == kind}
-    new = ((now().timestamp(), kind, text) for text in texts if text and text not in known)
-    return session._replace(given=(*session.given, *new))
-
-
-def saving_session(workspace: Workspace, session: OpenSession) -> Change:
-    session = with_given(session, "took up", [session.task])
-    session = with_given(session, "ticked", session.done)
-    session = with_given(session, "decided", session.decisions)
-    return local_state.change(workspace, f"open/{session.key}.json", session._asdict())
-
-
-def saving_baseline(workspace: Workspace, key: str, progress_text: str) -> Change:
-    """The progress file as the session found it."""
-    return local_state.change(workspace, f"open/{key}.progress", progress_text.encode())
-
-
 def read_baseline(workspace: Workspace, key: str) -> str | None:
     data = workspace.read_bytes(f"{OPEN}/{key}.progress")
     return None if data is None else data.decode(errors="replace")
@@ -145,15 +120,3 @@ def read_baseline(workspace: Workspace, key: str) -> str | None:
 
 def draft_name(key: str) -> str:
     return f"open/{key}.draft"
-
-
-def dropping_draft(workspace: Workspace, key: str) -> Change:
-    return local_state.change(workspace, draft_name(key), None)
-
-
-def closing_session(workspace: Workspace, key: str) -> tuple[Change, ...]:
-    names = (f"open/{key}.{ending}" for ending in ("json", "progress", "context", "turn"))
-    return (
-        *(local_state.change(workspace, name, None) for name in names),
-        dropping_draft(workspace, key),
-    )

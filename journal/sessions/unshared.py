@@ -87,7 +87,7 @@ def _files_of_details(workspace: Workspace) -> set[str]:
     folder = unshared_twin(f"{JOURNAL}/sessions")
     names = workspace.names(folder)
     if workspace.git.common_dir:
-        names += names_in(copy_path(workspace.git, folder))
+        names.extend(names_in(copy_path(workspace.git, folder)))
     return {f"{folder}/{name}" for name in names}
 
 

@@ -120,9 +120,7 @@ def open_sessions(workspace: Workspace) -> list[LiveSession]:
 
 
 def with_conversations(workspace: Workspace, status: Status) -> Status:
-    """Add what the stores know of the open sessions. The app's first frame reads no store."""
-    if not workspace.asks_git or not recent_conversations(workspace):
-        return status
+    """Add what the stores know of the open sessions."""
     own = (*status.open_sessions, *status.worktree_sessions)
     every = list(_with_conversations(workspace, [s for s in own if not s.is_from_store]))
     return status._replace(

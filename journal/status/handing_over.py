@@ -4,7 +4,7 @@ import os
 
 from journal.history.continuing import Launch, find_conversation
 from journal.repo.workspace import Workspace
-from journal.status.brief.actions import read_brief
+from journal.status.store import read_brief
 from journal.stores.agents import STORES
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from journal.checks.failures.store import is_failure_of
-from journal.evidence import Evidence
+from journal.evidence import Evidence, is_of_tests
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller, PartingWords
 from journal.sessions.open import session_key
-from journal.sessions.turns import parting_words, read_parting_words
+from journal.sessions.parting import parting_words, read_parting_words
 from journal.status.agents import words_of
-from journal.status.drift.claims import is_of_tests
 from journal.status.model import LastWords, Status
 from journal.stores.conversations import recent_conversations
 from journal.stores.sessions import key_of

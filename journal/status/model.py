@@ -1,6 +1,6 @@
 """Everything that the panes, `journal status` and the brief are made from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from journal.checks.failures.model import Failure
@@ -15,7 +15,7 @@ from journal.repo.git.model import ChangedFile, GitState, RecentCommit
 from journal.repo.model import Source, warning_name
 from journal.repo.plan import JOURNAL
 from journal.sessions.model import LiveSession, Session
-from journal.work.model import Tasks
+from journal.work.model import Tasks, WorkState
 
 
 class Fix(NamedTuple):
@@ -128,11 +128,16 @@ class Status(NamedTuple):
     fingerprint: str = ""
     outranked: frozenset[Item] = frozenset()  # lines of the state from before the last clock-out
     last_conversation: Session | None = None  # of an agent, where it says more than `last_session`
-    mended_issues: tuple[str, ...] = ()  # that a check's failure put there, before it passed
+    issues_of_checks: Mapping[str, str] = {}  # known issues that say a check fails, with its name
+    with_ruled_out: tuple[WorkState, ...] = ()  # the tasks, finished ones too, that have any
     waiting_elsewhere: tuple[LiveSession, ...] = ()  # in the user's other projects; for the app
 
     def current_issues(self) -> list[Item]:
-        return [item for item in self.progress.blockers if item.text not in self.mended_issues]
+        """List the known issues, less those about a check whose newest run has passed."""
+        passed = [check.name for check in self.checks if check.result == "passed" and check.at]
+        return [
+            i for i in self.progress.blockers if self.issues_of_checks.get(i.text) not in passed
+        ]
 
     def findings(self) -> list[Finding]:
         """Give the drift, less what a step's own line tells."""

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from journal.errors import JournalError
 from journal.evidence import CheckState
 from journal.machine.user_state import known_projects
+from journal.repo.opening import open_workspace
 from journal.repo.workspace import Workspace
-from journal.repo.writing import open_workspace
 from journal.sessions.model import LiveSession
 from journal.status.agents import open_sessions
 from journal.status.brief.facts import item_words
-from journal.status.gather import read_files, read_status
+from journal.status.files import read_files
 from journal.status.steps import first_step
+from journal.status.store import read_status
 
 _MOST_IN_A_FOLDER = 100
 

@@ -12,8 +12,8 @@ from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
 from journal.sessions.open import read_open_sessions
 from journal.status.brief.facts import item_words
-from journal.status.gather import read_status
 from journal.status.steps import first_step
+from journal.status.store import read_status
 from journal.text.matching import comparable
 from journal.text.moments import epoch, now
 from journal.text.plain import whole_thought, without_emphasis

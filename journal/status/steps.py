@@ -7,20 +7,18 @@ from typing import Literal, NamedTuple
 
 from journal.evidence import Evidence
 from journal.handoffs.model import Handoff
-from journal.handoffs.store import read_handoffs
-from journal.progress.model import Item, StepSource, how_far_behind, steps_of
-from journal.progress.sources import read_sources
-from journal.progress.tasks import step_of, without_ticked
-from journal.repo.ages import is_behind
+from journal.progress.model import (
+    Item,
+    StepSource,
+    how_far_behind,
+    is_behind,
+    step_of,
+    steps_of,
+)
 from journal.repo.git.model import RecentCommit
-from journal.repo.workspace import Workspace
-from journal.sessions.finished import last_session
-from journal.sessions.model import Caller
-from journal.sessions.open import read_open_sessions
 from journal.status.model import Status
 from journal.text.matching import comparable
 from journal.text.moments import epoch
-from journal.work.store import callers_tasks
 
 _SHIPPED_AFTER_IT = 2
 _MOST_CANDIDATES = 3
@@ -149,19 +147,6 @@ def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
     worked_on = (each for each in current if each.is_live or each.progress.done)
     is_read = not any(each.progress.has_unread_text for each in worked_on)
     return "finished" if lead.progress.done and is_read and not has_gone_on else "no-plan"
-
-
-def read_steps(workspace: Workspace, caller: Caller) -> Status:
-    """As much of the status as the next step rests on. Usually that is the sources."""
-    status = Status(workspace.name, hidden_warnings=workspace.config.hidden_warnings)
-    status = status.with_sources(read_sources(workspace))
-    status = status._replace(last_session=last_session(workspace).session)
-    if status.lead.since or status.lead.was_behind:
-        status = status._replace(open_sessions=read_open_sessions(workspace).records)
-    status = status._replace(tasks=without_ticked(status.sources, callers_tasks(workspace, caller)))
-    if steps_of(status.sources) or is_unreadable(status):
-        return status
-    return status._replace(handoffs=read_handoffs(workspace).records)
 
 
 def seen_until(status: Status) -> float:

@@ -8,8 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from journal.checks.failures.actions import cleaned_report
-from journal.checks.failures.signature import signature
+from journal.checks.failures.signature import cleaned_report, signature
 from journal.checks.judging import Judgement, is_a_check, judge_run
 from journal.machine.captured import cleaned, cleaned_command
 from journal.repo.workspace import Workspace, is_within

@@ -18,6 +18,8 @@ from journal.text.moments import at_epoch, epoch, now, stamp
 
 if TYPE_CHECKING:
     from journal.stores.digest import Digest
+if TYPE_CHECKING:
+    pass
 
 _BY_A_PASS, _BY_HAND = "it passed", "by hand, without a pass"
 

@@ -5,7 +5,10 @@ from contextvars import ContextVar
 from datetime import UTC, date, datetime, timedelta
 from math import inf
 
+from journal.observing import cannot_repeat, observed
+
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+_CLOCK_SLACK = timedelta(seconds=5)
 _AGE_UNITS = ((86400 * 365, "y"), (86400 * 30, "mo"), (86400, "d"), (3600, "h"), (60, "min"))
 
 
@@ -14,7 +17,25 @@ pretended_time: ContextVar[datetime | None] = ContextVar("pretended_time", defau
 
 
 def now() -> datetime:
+    """Tell the time. A reading that is to be stored asks `today` or `has_passed` instead."""
+    cannot_repeat()
     return pretended_time.get() or datetime.now().astimezone()
+
+
+@observed
+def today() -> date:
+    return now().date()
+
+
+@observed
+def has_passed(seconds: float, /) -> bool:
+    return seconds <= now().timestamp()
+
+
+@observed
+def is_dated_ahead(record_id: str, /) -> bool:
+    """Tell whether the time in an id is still to come, by more than clocks usually differ."""
+    return record_id > new_id(now() + _CLOCK_SLACK)
 
 
 def at_epoch(seconds: float) -> datetime:
@@ -86,10 +107,12 @@ def written_ago(seconds: float, current: datetime) -> str:
 
 
 def day_written(seconds: float) -> str | None:
-    return (now() if seconds == inf else at_epoch(seconds)).date().isoformat() if seconds else None
+    if seconds == inf:
+        return today().isoformat()
+    return at_epoch(seconds).date().isoformat() if seconds else None
 
 
-def short_day(day: str, today: date) -> str:
+def short_day(day: str, current: date) -> str:
     """Five characters: the month and the day, or the year where those would mislead."""
-    is_near = day >= min(f"{today.year}", (today - timedelta(days=180)).isoformat())
+    is_near = day >= min(f"{current.year}", (current - timedelta(days=180)).isoformat())
     return day[5:10] if is_near else f"{day[:4]} "

@@ -1,4 +1,7 @@
-"""A record as read from its file: loosely typed fields, and a body of `##` sections."""
+"""A record's file: loosely typed fields, and a body of `##` sections.
+
+An existing one is edited by spans, so that comments and unknown keys survive.
+"""
 
 import re
 import unicodedata
@@ -6,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from journal.text.fences import fenced_code
-from journal.text.front_matter import split
+from journal.text.front_matter import key_of, split
 from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import newline_of, split_keeping_ends, split_lines
 from journal.text.outline.headings import marked_headings
@@ -153,3 +156,58 @@ def slug(text: str, limit: int = 40) -> str:
     """A file name's part, in the text's own script, that every file system takes."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).lower())
     return "-".join(words)[:limit].strip("-")
+
+
+def _yaml(fields: Mapping[str, object]) -> str:
+    from journal.text.yaml_header import write_front_matter  # Reading a brief needs no YAML.
+
+    return write_front_matter(fields)
+
+
+def _entry(key: str, value: object, newline: str, comment: str = "") -> str:
+    if value is None:
+        return ""
+    first, *rest = _yaml({key: value}).split("\n")[1:-2]
+    return "".join(line + newline for line in (first + comment, *rest))
+
+
+def render(fields: Mapping[str, object], body: str) -> str:
+    """Write a new record. A field that is None is left out."""
+    text = _yaml(fields) + body
+    split(text)
+    return text
+
+
+def _comment_of(line: str) -> str:
+    quoted_or_comment = r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^']*'|((?<!\s)[ \t]+#[^\r\n]*)"""
+    return next((m[1] for m in re.finditer(quoted_or_comment, line) if m[1]), "")
+
+
+def _set_field(lines: list[str], key: str, value: object, newline: str) -> None:
+    """Keys are read in any letter case, and of two that are the same, the last."""
+    starts = [at for at, line in enumerate(lines) if (key_of(line) or "").lower() == key.lower()]
+    if not starts:
+        lines.extend(split_keeping_ends(_entry(key, value, newline)))
+    for start in reversed(starts if value is None else starts[-1:]):
+        end = start + 1
+        for number in range(start + 1, len(lines)):
+            if key_of(lines[number]) is not None:
+                break
+            if lines[number].strip() and not lines[number].lstrip().startswith("#"):
+                end = number + 1
+        comments = [line for line in lines[start + 1 : end] if line.lstrip().startswith("#")]
+        entry = _entry(key_of(lines[start]) or key, value, newline, _comment_of(lines[start]))
+        lines[start:end] = split_keeping_ends(entry) + comments
+
+
+def set_fields(text: str, fields: Mapping[str, object]) -> str:
+    """Replace or add top-level keys, and remove those set to None. Other bytes stay."""
+    parts = split(text)
+    newline = newline_of(text)
+    lines = split_keeping_ends(parts.header)
+    for key, value in fields.items():
+        _set_field(lines, key, value, newline)
+    rule = "---" + newline
+    edited = (parts.opening or rule) + "".join(lines) + (parts.closing or rule) + parts.body
+    split(edited)
+    return edited

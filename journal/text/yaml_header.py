@@ -1,7 +1,8 @@
-"""Reads front matter with python-frontmatter. Every value stays a string, as it was typed."""
+"""Reads and writes front matter with python-frontmatter. Every value is read as text."""
 
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import frontmatter
@@ -73,14 +74,9 @@ def _with_prose_quoted(lines: list[str]) -> Iterator[str]:
 
 
 class _RecordHandler(YAMLHandler):
-    def split(self, text: str) -> tuple[str, str]:
-        """The library's own would take prose between two rules for front matter."""
-        parts = find_front_matter(text)
-        return parts.header, parts.body
-
     def load(self, fm: str, **kwargs: object) -> Any:
-        """The default loader would turn the hash 0123456 into 42798, and `no` into false."""
-        lines = [line + "\n" for line in split_lines(fm)]
+        """Load text as text. The default would turn 0123456 into 42798, and `no` into false."""
+        lines = [line + "\n" for line in fm.split("\n")[1:]]
         try:
             return _load("".join(lines))
         except yaml.YAMLError:
@@ -88,12 +84,51 @@ class _RecordHandler(YAMLHandler):
 
 
 def read_front_matter(text: str) -> dict[str, Any]:
+    # The library would take prose between two rules for front matter, so it gets only what is.
+    parts = find_front_matter(text)
     try:
-        return frontmatter.parse(text, handler=_RecordHandler())[0]
+        header = "\n".join(["---", *split_lines(parts.header), "---"])
+        return frontmatter.parse(header, handler=_RecordHandler())[0]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "not YAML")
         if "nesting depth" in str(cause):  # libyaml looks ahead, and can meet its own limit first
             raise FormatError(_TOO_DEEP) from None
-        line = find_front_matter(text).header_line + mark.line if mark else 1
+        line = parts.header_line + mark.line if mark else 1
         raise FormatError(f"has front matter that cannot be read: {cause}", line) from None
+
+
+class _RecordDumper(yaml.SafeDumper):
+    """Gives a line to each key, and to each row of a list, so that records merge well."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, Mapping):
+            pairs = [
+                (self.represent_str(key), self.represent_data(value))
+                for key, value in data.items()
+                if value is not None
+            ]
+            return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=False)
+        if isinstance(data, list | tuple):
+            items = [self.represent_data(item) for item in data]
+            rows = [item for item in items if isinstance(item, yaml.MappingNode)]
+            for row in rows:
+                row.flow_style = True
+            return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=not rows)
+        if isinstance(data, str):
+            text = data.encode(errors="replace").decode()
+            # Double quotes would spell an emoji as an escape.
+            has_emoji = max(text, default="") > "\uffff" and text.isprintable()
+            return self.represent_scalar("tag:yaml.org,2002:str", text, "'" if has_emoji else '"')
+        node: yaml.Node = super().represent_data(data)
+        return node
+
+
+def write_front_matter(fields: Mapping[str, object]) -> str:
+    """Write the fields between their two rules. Strings are always quoted."""
+    post = frontmatter.Post("")
+    post.metadata.update(fields)
+    return frontmatter.dumps(post, Dumper=_RecordDumper, width=sys.maxsize) + "\n"

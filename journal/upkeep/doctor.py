@@ -15,7 +15,7 @@ from journal.repo.records import read_records, record_files
 from journal.repo.workspace import Workspace
 from journal.sessions.finished import SESSIONS
 from journal.sessions.model import read_session
-from journal.status.gather import read_status
+from journal.status.store import read_status
 from journal.stores.conversations import open_stores
 from journal.text.plain import counted
 from journal.text.record import Record
@@ -110,7 +110,6 @@ def _records(workspace: Workspace) -> Iterator[Diagnosis]:
             workspace,
             record_files(workspace, folder),
             _understood,
-            headers=workspace.cache("history", 100_000),
         )
         total += len(listing.records)
         yield from (Diagnosis("error", problem) for problem in listing.warnings)

@@ -1,13 +1,17 @@
 """Starting, updating, pausing, resuming and finishing a task."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from journal.errors import JournalError
+from journal.repo import local_state
+from journal.repo.edits import creating, editing_record
 from journal.repo.git.files import listed_files
 from journal.repo.plan import Change, Plan
+from journal.repo.sharing import is_private_quote
 from journal.repo.workspace import Workspace
+from journal.sessions.actions import saving_session, with_given
 from journal.sessions.caller import (
     THE_PERSON,
     UnclearSessionError,
@@ -15,19 +19,27 @@ from journal.sessions.caller import (
     own_session_if_clear,
 )
 from journal.sessions.model import Caller, LiveSession
-from journal.sessions.open import read_open_sessions, saving_session, with_given
+from journal.sessions.open import read_open_sessions
 from journal.text.matching import comparable, matches, only
 from journal.text.moments import now, short_id, stamp
 from journal.text.plain import storable
-from journal.work.model import BELIEF_FIELDS, WORK_FIELDS, WORK_TEXTS, Tasks, WorkState
+from journal.text.record import Record, slug
+from journal.work.model import (
+    BELIEF_FIELDS,
+    WORK_FIELDS,
+    WORK_TEXTS,
+    Tasks,
+    WorkState,
+    read_work,
+    rewrite_work,
+    write_work,
+)
 from journal.work.scope import in_scope
 from journal.work.store import (
+    TAKEN_UP,
     UNSHARED_WORK,
-    creating_work,
-    editing_work,
+    WORK,
     held_by_others,
-    is_private_task,
-    noting_taken_up,
     read_tasks,
     taken_up_here,
     tasks_of,
@@ -252,3 +264,26 @@ def task_to_finish(workspace: Workspace, words: str, caller: Caller) -> WorkStat
         return _to_change(workspace, caller)
     found = matches(words, read_tasks(workspace).unfinished(), lambda w: (w.task, w.id))
     return only(words, found, "unfinished task", lambda work: f"{work.id}  {work.task}")
+
+
+def noting_taken_up(workspace: Workspace, work: WorkState) -> Change:
+    others = [each for each in taken_up_here(workspace) if each != work.id]
+    return local_state.change(workspace, TAKEN_UP, {"ids": [*others[-200:], work.id]})
+
+
+def is_private_task(workspace: Workspace, work: WorkState) -> bool:
+    """A task is shared only where the step is that it was taken from."""
+    is_private_step = is_private_quote(workspace, work.step, is_step=True)
+    return is_private_step or is_private_quote(workspace, work.task)
+
+
+def creating_work(work: WorkState, folder: str = WORK) -> Change:
+    return creating(f"{folder}/{slug(work.task) or 'task'}-{work.id}.md", lambda: write_work(work))
+
+
+def editing_work(workspace: Workspace, file: str, edit: Callable[[WorkState], WorkState]) -> Change:
+    def rewrite(text: str, record: Record) -> str:
+        old = read_work(record)
+        return rewrite_work(text, old, edit(old))
+
+    return editing_record(workspace, file, rewrite)

@@ -4,10 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from journal.errors import FormatError, MergeMarkersError
 from journal.text.fences import conflict_line
-from journal.text.front_matter import render, set_fields
 from journal.text.limits import FORMAT_VERSION
 from journal.text.plain import one_line
-from journal.text.record import Record, list_section, set_items
+from journal.text.record import Record, list_section, render, set_fields, set_items
 
 _STATUSES = ("active", "paused", "done")
 

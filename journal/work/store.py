@@ -1,31 +1,23 @@
 """Reads and writes work states, and tells which task is active for whom."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from journal.repo import local_state
-from journal.repo.edits import creating
 from journal.repo.git.branches import belongs_here, current_name
 from journal.repo.model import Listing
-from journal.repo.plan import JOURNAL, Change
-from journal.repo.records import editing_record, read_records, record_files
-from journal.repo.sharing import is_private_quote, unshared_twin
+from journal.repo.plan import JOURNAL
+from journal.repo.records import read_records, record_files
+from journal.repo.sharing import unshared_twin
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import reader_among
 from journal.sessions.model import PERSON, Caller, LiveSession
 from journal.sessions.open import read_open_sessions
-from journal.text.fences import conflict_line
 from journal.text.moments import epoch
-from journal.text.record import Record, slug
-from journal.work.model import Tasks, WorkState, read_work, rewrite_work, write_work
+from journal.work.model import Tasks, WorkState, read_work
 
 WORK = f"{JOURNAL}/work"
 UNSHARED_WORK = unshared_twin(WORK)
-_TAKEN_UP = "tasks-taken-up.json"
-
-
-def _is_done(record: Record) -> bool:
-    """Spares reading the bodies of the finished tasks, which only grow in number."""
-    return record.fields.text("status") == "done" and not conflict_line(record.body)
+TAKEN_UP = "tasks-taken-up.json"
 
 
 def work_files(workspace: Workspace) -> list[str]:
@@ -35,7 +27,7 @@ def work_files(workspace: Workspace) -> list[str]:
 def read_works(workspace: Workspace, *, finished: bool = False) -> Listing[WorkState]:
     """The latest to change first."""
     files = work_files(workspace)
-    listing = read_records(workspace, files, read_work, skip=lambda r: not finished and _is_done(r))
+    listing = read_records(workspace, files, read_work)
     works = [work for work in listing.records if finished or work.status != "done"]
     works.sort(key=lambda work: epoch(work.updated), reverse=True)
     return Listing(tuple(works), listing.problems)
@@ -47,13 +39,8 @@ def unshared_works(workspace: Workspace) -> tuple[WorkState, ...]:
 
 def taken_up_here(workspace: Workspace) -> list[str]:
     """The ids of the tasks that were started or resumed in this working tree."""
-    ids = local_state.load_or_empty(workspace, _TAKEN_UP).get("ids")
+    ids = local_state.load_or_empty(workspace, TAKEN_UP).get("ids")
     return ids if isinstance(ids, list) else []
-
-
-def noting_taken_up(workspace: Workspace, work: WorkState) -> Change:
-    others = [each for each in taken_up_here(workspace) if each != work.id]
-    return local_state.change(workspace, _TAKEN_UP, {"ids": [*others[-200:], work.id]})
 
 
 def place_tasks(
@@ -117,24 +104,6 @@ def as_seen_by(
 def tasks_of(workspace: Workspace, own: LiveSession | None) -> Tasks:
     sessions = read_open_sessions(workspace).records
     return as_seen_by(workspace, read_tasks(workspace), own, sessions)
-
-
-def is_private_task(workspace: Workspace, work: WorkState) -> bool:
-    """A task is shared only where the step is that it was taken from."""
-    is_private_step = is_private_quote(workspace, work.step, is_step=True)
-    return is_private_step or is_private_quote(workspace, work.task)
-
-
-def creating_work(work: WorkState, folder: str = WORK) -> Change:
-    return creating(f"{folder}/{slug(work.task) or 'task'}-{work.id}.md", lambda: write_work(work))
-
-
-def editing_work(workspace: Workspace, file: str, edit: Callable[[WorkState], WorkState]) -> Change:
-    def rewrite(text: str, record: Record) -> str:
-        old = read_work(record)
-        return rewrite_work(text, old, edit(old))
-
-    return editing_record(workspace, file, rewrite)
 
 
 def callers_tasks(workspace: Workspace, caller: Caller) -> Tasks:

@@ -25,9 +25,9 @@ def test_a_file_with_an_odd_name_turns_a_result_stale(repo):
 
 def test_what_git_failed_to_say_is_not_remembered(repo):
     workspace = repo.workspace
-    cache = workspace.cache("git")
-    assert cache.recall("question", lambda: workspace.git.run("ls-tree", "nothing").out) == ""
-    assert cache.recall("question", lambda: "the answer") == "the answer"
+    cache = workspace.cache
+    assert cache.recall("question", (), lambda: workspace.git.run("ls-tree", "nothing").out) == ""
+    assert cache.recall("question", (), lambda: "the answer") == "the answer"
 
 
 def test_undo_takes_back_a_clock_in_and_not_the_clock_out_before_it(repo):

@@ -2,7 +2,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journal.merge.records import merge_record
-from journal.repo.cache import Cache
 from journal.repo.records import parse_record
 from journal.work.model import WorkState, read_work, rewrite_work, write_work
 
@@ -33,7 +32,7 @@ def test_no_sides_new_text_is_lost_and_the_order_of_the_sides_does_not_matter(ba
     merged = merge_record(text, ours, theirs, is_task=True)
     assert merged == merge_record(text, theirs, ours, is_task=True)
 
-    result = read_work(parse_record("task.md", merged.text, Cache(None, 1)))
+    result = read_work(parse_record("task.md", merged.text))
     for key in LISTS:
         was, old, new = (set(getattr(side, key)) for side in (base, older, newer))
         assert set(getattr(result, key)) == (old | new) - was | (old & new)

@@ -9,7 +9,7 @@ import pytest
 from journal.progress.actions import plan_remove, plan_toggle
 from journal.repo.writing import write
 from journal.sessions.caller import THE_PERSON
-from journal.status.gather import read_files
+from journal.status.files import read_files
 from tests.project import texts
 from tests.repository import SAMPLES
 

@@ -5,10 +5,11 @@ import subprocess
 
 import pytest
 
+from journal.observing import keyed_part
 from journal.repo.git import reflog
 from journal.repo.git.branches import current_name
 from journal.repo.git.changes import shallow_ends
-from journal.status.gather import read_files
+from journal.status.files import read_files
 from tests.agents.replay import Claude
 from tests.driving import open_app
 from tests.project import clock_out
@@ -107,7 +108,9 @@ def test_without_reflogs_nothing_is_known_and_nothing_fails(empty_repo):
     empty_repo.git("config", "core.logAllRefUpdates", "false")
     commit_as_sam(empty_repo, "First")
     git = empty_repo.workspace.git
-    assert (reflog.mark(git), reflog.committed_since(git, 0), git.failures) == (0, set(), 0)
+    with keyed_part() as reading:
+        assert (reflog.mark(git), reflog.committed_since(git, 0)) == (0, set())
+    assert reading.can_repeat
 
 
 def test_a_shallow_clone_is_known_by_its_ends(repo, tmp_path):

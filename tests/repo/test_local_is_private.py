@@ -36,8 +36,8 @@ def own_folders(repo, home):
     return [
         repo.path / ".journal/local",
         repo.path / ".git/journal-copies",
+        repo.path / ".git/journal-cache",
         home / "state/session-journal",
-        home / ".cache/session-journal",
     ]
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.project import add_check, clock_out, findings, kinds, records, snapshot
+from tests.project import GIT_MOVES, add_check, clock_out, findings, kinds, records, snapshot
 
 
 def sessions(repo):
@@ -108,27 +108,6 @@ def test_a_record_dated_in_the_future_hides_no_later_one(repo):
     clock_out(repo, summary="True clock")
     assert repo.json("status")["last_session"]["summary"] == "True clock"
     assert next(iter(sessions(repo))) == "True clock"
-
-
-GIT_MOVES = (
-    "git add -A; git commit -qm c{n}",
-    "git add -A; git commit -qm c{n}",
-    "git checkout -qb b{n}",
-    "git checkout -qf main",
-    "git checkout -q -",
-    "git checkout -q --detach",
-    "git stash -uq",
-    "git stash pop -q || git reset -q --hard",
-    "git stash drop -q",
-    "git reset -q --hard",
-    "git reset -q --hard HEAD~ && test -e .journal/config.toml || git reset -q --hard ORIG_HEAD",
-    "git clean -fdxq",
-    "git branch --list 'b*' | head -1 | xargs git branch -qD",
-    "git merge -q --no-edit - || git merge --abort",
-    "git rebase -q main || git rebase --abort",
-    "git sparse-checkout set src",
-    "git sparse-checkout disable",
-)
 
 
 def code_on_disk(repo):

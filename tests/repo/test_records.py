@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -128,8 +129,9 @@ def test_an_edit_of_the_same_size_and_time_is_seen(folder):
 
 
 def test_caches_can_be_damaged_or_deleted(folder):
+    folder.git("init", "-q")
     before = folder.json("status")
-    caches = folder.path / ".journal/local/cache"
+    caches = Path(folder.workspace.cache.folder)
     for damage in ('{"half', "[]", "\0"):
         for cache in caches.iterdir():
             cache.write_text(damage)

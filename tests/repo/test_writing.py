@@ -1,6 +1,7 @@
 """Other writers, undo, links, and what a clone may bring along."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -182,8 +183,7 @@ def test_plans_and_caches_that_came_with_a_clone_are_not_used(repo, tmp_path):
     repo.journal("status")
     repo.git("checkout", "PROGRESS.md")
     repo.write(".journal/local/pending", (repo.path / ".journal/local/undo/1").read_bytes())
-    for cache in (repo.path / ".journal/local/cache").iterdir():
-        cache.write_text(cache.read_text().replace("Planted", "Forged").replace('{"1', '{"2', 1))
+    shutil.copytree(repo.path / ".git/journal-cache", repo.path / ".journal/local/cache")
     repo.git("add", "-f", ".journal/local")
     repo.commit("Everything")
     clone = repo.clone(tmp_path / "clone")

@@ -23,16 +23,16 @@ from journal.agents.hooks.trail import note_visit
 from journal.agents.hooks.turns import note_turn
 from journal.errors import JournalError
 from journal.machine.liveness import process_space
+from journal.repo.opening import open_workspace
 from journal.repo.places import find_places
 from journal.repo.plan import JOURNAL
 from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
-from journal.repo.writing import open_workspace
 from journal.sessions.caller import own_session, user_of
 from journal.sessions.model import AgentProcess, Caller, Event, LiveSession
 from journal.sessions.open import append_event, session_key
 from journal.sessions.turns import read_process, save_process
-from journal.status.brief.actions import read_brief
+from journal.status.store import read_brief
 from journal.status.warnings_by_file import naming, worth_interrupting
 from journal.text.file_names import is_name_of
 from journal.text.moments import now

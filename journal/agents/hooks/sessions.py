@@ -10,22 +10,20 @@ from journal.clock.observe import observe
 from journal.errors import JournalError
 from journal.repo.git.elsewhere import other_worktrees
 from journal.repo.lock import locked
+from journal.repo.opening import open_workspace
 from journal.repo.plan import JOURNAL, Plan
 from journal.repo.transaction import apply
 from journal.repo.workspace import Workspace
-from journal.repo.writing import open_workspace, write
-from journal.sessions.caller import is_a_servers, own_session, stand_in
-from journal.sessions.model import Caller, Event, LiveSession
-from journal.sessions.open import (
-    append_event,
+from journal.repo.writing import write
+from journal.sessions.actions import (
     closing_session,
     forgetting_events,
-    read_baseline,
-    read_open_sessions,
     saving_baseline,
     saving_session,
-    session_key,
 )
+from journal.sessions.caller import is_a_servers, own_session, stand_in
+from journal.sessions.model import Caller, Event, LiveSession
+from journal.sessions.open import append_event, read_baseline, read_open_sessions, session_key
 from journal.sessions.turns import is_dead
 from journal.status.agents import at_its_end, note_end
 from journal.text.moments import now

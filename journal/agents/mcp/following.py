@@ -6,8 +6,8 @@ from journal.agents.hooks.process import agent_pid
 from journal.agents.hooks.sessions import visited
 from journal.agents.hooks.trail import read_trail
 from journal.repo.git.elsewhere import other_worktrees
+from journal.repo.opening import open_workspace
 from journal.repo.workspace import Workspace
-from journal.repo.writing import open_workspace
 from journal.sessions.caller import reader_among, unclear_among
 from journal.sessions.model import Caller, LiveSession
 from journal.sessions.open import caller_of, read_open_sessions, session_key

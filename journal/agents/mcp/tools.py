@@ -31,12 +31,13 @@ from journal.notes.actions import plan_note
 from journal.progress.actions import plan_add, plan_done, plan_finish
 from journal.progress.model import Role
 from journal.progress.tasks import unless_over
+from journal.repo.opening import open_workspace
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
-from journal.repo.writing import Planner, open_workspace, write
+from journal.repo.writing import Planner, write
 from journal.sessions.caller import UnclearSessionError, own_session
 from journal.sessions.model import Caller
-from journal.status.brief.actions import read_brief
+from journal.status.store import read_brief
 from journal.work.actions import WorkUpdate, plan_update, with_paths_from_root
 from journal.work.model import WORK_FIELDS, WorkField
 

@@ -1,34 +1,50 @@
 """Remembering how commands ended."""
 
-import os
+import re
 from collections.abc import Iterable
+from functools import partial
 
-from journal.checks.failures.model import Failure, recollection
-from journal.checks.failures.signature import signature
+from journal.checks.failures.model import (
+    Failure,
+    recollection,
+    rewrite_failure,
+    write_failure,
+)
+from journal.checks.failures.signature import cleaned_report, command_id, signature
 from journal.checks.failures.store import (
+    FAILURES,
     LocalFailure,
     is_failure_of,
-    publishing,
     read_failures,
     read_local_failures,
-    save_local_failure,
 )
 from journal.checks.model import Report
 from journal.errors import JournalError
 from journal.machine.captured import cleaned, cleaned_command
+from journal.repo import local_state
+from journal.repo.edits import creating, editing_record
 from journal.repo.lock import locked
 from journal.repo.model import TreeState
-from journal.repo.plan import Plan
+from journal.repo.plan import Change, Plan
+from journal.repo.sharing import (
+    CUT,
+    error_type,
+    shared_command,
+    shared_paths,
+    shared_place,
+    shared_tests,
+)
 from journal.repo.tree import changed_since, read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
 from journal.text.matching import matches, only
-from journal.text.moments import epoch, now, stamp
+from journal.text.moments import epoch, new_id, now, stamp
 from journal.text.plain import clip, some, storable
 from journal.work.store import callers_tasks
 
 _MOST_TRIED = 12
+_FILES_OF_ATTEMPT = r'(?<=changing ).+?(?= and \d+ more| \(\w+ "|, on the hypothesis|$)'
 
 
 def _local(workspace: Workspace, failure: Failure) -> LocalFailure:
@@ -59,15 +75,6 @@ def _attempt(
     if work and work.hypothesis:
         changes += f", on the hypothesis: {clip(cleaned(workspace.root, work.hypothesis), 120)}"
     return (changes,) if changes else ()
-
-
-def cleaned_report(root: str, report: Report) -> Report:
-    """Redact and shorten a failure's report. Its id is made from this, whoever saw it."""
-    return report._replace(
-        error=cleaned(root, report.error),
-        failing=tuple(clip(cleaned(root, name), 200) for name in report.failing[:20]),
-        file=report.file if report.file and not os.path.isabs(report.file) else None,
-    )
 
 
 def remember_failure(
@@ -150,3 +157,70 @@ def publishing_failures(workspace: Workspace, since: float) -> tuple[Plan, tuple
             plan = plan.plus(Plan("", publishing(workspace, share)))
     seen = (s.failure.id for s in shares if s.failure.seen and epoch(s.failure.seen[-1]) >= since)
     return plan, tuple(seen)
+
+
+def _name(failure_id: str) -> str:
+    return f"failures/{failure_id}.json"
+
+
+def _stored(local: LocalFailure) -> dict[str, object]:
+    return local._asdict() | {"failure": local.failure._asdict()}
+
+
+def save_local_failure(workspace: Workspace, local: LocalFailure) -> None:
+    local_state.save(workspace, _name(local.failure.id), _stored(local))
+
+
+def saving_local_failure(workspace: Workspace, local: LocalFailure) -> Change:
+    return local_state.change(workspace, _name(local.failure.id), _stored(local))
+
+
+def publishing(workspace: Workspace, local: LocalFailure) -> tuple[Change, Change]:
+    failure = local.failure
+    branch, shared = workspace.git.branch, shared_failure(workspace, failure)
+    if (
+        failure.record.startswith(FAILURES)
+        and local.published_on == branch
+        and workspace.exists(failure.record)
+    ):
+        record = editing_record(workspace, failure.record, lambda t, _: rewrite_failure(t, shared))
+    else:
+        file = f"{FAILURES}/{failure.id}-{new_id(now())}.md"
+        record = creating(file, partial(write_failure, shared))
+    published = LocalFailure(failure._replace(record=record.file), local.tree, branch, True)
+    return record, saving_local_failure(workspace, published)
+
+
+def shared_failure(workspace: Workspace, failure: Failure) -> Failure:
+    """Keep what the allow-list lets through. By its ids, another clone still knows it again."""
+    command = shared_command(workspace, failure.command)
+    file = shared_place(workspace, failure.file)
+    known_by = command_id(failure.command) if command != failure.command else ""
+    return failure._replace(
+        command=command,
+        command_id=failure.command_id or known_by,
+        error=error_type(failure.error),
+        file=file,
+        line=failure.line if file else None,
+        failing=shared_tests(workspace, failure.failing),
+        tried=tuple(_with_shared_files(workspace, attempt) for attempt in failure.tried),
+        closed_by=_with_shared_files(workspace, failure.closed_by),
+    )
+
+
+def _with_shared_files(workspace: Workspace, attempt: str) -> str:
+    """A file that was changed in an attempt may have been ignored since."""
+
+    def cut(listed: re.Match[str]) -> str:
+        files = listed[0].split(", ")
+        shared = shared_paths(workspace, files)
+        return ", ".join(file if file in shared else CUT for file in files)
+
+    return re.sub(_FILES_OF_ATTEMPT, cut, attempt, count=1)
+
+
+def importing_failure(workspace: Workspace, failure: Failure, file: str) -> tuple[Change, Change]:
+    """Write another tool's failure as a shared record, and keep all of it in this clone."""
+    local = LocalFailure(failure._replace(record=file), is_published=True)
+    record = creating(file, partial(write_failure, shared_failure(workspace, failure)))
+    return record, saving_local_failure(workspace, local)

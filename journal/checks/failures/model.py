@@ -5,11 +5,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from journal.errors import FormatError
-from journal.text.front_matter import render, set_fields
 from journal.text.limits import FORMAT_VERSION
 from journal.text.moments import age, epoch
 from journal.text.plain import clip, counted, one_line
-from journal.text.record import Record, block_section, list_section, set_items
+from journal.text.record import Record, block_section, list_section, render, set_fields, set_items
 
 
 class Failure(NamedTuple):

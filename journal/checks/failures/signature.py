@@ -1,10 +1,12 @@
 """When two failures are the same failure, and two commands the same command."""
 
+import os
 import re
 from hashlib import sha256
 
 from journal.checks.model import Report
-from journal.text.plain import one_line
+from journal.machine.captured import cleaned
+from journal.text.plain import clip, one_line
 
 # Programs that only start the real one.
 _LAUNCHER = (
@@ -146,3 +148,12 @@ def _telling_arguments(words: list[str]) -> list[str]:
 def command_id(command: str) -> str:
     """Too short to confirm a guess at a secret in the command."""
     return sha256(command_key(command).encode(errors="replace")).hexdigest()[:4]
+
+
+def cleaned_report(root: str, report: Report) -> Report:
+    """Redact and shorten a failure's report. Its id is made from this, whoever saw it."""
+    return report._replace(
+        error=cleaned(root, report.error),
+        failing=tuple(clip(cleaned(root, name), 200) for name in report.failing[:20]),
+        file=report.file if report.file and not os.path.isabs(report.file) else None,
+    )

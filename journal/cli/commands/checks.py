@@ -23,6 +23,7 @@ from journal.cli.call import (
 )
 from journal.cli.json_output import check_json, failure_json
 from journal.cli.waiting import end_waiting
+from journal.cli.writes import write_and_report
 from journal.errors import UsageError
 from journal.evidence import CheckState
 from journal.machine.captured import cleaned_command
@@ -165,7 +166,9 @@ def failures_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         if words := call.args.dismiss:
             failure = failures.find_failure(all_failures(call.workspace).records, words)
-            call.write(lambda workspace: dismissing(workspace, failure, dry_run=call.dry_run))
+            write_and_report(
+                call, lambda workspace: dismissing(workspace, failure, dry_run=call.dry_run)
+            )
             return
         listing = all_failures(call.workspace)
         for problem in listing.warnings:

@@ -6,6 +6,7 @@ from journal.checks.running import run_checks
 from journal.cli.call import Call, Runner, complain, confirms, in_session, say, writes
 from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import open_session_json
+from journal.cli.writes import report_plan
 from journal.clock.clock_in import plan_clock_in, session_to_continue
 from journal.clock.closing import plan_closing
 from journal.clock.forgotten import EXAMPLES, past_moment, plan_clock_in_at
@@ -13,7 +14,7 @@ from journal.machine.user_state import remember_project
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.repo.writing import write
-from journal.status.brief.actions import read_brief
+from journal.status.store import read_brief
 
 
 def _offer_to_close(call: Call) -> None:
@@ -60,6 +61,6 @@ def in_command(parser: ArgumentParser) -> Runner:
         live = session_to_continue(call.workspace, call.caller)
         brief = read_brief(call.workspace, task=task, session_id=live.session.id if live else "")
         data = {"session": live and open_session_json(live), **brief._asdict()}
-        call.report_plan(plan, data, ["", brief.text])
+        report_plan(call, plan, data, ["", brief.text])
 
     return run

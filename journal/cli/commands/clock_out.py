@@ -7,6 +7,7 @@ from journal.cli.commands.app import run_app
 from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import check_json, session_json
 from journal.cli.waiting import end_waiting
+from journal.cli.writes import report_plan
 from journal.clock.clock_out import ClockOut, check_and_clock_out, plan_clock_out
 from journal.clock.forgotten import EXAMPLES, past_moment
 from journal.errors import UsageError
@@ -35,7 +36,7 @@ def _clock_out(call: Call) -> None:
         "commit_error": result.commit_error or None,
     }
     after = [f"Wrote {change.file}" for change in result.plan.visible() if not call.dry_run]
-    call.report_plan(result.plan, data, after + [f"Committed {each}" for each in result.commits])
+    report_plan(call, result.plan, data, after + [f"Committed {each}" for each in result.commits])
     if result.commit_error:
         complain(f"{result.commit_error}\nThe journal is written, but it is not committed.")
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 
 from journal.cli.call import Call, Runner, in_session, repeated, writes
+from journal.cli.writes import write_and_report
 from journal.decisions.actions import find_decision, plan_decision
 from journal.decisions.model import Decision
 from journal.repo.plan import Plan
@@ -29,6 +30,6 @@ def decide_command(parser: ArgumentParser) -> Runner:
             old = find_decision(workspace, args.supersedes) if args.supersedes else None
             return plan_decision(workspace, call.caller, decision, old)
 
-        call.write(planner)
+        write_and_report(call, planner)
 
     return run

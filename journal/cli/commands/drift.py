@@ -5,9 +5,14 @@ from collections.abc import Iterator
 
 from journal.cli.call import Call, Runner, complain, styled, writes
 from journal.cli.json_output import finding_json
+from journal.cli.writes import write_and_report
+from journal.repo.workspace import Workspace
+from journal.sessions.caller import THE_PERSON
+from journal.sessions.model import Caller
 from journal.status.drift.fixes import plan_dismissal, plan_fix
-from journal.status.gather import find_finding, read_status
 from journal.status.model import Finding
+from journal.status.store import read_status
+from journal.text.matching import matches, only
 
 
 def _finding_lines(finding: Finding) -> Iterator[str]:
@@ -21,11 +26,13 @@ def _finding_lines(finding: Finding) -> Iterator[str]:
 
 def _settle(call: Call) -> None:
     if call.args.fix:
-        call.write(
-            lambda ws: plan_fix(ws, call.caller, find_finding(ws, call.args.fix, call.caller))
+        write_and_report(
+            call, lambda ws: plan_fix(ws, call.caller, find_finding(ws, call.args.fix, call.caller))
         )
     else:
-        call.write(lambda ws: plan_dismissal(ws, find_finding(ws, call.args.dismiss, call.caller)))
+        write_and_report(
+            call, lambda ws: plan_dismissal(ws, find_finding(ws, call.args.dismiss, call.caller))
+        )
 
 
 def drift_command(parser: ArgumentParser) -> Runner:
@@ -55,3 +62,8 @@ def drift_command(parser: ArgumentParser) -> Runner:
         return int(bool(status.drift))
 
     return run
+
+
+def find_finding(workspace: Workspace, words: str, caller: Caller = THE_PERSON) -> Finding:
+    found = matches(words, read_status(workspace, caller).drift, lambda each: (each.id, each.kind))
+    return only(words, found, "finding", lambda finding: f"{finding.id}  {finding.text}")

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 
 from journal.cli.call import Call, Runner, between_days, complain, writes
+from journal.cli.writes import write_and_report
 from journal.errors import UsageError
 from journal.history.aictx.actions import plan_import
 from journal.history.export.actions import read_page, save_markdown, send_to_notion
@@ -17,7 +18,7 @@ def import_command(parser: ArgumentParser) -> Runner:
     writes(parser)
 
     def run(call: Call) -> None:
-        call.write(plan_import)
+        write_and_report(call, plan_import)
 
     return run
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from journal.cli.call import Call, Runner, actions, complain, reports, styled, writes
 from journal.cli.json_output import Json, picked
+from journal.cli.writes import write_and_report
 from journal.handoffs import actions as handoffs
 from journal.handoffs.memory_copies import approving_memory, plan_remembering
 from journal.handoffs.memory_index import memory_warnings
@@ -27,7 +28,7 @@ def handoff_json(handoff: Handoff) -> Json:
 
 def write_anywhere(call: Call, planner: Planner) -> None:
     """Naming a record of the memory folder in a command is the user's leave to write there."""
-    call.write(planner if call.dry_run else approving_memory(planner))
+    write_and_report(call, planner if call.dry_run else approving_memory(planner))
 
 
 def _topic(parser: ArgumentParser) -> None:
@@ -59,7 +60,8 @@ def _new(parser: ArgumentParser) -> Runner:
 
     def run(call: Call) -> None:
         args, body = call.args, _body(call)
-        call.write(
+        write_and_report(
+            call,
             lambda ws: handoffs.plan_new_handoff(
                 ws,
                 args.topic,
@@ -67,7 +69,7 @@ def _new(parser: ArgumentParser) -> Runner:
                 template=args.template,
                 body=body,
                 caller=call.caller,
-            )
+            ),
         )
 
     return run

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from journal.cli.call import Call, Runner, actions, complain, repeated, reports, styled, writes
 from journal.cli.commands.handoffs import write_anywhere
 from journal.cli.json_output import picked
+from journal.cli.writes import write_and_report
 from journal.notes import actions as notes
 from journal.notes.model import Note
 from journal.notes.store import read_notes
@@ -21,7 +22,9 @@ def _add(parser: ArgumentParser) -> Runner:
 
     def run(call: Call) -> None:
         files = [call.workspace.relative(file, call.args.folder) for file in call.args.file]
-        call.write(lambda workspace: notes.plan_note(workspace, " ".join(call.args.text), files))
+        write_and_report(
+            call, lambda workspace: notes.plan_note(workspace, " ".join(call.args.text), files)
+        )
 
     return run
 

@@ -9,6 +9,7 @@ from journal.cli.call import (
     positive,
     writes,
 )
+from journal.cli.writes import write_and_report
 from journal.history.tidy import plan_tidy
 from journal.progress.actions import plan_add, plan_done
 from journal.progress.model import Role
@@ -25,7 +26,7 @@ def add_command(parser: ArgumentParser) -> Runner:
 
     def run(call: Call) -> None:
         role, text = _LISTS[call.args.list], " ".join(call.args.text)
-        call.write(lambda workspace: plan_add(workspace, call.caller, role, text))
+        write_and_report(call, lambda workspace: plan_add(workspace, call.caller, role, text))
 
     return run
 
@@ -37,7 +38,9 @@ def done_command(parser: ArgumentParser) -> Runner:
     )
     in_session(parser)
     writes(parser)
-    return lambda call: call.write(lambda ws: plan_done(ws, call.caller, " ".join(call.args.text)))
+    return lambda call: write_and_report(
+        call, lambda ws: plan_done(ws, call.caller, " ".join(call.args.text))
+    )
 
 
 def tidy_command(parser: ArgumentParser) -> Runner:
@@ -50,6 +53,6 @@ def tidy_command(parser: ArgumentParser) -> Runner:
     writes(parser)
 
     def run(call: Call) -> None:
-        call.write(lambda workspace: plan_tidy(workspace, call.args.keep))
+        write_and_report(call, lambda workspace: plan_tidy(workspace, call.args.keep))
 
     return run

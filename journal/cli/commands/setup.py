@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 
 from journal.agents.setup.actions import setup_agent, setup_for_user
 from journal.cli.call import Call, Runner, say, writes
+from journal.cli.writes import report_plan
 from journal.errors import UsageError
 from journal.merge.setup import setup_git
 from journal.repo.plan_text import plan_diff
@@ -32,6 +33,6 @@ def setup_command(parser: ArgumentParser) -> Runner:
         diff = plan_diff(plan, call.workspace.config.encoding)
         if diff and not call.dry_run and not call.json:
             say(diff, "")
-        call.report_plan(plan, {"diff": diff})
+        report_plan(call, plan, {"diff": diff})
 
     return run

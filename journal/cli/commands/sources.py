@@ -5,15 +5,17 @@ from collections.abc import Callable
 
 from journal.cli.call import Call, Runner, actions, complain, reports, styled, writes
 from journal.cli.json_output import picked
+from journal.cli.writes import write_and_report
 from journal.progress import corrections
 from journal.progress.next_list import plan_next_list
 from journal.progress.settle import plan_settle, step_to_settle
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
-from journal.status.gather import read_files
+from journal.status.files import read_files
 from journal.status.source_list import SourceSummary, list_sources
-from journal.status.steps import planned_step, read_steps
+from journal.status.steps import planned_step
+from journal.status.store import read_status
 from journal.text.matching import matches, only, required
 
 
@@ -48,7 +50,7 @@ def _hiding(workspace: Workspace, words: str) -> Plan:
 
 
 def _settling(workspace: Workspace, words: str) -> Plan:
-    step = planned_step(read_steps(workspace, THE_PERSON))
+    step = planned_step(read_status(workspace, THE_PERSON))
     return plan_settle(workspace, step_to_settle(workspace, words, step.candidates if step else ()))
 
 
@@ -63,7 +65,7 @@ def _correction(
             subject = required(call.args.subject, metavar.lower())
             if metavar == "FILE":
                 subject = call.workspace.relative(subject, call.args.folder)
-            call.write(lambda workspace: plan(workspace, subject))
+            write_and_report(call, lambda workspace: plan(workspace, subject))
 
         return run
 

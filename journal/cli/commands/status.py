@@ -7,7 +7,6 @@ from journal.cli.call import Call, Runner, complain, positive, reports, styled
 from journal.cli.commands.app import run_app
 from journal.cli.json_output import item_json, picked, status_json
 from journal.progress.model import HOW_TO_SETTLE, Item, Role, StepSource, source_age
-from journal.status.brief.actions import read_brief
 from journal.status.brief.facts import (
     check_words,
     decisions_for,
@@ -16,9 +15,9 @@ from journal.status.brief.facts import (
     place,
     topic_of,
 )
-from journal.status.gather import read_status
 from journal.status.model import Status
-from journal.status.steps import NextStep, first_step, is_unreadable, read_steps, why_no_step
+from journal.status.steps import NextStep, first_step, is_unreadable, why_no_step
+from journal.status.store import read_brief, read_status
 from journal.text.moments import age, clock, now, written_ago
 from journal.text.plain import clip, without_emphasis
 from journal.work.model import WORK_FIELDS, WorkState
@@ -136,7 +135,7 @@ def next_command(parser: ArgumentParser) -> Runner:
     reports(parser)
 
     def run(call: Call) -> int:
-        status = read_steps(call.workspace, call.caller)
+        status = read_status(call.workspace, call.caller)
         step = first_step(status)
         errors = (source.source.error for source in status.sources)
         # A sure step answers the doubt about the lists, and a guess's own lines tell of it.

@@ -7,6 +7,7 @@ from functools import partial
 from journal.checks.store import approve_checks
 from journal.cli.call import Call, Runner, reports, styled, writes
 from journal.cli.json_output import decision_json, picked, progress_json
+from journal.cli.writes import report_plan
 from journal.decisions.model import DecisionLog
 from journal.progress.model import ROLES, Progress
 from journal.repo.model import Check
@@ -43,7 +44,7 @@ def init_command(parser: ArgumentParser) -> Runner:
         )
         if not call.dry_run:
             approve_checks(call.workspace, typed)
-        call.report_plan(plan)
+        report_plan(call, plan)
 
     return run
 
@@ -54,7 +55,7 @@ def undo_command(parser: ArgumentParser) -> Runner:
         "and commits alone, and keeps what it removes in .journal/local/undone."
     )
     writes(parser)
-    return lambda call: call.report_plan(undo(call.workspace, dry_run=call.dry_run))
+    return lambda call: report_plan(call, undo(call.workspace, dry_run=call.dry_run))
 
 
 def doctor_command(parser: ArgumentParser) -> Runner:

@@ -5,6 +5,7 @@ from functools import partial
 
 from journal.cli.call import Call, Runner, actions, complain, in_session, reports, writes
 from journal.cli.json_output import work_json
+from journal.cli.writes import write_and_report
 from journal.errors import UsageError
 from journal.progress.actions import plan_finish
 from journal.progress.tasks import list_tasks, plan_start, unless_over
@@ -17,8 +18,8 @@ def _start(parser: ArgumentParser) -> Runner:
     parser.add_argument("task", nargs="+", metavar="TASK", help="one task, in a few words")
     in_session(parser)
     writes(parser)
-    return lambda call: call.write(
-        lambda workspace: plan_start(workspace, call.caller, " ".join(call.args.task))
+    return lambda call: write_and_report(
+        call, lambda workspace: plan_start(workspace, call.caller, " ".join(call.args.task))
     )
 
 
@@ -39,7 +40,7 @@ def _set(parser: ArgumentParser) -> Runner:
         plan = partial(
             tasks.plan_update, update=update, caller=call.caller, folder=call.args.folder
         )
-        call.write(lambda workspace: unless_over(workspace, plan(workspace)))
+        write_and_report(call, lambda workspace: unless_over(workspace, plan(workspace)))
 
     return run
 
@@ -47,15 +48,15 @@ def _set(parser: ArgumentParser) -> Runner:
 def _pause(parser: ArgumentParser) -> Runner:
     in_session(parser)
     writes(parser)
-    return lambda call: call.write(lambda ws: tasks.plan_pause(ws, caller=call.caller))
+    return lambda call: write_and_report(call, lambda ws: tasks.plan_pause(ws, caller=call.caller))
 
 
 def _resume(parser: ArgumentParser) -> Runner:
     parser.add_argument("task", nargs="?", default="", metavar="TASK", help="default: the latest")
     in_session(parser)
     writes(parser)
-    return lambda call: call.write(
-        lambda ws: unless_over(ws, tasks.plan_resume(ws, call.caller, call.args.task))
+    return lambda call: write_and_report(
+        call, lambda ws: unless_over(ws, tasks.plan_resume(ws, call.caller, call.args.task))
     )
 
 
@@ -65,7 +66,9 @@ def _finish(parser: ArgumentParser) -> Runner:
     )
     in_session(parser)
     writes(parser)
-    return lambda call: call.write(lambda ws: plan_finish(ws, call.caller, call.args.task))
+    return lambda call: write_and_report(
+        call, lambda ws: plan_finish(ws, call.caller, call.args.task)
+    )
 
 
 def _list(parser: ArgumentParser) -> Runner:

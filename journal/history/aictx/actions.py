@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from journal.checks.failures.store import FAILURES, importing_failure
+from journal.checks.failures.actions import importing_failure
+from journal.checks.failures.store import FAILURES
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
 from journal.decisions.read.titles import plain
@@ -21,11 +22,13 @@ from journal.machine.captured import cleaned
 from journal.machine.disk import digest
 from journal.repo.plan import Change, Plan
 from journal.repo.workspace import Workspace
-from journal.sessions.finished import creating_session, session_ids
+from journal.sessions.actions import creating_session
+from journal.sessions.finished import session_ids
 from journal.text.matching import comparable
 from journal.text.moments import new_id, now
 from journal.text.plain import counted, storable
-from journal.work.store import WORK, creating_work, read_tasks
+from journal.work.actions import creating_work
+from journal.work.store import WORK, read_tasks
 
 _FOLDER = ".aictx"
 _ACTIVE = f"{_FOLDER}/tasks/active.json"

@@ -9,7 +9,7 @@ from journal.progress.conventions.json_lists import JsonRow, priority_of
 from journal.progress.model import Files, Item, Progress, Role
 from journal.text.json_edit import read_object
 from journal.text.lines import split_lines
-from journal.text.moments import epoch, now
+from journal.text.moments import epoch, has_passed
 from journal.text.plain import some
 
 _ROLES: dict[str, Role] = {
@@ -62,7 +62,7 @@ def _with_descendants(keys: set[str], children: Mapping[str, set[str]]) -> set[s
 
 
 def _is_deferred(row: JsonRow) -> bool:
-    return row.text("status") == "deferred" or epoch(row.text("defer_until")) > now().timestamp()
+    return row.text("status") == "deferred" or not has_passed(epoch(row.text("defer_until")))
 
 
 def _is_work(row: JsonRow) -> bool:

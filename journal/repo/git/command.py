@@ -3,11 +3,12 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from journal.errors import JournalError
+from journal.machine.disk import kind_of, read_file, real_path
+from journal.observing import cannot_repeat, is_noting_git, observed
 from journal.repo.git.model import DELETED, Commit, GitState
 from journal.text.system_bytes import from_system, to_system
 
@@ -61,24 +62,44 @@ def is_hash(text: str) -> bool:
 
 def _small_file(*parts: str) -> str:
     try:
-        with open(os.path.join(*parts), "rb") as file:
-            return from_system(file.read(4096)).strip()
-    except OSError:
+        return from_system(read_file(os.path.join(*parts), "") or b"").strip()
+    except JournalError:
         return ""
 
 
-def is_empty_folder(path: str) -> bool:
-    """Codex's sandbox puts an empty `.git` in its working folder, which makes no repository."""
+@observed
+def is_empty_folder(path: str, /) -> bool:
+    """Tell an empty folder. Codex's sandbox makes an empty `.git`, which is no repository."""
     try:
         return not os.listdir(path)
     except OSError:
         return False
 
 
+def _run(root: str, arguments: tuple[str, ...], stdin: str, index: str) -> GitAnswer:
+    try:
+        done = subprocess.run(
+            ["git", *_OPTIONS, *arguments],
+            cwd=root,
+            env=git_environment() | ({"GIT_INDEX_FILE": index} if index else {}),
+            input=to_system(stdin),
+            capture_output=True,
+        )
+    except FileNotFoundError:
+        return GitAnswer(127, "", "git is not installed")
+    except (OSError, ValueError) as error:
+        return GitAnswer(126, "", f"git cannot be run: {error}")
+    return GitAnswer(done.returncode, from_system(done.stdout), from_system(done.stderr).strip())
+
+
+@observed
+def _run_noted(root: str, arguments: tuple[str, ...], stdin: str, index: str, /) -> GitAnswer:
+    return _run(root, arguments, stdin, index)
+
+
 class Git:
     def __init__(self, root: str) -> None:
         self.root = root
-        self.failures = 0  # how often git has answered with an error, which is more than a no
         self._failure = ""
         self._answers: dict[tuple[str, ...], str | None] = {}
 
@@ -86,44 +107,30 @@ class Git:
     def dir(self) -> str:
         """This worktree's git folder, or "" outside a repository."""
         path = os.path.join(self.root, ".git")
-        if os.path.isdir(path):
+        if kind_of(path) == "folder":
             return "" if is_empty_folder(path) else path
         pointer = _small_file(path).removeprefix("gitdir: ")
-        return os.path.realpath(os.path.join(self.root, pointer)) if pointer else ""
+        return real_path(os.path.join(self.root, pointer)) if pointer else ""
 
     @cached_property
     def common_dir(self) -> str:
         shared = self.dir and os.path.join(self.dir, _small_file(self.dir, "commondir"))
-        return shared and os.path.realpath(shared)
+        return shared and real_path(shared)
 
     def run(self, *arguments: str, stdin: str = "", index: str = "") -> GitAnswer:
-        """`index` is a file to use in place of the repository's own."""
-        answer = self._run(arguments, stdin, index)
-        self.failures += answer.code not in (0, 1)
-        return answer
-
-    def _run(self, arguments: Sequence[str], stdin: str, index: str) -> GitAnswer:
+        """Run a command. `index` is a file to use in place of the repository's own."""
         if not self.dir and arguments[0] != "init":
             return GitAnswer(128, "", "this folder is not in a git repository")
-        try:
-            done = subprocess.run(
-                ["git", *_OPTIONS, *arguments],
-                cwd=self.root,
-                env=git_environment() | ({"GIT_INDEX_FILE": index} if index else {}),
-                input=to_system(stdin),
-                capture_output=True,
-            )
-        except FileNotFoundError:
-            return GitAnswer(127, "", "git is not installed")
-        except (OSError, ValueError) as error:
-            return GitAnswer(126, "", f"git cannot be run: {error}")
-        return GitAnswer(
-            done.returncode, from_system(done.stdout), from_system(done.stderr).strip()
-        )
+        if is_noting_git():
+            return _run_noted(self.root, arguments, stdin, index)
+        answer = _run(self.root, arguments, stdin, index)
+        if answer.code not in (0, 1):  # An error is more than a no, and may pass.
+            cannot_repeat()
+        return answer
 
     def ask(self, *arguments: str) -> str | None:
-        """Git's output, or None if it failed. The same question is asked only once."""
-        if arguments not in self._answers:
+        """Give git's output, or None if it failed. The same question is asked only once."""
+        if arguments not in self._answers or is_noting_git():
             answer = self.run(*arguments)
             self._answers[arguments] = None if answer.code else answer.out
         return self._answers[arguments]
@@ -170,7 +177,7 @@ class Git:
 
     @property
     def is_shallow(self) -> bool:
-        return self.ask("rev-parse", "--is-shallow-repository") == "true\n"
+        return bool(self.cut_off)
 
     @cached_property
     def user(self) -> tuple[str, str]:
@@ -213,10 +220,8 @@ class Git:
 
     @cached_property
     def cut_off(self) -> frozenset[str]:
-        """The commits at which a shallow clone ends."""
-        with suppress(OSError), open(os.path.join(self.common_dir, "shallow"), "rb") as file:
-            return frozenset(from_system(file.read()).split())
-        return frozenset()
+        """List the commits at which a shallow clone ends."""
+        return frozenset(self.dir and _small_file(self.common_dir, "shallow").split())
 
     def parse_log(self, output: str) -> list[Commit]:
         """Git lists every file for a commit without its parent, so what that changed is unknown."""
@@ -237,7 +242,10 @@ class Git:
         return contents
 
     def stream(self, *arguments: str, separator: bytes) -> Iterator[str]:
-        """Git's output in parts. It is stopped once no more of them are wanted."""
+        """Yield git's output in parts, for as long as they are wanted.
+
+        This is not `observed`, so the arguments must name commits by their hashes.
+        """
         with subprocess.Popen(
             ["git", *_OPTIONS, *arguments],
             cwd=self.root,
@@ -252,7 +260,8 @@ class Git:
                 while data := os.read(process.stdout.fileno(), 1 << 16):
                     *parts, rest = (rest + data).split(separator)
                     yield from map(from_system, parts)
-                self.failures += bool(process.wait())
+                if process.wait():
+                    cannot_repeat()
                 yield from_system(rest)
             finally:
                 process.kill()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from journal.errors import JournalError
-from journal.machine.disk import names_in, read_file
+from journal.machine.disk import kind_of, names_in, read_file, real_path
 from journal.repo.git import reflog
 from journal.repo.git.command import Git
 from journal.text.system_bytes import from_system, to_system
@@ -51,7 +51,7 @@ def stashed_commits(git: Git) -> list[str]:
 
 def left_out_of_checkout(git: Git, paths: Sequence[str]) -> dict[str, str]:
     """The blob of each of these files that a sparse checkout keeps off the disk."""
-    if not git.dir or not os.path.exists(os.path.join(git.dir, "info", "sparse-checkout")):
+    if not git.dir or not kind_of(os.path.join(git.dir, "info", "sparse-checkout")):
         return {}
     listed = git.ask("ls-files", "-z", "-t", "--stage", "--", *paths) or ""
     rows = (row.partition("\t") for row in listed.split("\0") if row.startswith("S 100"))
@@ -73,7 +73,7 @@ def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:
 
 def _linked_root(record: str) -> str:
     pointer = from_system(read_file(os.path.join(record, "gitdir"), record) or b"").strip()
-    return os.path.dirname(os.path.realpath(os.path.join(record, pointer)))
+    return os.path.dirname(real_path(os.path.join(record, pointer)))
 
 
 def other_worktrees(git: Git) -> list[str]:

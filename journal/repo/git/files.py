@@ -7,6 +7,7 @@ from functools import partial
 
 from journal.machine.disk import digest
 from journal.machine.stamps import file_stamp, settled_stamp
+from journal.observing import observed
 from journal.repo.cache import Cache
 from journal.repo.git.command import Git, Uncommitted
 from journal.repo.git.model import DELETED
@@ -16,6 +17,16 @@ SUBMODULE = "160000"
 # Running a check writes these. Where nobody ignored them, it would make its own result stale.
 _LITTER = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".coverage"})
 ABSENT = ("", DELETED)
+
+
+@observed
+def _mode_and_target(path: str, /) -> tuple[int, str]:
+    """Give a path's mode, or 0 if nothing is there, and where it leads if it is a link."""
+    try:
+        mode = os.lstat(path).st_mode
+        return mode, os.readlink(path) if stat.S_ISLNK(mode) else ""
+    except OSError:
+        return 0, ""
 
 
 def contents_now(
@@ -29,22 +40,19 @@ def contents_now(
     regular = {}
     for change in changes:
         path = os.path.join(git.root, change.path)
-        try:
-            mode = os.lstat(path).st_mode
-        except OSError:
-            mode = 0
+        mode, target = _mode_and_target(path)
         if stat.S_ISREG(mode):
             executable = os.name != "nt" and mode & stat.S_IXUSR
             regular[change.path] = change.mode.lstrip("0") or ("100755" if executable else "100644")
         elif stat.S_ISLNK(mode):
-            target = git.run("hash-object", "--stdin", stdin=os.readlink(path)).out
-            contents[change.path] = ("120000", target[: len(DELETED)])
+            content = git.run("hash-object", "--stdin", stdin=target).out
+            contents[change.path] = ("120000", content[: len(DELETED)])
         elif stat.S_ISDIR(mode) and Git(path).dir:
             contents[change.path] = (SUBMODULE, _nested_content(Git(path), known))
         else:
             contents[change.path] = ABSENT
     stamps = {path: settled_stamp(os.path.join(git.root, path)) for path in regular}
-    hashes = known.recall_each(stamps, partial(_hash_files, git))
+    hashes = known.recall_each(f"contents of {git.root}", stamps, partial(_hash_files, git))
     return contents | {path: (mode, hashes[path]) for path, mode in regular.items()}
 
 
@@ -100,6 +108,20 @@ def _paths(listed: str | None) -> list[str]:
 
 def ignored_among(git: Git, paths: Sequence[str]) -> list[str]:
     return _paths(git.run("check-ignore", "-z", "--stdin", stdin="\0".join(paths)).out)
+
+
+def not_ignored(git: Git, paths: Sequence[str]) -> set[str]:
+    """Keep the paths that git surely does not ignore.
+
+    One path behind a link or in a submodule makes git give up, so the others are asked anew.
+    """
+    asked = "\0".join(f"./{path}" for path in paths)
+    answer = git.run("check-ignore", "-z", "--stdin", stdin=asked)
+    if answer.code in (0, 1):
+        ignored = set(_paths(answer.out))
+        return {path for path in paths if f"./{path}" not in ignored}
+    half = len(paths) // 2
+    return not_ignored(git, paths[:half]) | not_ignored(git, paths[half:]) if half else set()
 
 
 def may_be_ignored(git: Git, path: str) -> bool:

@@ -10,7 +10,6 @@ from journal.status.brief.groups import groups
 from journal.status.model import Brief, Status
 from journal.status.steps import first_step
 from journal.text.plain import clip, counted, neutralise, one_line
-from journal.work.model import WorkState
 
 _LONGEST_FACT = 600
 _QUOTED = "Lines from files are quoted, not checked."
@@ -70,11 +69,10 @@ def write_brief(
     budget: int,
     task: str = "",
     session_id: str = "",
-    other_tasks: Sequence[WorkState] = (),
 ) -> Brief:
-    """Write the brief. `other_tasks`, finished ones too, lend it what they ruled out."""
+    """Write the brief. `session_id` is told to an agent, so that it can name its own session."""
     room = budget - 1  # for the line end that printing adds
-    every = groups(status, current, task, other_tasks)
+    every = groups(status, current, task)
     chosen: Chosen = set()
     heads = _heads(status, current, session_id)
     head = next((h for h in heads if len(_render(h, every, chosen, terse=True)) <= room), None)

@@ -1,6 +1,5 @@
 """What not to try again: what was ruled out, and what still fails. Each is said once."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from journal.checks.failures.model import Failure
@@ -11,12 +10,11 @@ from journal.text.matching import comparable
 from journal.text.moments import age
 from journal.text.plain import clip, counted
 from journal.text.terms import ranked
-from journal.work.model import WorkState
 
 _MOST_OF_OTHER_TASKS = 3
 
 
-def ruled_out(status: Status, topic: str, other_tasks: Sequence[WorkState]) -> Group:
+def ruled_out(status: Status, topic: str) -> Group:
     """List the current step's, and then those of other tasks that bear on the topic."""
     work = status.tasks.active
     rows = {
@@ -25,7 +23,7 @@ def ruled_out(status: Status, topic: str, other_tasks: Sequence[WorkState]) -> G
     beside = {task.id for task in status.tasks.running()}  # Each has a session of its own.
     earlier = [
         (task, text)
-        for task in other_tasks
+        for task in status.with_ruled_out
         if task.id not in beside
         for text in reversed(task.ruled_out)
         if comparable(text) not in rows
@@ -65,8 +63,4 @@ def issues_besides_failures(status: Status) -> list[Item]:
     """List the known issues, less a clock-out's line on a check whose failure is listed."""
     failing = {failure.command for failure in status.failures if failure.is_open}
     names = [check.name for check in status.checks if check.command in failing]
-    if not names:
-        return status.current_issues()
-    from journal.progress.read.state_lines import check_issue_name
-
-    return [item for item in status.current_issues() if check_issue_name(item.text) not in names]
+    return [i for i in status.current_issues() if status.issues_of_checks.get(i.text) not in names]

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from journal.checks.store import FEWER_VARIABLES
 from journal.decisions.model import Decision
-from journal.evidence import HIDDEN_FAILURES, CheckState, Evidence
+from journal.evidence import FEWER_VARIABLES, HIDDEN_FAILURES, CheckState, Evidence
 from journal.progress.model import Item
 from journal.status.model import Status
 from journal.status.steps import first_step, why_no_step

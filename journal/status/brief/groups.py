@@ -29,7 +29,6 @@ from journal.text.matching import comparable
 from journal.text.moments import age, epoch, written_ago
 from journal.text.plain import counted, some, whole_thought
 from journal.text.terms import ranked
-from journal.work.model import WorkState
 
 _MOST_RELATED, _MOST_UNRELATED = 5, 3
 _MOST_WORDED = 300
@@ -310,9 +309,7 @@ def _knowledge(status: Status, topic: str, current: datetime, said: set[str]) ->
     yield Group("Other unfinished tasks:", stepped(paused, 11, 3), "task", "journal work list")
 
 
-def groups(
-    status: Status, current: datetime, task: str, other_tasks: Sequence[WorkState]
-) -> list[Group]:
+def groups(status: Status, current: datetime, task: str) -> list[Group]:
     topic, step = topic_of(status, task), first_step(status)
     said = (
         {comparable(step_name(item)) for item in (step.item, *step.candidates)} if step else set()
@@ -326,7 +323,7 @@ def groups(
         *_elsewhere(status, current),
         *_evidence(status, current),
         *_progress(status, current, said),
-        ruled_out(status, topic, other_tasks),
+        ruled_out(status, topic),
         open_failures(status, topic, current),
         *_knowledge(status, topic, current, said),
     ]

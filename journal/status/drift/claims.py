@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from journal.errors import JournalError
-from journal.evidence import CheckState, Evidence
+from journal.evidence import CheckState, Evidence, is_of_tests
 from journal.progress.sources import progress_place
 from journal.progress.store import parse_progress
 from journal.repo.workspace import Workspace
@@ -13,12 +13,6 @@ from journal.status.drift.statements import Inspection, may_rewrite
 from journal.status.model import Finding, Fix, Status
 from journal.status.outranked import progress_at_clock_out
 from journal.text.plain import clip
-
-_NO_TESTS = ("lint", "type", "build", "format", "fmt", "mypy", "ruff", "tsc", "clippy", "vet")
-
-
-def is_of_tests(check: CheckState) -> bool:
-    return check.total is not None or not any(word in check.name.lower() for word in _NO_TESTS)
 
 
 def _disagrees(claim: Sequence[int | None], check: CheckState) -> bool:

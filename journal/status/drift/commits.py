@@ -24,16 +24,20 @@ from journal.text.plain import clip, counted, some
 
 
 def _holds_for_head(workspace: Workspace, fact: str, test: Callable[[], bool]) -> bool:
-    """A commit's history never changes, so git is asked once. A shallow clone's does change."""
+    """Test a fact of HEAD's history. That never changes, so git is asked once a commit."""
     git = workspace.git
-    return test() if git.is_shallow else workspace.cache("git").holds(f"{git.head} {fact}", test)
+    return workspace.cache.recall(fact, (git.head, sorted(git.cut_off)), test, "facts of HEAD")
 
 
 def _is_reachable(workspace: Workspace, commit: str) -> bool:
     git = workspace.git
-    if _holds_for_head(workspace, f"follows {commit}", lambda: git.has_ancestor(commit)):
-        return True
-    return is_on_a_ref(git, commit)
+
+    def is_in_history() -> bool:
+        return bool(git.resolve(commit)) and git.has_ancestor(commit)
+
+    return _holds_for_head(workspace, f"follows {commit}", is_in_history) or is_on_a_ref(
+        git, commit
+    )
 
 
 def _paths(commits: Iterable[Commit]) -> set[str]:
@@ -167,8 +171,8 @@ def has_merged_state(workspace: Workspace, status: Status, tree: TreeState) -> b
     if not git.resolve(last.head):
         # It was rebased or squashed before this clone was made, onto what it had not seen.
         return not git.is_shallow and len(workspace.names(SESSIONS)) > 1
-    fact = f"{git.head} has sessions beside {last.file} {last.head}"
-    return bool(workspace.cache("git").recall(fact, lambda: _has_sessions_beside(git, last)))
+    fact = f"has sessions beside {last.file} {last.head}"
+    return _holds_for_head(workspace, fact, lambda: _has_sessions_beside(git, last))
 
 
 def commits_since(inspection: Inspection) -> Iterator[Finding]:

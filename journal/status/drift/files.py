@@ -40,7 +40,7 @@ def _deletions(workspace: Workspace, names: list[str]) -> dict[str, str]:
         commits = git.commits(ages_in(workspace).recent_range, "--diff-filter=D", paths=paths)
         return {path: commit.hash for commit in commits[::-1] for path, _ in commit.contents}
 
-    return dict(workspace.cache("git").recall(repr((git.head, names)), compute)) if git.head else {}
+    return workspace.cache.recall(f"deleted {names}", (git.head,), compute) if git.head else {}
 
 
 def _exists_anywhere(workspace: Workspace, name: str) -> bool:
@@ -91,7 +91,7 @@ def _matters(
 
 def _never_existed(workspace: Workspace, status: Status, name: str, sure: set[Statement]) -> bool:
     """`sure` are the lines that need the file now. Any other plan that names it may create it."""
-    if not os.path.isdir(os.path.join(workspace.root, name.partition("/")[0])):
+    if not workspace.is_folder(name.partition("/")[0]):
         return False
     plans = (each for each in statements(status) if each.role in ("next", "doing", "handoff"))
     if any(os.path.basename(name) in each.text and each not in sure for each in plans):

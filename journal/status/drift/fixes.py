@@ -13,22 +13,21 @@ from journal.progress.model import step_name, steps_of
 from journal.progress.sources import progress_place, read_sources, step_places
 from journal.progress.writing import editing_progress, write_state
 from journal.repo import local_state
-from journal.repo.edits import splicing
+from journal.repo.edits import editing_record, splicing
 from journal.repo.git.model import Commit
 from journal.repo.local_state import DISMISSED
 from journal.repo.locations import may_write
-from journal.repo.plan import Change, Plan
-from journal.repo.records import editing_record
+from journal.repo.plan import JOURNAL, Change, Plan
 from journal.repo.tree import last_work_commit, read_tree
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller
 from journal.sessions.open import read_open_sessions
 from journal.status.drift.kinds import KINDS
-from journal.status.drift.records import LOST_RECORD, plan_erasure
+from journal.status.drift.records import LOST_RECORD
 from journal.status.model import Finding, Fix
 from journal.text.lines import split_keeping_ends
 from journal.text.moments import now, stamp
-from journal.text.plain import counted
+from journal.text.plain import counted, some
 from journal.text.splices import Splice, spliced
 from journal.work.actions import WorkUpdate, plan_resume, plan_update
 from journal.work.store import read_works
@@ -133,3 +132,12 @@ def tick_step(workspace: Workspace, caller: Caller, finding: Finding, fix: Fix) 
     if not meant:
         raise ConflictError(f'"{finding.subject}" is no longer open. Nothing was written.')
     return plan_ticks(workspace, caller, [step for step in meant if step.looks_done] or meant)
+
+
+def plan_erasure(workspace: Workspace, finding: Finding) -> Plan:
+    """Dismiss the offer to bring records back, by removing every copy of them."""
+    absent = workspace.absent
+    lost = tuple(f for f in finding.subject.split("\n") if f in absent and absent[f].is_lost)
+    names = some([file.removeprefix(f"{JOURNAL}/") for file in lost], len(lost))
+    remarks = (f"No undo brings back: {names}",)
+    return Plan(f"Removed every copy of {counted(len(lost), 'file')}", (), remarks, erases=lost)

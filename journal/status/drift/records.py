@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from journal.errors import MERGE_MARKERS
 from journal.handoffs.read import linked_records
-from journal.repo.plan import JOURNAL, Plan
+from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.status.drift.statements import Inspection
 from journal.status.model import Finding, Fix, Status
@@ -59,12 +59,3 @@ def lost_records(inspection: Inspection) -> Iterator[Finding]:
         names = some([file.removeprefix(f"{JOURNAL}/") for file in lost])
         fix = Fix(f"bring back {names}")
         yield Finding(message, "\n".join(["copies of", *lost]), fix=fix)
-
-
-def plan_erasure(workspace: Workspace, finding: Finding) -> Plan:
-    """Dismiss the offer to bring records back, by removing every copy of them."""
-    absent = workspace.absent
-    lost = tuple(f for f in finding.subject.split("\n") if f in absent and absent[f].is_lost)
-    names = some([file.removeprefix(f"{JOURNAL}/") for file in lost], len(lost))
-    remarks = (f"No undo brings back: {names}",)
-    return Plan(f"Removed every copy of {counted(len(lost), 'file')}", (), remarks, erases=lost)

@@ -7,6 +7,7 @@ from journal.evidence import Evidence
 from journal.progress.model import Item, StepSource
 from journal.repo.model import TreeState
 from journal.repo.workspace import Workspace
+from journal.status.drift.mentions import mentions
 from journal.status.drift.model import Mentions, Statement
 from journal.status.model import Status
 
@@ -76,17 +77,14 @@ def may_rewrite(status: Status, statement: Statement) -> bool:
 def with_mentions(
     workspace: Workspace, lines: Sequence[Statement]
 ) -> list[tuple[Statement, Mentions]]:
-    """Each with what it names and claims. The reader of those loads here, when first needed."""
+    """Give each line with what it names and claims."""
 
     def read() -> list[Mentions]:
 
-        from journal.status.drift.mentions import mentions
-
         return list(map(mentions, lines))
 
-    source = repr([(statement.role, statement.text) for statement in lines])
-    rows = workspace.cache("mentions", 1).recall(source, read)
-    return list(zip(lines, map(Mentions._make, rows), strict=True))
+    about = ([(statement.role, statement.text) for statement in lines],)
+    return list(zip(lines, workspace.cache.recall("mentions", about, read), strict=True))
 
 
 class Inspection(NamedTuple):

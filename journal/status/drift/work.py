@@ -9,6 +9,7 @@ from journal.repo.local_state import LAST_CLOCK_OUT
 from journal.repo.model import TreeState
 from journal.repo.tree import work_filter
 from journal.repo.workspace import WithAbsent, Workspace
+from journal.sessions.open import read_open_sessions
 from journal.status.drift.statements import Inspection
 from journal.status.model import Finding, Fix, Status
 from journal.text.moments import age, now
@@ -65,7 +66,9 @@ def _edits_by_task(
     """Each session answers to its own task. Only tasks with a scope are looked at."""
     sessions = status.open_sessions
     edits: dict[WorkState, set[str]] = {}
-    for live in sessions:
+    has_scope = any(work.scope for work in status.tasks.unfinished())
+    # The status has the sessions without their events, so that it can be stored.
+    for live in read_open_sessions(workspace).records if sessions and has_scope else ():
         work = as_seen_by(workspace, status.tasks, live, sessions).active
         if work and work.scope:
             edits.setdefault(work, set()).update(observe(workspace, live).files)
