@@ -1,8 +1,8 @@
 """A journal that a release wrote opens whole in every later one.
 
-Each folder in `journals/` has the files, and in `readings.json` what commands said of them then.
-Later versions may add keys, but must give every one of these values. Its `outside-git/` has
-what one clone kept for itself, with `{root}` for that clone's path.
+Each folder in `journals/` is named for a release's commit. It has the files, and in `readings.json`
+what commands said of them then. Its `outside-git/` has what one clone kept for itself, with
+`{root}` for that clone's path.
 """
 
 import json
@@ -14,7 +14,9 @@ import pytest
 
 from tests.driving import open_app
 
-RELEASES = sorted((Path(__file__).parent.parent / "journals").iterdir())
+JOURNALS = Path(__file__).parent.parent / "journals"
+first_release = pytest.mark.parametrize("released", ["1f32335"], indirect=True)
+second_release = pytest.mark.parametrize("released", ["965a7c0"], indirect=True)
 
 
 def narrowed(value, known):
@@ -30,17 +32,19 @@ def contents(repo):
     return {file: file.read_bytes() for file in files}
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+@pytest.fixture(params=sorted(folder.name for folder in JOURNALS.iterdir()))
 def released(request, empty_repo):
     only_tracked = shutil.ignore_patterns("outside-git")
-    shutil.copytree(request.param, empty_repo.path, dirs_exist_ok=True, ignore=only_tracked)
-    empty_repo.outside_git = request.param / "outside-git"
+    shutil.copytree(
+        JOURNALS / request.param, empty_repo.path, dirs_exist_ok=True, ignore=only_tracked
+    )
+    empty_repo.outside_git = JOURNALS / request.param / "outside-git"
     return empty_repo
 
 
 @pytest.fixture
 def in_use(released, scratch_home):
-    """The clone as its user left it: clocked in, with a draft, an undo copy and an approval."""
+    """The clone as its user left it: clocked in, with undo copies and an approval."""
 
     def placed(file):
         return file.read_bytes().replace(b"{root}", bytes(released.path))
@@ -48,6 +52,9 @@ def in_use(released, scratch_home):
     released.write(".journal/local/.gitignore", "*\n")
     for file in filter(Path.is_file, (released.outside_git / "local").rglob("*")):
         released.write(f".journal/{file.relative_to(released.outside_git)}", placed(file))
+    if (released.outside_git / "copies").exists():
+        shutil.copytree(released.outside_git / "copies", released.path / ".git/journal-copies")
+        shutil.copy(released.outside_git / "PROGRESS.md", released.path)
     approvals = scratch_home / "state" / "session-journal" / "approvals"
     approvals.mkdir(parents=True)
     for file in (released.outside_git / "approvals").iterdir():
@@ -67,6 +74,7 @@ def test_it_reads_as_it_did_and_is_left_unchanged(released):
     assert contents(released) == before
 
 
+@first_release
 def test_work_goes_on_in_it(released):
     released.journal("work", "set", "--risk", "a new risk")
     released.journal("handoff", "revise", "empty-page", "--reason", "why", "--description", "new")
@@ -75,6 +83,7 @@ def test_work_goes_on_in_it(released):
     assert released.json("log")["sessions"][0]["done"] == ["Rate limits on search"]
 
 
+@first_release
 def test_its_archive_and_revisions_are_found(released):
     kinds = {
         hit["kind"]
@@ -84,6 +93,7 @@ def test_its_archive_and_revisions_are_found(released):
     assert {"archive", "revision"} <= kinds
 
 
+@first_release
 def test_its_open_session_goes_on_to_a_record(in_use):
     (opened,) = in_use.json("status")["open_sessions"]
     assert (opened["id"], opened["task"]) == ("20261225T170412.908Z-whfh", "Fix the empty page")
@@ -92,17 +102,20 @@ def test_its_open_session_goes_on_to_a_record(in_use):
     assert [run["command"] for run in session["commands"]] == ["python3 -m compileall -q -f api"]
 
 
+@first_release
 def test_its_approval_and_its_result_still_hold(in_use):
     tests, build = in_use.json("status")["checks"]
     assert (tests["approved"], build["approved"], build["evidence"]) == (False, True, "verified")
 
 
+@first_release
 def test_its_last_write_can_be_undone(in_use):
     before = in_use.read("PROGRESS.md")
     in_use.journal("undo")
     assert in_use.read("PROGRESS.md") == before.removesuffix("4. Rate limits on search\n") != before
 
 
+@first_release
 async def test_its_draft_is_written_as_it_was_typed(in_use):
     async with open_app(in_use) as app:
         await app.press("o")
@@ -112,3 +125,39 @@ async def test_its_draft_is_written_as_it_was_typed(in_use):
     session = in_use.json("log")["sessions"][0]
     assert (session["done"], session["next"]) == (["Fix the empty page"], ["Cache the count"])
     assert session["decisions"] == ["Keep cursors opaque"]
+
+
+@second_release
+def test_its_corrections_archive_and_revisions_still_count(released):
+    assert [item["text"] for item in released.json("status")["progress"]["next"]] == [
+        "Save a favourite",
+        "Print a week",
+    ]
+    hits = [
+        *released.json("search", "Chart")["results"],
+        *released.json("search", "blamed")["results"],
+    ]
+    assert [hit["kind"] for hit in hits] == ["archive", "revision"]
+    assert "+- Tests: failing" in released.journal("show", "h6qn")
+
+
+@second_release
+def test_its_open_sessions_result_and_failure_are_all_there(in_use):
+    status = in_use.json("status")
+    person, agent = status["open_sessions"]
+    assert (person["task"], agent["state"]) == ("Save a favourite", "waiting")
+    assert agent["last_message"] == "Shall I store the zone too?"
+    assert [(check["approved"], check["evidence"]) for check in status["checks"]] == [
+        (True, "verified")
+    ]
+    assert "KeyError: harbour" in in_use.journal("failures")
+    ended = in_use.json("out", "--summary", "Went on", "--no-check", "--session", agent["id"])
+    assert ended["session"]["files"] == ["tides.py"]
+
+
+@second_release
+def test_its_copies_and_its_last_write_can_be_brought_back(in_use):
+    in_use.journal("undo")
+    assert in_use.read("PROGRESS.md") == (JOURNALS / "965a7c0/PROGRESS.md").read_text()
+    in_use.journal("drift", "--fix", "lost-record")
+    assert "Brest keeps summer time" in in_use.journal("note", "list")

@@ -1,6 +1,7 @@
 """A program written against a release keeps working.
 
-`surface/` holds the facts of the releases, one a line. A release adds lines, and none is removed.
+`surface/` holds what the releases' manuals and `--help` showed, one fact a line. A line goes only
+with a break that CHANGELOG.md explains.
 """
 
 from pathlib import Path
