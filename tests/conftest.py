@@ -1,7 +1,11 @@
+import gc
 import os
 import subprocess
 import sys
+import tempfile
+import time
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -48,10 +52,42 @@ TURNS = (
 )
 
 
+GIT_CONFIG = """\
+[user]
+name = Test User
+email = test@example.com
+[init]
+defaultBranch = main
+[core]
+fsync = none
+[maintenance]
+auto = false
+"""
+
+
+def pytest_configure():
+    """Pick the time zone in which it is now noon, so that no test runs into midnight or a night."""
+    if hasattr(time, "tzset"):
+        os.environ["TZ"] = f"NOON{time.gmtime().tm_hour - 12:+}"
+        time.tzset()
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the modules, which stay to the end."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def scratch_home(tmp_path_factory, monkeypatch):
+def scratch_home(homes, monkeypatch):
     """No test sees the real home folder, git identity or agent."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=homes))
+    home.chmod(0o755)
     for name in list(os.environ):
         if name.startswith(_FOREIGN) or name in (
             "NO_COLOR",
@@ -64,9 +100,8 @@ def scratch_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Test User\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
-    )
+    (home / ".gitconfig").write_text(GIT_CONFIG)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # No test cuts the power.
     return home
 
 

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -70,8 +71,8 @@ class Repository:
 
     def commit(self, message, *options):
         self.git("add", "-A")
-        self.git("commit", "-q", "-m", message, *options)
-        return self.git("rev-parse", "--short=7", "HEAD")
+        said = self.git("-c", "core.abbrev=7", "commit", "-m", message, *options)
+        return re.search(r"(?m)^\[.* ([0-9a-f]{7})[0-9a-f]*\] ", said)[1]
 
     def commit_on(self, day, message, files=None):
         """`day` is a date, or a number of days ago."""

@@ -90,7 +90,9 @@ def outcome(folder, before):
     [(kill, False), (error(errno.ENOSPC), False), (error(errno.EACCES), True), (interrupt, False)],
     ids=["kill", "full disk", "lasting permission error", "ctrl-c"],
 )
-def test_a_fault_at_any_point_leaves_all_or_nothing(copies, fault, lasting):
+def test_a_fault_at_any_point_leaves_all_or_nothing(copies, tmp_path, fault, lasting):
+    if fault is interrupt:  # It is always taken back, but for the copies that follow under .git.
+        Repository(tmp_path / "original").git("init", "-q", "--template=")
     outcomes = []
     for point in itertools.count(1):
         folder = copies()
