@@ -85,7 +85,7 @@ class CheckState(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """Such as "7 failed" or "58 passed"."""
+        """Word the result, such as "7 failed" or "58 passed"."""
         failed = (self.total or 0) - (self.passed or 0) or len(self.failing)
         if self.ran_no_tests:
             return "no tests ran"
@@ -94,19 +94,19 @@ class CheckState(NamedTuple):
 
 
 def finding_id(kind: str, file: str | None, subject: str) -> str:
-    """Dismissals are stored under it."""
+    """Make the id of a finding, under which its dismissal is stored."""
     about = f"{kind}\0{file}\0{subject}"
     return f"{crc32(about.encode(errors='replace')):08x}"
 
 
 def check_summary(check: CheckState) -> str:
-    """Such as "tests: 7 failed", or "tests: 58 passed (stale)"."""
+    """Word a result, such as "tests: 7 failed" or "tests: 58 passed (stale)"."""
     doubts = {Evidence.STALE: " (stale)", Evidence.CLAIMED: " (not run here)"}
     return f"{check.name}: {check.outcome}{doubts.get(check.evidence or Evidence.VERIFIED, '')}"
 
 
 def short_test_name(name: str) -> str:
-    """Without its file, module and class."""
+    """Shorten a test's id to its name, without its file, module and class."""
     return re.sub(r"^[\w./:-]*[:.](?=test)", "", name)
 
 

@@ -35,7 +35,7 @@ def styled(text: str, style: str) -> Styled:
 
 
 def say(*lines: str) -> None:
-    """All of the users' text reaches stdout through here, so none of it acts on a terminal."""
+    """Print lines. All of the users' text goes through here, so none of it acts on a terminal."""
     end_waiting()
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     for line in lines:
@@ -110,7 +110,7 @@ class Call:
         return caller_from_environment(session, at_terminal=self.at_terminal)
 
     def path(self, typed: str) -> str:
-        """A path that the user typed, which `-C` applies to."""
+        """Resolve a path that the user typed, which `-C` applies to."""
         return typed if self.args.folder == "." else os.path.join(self.args.folder, typed)
 
     def answer(self, data: Mapping[str, object], lines: Iterable[str]) -> None:
@@ -123,7 +123,7 @@ class Call:
         print(text if is_safe else json.dumps(data, indent=2))
 
     def warn(self, warning: str) -> None:
-        """Only a person at a terminal is asked. For anyone else the write goes on."""
+        """Warn before a write. A person at a terminal is asked, and for anyone else it goes on."""
         complain(warning)
         is_asked = self.at_terminal and not self.json and not self.dry_run
         if is_asked and not confirms("Write it all the same?"):
@@ -142,7 +142,7 @@ def actions(
     *rows: tuple[str, str, Callable[[ArgumentParser], Runner]],
     otherwise: Runner | None = None,
 ) -> Runner:
-    """For a command with actions of its own, such as `work start`."""
+    """Add a command's own actions, such as `start` to `work`."""
     parser.set_defaults(action=otherwise)
     choices = parser.add_subparsers(metavar="ACTION", required=otherwise is None)
     for name, summary, define in rows:
@@ -152,7 +152,7 @@ def actions(
 
 
 def day(text: str) -> date:
-    """A weekday is the latest one before today."""
+    """Parse a date. A weekday is the latest one before today."""
     today, word = now().date(), text.lower()
     if word in _DAYS_AGO:
         return today - timedelta(days=_DAYS_AGO[word])

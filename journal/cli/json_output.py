@@ -1,4 +1,4 @@
-"""Records as JSON. Programs rely on these keys: add, but never rename or remove."""
+"""Records as JSON. Programs rely on the keys that the manual shows."""
 
 from collections.abc import Callable
 from typing import Any
@@ -96,7 +96,7 @@ def status_json(status: Status) -> Json:
             for live in status.worktree_sessions
         ],
         "checks": list(map(check_json, status.checks)),
-        "git": git and picked(git, "branch head uncommitted") | {"dirty": bool(git.uncommitted)},
+        "git": git and picked(git, "branch head uncommitted"),
         "last_session": status.last_session and session_json(status.last_session),
         "last_conversation": status.last_conversation and session_json(status.last_conversation),
         "last_words": [

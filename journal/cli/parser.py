@@ -6,6 +6,7 @@ from importlib import import_module
 from types import ModuleType
 
 from journal import __version__
+from journal.cli.call import Call
 from journal.cli.table import BY_NAME, COMMANDS
 
 _ABOUT = """\
@@ -29,6 +30,12 @@ def _commands(module: str) -> ModuleType:
     return import_module(f"journal.cli.commands.{module}")
 
 
+def _open_or_print(call: Call) -> int:
+    """Run `journal` alone: the app on a terminal, and else the status."""
+    run = _commands("app").run_app if call.at_terminal else _commands("status").print_status
+    return int(run(call))
+
+
 def build_parser(names: Iterable[str], *, listed: bool = False) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="journal",
@@ -42,7 +49,7 @@ def build_parser(names: Iterable[str], *, listed: bool = False) -> argparse.Argu
         "-C", dest="folder", metavar="DIR", default=".", help="start in this folder"
     )
     parser.add_argument("--version", action="version", version=f"journal {__version__}")
-    parser.set_defaults(run=lambda call: _commands("status").open_or_print(call))
+    parser.set_defaults(run=_open_or_print)
     commands = parser.add_subparsers(
         dest="command", prog="journal", help=None if listed else argparse.SUPPRESS
     )

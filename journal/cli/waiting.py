@@ -13,7 +13,7 @@ _doing = [""]
 def _count_seconds(ended: threading.Event) -> None:
     for second in count(1):
         if ended.wait(_PATIENCE_SECONDS):
-            print(_ERASE * (second > 1), end="", file=sys.stderr, flush=True)
+            print(_ERASE if second > 1 else "", end="", file=sys.stderr, flush=True)
             return
         print(f"{_ERASE}{_doing[0]}… {second} s", end="", file=sys.stderr, flush=True)
 
@@ -33,7 +33,7 @@ def begin_waiting(doing: str) -> None:
 
 
 def end_waiting() -> None:
-    """Before anything else is printed."""
+    """Erase the line. Call this before anything else is printed."""
     while _shown:
         ended, thread = _shown.pop()
         ended.set()

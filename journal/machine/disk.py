@@ -67,7 +67,7 @@ def make_private_folder(folder: str) -> None:
 
 
 def replace_file(path: str, data: bytes, *, durable: bool = False) -> None:
-    """Readers see the old bytes or the new, never a part."""
+    """Replace a file, so that readers see the old bytes or the new, never a part."""
     folder, name = os.path.split(path)
     os.makedirs(folder, exist_ok=True)
     temporary = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.tmp")

@@ -61,7 +61,10 @@ def read_copy(git: Git, file: str) -> bytes | None:
 
 
 def keep_copy(git: Git, file: str, data: bytes | None) -> None:
-    """None drops the copy. Where git's folder cannot be written, as in a sandbox, there is none."""
+    """Keep a copy, or with None drop it.
+
+    Where git's folder cannot be written, as in a sandbox, none is kept.
+    """
     if git.common_dir and ".." not in file.split("/") and not os.path.isabs(file):
         with suppress(OSError):
             if data is None:
@@ -72,7 +75,7 @@ def keep_copy(git: Git, file: str, data: bytes | None) -> None:
 
 
 def keep_all(git: Git) -> None:
-    """For a private journal, of which git has nothing: what was edited by hand is kept too."""
+    """Copy every file of a private journal, so that edits by hand are kept too."""
     for file in _files_under(git.root, JOURNAL):
         path, copy = os.path.join(git.root, file), copy_path(git, file)
         with suppress(OSError, JournalError):
@@ -97,7 +100,10 @@ def _files_under(root: str, folder: str = "") -> Iterator[str]:
 
 
 def _missing(git: Git, files: Iterable[str]) -> list[str]:
-    """One listing a folder, since there may be thousands of files."""
+    """Pick the files that are not here.
+
+    Each folder is listed once, since there may be thousands.
+    """
     present = cache(lambda folder: set(names_in(os.path.join(git.root, folder))))
     parts = (file.rpartition("/") for file in files)
     return ["".join(part) for part in parts if part[2] not in present(part[0])]
@@ -110,7 +116,10 @@ def _place(source: str) -> str:
 
 
 def find_absent(git: Git, results: Cache, left_out: Container[str]) -> dict[str, Absent]:
-    """What someone deleted is not among them, nor what a sparse checkout has `left_out`."""
+    """Find the journal's files that live elsewhere.
+
+    What someone deleted is not among them, nor what a sparse checkout has `left_out`.
+    """
     if git.tree is None:
         return {}
     removed = {change.path for change in git.tree.changes if change.head_mode}

@@ -84,7 +84,7 @@ def _within_limit(new: bytes, old: bytes | None = None) -> bytes:
 
 
 def editing_record(workspace: Workspace, file: str, edit: Callable[[str, Record], str]) -> Change:
-    """`edit` gets the file's text, and the same text as read."""
+    """Plan an edit of a record. `edit` gets the file's text, and the same text as read."""
 
     def guarded(text: str) -> str:
         if not text:

@@ -50,7 +50,11 @@ def _as_in_json(text: str) -> bytes:
 
 
 def erase(workspace: Workspace, files: Sequence[str]) -> None:
-    """The copy under `.git` goes last, so that the offer stands until nothing else is left."""
+    """Remove every copy of some records.
+
+    The one under `.git` goes last, so that the offer to restore them stands until nothing else is
+    left.
+    """
     try:
         for worktree in (workspace, *map(Workspace, other_worktrees(workspace.git))):
             for trace in [trace for file in files for trace in _traces(worktree, file)]:

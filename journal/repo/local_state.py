@@ -18,7 +18,7 @@ LAST_PROGRESS = "last-clock-out.progress"  # the progress file as that left it
 
 
 def load(workspace: Workspace, name: str) -> dict[str, Any]:
-    """Empty if there is no such file. One that is damaged is an error."""
+    """Read a JSON object, which is empty if there is no such file. A damaged one is an error."""
     file = f"{LOCAL}/{name}"
     try:
         value = json.loads(workspace.read_bytes(file) or b"{}")
@@ -34,7 +34,7 @@ def _damaged(name: str) -> JournalError:
 
 
 def load_record(workspace: Workspace, name: str, kind: type[T]) -> T | None:
-    """A named tuple, each of whose values has the type that it declares."""
+    """Read a named tuple, each of whose values must have the type that it declares."""
     stored = load(workspace, name)
     try:
         return cast(T, _typed(kind, stored)) if stored else None
@@ -43,7 +43,7 @@ def load_record(workspace: Workspace, name: str, kind: type[T]) -> T | None:
 
 
 def load_record_or_none(workspace: Workspace, name: str, kind: type[T]) -> T | None:
-    """For state that the next write replaces anyway."""
+    """Read a record that the next write replaces anyway, so that damage is no error."""
     try:
         return load_record(workspace, name, kind)
     except JournalError:
@@ -67,7 +67,7 @@ def _typed(kind: Any, value: Any) -> Any:
 
 
 def load_or_empty(workspace: Workspace, name: str) -> dict[str, Any]:
-    """For state that the next write replaces anyway."""
+    """Read an object that the next write replaces anyway, so that damage is no error."""
     try:
         return load(workspace, name)
     except JournalError:
@@ -94,7 +94,7 @@ def save(workspace: Workspace, name: str, value: dict[str, Any] | bytes | None) 
 
 
 def change(workspace: Workspace, name: str, value: dict[str, Any] | bytes | None) -> Change:
-    """The same as part of a plan, so that it happens, and is undone, with the rest."""
+    """Plan what `save` does, so that it happens, and is undone, with the rest of a plan."""
     file = f"{LOCAL}/{name}"
     new = _encoded(value) if isinstance(value, dict) else value
     return Change(file, workspace.read_bytes(file), new, lambda _: new)

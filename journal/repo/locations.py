@@ -24,7 +24,7 @@ USUAL_PROGRESS = f"{PROGRESS_NAMES}|activecontext.md|task_plan.md"
 
 
 def usual_files(workspace: Workspace, names: str) -> list[str]:
-    """Those with one of these names at the top, the likeliest first. It asks nothing of git."""
+    """Find files with these names near the top, the likeliest first, without asking git."""
     found = []
     for folder in (f for f in ("", *sorted(workspace.names(""))) if f.lower() in _USUAL_FOLDERS):
         with suppress(JournalError):  # A docs folder that leads out of the repository.
@@ -43,7 +43,7 @@ def _usual_progress_file(workspace: Workspace) -> str:
 
 
 def usual_progress_file(workspace: Workspace) -> str:
-    """The one that the config names, or else the likeliest by its name."""
+    """Name the progress file: the config's, or else the likeliest by its name."""
     return workspace.once(_usual_progress_file)
 
 
@@ -66,7 +66,7 @@ class OwnFiles(NamedTuple):
     named: frozenset[str]  # those, and the other sources
 
     def is_core(self, path: str) -> bool:
-        """A record, the progress file, the decision log or a handoff, and not some tool's plan."""
+        """Tell a record, progress file, decision log or handoff from some tool's plan."""
         folder, _, name = path.lower().rpartition("/")
         names = f"{USUAL_PROGRESS}|{DECISION_NAMES}|{HANDOFF_NAMES}"
         is_usual = folder in _USUAL_FOLDERS and fits(name, names)
@@ -97,7 +97,7 @@ def is_own(workspace: Workspace) -> OwnFiles:
 
 
 def work_pathspecs(workspace: Workspace) -> list[str]:
-    """Arguments that leave the journal's own files out of a git command."""
+    """Give the arguments that leave the journal's own files out of a git command."""
     files = sorted(is_own(workspace).named)
     inside = (file for file in files if workspace.is_inside(workspace.real_path(file)))
     return [f":(exclude,literal){file}" for file in (JOURNAL, *inside)]

@@ -16,7 +16,7 @@ _held: set[tuple[str, int]] = set()
 
 @contextmanager
 def locked(workspace: Workspace, patience: float = 30) -> Iterator[None]:
-    """A thread that holds the lock may take it again."""
+    """Hold the journal's lock. A thread that has it may take it again."""
     holder, file = (workspace.root, get_ident()), f"{LOCAL}/lock"
     with ExitStack() as held:
         if holder not in _held:

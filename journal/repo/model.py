@@ -76,5 +76,5 @@ class TreeState(NamedTuple):
 
 
 def warning_name(warning: str) -> str:
-    """What stays of a warning when lines move: its first sentence, without numbers."""
+    """Reduce a warning to what stays when lines move: its first sentence, without numbers."""
     return re.sub(r"\d+(?:, \d+)*", "N", warning.partition(". ")[0].rstrip("."))

@@ -23,7 +23,7 @@ def plan_diff(plan: Plan, encoding: str = "") -> str:
 
 
 def secret_warning(workspace: Workspace, plan: Plan) -> str:
-    """Names a new line that looks like it holds a secret, without repeating the secret."""
+    """Warn of a new line that seems to hold a secret, without repeating the secret."""
     for change in plan.visible():
         old, new = (
             workspace.decode(data or b"", change.file).text for data in (change.old, change.new)

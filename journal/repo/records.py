@@ -30,7 +30,7 @@ def is_record_name(name: str) -> bool:
 
 
 def record_files(workspace: Workspace, folder: str) -> list[str]:
-    """In the order of their names."""
+    """List a folder's records, in the order of their names."""
     return [f"{folder}/{name}" for name in sorted(filter(is_record_name, workspace.names(folder)))]
 
 

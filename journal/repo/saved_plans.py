@@ -28,7 +28,10 @@ class SavedPlan(NamedTuple):
 
 
 def _origin(workspace: Workspace) -> tuple[str, int]:
-    """A move keeps the folder's number, and a remount its path. A clone keeps neither."""
+    """Give what tells this clone from a copy.
+
+    A move keeps the folder's number, and a remount its path.
+    """
     return workspace.root, os.stat(workspace.path(LOCAL)).st_ino
 
 
@@ -41,7 +44,10 @@ def named_user(workspace: Workspace) -> User:
 
 
 def _whose(stated: object, changes: tuple[Change, ...]) -> User:
-    """In an earlier version's write, only a change to an agent's session shows an agent."""
+    """Tell who made a write.
+
+    In an earlier version's, only a change to an agent's session shows an agent.
+    """
     if isinstance(stated, dict):
         return User(*(str(stated.get(key, "")) for key in User._fields))
     by_agent = any(change.file.startswith(f"{LOCAL}/open/agent-") for change in changes)
@@ -49,7 +55,7 @@ def _whose(stated: object, changes: tuple[Change, ...]) -> User:
 
 
 def pack(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> bytes:
-    """One line of JSON that gives the sizes, then the bytes themselves."""
+    """Encode a plan: one line of JSON that gives the sizes, and then the bytes themselves."""
     sizes = [
         [change.file, *(None if data is None else len(data) for data in (change.old, change.new))]
         for change in plan.changes
@@ -61,7 +67,7 @@ def pack(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> bytes:
 
 
 def load_plan(workspace: Workspace, file: str) -> SavedPlan | None:
-    """None if there is none, or if it came with the clone: that one is somebody else's."""
+    """Read a saved plan. Give None if there is none, or if it came with the clone."""
     packed = workspace.read_bytes(file)
     if packed is None or workspace.git.is_tracked(workspace.path(file)):
         return None
@@ -89,7 +95,7 @@ def load_plan(workspace: Workspace, file: str) -> SavedPlan | None:
 
 
 def undo_files(workspace: Workspace) -> list[str]:
-    """Oldest first."""
+    """List the undo copies, the oldest first."""
     names = (name for name in workspace.names(UNDO) if name.isdecimal())
     return [f"{UNDO}/{name}" for name in sorted(names, key=int)]
 
@@ -100,7 +106,7 @@ def save_undo_copy(workspace: Workspace, file: str, plan: Plan) -> None:
 
 
 def drop_old_undo_copies(workspace: Workspace) -> None:
-    """The latest stays, however large it is."""
+    """Drop the copies past the limits. The latest stays, however large it is."""
     total = 0
     for age, file in enumerate(reversed(undo_files(workspace))):
         with suppress(OSError):

@@ -58,7 +58,7 @@ T = TypeVar("T", bound=InFile)
 
 
 def _verdicts(workspace: Workspace) -> dict[str, bool]:
-    """Whether each path is shared, as far as git has been asked."""
+    """Hold whether each path is shared, as far as git has been asked."""
     return {}
 
 
@@ -129,7 +129,7 @@ def _words(text: str) -> str:
 
 
 def _words_of_plans(workspace: Workspace) -> tuple[str, str] | None:
-    """The words of the shared sources of steps, and of the others. None if there is no other."""
+    """Give the words of the shared plans and of the others, or None if there is no other."""
     places = (p for p in find_places(workspace).records if p.convention.kind != "decisions")
     files = [file for place in places for file in place.files]
     shared = shared_files(workspace, files)

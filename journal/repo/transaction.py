@@ -34,13 +34,15 @@ _PRIVATE_MARK = b"# Written because config.toml says private = true.\n*\n"
 
 
 def apply(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> Plan:
-    """Returns the plan as applied: a file that changed meanwhile gets the edit anew."""
+    """Apply a plan, and return it as applied: a file that changed meanwhile gets the edit anew."""
     with locked(workspace):
         recover(workspace)
         for attempts_left in reversed(range(_ATTEMPTS)):
             plan = up_to_date(workspace, plan)
             try:
                 if plan.changes:
+                    if workspace.before_write:
+                        workspace.before_write()
                     _keep_private(workspace)
                     _write(workspace, plan, undoable=undoable)
                 break
@@ -57,7 +59,7 @@ def apply(workspace: Workspace, plan: Plan, *, undoable: bool = True) -> Plan:
 
 
 def up_to_date(workspace: Workspace, plan: Plan) -> Plan:
-    """With one change a file, even where two names or two edits lead to the same one."""
+    """Fit a plan to the files as they are now, with one change for each file."""
     by_path: dict[str, Change] = {}
     for change in plan.changes:
         path = workspace.path(change.file)
@@ -105,7 +107,7 @@ def _staged(workspace: Workspace, name: int | str) -> str:
 
 
 def _mode_of_new_records(workspace: Workspace, plan: Plan) -> int:
-    """A record may quote the user's files, so nobody may read it who cannot read those."""
+    """Choose a mode no more open than that of the user's files, which a record may quote."""
     files, mode = [change.file for change in plan.visible()], _USUAL_MODE
     with suppress(JournalError):
         files += [usual_progress_file(workspace), usual_decision_log(workspace)]
@@ -151,14 +153,14 @@ def _write(workspace: Workspace, plan: Plan, *, undoable: bool) -> None:
 
 
 def _refuse_read_only(path: str) -> None:
-    """A rename would replace a read-only file without complaint."""
+    """Refuse a read-only file, which a rename would replace without complaint."""
     with suppress(FileNotFoundError):
         if not os.stat(path).st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, "the file is read-only")
 
 
 def _put(workspace: Workspace, file: str, data: bytes | None, mode: int = _USUAL_MODE) -> None:
-    """Staged too, so that a kill leaves no temporary file beside the user's."""
+    """Write one file by way of the staging folder, so that a kill leaves nothing beside it."""
     staged, target = _staged(workspace, "spare"), workspace.path(file)
     if data is not None:
         os.makedirs(os.path.dirname(staged), exist_ok=True)

@@ -27,14 +27,14 @@ from journal.repo.workspace import Workspace
 
 
 def work_filter(workspace: Workspace) -> Callable[[str], bool]:
-    """Tells the files of the work from the journal's own and from what checks leave behind."""
+    """Give a test that tells the work's files from the journal's own and from checks' litter."""
     own = is_own(workspace)
     reports = {check.junit for check in workspace.config.checks}
     return lambda path: not own(path) and path not in reports and not is_litter(path)
 
 
 def work_filter_key(workspace: Workspace) -> str:
-    """All that `work_filter` depends on, for the key of a cache."""
+    """Give all that `work_filter` depends on, for the key of a stored result."""
     reports = [check.junit for check in workspace.config.checks]
     return repr((sorted(is_own(workspace).named), reports))
 
@@ -83,7 +83,7 @@ def read_tree(workspace: Workspace) -> TreeState:
 
 
 def changed_since(workspace: Workspace, before: TreeState, now: TreeState) -> list[str]:
-    """The files of the work whose content differs between two states."""
+    """List the files of the work whose content differs between two states."""
     git = workspace.git
     was, is_now = dict(before.uncommitted), dict(now.uncommitted)
     paths = {*was, *is_now}

@@ -25,7 +25,7 @@ def _has_run_under(workspace: Workspace, approval: UnboundApproval) -> bool:
 
 
 def _has_written_under(workspace: Workspace, approval: UnboundApproval) -> bool:
-    """Whether an earlier version wrote here before the approval was given, or by its leave."""
+    """Tell whether an earlier version wrote here before an approval, or by its leave."""
     for file in undo_files(workspace):
         saved = load_plan(workspace, file)
         if saved and saved.is_old and saved.root == workspace.root:
@@ -48,7 +48,10 @@ def _was_given_here(workspace: Workspace, approval: UnboundApproval) -> bool:
 
 
 def _bind_approvals(workspace: Workspace) -> None:
-    """An earlier version tied an approval to a path, where another repository may be by now."""
+    """Carry over the approvals that were given here.
+
+    An earlier version tied them to a path, where another repository may be by now.
+    """
     for approval in user_state.unbound_approvals(workspace.git.common_dir or workspace.root):
         if _was_given_here(workspace, approval):
             user_state.approve(workspace.clone, approval.kind, approval.subject, approval.secret)

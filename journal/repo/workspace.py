@@ -41,7 +41,7 @@ def _has_git(folder: str) -> bool:
 
 
 def _has_journal(folder: str) -> bool:
-    """A refused command leaves only a lock, which must not capture every folder below it."""
+    """Tell whether a folder has a journal. The lock that a refused command leaves is none."""
     if os.path.exists(os.path.join(folder, "PROGRESS.md")):
         return True
     records = set(names_in(os.path.join(folder, JOURNAL))) - {"local"}
@@ -58,7 +58,7 @@ def _nearest(start: str, is_root: Callable[[str], bool]) -> str | None:
 
 
 def _merely_encloses(root: str, folder: str) -> bool:
-    """As a repository of dotfiles does, with every project in the home folder."""
+    """Tell a repository of dotfiles in the home folder, around a project that it does not track."""
     is_of_home = is_within(os.path.realpath(os.path.expanduser("~")), root)
     return is_of_home and folder != root and not Git(root).is_tracked(folder)
 
@@ -81,6 +81,7 @@ class Workspace:
 
     size_limit = MAX_FILE_BYTES
     user = User()  # for whom it reads and writes
+    before_write: Callable[[], None] | None = None  # The app's last chance to cancel: it may raise.
 
     def __init__(self, root: str, folder: str = "", *, asks_git: bool = True) -> None:
         self.root = root
@@ -125,14 +126,17 @@ class Workspace:
 
     @property
     def is_project(self) -> bool:
-        """The home folder is none merely for holding a repository of dotfiles."""
+        """Tell whether this is a project.
+
+        A dotfiles repository in the home folder does not count.
+        """
         if self.root == os.path.realpath(os.path.expanduser("~")):
             return _has_journal(self.root)
         return _has_git(self.root) or any(map(self.exists, (JOURNAL, "PROGRESS.md")))
 
     @property
     def clone(self) -> str:
-        """The folder that approvals are tied to. Worktrees share it."""
+        """Name the folder that approvals are tied to. Worktrees share it."""
         return self.git.common_dir or os.path.join(self.root, *LOCAL.split("/"))
 
     @cached_property
@@ -165,12 +169,15 @@ class Workspace:
         return real_path(path) if is_link(path) else path
 
     def is_inside(self, path: str) -> bool:
-        """Git's own folder counts as outside, since a file written there can run code."""
+        """Tell whether a path is in the repository.
+
+        Git's own folder is not, since a file written there can run code.
+        """
         inner = path[len(self.root) :].lower().split(os.sep)
         return is_within(path, self.root) and ".git" not in inner
 
     def path(self, file: str) -> str:
-        """The real path, if it is in the repository or the user has approved it."""
+        """Give a file's real path, if that is in the repository or the user has approved it."""
         path = self.real_path(file)
         # Ids go into file names, and may come from a cloned file.
         if file.startswith(f"{JOURNAL}/") and ".." in file.replace("\\", "/").split("/"):
@@ -194,7 +201,10 @@ class Workspace:
         return self.real_path(f"{JOURNAL}/")
 
     def _refuse_local_link(self, file: str, path: str) -> None:
-        """Local files are replaced unasked, so a cloned link there could destroy its target."""
+        """Refuse a link among the local files.
+
+        They are replaced unasked, so a cloned link could destroy its target.
+        """
         unlinked = self._real_journal + file.removeprefix(JOURNAL)
         if path != os.path.normpath(unlinked):
             raise JournalError(
@@ -203,7 +213,7 @@ class Workspace:
             )
 
     def _way_out(self, file: str) -> str:
-        """The link that leads out, since approving it covers every file behind it."""
+        """Find the link that leads out, since approving it covers every file behind it."""
         for folder in accumulate(file.split("/"), "{}/{}".format):
             leads_out = not self.is_inside(self.real_path(folder))
             if leads_out and is_link(os.path.join(self.root, folder)):
@@ -211,7 +221,7 @@ class Workspace:
         return file
 
     def relative(self, typed: str, start: str) -> str:
-        """A path typed in the folder `start`, as the journal stores it."""
+        """Turn a path that was typed in the folder `start` into one from the root."""
         path = os.path.normpath(os.path.join(os.path.realpath(start), typed))
         if not is_within(path, self.root):
             path = os.path.realpath(path)
@@ -242,14 +252,20 @@ class Workspace:
 
     @cached_property
     def _left_out(self) -> dict[str, str]:
-        """What a sparse checkout keeps off the disk is read from git, as if it were there."""
+        """Find what a sparse checkout keeps off the disk.
+
+        It is read from git, as if it were there.
+        """
         return left_out_of_checkout(
             self.git,
             (JOURNAL, ":(glob)*/*.md", ":(glob)*/*.txt", ":(glob)doc*/*/*.md", ":(glob)*.md"),
         )
 
     def _blob(self, file: str, blobs: Mapping[str, str]) -> bytes | None:
-        """Its whole folder is fetched at once, since the rest is usually read next."""
+        """Read a file from git.
+
+        Its whole folder is fetched, since the rest is usually read next.
+        """
         if blobs[file] not in self._blobs:
             folder = file.rpartition("/")[0]
             beside = {blob for other, blob in blobs.items() if other.rpartition("/")[0] == folder}
@@ -258,7 +274,7 @@ class Workspace:
 
     @cached_property
     def absent(self) -> dict[str, Absent]:
-        """Files of the journal that this clone wrote, or a branch has, and that are not here."""
+        """Find the journal's files that this clone wrote or a branch has, but are not here."""
         return find_absent(self.git, self.cache, self._left_out)
 
     def read_absent(self, file: str) -> bytes | None:
@@ -271,11 +287,11 @@ class Workspace:
         return {file: each.blob for file, each in self.absent.items() if each.blob}
 
     def where(self, file: str) -> str:
-        """Where a file that was read lives, unless that is this working tree."""
+        """Say where a file that was read lives, unless that is this working tree."""
         return ""
 
     def absent_config(self) -> bytes | None:
-        """Checks stay when a branch takes the config along, and a private journal stays private."""
+        """Read the config that a branch took along, so that checks stay, and so does privacy."""
         kept = read_copy(self.git, CONFIG)
         if not kept or CONFIG not in self.absent:
             return None
@@ -319,7 +335,7 @@ class Workspace:
         return os.path.dirname(ignore)
 
     def once(self, read: Callable[["Workspace"], T]) -> T:
-        """What several parts of a command need, read for the first and kept until a write."""
+        """Read what several parts of a command need, and keep it until a write."""
         if read not in self._results:
             self._results[read] = read(self)
         result: T = self._results[read]

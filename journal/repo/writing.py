@@ -70,7 +70,7 @@ def write_anew(workspace: Workspace, written: Plan, planner: Planner) -> Plan | 
 
 
 def without_long_wait(workspace: Workspace, work: Callable[[Workspace], T]) -> T:
-    """For the app, where no key acts until a write is over."""
+    """Run some work under the lock, and give up soon if it is taken. This is for the app."""
     with locked(workspace, _APP_PATIENCE):
         return work(workspace)
 

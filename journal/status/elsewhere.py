@@ -34,7 +34,7 @@ def _step_in(workspace: Workspace, file: str) -> Iterator[RecordElsewhere]:
 
 
 def records_elsewhere(workspace: Workspace) -> tuple[RecordElsewhere, ...]:
-    """A plan's next step first, and then the latest first."""
+    """List what is not in this working tree: a plan's next step, and then the latest first."""
     workspace = WithAbsent(workspace, to_hand_on=True)
     if not workspace.absent:
         return ()

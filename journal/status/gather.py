@@ -27,7 +27,7 @@ from journal.work.store import place_tasks, read_works
 
 
 def _or_recorded(check: CheckState, last: Session | None) -> CheckState:
-    """Until a check has run here, what the last session recorded stands in, as a claim."""
+    """Let the last session's result stand in, as not checked, until a check has run here."""
     for recorded in last.checks if last and check.result == "not run" else ():
         if recorded.name == check.name and recorded.result != "not run":
             return check._replace(
@@ -116,7 +116,7 @@ def read_status(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
 
 
 def unconfirmed(status: Status) -> Status:
-    """While the tree cannot be read, nothing is known to be verified."""
+    """Mark the verified results as stale, for as long as the tree cannot be read."""
     checks = (
         check._replace(evidence=Evidence.STALE) if check.evidence is Evidence.VERIFIED else check
         for check in status.checks

@@ -47,7 +47,7 @@ class Finding(NamedTuple):
     @property
     def text(self) -> str:
         if self.file and self.file.startswith(f"{JOURNAL}/work/"):
-            return f"The task {self.message}"
+            return f"The current step {self.message}"
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file
         return f"{place} {self.message}" if place else self.message
 
@@ -148,7 +148,7 @@ class Status(NamedTuple):
         return next((f for f in wrong if (f.file, f.line) == (item.file, item.line)), None)
 
     def waiting_agents(self) -> list[LiveSession]:
-        """Here and in the other worktrees."""
+        """List the agents that wait for the user, here and in the other worktrees."""
         sessions = (*self.open_sessions, *self.worktree_sessions)
         return [live for live in sessions if live.state == "waiting" and not live.left_open]
 
@@ -173,7 +173,10 @@ class Status(NamedTuple):
         return [*(problem.message for problem in self.problems), *self.doubts()]
 
     def step_doubts(self) -> list[str]:
-        """Whether a file names one clear step matters only where it leads."""
+        """List the doubts about steps.
+
+        Whether a file names a clear one matters only where it leads.
+        """
         found = [
             f"{source.file}: {doubt}"
             for source in self.live_sources
@@ -193,7 +196,7 @@ class Status(NamedTuple):
         return self.shown(self.decisions.warnings)
 
     def doubts(self) -> list[str]:
-        """Where a file was read, but perhaps not as it was meant."""
+        """List where a file was read, but perhaps not as it was meant."""
         return [*self.step_doubts(), *self.decision_doubts()]
 
 

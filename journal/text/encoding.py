@@ -13,7 +13,7 @@ _REMOVE_IT = "Repair it, or name another file under `[files]` in .journal/config
 
 
 def unicode_form(data: bytes) -> str:
-    """The codec of bytes that are UTF-8, UTF-16 or UTF-32; else "". Nothing else is guessed."""
+    """Name the codec of UTF-8, UTF-16 or UTF-32 bytes, or give "". Nothing else is guessed."""
     from charset_normalizer import from_bytes
 
     # Nearly any bytes are valid UTF-16, but real text without its mark has NULs in that form.
@@ -38,7 +38,7 @@ class Decoded(NamedTuple):
     bom: bytes = b""
 
     def encode(self, text: str) -> bytes:
-        """The bytes of `text` in this file's encoding."""
+        """Encode text as this file is."""
         try:
             return self.bom + text.encode(self.codec)
         except UnicodeEncodeError as error:

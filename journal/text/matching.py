@@ -23,7 +23,7 @@ def required(text: str, what: str) -> str:
 
 
 def matches(words: str, things: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
-    """Those with a name that holds the words, in any letter case. A whole name beats a part."""
+    """Pick the things with a name that holds the words. A whole name beats a part."""
     wanted = comparable(words)
     named = [(thing, [comparable(name) for name in names(thing)]) for thing in things]
     whole = [thing for thing, known in named if wanted in known]

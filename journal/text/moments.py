@@ -47,7 +47,7 @@ def stamp(moment: datetime) -> str:
 
 
 def parse_stamp(text: str) -> datetime | None:
-    """The moment in local time, or None for text that is no time."""
+    """Parse a time into local time, or give None for text that is no time."""
     try:
         return datetime.fromisoformat(text).astimezone()
     except (ValueError, OverflowError, OSError):
@@ -55,7 +55,7 @@ def parse_stamp(text: str) -> datetime | None:
 
 
 def epoch(text: str) -> float:
-    """Seconds for ordering. An unreadable time sorts first."""
+    """Turn a time into seconds, for ordering. An unreadable one sorts first."""
     moment = parse_stamp(text)
     return moment.timestamp() if moment else 0.0
 
@@ -65,18 +65,18 @@ def random_part(length: int = 4) -> str:
 
 
 def new_id(moment: datetime, suffix: str = "") -> str:
-    """Sorts by time, and needs no counter that two clones would have to share."""
+    """Make an id that sorts by time, and needs no counter that two clones would have to share."""
     utc = moment.astimezone(UTC)
     return f"{utc:%Y%m%dT%H%M%S}.{utc.microsecond // 1000:03}Z-{suffix or random_part()}"
 
 
 def short_id(moment: datetime) -> str:
-    """For records that people name, and that need not sort within a day."""
+    """Make an id for a record that people name, and that need not sort within a day."""
     return f"{moment:%Y%m%d}-{random_part(6)}"
 
 
 def id_moment(record_id: str) -> datetime | None:
-    """The time in an id, known without opening its file."""
+    """Give the time in an id, without opening its file."""
     return parse_stamp(record_id.partition("-")[0]) if record_id[8:9] == "T" else None
 
 
@@ -92,7 +92,7 @@ def age(text: str, current: datetime) -> str:
 
 
 def clock(seconds: float | None) -> str:
-    """Hours and minutes, as on a time sheet."""
+    """Word seconds as hours and minutes, as on a time sheet."""
     if seconds is None:
         return "unknown"
     minutes = int(max(seconds, 0)) // 60
@@ -100,7 +100,7 @@ def clock(seconds: float | None) -> str:
 
 
 def written_ago(seconds: float, current: datetime) -> str:
-    """For a time from git: 0 is not known, and infinity is not committed."""
+    """Word the age of a time from git, where 0 is not known and infinity is not committed."""
     if seconds == inf:
         return "uncommitted"
     return age(stamp(at_epoch(seconds)), current) if seconds else ""
@@ -113,6 +113,6 @@ def day_written(seconds: float) -> str | None:
 
 
 def short_day(day: str, current: date) -> str:
-    """Five characters: the month and the day, or the year where those would mislead."""
+    """Shorten a date to its month and day, or to its year where those would mislead."""
     is_near = day >= min(f"{current.year}", (current - timedelta(days=180)).isoformat())
     return day[5:10] if is_near else f"{day[:4]} "

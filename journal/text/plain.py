@@ -20,12 +20,12 @@ _CONTROL_PICTURES = 0x2400
 
 
 def typed_line(typed: str) -> str:
-    """Typed text on one line, without control characters."""
+    """Put typed text on one line, without control characters."""
     return " ".join(typed.translate(_CONTROLS).split())
 
 
 def storable(text: str) -> str:
-    """On one line, without control characters or bytes that were not UTF-8."""
+    """Put text on one line, without control characters or bytes that were not UTF-8."""
     return typed_line(text).encode(errors="replace").decode()
 
 
@@ -60,12 +60,12 @@ def one_line(text: str) -> str:
 
 
 def whole_command(command: str) -> str:
-    """A command to approve, with no gap long enough to push a part of it out of sight."""
+    """Show a command to approve, with no gap long enough to push a part of it out of sight."""
     return one_line(command.strip().replace("\n", " ⏎ "))
 
 
 def clip(text: str, limit: int) -> str:
-    """At most `limit` characters, the last of them an ellipsis if any were cut."""
+    """Cut text to `limit` characters, the last of them an ellipsis if any were cut."""
     if len(text) <= limit:
         return text
     return text[: limit - 1].rstrip() + "…" if limit > 0 else ""
@@ -77,7 +77,7 @@ def nfc(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which texts are compared: without letter case, accents or width."""
+    """Give the form in which texts are compared: without letter case, accents or width."""
     if text.isascii():
         return text.lower()
     letters = normalize("NFKD", normalize("NFKD", text).casefold())
@@ -94,7 +94,7 @@ def some(names: Sequence[str], most: int = 3) -> str:
 
 
 def whole_thought(text: str, limit: int) -> str:
-    """As many whole sentences as fit. Only if the first is too long is it cut, between words."""
+    """Keep as many whole sentences as fit. Only a first that is too long is cut, between words."""
     text = one_line(text[: 4 * limit])
     if len(text) <= limit:
         return text
@@ -111,7 +111,7 @@ def whole_thought(text: str, limit: int) -> str:
 
 
 def without_emphasis(text: str) -> str:
-    """Bold marks and the addresses of links cost room and say nothing."""
+    """Remove bold marks and the addresses of links, which cost room and say nothing."""
     text = re.sub(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)", r"\1", text)
     code_or_bold = r"(`[^`]*`)|(?<![\w*/])\*\*(?=\S)((?:`[^`]*`|[^`]){1,400}?)(?<=\S)\*\*"
     return re.sub(code_or_bold, lambda found: found[1] or found[2], text)

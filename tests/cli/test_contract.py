@@ -51,7 +51,8 @@ def test_status_has_the_promised_keys(repo):
     assert has(status["open_sessions"][0], "id actor task started")
     assert has(status["checks"][0], "name command result evidence passed total")
     head = repo.git("rev-parse", "HEAD")
-    assert [status["git"][key] for key in ("branch", "head", "dirty")] == ["main", head, True]
+    assert (status["git"]["branch"], status["git"]["head"]) == ("main", head)
+    assert status["git"]["uncommitted"]
     assert has(repo.json("drift")["findings"][0], "kind evidence message file line")
     assert set(repo.json("brief")) == {"text", "omitted"}
 
@@ -223,7 +224,11 @@ def test_the_loop_works_in_unusual_places(repo, tmp_path, monkeypatch, place, ev
     assert "Sort pages" in here.journal("brief")
     if evidence == "verified":
         assert result["session"]["files"] == ["paging.py"]
-        assert status["git"]["dirty"] == bool(result["commit_error"]) == (place is _rebasing)
+        assert (
+            bool(status["git"]["uncommitted"])
+            == bool(result["commit_error"])
+            == (place is _rebasing)
+        )
     else:
         assert status["git"] is None
         assert "needs git" in result["commit_error"]
@@ -295,7 +300,7 @@ def test_hostile_text_stays_text(repo, text):
     for each in (shown, written, repo.git("log")):
         assert not set(each) & set("\x1b\x07\x9b\0\r")
     status = repo.json("status")
-    assert (status["warnings"], status["git"]["dirty"]) == ([], False)
+    assert (status["warnings"], status["git"]["uncommitted"]) == ([], [])
     assert status["last_session"]["summary"] == status["progress"]["next"][0]["text"]
     assert status["last_session"]["summary"].endswith("end")
     assert len(status["decisions"]) == 3 and len(texts(repo, "next")) == 4

@@ -15,14 +15,14 @@ def _tips(git: Git) -> dict[str, str]:
 
 
 def current_name(git: Git, branch: str) -> str:
-    """What the branch is called now. One that was deleted keeps its last name."""
+    """Give a branch's name after any renames. One that was deleted keeps its last name."""
     if not branch or branch == git.branch or branch in _tips(git):
         return branch
     return reflog.renamed_branches(git).get(branch, branch)
 
 
 def _is_parent(git: Git, branch: str) -> bool:
-    """Whether the current branch was started from it, directly or through others."""
+    """Tell whether the current branch was started from this one, directly or through others."""
     if branch in _TRUNKS and git.branch not in _TRUNKS:
         return True
     seen, child = set(), git.branch
@@ -33,7 +33,7 @@ def _is_parent(git: Git, branch: str) -> bool:
 
 
 def _has_arrived(git: Git, branch: str, commit: str, tip: str) -> bool:
-    """Whether the branch's work, as far as the record knew it, is in the current branch.
+    """Tell whether a branch's work, as far as a record knew it, is in the current branch.
 
     The commit that a branch began at is an ancestor of its siblings too, and proves nothing.
     """
@@ -44,7 +44,7 @@ def _has_arrived(git: Git, branch: str, commit: str, tip: str) -> bool:
 
 
 def _was_copied(git: Git, commit: str) -> bool:
-    """Whether a squash or a rebase brought here all that was changed on the way to a commit."""
+    """Tell whether a squash or a rebase brought here all the changes up to a commit."""
     if not is_hash(commit) or not git.head:
         return False
     changed = git.ask("diff", "--name-only", "--no-renames", "-z", f"{git.head}...{commit}") or ""
@@ -54,14 +54,14 @@ def _was_copied(git: Git, commit: str) -> bool:
 
 
 def _was_swept_up(git: Git, file: str, tip: str) -> bool:
-    """Whether this working tree committed the record without its branch ever holding it."""
+    """Tell whether this working tree committed a record that its own branch never held."""
     if git.contents_at(tip, [file])[file] != DELETED:
         return False
     return commit_that_added(git, file) in reflog.committed_since(git, 0)
 
 
 def belongs_here(git: Git, branch: str, commit: str, file: str) -> bool:
-    """True for this branch and its ancestors.
+    """Tell whether a record was made on this branch or one of its ancestors.
 
     That the file is here does not settle it: until a record is committed it follows the user
     through every switch, and a commit on the wrong branch may then sweep it up.

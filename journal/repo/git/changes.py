@@ -32,7 +32,10 @@ def _touches(words: Iterator[str]) -> Iterator[Touch]:
 def touching_commits(
     git: Git, start: str, *, most: int = -1, paths: Sequence[str] = ()
 ) -> Iterator[TouchingCommit]:
-    """Newest first, without merges. Only a file that moved unchanged counts as renamed."""
+    """Yield commits with their files, the newest first and without merges.
+
+    Only a file that moved unchanged counts as renamed.
+    """
     asked = ("--literal-pathspecs", *_LISTING, "-M100%", f"-n{most}", start, "--", *paths)
     for part in git.stream(*asked, separator=b"\x01"):
         header, *words = part.split("\0")
@@ -43,7 +46,7 @@ def touching_commits(
 
 
 def distances(git: Git, start: str, commits: set[str]) -> dict[str, int]:
-    """For each of these, how many commits came after it, up to `start`. Merges do not count."""
+    """Count the commits between each of these and `start`. Merges do not count."""
     listed = git.stream("rev-list", "--no-merges", start, "--", separator=b"\n")
     found = ((commit, at) for at, commit in enumerate(listed) if commit in commits)
     return dict(islice(found, len(commits)))
@@ -52,7 +55,7 @@ def distances(git: Git, start: str, commits: set[str]) -> dict[str, int]:
 def changed_lines(
     git: Git, commits: Sequence[str], paths: Sequence[str]
 ) -> Iterator[tuple[str, list[str], list[str]]]:
-    """Each of these commits, with the lines that it added to these files and removed from them."""
+    """Yield each commit with the lines that it added to these files and removed from them."""
     patches = git.run(
         "--literal-pathspecs", "log", "--no-walk=unsorted", "--stdin", "--root", "-p", "-U0", "-M",
         "--no-ext-diff", "--no-textconv", "--no-color", "--format=%x01%H", "--", *paths,
@@ -66,7 +69,7 @@ def changed_lines(
 
 
 def shallow_ends(git: Git) -> list[str]:
-    """The oldest commits of a shallow clone, which seem to have written every line."""
+    """List the oldest commits of a shallow clone, which seem to have written every line."""
     listed = git.ask("rev-list", "--max-parents=0", git.head, "--") if git.is_shallow else ""
     return (listed or "").split()
 
@@ -74,7 +77,7 @@ def shallow_ends(git: Git) -> list[str]:
 def lines_naming(
     git: Git, commits: Sequence[str], names: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    """Each line of code with one of these names that a commit added or removed, oldest first."""
+    """Yield each added or removed line of code that has one of these names, oldest first."""
     prose = (f":(top,exclude)*.{ending}" for ending in ("md", "txt", "json", "jsonl", "lock"))
     patches = git.ask(
         "log", "--no-walk=unsorted", "--reverse", "-p", "-U0", "-M", f"-G{'|'.join(names)}",

@@ -56,7 +56,7 @@ def git_environment() -> dict[str, str]:
 
 
 def is_hash(text: str) -> bool:
-    """Hashes come from files, so only these may reach git's arguments."""
+    """Tell a commit's hash. Hashes come from files, so no other text may reach git's arguments."""
     return 4 <= len(text) <= 64 and not text.lower().strip("0123456789abcdef")
 
 
@@ -105,7 +105,7 @@ class Git:
 
     @cached_property
     def dir(self) -> str:
-        """This worktree's git folder, or "" outside a repository."""
+        """Find this worktree's git folder, or give "" outside a repository."""
         path = os.path.join(self.root, ".git")
         if kind_of(path) == "folder":
             return "" if is_empty_folder(path) else path
@@ -145,7 +145,7 @@ class Git:
 
     @property
     def absence(self) -> str:
-        """Why git cannot answer, or "" if it can."""
+        """Say why git cannot answer, or give "" if it can."""
         return "" if self.tree else self._failure or "git failed"
 
     def require(self, purpose: str) -> WorkingTree:
@@ -165,7 +165,7 @@ class Git:
 
     @cached_property
     def branch(self) -> str:
-        """The branch that is checked out, or being rebased. Empty when detached."""
+        """Name the branch that is checked out or being rebased, or give "" when detached."""
         # The app's first frame needs this, and must not wait for git where HEAD itself says it.
         ref = self.dir and _small_file(self.dir, "HEAD").removeprefix("ref: ")
         if ref == _HEAD_IN_REFTABLE:
@@ -181,13 +181,13 @@ class Git:
 
     @cached_property
     def user(self) -> tuple[str, str]:
-        """The name and email that a commit made now would carry, if the user has set them."""
+        """Give the name and email that a commit would carry, if the user has set them."""
         identity = self.ask("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT") or ""
         name, _, rest = identity.partition(" <")
         return name, rest.partition(">")[0]
 
     def resolve(self, revision: str) -> str | None:
-        """The full hash of a commit that exists here."""
+        """Give the full hash of a commit, if this clone has it."""
         if self.head.startswith(revision) and len(revision) >= 7:
             return self.head
         found = self.ask(
@@ -206,7 +206,7 @@ class Git:
         return bool(self.ask("--literal-pathspecs", "ls-files", "-z", "--", file))
 
     def is_committed(self, file: str) -> bool:
-        """For a file that exists: whether HEAD has it too."""
+        """Tell whether HEAD has a file that exists."""
         changes = self.tree.changes if self.tree else ()
         change = next((change for change in changes if change.path == file), None)
         return bool(change.head_mode) if change else self.is_tracked(file)
@@ -214,7 +214,7 @@ class Git:
     def commits(
         self, revision: str, *options: str, paths: Sequence[str] = (), most: int = 200
     ) -> list[Commit]:
-        """Newest first, without merges."""
+        """List commits, the newest first and without merges."""
         limits = (f"-n{most}", *options, "--end-of-options", revision, "--", *paths)
         return self.parse_log(self.ask("log", *LOG_OPTIONS, *limits) or "")
 
@@ -224,12 +224,15 @@ class Git:
         return frozenset(self.dir and _small_file(self.common_dir, "shallow").split())
 
     def parse_log(self, output: str) -> list[Commit]:
-        """Git lists every file for a commit without its parent, so what that changed is unknown."""
+        """Read what `LOG_OPTIONS` print.
+
+        A shallow clone's oldest commits get no files, since git lists the whole tree for them.
+        """
         commits = (_parse_commit(part) for part in f"\0{output}".split("\0\x01")[1:])
         return [c._replace(contents=()) if c.hash in self.cut_off else c for c in commits]
 
     def contents_at(self, commit: str, paths: Iterable[str]) -> dict[str, str]:
-        """The content id of each path in a commit."""
+        """Give the content id of each path in a commit."""
         wanted = sorted(set(paths))
         contents = dict.fromkeys(wanted, DELETED)
         if wanted and is_hash(commit):

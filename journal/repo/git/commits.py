@@ -15,7 +15,7 @@ def is_on_a_ref(git: Git, commit: str) -> bool:
 
 
 def commit_that_added(git: Git, file: str) -> str:
-    """The latest one, or ""."""
+    """Find the latest commit that added a file, or give ""."""
     added = git.ask("log", "-1", "--format=%H", "--diff-filter=A", "--", f":(literal){file}")
     return (added or "").strip()
 
@@ -25,7 +25,7 @@ def recent_message_lines(git: Git) -> list[str]:
 
 
 def head_commit(git: Git) -> str:
-    """Known without the status that `Git.head` takes."""
+    """Give HEAD's hash, without the status that `Git.head` takes."""
     return (git.ask("rev-parse", "-q", "--verify", "HEAD") or "").strip()
 
 

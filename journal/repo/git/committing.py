@@ -53,7 +53,7 @@ class CommitRefusedError(JournalError):
 
 
 def is_unborn_repository(git: Git, path: str) -> bool:
-    """Git refuses a whole commit for one of these."""
+    """Tell a nested repository without a commit, for which git refuses the whole commit."""
     nested = Git(os.path.join(git.root, path))
     return bool(nested.dir) and not os.path.islink(nested.root) and not nested.head
 
@@ -81,7 +81,7 @@ def _refuse_unless_at_rest(git: Git) -> None:
 
 
 def _refusal(code: int, output: str) -> CommitRefusedError:
-    """The cause may stand at either end of a long report."""
+    """Word git's refusal. Of a long report both ends are kept, since the cause may be at either."""
     said = strip_ansi(output).strip().splitlines()
     if len(said) > _MOST_LINES:
         half = _MOST_LINES // 2
@@ -131,7 +131,7 @@ def _run_commit(git: Git, folder: str) -> None:
 
 
 def commit_files(git: Git, paths: Sequence[str], message: str) -> str:
-    """Returns the new commit's short hash, or "" if these files hold nothing to commit."""
+    """Commit files, and give the short hash, or "" if they hold nothing to commit."""
     _refuse_unless_at_rest(git)
     try:
         folder = tempfile.mkdtemp(prefix="journal-commit-", dir=git.dir)

@@ -17,7 +17,7 @@ _ADDED_OR_GONE = (
 
 
 def tips(git: Git) -> dict[str, str]:
-    """The commit of each branch, here and on remotes, by the ref's full name."""
+    """Map the full name of each branch, here and on remotes, to its commit."""
     rows = git.ask(
         "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes"
     )
@@ -25,9 +25,9 @@ def tips(git: Git) -> dict[str, str]:
 
 
 def written_on(git: Git, revisions: Sequence[str], paths: Sequence[str]) -> dict[str, list[str]]:
-    """For each file that these have changed since they left HEAD: which did last, and the content.
+    """Map each file that these revisions changed since HEAD to the last one that did, and its blob.
 
-    The content is a blob's id, or "" if the file was deleted.
+    The blob is "" if the file was deleted.
     """
     not_here = [f"^{git.head}"] if git.head else []
     listed = git.run(
@@ -43,14 +43,14 @@ def written_on(git: Git, revisions: Sequence[str], paths: Sequence[str]) -> dict
 
 
 def stashed_commits(git: Git) -> list[str]:
-    """Those that hold what each stash took from the index, and its untracked files."""
+    """List the commits that hold each stash's index and untracked files."""
     listing = ("log", "--walk-reflogs", "--ignore-missing", "--format=%P", "refs/stash", "--")
     parents = git.ask(*listing) or ""
     return [commit for row in parents.splitlines() for commit in row.split()[1:]]
 
 
 def left_out_of_checkout(git: Git, paths: Sequence[str]) -> dict[str, str]:
-    """The blob of each of these files that a sparse checkout keeps off the disk."""
+    """Map each of these files that a sparse checkout keeps off the disk to its blob."""
     if not git.dir or not kind_of(os.path.join(git.dir, "info", "sparse-checkout")):
         return {}
     listed = git.ask("ls-files", "-z", "-t", "--stage", "--", *paths) or ""
@@ -59,7 +59,7 @@ def left_out_of_checkout(git: Git, paths: Sequence[str]) -> dict[str, str]:
 
 
 def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:
-    """One that this clone does not have is left out."""
+    """Read blobs by their ids. One that this clone does not have is left out."""
     answer = to_system(git.run("cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs)).out)
     contents, at = {}, 0
     while (end := answer.find(b"\n", at)) >= 0:
@@ -77,7 +77,7 @@ def _linked_root(record: str) -> str:
 
 
 def other_worktrees(git: Git) -> list[str]:
-    """Their roots, found in git's own folder without running git."""
+    """List the roots of the other worktrees, without running git."""
     if not git.common_dir:
         return []
     records = os.path.join(git.common_dir, "worktrees")
@@ -91,7 +91,10 @@ def other_worktrees(git: Git) -> list[str]:
 
 
 def deletions(git: Git, paths: Sequence[str]) -> dict[str, int]:
-    """When a commit last deleted each file. One made here counts also if it is on no branch."""
+    """Find when a commit last deleted each file.
+
+    One made here counts also if it is on no branch.
+    """
     revisions = ["HEAD", *tips(git).values(), *reflog.committed_since(git, 0), ""]
     listed = git.run(
         "log", "--full-history", "--diff-filter=D", "--no-renames", "--name-only", "-z",

@@ -57,7 +57,7 @@ def contents_now(
 
 
 def _nested_content(git: Git, known: Cache) -> str:
-    """Its commit, if all is as that has it."""
+    """Give a nested repository's content id: its commit, unless it has changes."""
     listed = git.tree.changes if git.tree else ()
     changes = [c for c in (*listed, *hidden_from_status(git)) if not is_litter(c.path)]
     before = {c.path: (c.head_mode, c.head_content[: len(DELETED)]) for c in changes}
@@ -75,7 +75,7 @@ def _quoted(path: str) -> str:
 
 
 def _hash_files(git: Git, paths: list[str]) -> dict[str, str]:
-    """Git does the hashing, so that its line-end and clean filters apply as in a commit."""
+    """Hash files through git, so that its line-end and clean filters apply as in a commit."""
     hashes: dict[str, str] = {}
     while rest := paths[len(hashes) :]:
         quoted = "".join(f'"{_quoted(path)}"\n' for path in rest)
@@ -97,7 +97,7 @@ def changed_between(git: Git, old: str, new: str) -> list[str]:
 
 
 def listed_files(git: Git, *pathspecs: str, untracked: bool = False) -> list[str]:
-    """Those in the index, and with `untracked` all others that are not ignored."""
+    """List the files in the index, and with `untracked` all others that are not ignored."""
     others = ("--cached", "--others", "--exclude-standard") if untracked else ()
     return _paths(git.ask("ls-files", "-z", *others, "--", *pathspecs))
 
@@ -125,7 +125,7 @@ def not_ignored(git: Git, paths: Sequence[str]) -> set[str]:
 
 
 def may_be_ignored(git: Git, path: str) -> bool:
-    """Also true where git cannot tell, as behind a link."""
+    """Tell whether git ignores a path or, as behind a link, cannot say."""
     return git.run("check-ignore", "-q", "--", f"./{path}").code != 1
 
 
@@ -135,7 +135,7 @@ def file_at(git: Git, commit: str, file: str) -> bytes | None:
 
 
 def files_in(git: Git, commit: str) -> Iterator[tuple[str, str, str]]:
-    """The path, mode and content id of each."""
+    """Yield the path, mode and content id of each file of a commit."""
     for row in _paths(git.run("ls-tree", "-r", "-z", commit).out if commit else ""):
         facts, _, path = row.partition("\t")
         mode, _, content = facts.split()
@@ -143,7 +143,7 @@ def files_in(git: Git, commit: str) -> Iterator[tuple[str, str, str]]:
 
 
 def hidden_from_status(git: Git) -> list[Uncommitted]:
-    """What `git status` may be silent on: submodules, and files that are marked to be overlooked.
+    """List what `git status` may not show: submodules, and files marked to be overlooked.
 
     A sparse checkout marks the files that it leaves out.
     """
@@ -161,7 +161,7 @@ def added_between(git: Git, old: str, new: str, folder: str) -> list[str]:
 
 
 def renames(git: Git, commit: str = "") -> dict[str, str]:
-    """Each old path with its new one: in a commit, or else among the uncommitted changes."""
+    """Map old paths to new ones: in a commit, or else among the uncommitted changes."""
     compared = ("diff-tree", "-r", f"{commit}^", commit) if commit else ("diff", git.head)
     rows = _paths(git.ask(*compared, "-z", "-M", "--diff-filter=R", "--name-status", "--"))
     return dict(zip(rows[1::3], rows[2::3], strict=False))

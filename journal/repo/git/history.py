@@ -25,7 +25,7 @@ _PLAIN_DIFF = (
 
 @contextmanager
 def _opened(git: Git) -> Iterator["Repo"]:
-    """A repository keeps two processes until it is closed."""
+    """Open the repository with GitPython, which keeps two processes until it is closed."""
     git.require("History")
     from git import GitError, Repo
 
@@ -40,7 +40,7 @@ def _opened(git: Git) -> Iterator["Repo"]:
 
 
 def files_changed(git: Git, commits: Sequence[str]) -> dict[str, list[FileChange]]:
-    """For each commit. One that is gone, or that GitPython cannot read, is left out."""
+    """List each commit's files. One that is gone, or that GitPython cannot read, is left out."""
     changed = {}
     with _opened(git) as repo:
         found = filter(None, map(git.resolve, filter(is_hash, commits)))
@@ -54,7 +54,7 @@ def files_changed(git: Git, commits: Sequence[str]) -> dict[str, list[FileChange
 
 
 def read_commit(git: Git, commit: str) -> CommitDetail | None:
-    """None for a commit that this clone does not have."""
+    """Read a commit's message and diff, or give None if this clone does not have it."""
     found = git.resolve(commit) if is_hash(commit) else None
     if not found:
         return None
@@ -80,7 +80,7 @@ def read_commit(git: Git, commit: str) -> CommitDetail | None:
 
 
 def whole_log(git: Git, head: str, most: int) -> list[Commit]:
-    """Newest first, without merges."""
+    """List commits, the newest first and without merges."""
     with _opened(git) as repo:
         return git.parse_log(repo.git.log(*LOG_OPTIONS, f"-n{most}", head, "--"))
 

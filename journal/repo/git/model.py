@@ -37,7 +37,7 @@ class Commit(NamedTuple):
 
     @property
     def is_by_a_bot(self) -> bool:
-        """One that keeps house. A coding agent's commits are work, whatever its account."""
+        """Tell a housekeeping bot's commit. A coding agent's are work, whatever its account."""
         who = f"{self.author} {self.email}".lower()
         return any(name in who for name in _BOTS) and not any(name in who for name in _AGENTS)
 

@@ -79,7 +79,7 @@ def committed_on(git: Git, branch: str) -> set[str]:
 
 
 def started_from(git: Git, branch: str) -> str:
-    """The name that the branch was created from, or ""."""
+    """Name the branch that this one was created from, or give ""."""
     first = next(reversed(_branch_entries(git, branch)), None)
     if first is None or not first.message.startswith(_CREATED):
         return ""

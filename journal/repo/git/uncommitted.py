@@ -33,7 +33,10 @@ def _lines_in(path: str) -> int:
 
 
 def changed_files(git: Git, changes: list[Uncommitted]) -> tuple[ChangedFile, ...]:
-    """By path. Lines are counted in the first few hundred, unless a file is binary or huge."""
+    """List the changes by path.
+
+    Lines are counted in the first few hundred files, unless one is binary or huge.
+    """
     # A file taken out of the index but left on disk is listed twice.
     by_path = {change.path: change for change in sorted(changes, key=_is_new, reverse=True)}
     counted = [by_path[path] for path in sorted(by_path)[:_MOST_COUNTED]]
@@ -55,7 +58,7 @@ def changed_files(git: Git, changes: list[Uncommitted]) -> tuple[ChangedFile, ..
 
 
 def diff_of(git: Git, path: str) -> list[str]:
-    """Its hunks, without git's header. Empty once the file is as it was committed."""
+    """Give a file's hunks without git's header, or none once it is as it was committed."""
     changes = [change for change in git.require("A diff").changes if change.path == path]
     if not changes:
         return []
