@@ -38,6 +38,7 @@ from journal.repo.writing import Warn, write, write_anew
 from journal.sessions.actions import dropping_draft
 from journal.sessions.caller import own_session
 from journal.sessions.model import PERSON, Caller, LiveSession, Session
+from journal.sessions.open import read_open_sessions
 from journal.text.lines import escape_text
 from journal.text.matching import comparable, matches, required
 from journal.text.moments import epoch, now
@@ -45,7 +46,7 @@ from journal.text.plain import some, storable
 from journal.work.actions import WorkUpdate, changing_work
 from journal.work.contract import names_finished_step, outside_scope
 from journal.work.model import WorkState
-from journal.work.store import tasks_of
+from journal.work.store import UNSHARED_WORK, held_by_others, tasks_of
 
 CLOCKED_OUT = "Clocked out: "
 
@@ -67,7 +68,6 @@ class ClockOut(NamedTuple):
     ticked: tuple[Item, ...] = ()  # open items, picked by their place
     task: WorkState | None = None  # that `work` was typed for; None: the active one
     at: datetime | None = None  # when the work ended, for someone who forgot to clock out
-    lists_task: bool = False  # A typed task that is left unfinished goes into the progress file.
 
 
 class ClockedOut(NamedTuple):
@@ -151,13 +151,21 @@ def _updating_progress(
     return updated._replace(plan=Plan("", (), remarks).plus(updated.plan))
 
 
-def _typed_step(workspace: Workspace, request: ClockOut, work: WorkState | None) -> list[str]:
-    """Give the unfinished task, if it was typed and no file lists it yet."""
-    if not work or work.step or request.finishes_task or not request.lists_task:
-        return []
-    is_listed = any(item.is_step_of(work) for item in merged(read_sources(workspace)).open_items())
-    is_named = comparable(work.task) in map(comparable, request.next)
-    return [] if is_listed or is_named else [work.task]
+def _needs_a_line(
+    workspace: Workspace, live: LiveSession | None, request: ClockOut, work: WorkState
+) -> bool:
+    """Tell whether an unfinished step was typed, and must now be written to the progress file.
+
+    One that quotes an unshared plan is not, nor one that another session is still on.
+    """
+    if work.step or comparable(work.task) in map(comparable, request.next):
+        return False
+    if work.id in held_by_others(live, read_open_sessions(workspace).records):
+        return False
+    if work.file.startswith(UNSHARED_WORK):
+        return False
+    progress = merged(read_sources(workspace))
+    return not any(item.is_step_of(work) for item in (*progress.open_items(), *progress.done))
 
 
 def finishes(
@@ -240,10 +248,12 @@ def plan_clock_out(
     ran = [check for check in checks if check not in outdated]
     session = observed_session(workspace, live, observed, work, ran, request.at)
     finished = _finished(workspace, live, request, ran)
-    updated = _updating_progress(
-        workspace, request, finished, ran, _typed_step(workspace, request, work)
-    )
     ticked = [item.text for item in finished.ticked]
+    under_way = []
+    if work and _needs_a_line(workspace, live, request, work):
+        named = (*session.done, *ticked, *finished.unlisted)
+        under_way = [] if finishes(read_sources(workspace), request, work, named) else [work.task]
+    updated = _updating_progress(workspace, request, finished, ran, under_way)
     done = tuple(dict.fromkeys((*session.done, *updated.dropped, *ticked, *finished.unlisted)))
     text = workspace.decode(updated.journal.new or b"").text
     session = session._replace(

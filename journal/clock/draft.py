@@ -12,6 +12,7 @@ from journal.repo.git.model import GitState
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PERSON, LiveSession
 from journal.sessions.open import draft_name
+from journal.stores.model import SEEN_IN_STORE
 from journal.work.actions import WorkUpdate
 from journal.work.model import BELIEF_FIELDS, WORK_TEXTS, WorkState
 
@@ -79,7 +80,6 @@ def as_request(
         also_done=draft.lines("done"),
         task=task,
         next=(*draft.lines("next"), *draft.lines("later")),
-        lists_task=True,
         blockers=draft.lines("blockers"),
         decisions=tuple(
             as_decision(f) for f in (*draft.decisions, draft.typed_decision()) if any(f)
@@ -94,8 +94,12 @@ def as_request(
 
 
 def checks_that_ran(checks: Sequence[CheckState], since: str) -> list[CheckState]:
-    """Since the checklist opened; or earlier, on this very code, which spared running them."""
-    return [c for c in checks if c.evidence is Evidence.VERIFIED or c.at >= since]
+    """Keep the results for a clock-out: those since the checklist opened, or on this very code.
+
+    What only an agent's store has seen goes into no record.
+    """
+    own = (check for check in checks if check.remark != SEEN_IN_STORE)
+    return [check for check in own if check.evidence is Evidence.VERIFIED or check.at >= since]
 
 
 def _name(live: LiveSession | None) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from journal.evidence import Evidence
 from journal.handoffs.model import Handoff, RevisionChange
 from journal.history.model import StoryLine
 from journal.sessions.model import CONTRACT_WORDS, CommandOutcome, Session
@@ -56,8 +55,8 @@ def _story_section(story: Sequence[StoryLine]) -> str:
 
 def session_text(session: Session, unmerged: str = "", story: Sequence[StoryLine] = ()) -> str:
     facts = session_facts(session, unmerged)
-    if session.evidence is Evidence.INFERRED:
-        facts.insert(0, ("from", "commits" if session.commits else "the progress file"))
+    if session.origin:
+        facts.insert(0, ("from", session.origin.removeprefix("from ")))
     checks = [
         " ".join(filter(None, (f"{check.name}:", check.result, check.count_text)))
         for check in session.checks

@@ -228,6 +228,13 @@ class Session(NamedTuple):
     said: str = ""  # and its last reply
 
     @property
+    def origin(self) -> str:
+        """Say what a session without a record was rebuilt from, or give "" for any other."""
+        if self.evidence is not Evidence.INFERRED:
+            return ""
+        return "from commits" if self.commits else "from the progress file"
+
+    @property
     def has_changed_nothing(self) -> bool:
         """Whether it only looked or tested, and nobody summed it up, as a review does."""
         changes = (self.files, self.unattributed, self.commits, self.done, self.decisions)

@@ -1,11 +1,13 @@
 """What the agents' stores add to the status: who is at work on what, and who was last."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from journal.errors import JournalError
 from journal.repo.git.branches import current_name
+from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.sessions.model import (
     MID_TURN,
@@ -22,6 +24,7 @@ from journal.sessions.worktrees import sessions_in_other_worktrees
 from journal.status.excerpt import excerpt
 from journal.status.model import Status
 from journal.stores.conversations import open_stores, recent_conversations
+from journal.stores.runs import newer_run, with_agents_failures, with_result_of
 from journal.stores.sessions import as_session, conversation_of_record, join, key_of
 from journal.text.moments import epoch, now
 
@@ -127,6 +130,34 @@ def with_conversations(workspace: Workspace, status: Status) -> Status:
         open_sessions=tuple(live for live in every if not live.worktree),
         worktree_sessions=tuple(live for live in every if live.worktree),
     )
+
+
+def _has_code_changed(workspace: Workspace, status: Status, since: float) -> bool:
+    """Tell whether an uncommitted file, or one that an agent changed, was written after a time."""
+    files = set(status.git.uncommitted if status.git else ())
+    for conversation in recent_conversations(workspace):
+        if conversation.root == workspace.root and conversation.changed > since:
+            files.update(conversation.files)
+    files -= {status.decisions_source.file, *(source.file for source in status.sources)}
+    for file in (file for file in files if not file.startswith(f"{JOURNAL}/")):
+        with suppress(OSError):
+            if os.lstat(os.path.join(workspace.root, file)).st_mtime > since:
+                return True
+    return False
+
+
+def with_agents_runs(workspace: Workspace, status: Status) -> Status:
+    """Let the runs that only an agent's store knows count for the checks and the failures."""
+    checks, drift = list(status.checks), status.drift
+    for number, check in enumerate(status.checks):
+        if run := newer_run(workspace, check):
+            is_stale = _has_code_changed(workspace, status, run.at)
+            checks[number] = with_result_of(check, run, is_stale=is_stale)
+            if checks[number].outcome != check.outcome:
+                outdated = f"the last run of {check.name} "
+                drift = tuple(finding for finding in drift if outdated not in finding.message)
+    failures = with_agents_failures(workspace, status.failures, status.checks, for_status=True)
+    return status._replace(checks=tuple(checks), failures=failures, drift=drift)
 
 
 def last_conversation(workspace: Workspace, status: Status) -> Session | None:

@@ -1,7 +1,6 @@
 """The part of the status that is never stored: it rests on the clock, or on agents that run."""
 
 from journal.evidence import Evidence
-from journal.repo.model import Listing
 from journal.repo.workspace import Workspace
 from journal.sessions.worktrees import sessions_in_other_worktrees
 from journal.status.model import Status
@@ -24,12 +23,9 @@ def with_agents_news(workspace: Workspace, status: Status) -> Status:
     has_spoken = any(live.words.text for live in status.open_sessions)
     if not (open_stores(workspace) or has_spoken or (last and last.evidence is Evidence.OBSERVED)):
         return status
-    from journal.status.agents import last_conversation
+    from journal.status.agents import last_conversation, with_agents_runs
     from journal.status.last_words import read_last_words
-    from journal.stores.failures import with_agents_failures
 
-    status = status._replace(
-        failures=with_agents_failures(workspace, Listing(status.failures), for_status=True).records,
-        last_conversation=last_conversation(workspace, status),
-    )
+    status = with_agents_runs(workspace, status)
+    status = status._replace(last_conversation=last_conversation(workspace, status))
     return status._replace(last_words=read_last_words(workspace, status))

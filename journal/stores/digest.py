@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from journal.checks.model import Report
 from journal.machine.disk import make_private_folder
 from journal.sessions.model import CommandOutcome, Event, Todo
-from journal.stores.model import Conversation, MadeCommit
+from journal.stores.model import Conversation, MadeCommit, Run
 
 _SCHEMA = """
 BEGIN IMMEDIATE;
@@ -24,7 +25,7 @@ CREATE TABLE IF NOT EXISTS transcripts (
     position, is_gone);
 CREATE TABLE IF NOT EXISTS events (
     id PRIMARY KEY, conversation, transcript, age, at, kind, text, exit_code, remark, detail,
-    run, failure);
+    run, result);
 CREATE TABLE IF NOT EXISTS summaries (conversation PRIMARY KEY, ended, summary);
 CREATE TABLE IF NOT EXISTS settled (run PRIMARY KEY, at, is_dismissed);
 CREATE INDEX IF NOT EXISTS in_order ON events (conversation, at);
@@ -37,10 +38,10 @@ COMMIT;
 """
 _ADD = """
 INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-SET (conversation, transcript, age, at, kind, text, exit_code, remark, detail, run, failure) = (
+SET (conversation, transcript, age, at, kind, text, exit_code, remark, detail, run, result) = (
     excluded.conversation, excluded.transcript, min(age, excluded.age), excluded.at, excluded.kind,
     excluded.text, excluded.exit_code, excluded.remark, excluded.detail, excluded.run,
-    excluded.failure)
+    excluded.result)
 WHERE excluded.conversation = conversation OR excluded.age < age
 """
 # What is left of an event without its words. A run of tests keeps its program's name.
@@ -48,7 +49,7 @@ _FORGET_WORDS = """
 UPDATE events SET
     kind = CASE WHEN run != '' THEN kind ELSE 'activity' END,
     text = CASE WHEN run != '' THEN program_of(run) ELSE '' END,
-    detail = '', run = '', failure = ''
+    detail = '', run = '', result = ''
 WHERE conversation = ? AND transcript = ? AND kind NOT IN ('edit', 'committed', 'place')
 """
 _WORDS = """
@@ -80,14 +81,7 @@ class Kept(NamedTuple):
     id: str
     event: Event
     run: str = ""  # the command without its filters, if it is a run of tests that has an outcome
-    failure: str = ""  # how that run failed, as JSON
-
-
-class Run(NamedTuple):
-    at: float
-    command: str
-    failure: str  # as JSON; empty if it passed
-    conversation: str
+    result: str = ""  # the fields of that `Run` from `started` on, as JSON
 
 
 def _encoded(path: str) -> bytes:
@@ -104,6 +98,13 @@ def _conversation(text: str) -> Conversation:
         commands=tuple(map(CommandOutcome._make, found.commands)),
         todos=tuple(map(Todo._make, found.todos)),
     )
+
+
+def _decoded_run(at: float, command: str, output: str, result: str) -> Run:
+    started, root, exit_code, failure_id, fields = json.loads(result)
+    report = Report(*fields)
+    report = report._replace(failing=tuple(report.failing), places=tuple(report.places))
+    return Run(at, command, output, started, root, exit_code, failure_id, report)
 
 
 class Digest:
@@ -149,7 +150,7 @@ class Digest:
 
     def add(self, transcript: Transcript, kept: Iterable[Kept]) -> None:
         owner = (transcript.conversation, _encoded(transcript.path), transcript.age)
-        rows = [(each.id, *owner, *each.event, each.run, each.failure) for each in kept]
+        rows = [(each.id, *owner, *each.event, each.run, each.result) for each in kept]
         if rows:
             self._database.executemany(_ADD, rows)
             self._outdate(transcript.conversation)
@@ -187,9 +188,9 @@ class Digest:
 
     def runs(self) -> list[Run]:
         """List the latest runs of tests, oldest first."""
-        query = """SELECT at, run, failure, conversation FROM events WHERE run != '' AND at > 0
+        query = """SELECT at, run, detail, result FROM events WHERE run != '' AND at > 0
             ORDER BY at DESC LIMIT ?"""
-        return list(map(Run._make, self._run(query, (_MOST_RUNS,))))[::-1]
+        return [_decoded_run(*row) for row in self._run(query, (_MOST_RUNS,))][::-1]
 
     def settled(self) -> list[tuple[str, float, bool]]:
         return self._run("SELECT * FROM settled").fetchall()

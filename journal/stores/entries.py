@@ -122,21 +122,21 @@ class Digester:
         if is_test or event.has_failed:
             event = event._replace(detail=kept_text(root, output, _LONGEST_OUTPUT))
         run = cleaned_command(root, judged.ran) if is_test and judged.ran else ""
-        yield Kept(entry.id, event, run, _failure(root, run, judged) if run else "")
+        started = min(max(entry.started, 0) or entry.at, entry.at)
+        yield Kept(entry.id, event, run, _result(root, run, started, judged) if run else "")
         if commits_in(command) and "nothing to commit" not in output:
             remark = "amend" if "--amend" in command else ""
             for number, made in enumerate(re.findall(_COMMIT_LINE, output) or [""]):
                 # Without a hash, the commit is known by the time in which the command ran.
-                since = str(min(max(entry.started, 0) or entry.at, entry.at))
-                event = Event(entry.at, "committed", made, None, remark, since)
+                event = Event(entry.at, "committed", made, None, remark, str(started))
                 yield Kept(f"{entry.id}:commit{number}", event)
 
 
-def _failure(root: str, run: str, judged: Judgement) -> str:
-    report = judged.report
-    if not (exit_code := report.exit_code(judged.status)):
-        return ""
-    report = cleaned_report(root, report)
-    line = report.line if report.file else None
-    fields = (exit_code, report.error, report.file, line, report.failing)
-    return json.dumps([signature(run, exit_code, report), run, *fields])
+def _result(root: str, command: str, started: float, judged: Judgement) -> str:
+    """Encode how a run of tests came out, redacted."""
+    exit_code = judged.report.exit_code(judged.status)
+    report = cleaned_report(root, judged.report)
+    places = report.places[: len(report.failing)]
+    report = report._replace(places=tuple(cleaned(root, place) for place in places))
+    failure_id = signature(command, exit_code, report) if exit_code else ""
+    return json.dumps([started, root, exit_code, failure_id, report])

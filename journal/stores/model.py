@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from journal.checks.model import Report
 from journal.sessions.model import AgentState, CommandOutcome, Todo
 
+SEEN_IN_STORE = "seen in an agent's conversation"  # the remark on a check's result
 NEW_TURN = "new"  # the detail of a turn that is noted before its prompt
 
 
@@ -47,6 +49,19 @@ class Conversation(NamedTuple):
         """Whether nothing was asked or done in it, as when an agent is opened and closed."""
         is_told = self.asked or self.said or self.files or self.commits or self.commands
         return not is_told and not (self.is_gone and self.spans)
+
+
+class Run(NamedTuple):
+    """An agent's run of tests or of a check, whose outcome is known."""
+
+    at: float  # when it ended
+    command: str  # without its filters
+    output: str  # its start and its end
+    started: float
+    root: str  # of the worktree in which it ran
+    exit_code: int
+    failure_id: str  # empty if it passed
+    report: Report
 
 
 class StoreReport(NamedTuple):

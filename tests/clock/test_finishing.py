@@ -2,6 +2,7 @@
 
 import json
 
+from tests.agents.replay import Claude
 from tests.project import add_check, clock_out, texts
 from tests.repository import Repository
 
@@ -93,3 +94,37 @@ def test_flags_before_the_command(repo):
 
 def test_explain_gives_decisions_their_file(repo):
     assert repo.json("explain", "DECISIONS.md")["decisions"][0]["file"].endswith("DECISIONS.md")
+
+
+def test_a_typed_step_is_written_once_if_it_is_left_unfinished(repo):
+    before = texts(repo, "doing")
+    repo.journal("in", "Rotate the keys")
+    assert texts(repo, "doing") == before
+    clock_out(repo), clock_out(repo)
+    assert texts(repo, "doing") == ["Rotate the keys", *before]
+    assert repo.journal("next") == "Rotate the keys\n"
+    clock_out(repo, "--done", "Rotate the keys")
+    assert texts(repo, "doing") == before and repo.json("status")["work"] is None
+    assert repo.read("PROGRESS.md").count("Rotate the keys") == 1
+
+
+def test_a_typed_step_is_not_under_way_once_it_is_finished_or_ticked_by_hand(repo):
+    before = texts(repo, "doing")
+    repo.journal("in", "Rotate the keys")
+    clock_out(repo, "--done", "rotate the keys")
+    repo.journal("in", "Sign the build")
+    repo.write("PROGRESS.md", repo.read("PROGRESS.md") + "\n## Done\n- [x] Sign the build\n")
+    clock_out(repo)
+    assert texts(repo, "doing") == before
+
+
+def test_a_typed_step_is_not_written_while_its_owner_is_on_it_or_if_it_is_private(repo):
+    repo.journal("in", "Rotate the keys")
+    agent = Claude(repo)
+    agent.starts(), agent.types("out", "--summary", "Helped")
+    assert "Rotate" not in repo.read("PROGRESS.md")
+    repo.write(".gitignore", "TODO.md\n")
+    repo.write("TODO.md", "- [ ] Ask Dana about the quince merger\n")
+    repo.journal("in", "the quince merger")
+    clock_out(repo)
+    assert "quince" not in repo.read("PROGRESS.md")

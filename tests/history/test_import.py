@@ -24,7 +24,7 @@ def records(repo, folder):
 
 def test_tasks_sessions_decisions_and_failures_arrive_as_claims(repo):
     told = repo.journal("import", "aictx")
-    assert told == "Imported from aictx, as claims: 4 tasks, 5 sessions, 1 decision, 2 failures\n"
+    assert told == "Imported from aictx, not checked: 4 tasks, 5 sessions, 1 decision, 2 failures\n"
 
     status = repo.json("status")
     work, last, decision = status["work"], status["last_session"], status["decisions"][-1]
@@ -56,16 +56,16 @@ def test_a_failure_that_aictx_calls_resolved_is_not_shown_as_an_observed_pass(re
     repo.journal("import", "aictx")
     rates, _ = repo.json("failures")["failures"]
     assert (rates["command"], rates["file"], rates["count"]) == ("python3 rates.py", "rates.py", 2)
-    assert rates["error"] == "Claimed in aictx: KeyError: 'currency'"
+    assert rates["error"] == "From aictx: KeyError: 'currency'"
     assert rates["dismissed"]
-    assert rates["resolved_by"] == "claimed as resolved in aictx, without an observed pass"
+    assert rates["resolved_by"] == "marked as resolved in aictx, but no pass was seen"
 
 
 def test_an_open_failure_is_in_the_brief_until_its_command_passes(repo):
     row = {"error_text": "no git", "failed_command": "git --version", "status": "open"}
     repo.write(FAILURES, json.dumps(row))
     repo.journal("import", "aictx")
-    assert "Claimed in aictx: no git" in repo.journal("brief")
+    assert "From aictx: no git" in repo.journal("brief")
     repo.spawn("run", "--", "git", "--version")
     assert repo.json("failures")["failures"][0]["status"] == "resolved"
 
@@ -85,7 +85,7 @@ def test_only_new_rows_are_added_after_aictx_has_dropped_its_oldest(repo):
     rows = repo.read(SESSIONS).splitlines()[3:]
     rows.append(json.dumps({"summary": "Later", "timestamp": "2027-01-01T00:00:00Z"}))
     repo.write(SESSIONS, "\n".join(rows))
-    assert repo.journal("import", "aictx") == "Imported from aictx, as claims: 1 session\n"
+    assert repo.journal("import", "aictx") == "Imported from aictx, not checked: 1 session\n"
 
 
 def test_a_bad_row_is_named_and_skipped(repo):

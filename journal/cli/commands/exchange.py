@@ -13,7 +13,7 @@ from journal.text.plain import counted
 
 
 def import_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "Everything arrives as a claim, and a second import adds nothing."
+    parser.epilog = "Nothing in it is checked, and a second import adds nothing."
     parser.add_argument("source", choices=("aictx",), help="the tool whose records to bring in")
     writes(parser)
 

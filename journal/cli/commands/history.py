@@ -7,7 +7,6 @@ from shutil import get_terminal_size
 from journal.cli.call import Call, Runner, between_days, complain, positive, reports, styled
 from journal.cli.json_output import failure_json, picked, session_json
 from journal.cli.waiting import tell_waiting
-from journal.evidence import Evidence
 from journal.history.charts import draw
 from journal.history.model import REBUILD_MARK, Hit
 from journal.history.record_text import when
@@ -27,9 +26,8 @@ def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
         if day != last_day:
             yield styled(day if session.ended or session.started else "Undated", "bold")
         last_day = day
-        origin = "from commits" if session.commits else "from the progress file"
         facts = (
-            session.evidence is Evidence.INFERRED and origin,
+            session.origin,
             session.actor,
             session.branch,
             session.seconds is not None and clock(session.seconds),

@@ -168,7 +168,7 @@ def plan_import(workspace: Workspace) -> Plan:
     brought = ", ".join(counted(number, noun) for noun, number in counts.items() if number)
     log = changing_decisions(workspace, decisions).changes if decisions else ()
     return Plan(
-        f"Imported from aictx, as claims: {brought}" if brought else "Nothing new in aictx",
+        f"Imported from aictx, not checked: {brought}" if brought else "Nothing new in aictx",
         (*tasks, *sessions, *log, *failures),
         tuple(found.skipped),
     )

@@ -182,7 +182,7 @@ def read_failure(row: Row, failure_id: str) -> Failure:
         id=failure_id,
         command=clip(row.text("failed_command"), 300) or "an unknown command",
         exit_code=next(filter(None, (event.number("exit_code") for event in events)), 1),
-        error="\n".join([f"Claimed in aictx: {first}", *rest]),
+        error="\n".join([f"From aictx: {first}", *rest]),
         file=next(iter(place.paths("file") if place else row.paths("related_paths")), None),
         line=place.number("line") if place else None,
         seen=(seen,),
@@ -190,5 +190,5 @@ def read_failure(row: Row, failure_id: str) -> Failure:
     if row.text("status") != "resolved":
         return failure
     # aictx resolves a failure after any success nearby, and only an observed pass does so here.
-    by = "claimed as resolved in aictx, without an observed pass"
+    by = "marked as resolved in aictx, but no pass was seen"
     return failure._replace(closed=seen, closed_by=by, dismissed=True)

@@ -17,7 +17,6 @@ _LEGEND = (
     "Commits and files are as git saw them. "
     "The rest is its authors' word, and was not checked for this report."
 )
-_ORIGINS = {Evidence.INFERRED: " (from commits or a log)"}
 _MOST_NAMED = 12
 
 
@@ -45,9 +44,8 @@ def _section(heading: str, texts: Iterable[str]) -> Iterator[PageBlock]:
         yield from (PageBlock("heading", heading), *bullets)
 
 
-def _done(session: Session) -> list[str]:
-    mark = _ORIGINS.get(session.evidence, "")
-    return [text + mark for text in session.done]
+def _with_origin(text: str, session: Session) -> str:
+    return f"{text} ({session.origin})" if session.origin else text
 
 
 def _decision_words(decision: Decision) -> str:
@@ -69,7 +67,7 @@ def _session(session: Session) -> Iterator[PageBlock]:
     is_inferred = session.evidence is Evidence.INFERRED
     when = ended.strftime("%Y-%m-%d" if is_inferred else "%Y-%m-%d %H:%M") if ended else "Undated"
     yield PageBlock("subheading", " · ".join(filter(None, (when, session.actor, session.branch))))
-    yield PageBlock("paragraph", session.summary + _ORIGINS.get(session.evidence, ""))
+    yield PageBlock("paragraph", _with_origin(session.summary, session))
     checks = (" ".join(filter(None, (c.name, c.result, c.count_text))) for c in session.checks)
     facts = {
         "Task": session.task,
@@ -102,7 +100,7 @@ def page_blocks(
 ) -> Iterator[PageBlock]:
     """`sessions` come oldest first."""
     yield PageBlock("paragraph", _totals(sessions, wanted.since, wanted.until))
-    yield from _section("Done", (text for session in sessions for text in _done(session)))
+    yield from _section("Done", (_with_origin(text, s) for s in sessions for text in s.done))
     yield from _section("Decisions", map(_decision_words, decisions))
     yield from _section("In progress now", (item.text for item in progress.doing))
     yield from _section("Known issues now", (item.text for item in progress.blockers))
