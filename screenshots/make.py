@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 from journal.clock.clock_in import plan_clock_in
-from journal.demo.repository import demo_repository
+from journal.demo.story import demo_repository
 from journal.repo.writing import write
 from journal.sessions.model import Caller
 from journal.text.moments import now, pretended_time
@@ -32,12 +32,12 @@ async def opened(workspace, size, theme="journal-dark"):
     async with app.run_test(size=size, notifications=True) as pilot:
 
         async def picture(*keys):
-            await app.feed.is_complete.wait()
+            await app.git_has_answered.wait()
             await pilot.press(*keys)
             while not app.key_order.is_idle:
                 await pilot.pause(0.1)
             await pilot.pause(0.5)
-            await app.checks.idle.wait()
+            await app.checks_have_ended.wait()
             await pilot.pause(2)
             return photograph(app)
 

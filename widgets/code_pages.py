@@ -7,11 +7,8 @@ from functools import lru_cache
 from rich.syntax import Syntax
 
 from journal.status.model import DiffLine
-from journal.text.lines import split_lines
-from journal.text.plain import strip_ansi
 from widgets.reader import Page
-from widgets.rows import Row
-from widgets.text_rows import shortened
+from widgets.rows import Row, shortened
 from widgets.tones import Spans
 
 _LONGEST_COLOURED = 400
@@ -32,6 +29,7 @@ _TOKEN_TONES = {
     "Token.Generic.Deleted": "bad",
 }
 _CHANGES = {"+": ("good", "added"), "-": ("bad", "removed")}
+_FAILURE_TITLE = r"\W*(?:___|FAIL\b|ERROR\b|●|----)"
 _OUTPUT_TONES = (
     (re.compile(r"^\$ "), "heading"),
     (
@@ -65,8 +63,7 @@ def language_of(file: str) -> str:
     return file.rpartition("/")[2].rpartition(".")[2]
 
 
-def code_page(title: str, file: str, text: str, marked: range) -> Page:
-    lines = split_lines(text)
+def code_page(title: str, file: str, lines: Sequence[str], marked: range) -> Page:
     digits = len(str(len(lines)))
 
     def draw(at: int, _: int) -> list[Row]:
@@ -76,8 +73,8 @@ def code_page(title: str, file: str, text: str, marked: range) -> Page:
 
 
 def diff_page(title: str, lines: Sequence[DiffLine], above: Sequence[Row] = ()) -> Page:
-    for line in lines[:1]:
-        _syntax(language_of(line.file).lower())  # Loading it would otherwise hold up a frame.
+    if lines:
+        _syntax(language_of(lines[0].file).lower())  # Loading it would otherwise hold up a frame.
 
     def draw(at: int, width: int) -> list[Row]:
         if at < len(above):
@@ -99,23 +96,22 @@ def diff_page(title: str, lines: Sequence[DiffLine], above: Sequence[Row] = ()) 
 
 
 def output_page(title: str, output: str, above: Sequence[Row] = (), find: str = "") -> Page:
-    """Open at the failure of the test named `find`; without one, at the end."""
+    """Show a command's output at the failure of the test named `find`, or else at its end."""
     # A progress bar redraws its line after a carriage return.
     lines = [line.rstrip("\r").rpartition("\r")[2] for line in output.rstrip().split("\n")]
 
     def draw(at: int, _: int) -> list[Row]:
         if at < len(above):
             return [above[at]]
-        line = shortened(strip_ansi(lines[at - len(above)]))
+        line = shortened(lines[at - len(above)])
         tones = next((tones for pattern, tones in _OUTPUT_TONES if pattern.search(line[:300])), "")
         return [Row(((line, tones),))]
 
     page = Page(title, [*(row.spans for row in above), *lines], draw)
     named = [at for at, line in enumerate(lines, len(above)) if find and find in line]
     # A verbose run lists every test first. The report of its failure has a title of its own.
-    titled = [
-        at for at in named if re.match(r"\W*(?:___|FAIL\b|ERROR\b|●|----)", lines[at - len(above)])
-    ]
-    for at in (titled or named)[:1]:
-        return page._replace(marked=range(at, at + 1), start=max(at - 1, 0))
-    return page._replace(start=len(page.lines))
+    titled = [at for at in named if re.match(_FAILURE_TITLE, lines[at - len(above)])]
+    if not named:
+        return page._replace(start=len(page.lines))
+    at = (titled or named)[0]
+    return page._replace(marked=range(at, at + 1), start=max(at - 1, 0))

@@ -1,12 +1,20 @@
 """A line of text to type, with its label."""
 
+from typing import NamedTuple
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
-from journal.text.plain import one_line
 from widgets.tones import harmless, plain
+
+
+class Question(NamedTuple):
+    name: str
+    label: str = ""
+    value: str = ""
+    hint: str = ""
 
 
 class TextInput(Input):
@@ -17,7 +25,7 @@ class TextInput(Input):
 
     @property
     def is_untouched(self) -> bool:
-        """Empty, or holding only a suggestion that typing would replace."""
+        """Say whether it is empty, or holds only a suggestion that typing would replace."""
         return self.selected_text == self.value
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
@@ -28,15 +36,15 @@ class TextInput(Input):
     def on_paste(self, event: events.Paste) -> None:
         # Input would keep only the first line of what is pasted.
         if "\n" in event.text or "\r" in event.text:
-            event.text = one_line(event.text)
+            event.text = " ".join(event.text.split())
         event.text = harmless(event.text)
 
 
 class Field(Horizontal):
-    def __init__(self, name: str, label: str, value: str = "", hint: str = "") -> None:
+    def __init__(self, question: Question) -> None:
         super().__init__()
-        self._label = label
-        self.input = TextInput(name, value, hint)
+        self._label = question.label
+        self.input = TextInput(question.name, question.value, question.hint)
 
     def compose(self) -> ComposeResult:
         if self._label:

@@ -3,20 +3,23 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.timer import Timer
 
 from widgets.rows import Row, height_of, line_of
+from widgets.selections import NothingSelected, Selected
 from widgets.tones import paint, plain, style_of
 
+T = TypeVar("T")
 _GUTTER = 2
 _HIGHLIGHT_SECONDS = 3
 _MOST_MEASURED = 300  # rows. In a longer list, those that fold have one line.
@@ -31,26 +34,23 @@ MOVING_KEYS = (
 
 
 def text_width(width: int) -> int:
-    """The last column is the scrollbar's, shown or not, so that text never rewraps for it."""
+    """Give the columns left for text. The scrollbar always has one, so that nothing rewraps."""
     return width - _GUTTER - 1
 
 
 class LineList(ScrollView, can_focus=True):
-    """With `flat`, every row is one line and takes the cursor, and a row is asked for only when
-    it comes into view. So `rows` may be a lazy sequence of any length."""
+    """Rows with a cursor. It posts the message of the row that the cursor comes to.
+
+    With `flat`, every row is one line and takes the cursor, and a row is asked for only when it
+    comes into view. So `rows` may be a lazy sequence of any length.
+    """
 
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = list(MOVING_KEYS)
 
-    class Moved(Message):
-        """The cursor is on another row."""
+    steered = reactive(False)  # by keys typed elsewhere, so the cursor shows without the focus
 
-        def __init__(self, source: "LineList", *, is_by_user: bool = True) -> None:
-            super().__init__()
-            self.is_by_user = is_by_user
-            self.source = source
-
-    class Chosen(Moved):
+    class Chosen(Message):
         """The row under the cursor was clicked again."""
 
     def __init__(
@@ -59,7 +59,6 @@ class LineList(ScrollView, can_focus=True):
         super().__init__(id=id, classes=classes or None)
         self.rows: Sequence[Row] = ()
         self.cursor = -1
-        self.steered = False  # by keys typed elsewhere, so the cursor shows without the focus
         self._flat = flat
         self._starts: Sequence[int] = (0,)
         self._fold_to = 1  # the most lines that a row that folds has
@@ -75,9 +74,18 @@ class LineList(ScrollView, can_focus=True):
     def current(self) -> Row | None:
         return self.rows[self.cursor] if 0 <= self.cursor < len(self.rows) else None
 
-    @property
-    def target(self) -> object:
-        return self.current.target if self.current else None
+    def record(self, kind: type[Selected[T]]) -> T | None:
+        """Give the record under the cursor, if its row has this kind of message."""
+        message = self.current.message if self.current else None
+        return message.record if isinstance(message, kind) else None
+
+    def announce(self, *, is_by_user: bool = False) -> None:
+        """Post the message of the row under the cursor."""
+        row = self.current or Row()
+        kind = row.message or NothingSelected(None)
+        message = type(kind)(kind.record)  # Textual marks a message as it travels, so send a copy.
+        message.source, message.key, message.is_by_user = self, row.key, is_by_user
+        self.post_message(message.set_sender(self))
 
     def show(self, rows: Sequence[Row], *, highlight: bool = False) -> None:
         """Replace the rows. The cursor and the top line stay on what they were on."""
@@ -103,7 +111,13 @@ class LineList(ScrollView, can_focus=True):
         if self.scroll_y and anchor is not None and old[anchor].key in places:
             self._scroll_to_line(self._starts[places[old[anchor].key]] - above)
 
+    def clear(self) -> None:
+        """Drop the rows, and go back to the top for the next ones."""
+        self.show([])
+        self._scroll_to_line(0)
+
     def select(self, key: Hashable) -> None:
+        """Put the cursor on the row with this key, if there is one."""
         at = next((at for at, row in enumerate(self.rows) if row.key == key), None)
         if at is not None:
             self.move_to(at, is_by_user=False)
@@ -113,7 +127,7 @@ class LineList(ScrollView, can_focus=True):
         self.refresh()
         self._reveal()
         if moved:
-            self.post_message(self.Moved(self, is_by_user=is_by_user))
+            self.announce(is_by_user=is_by_user)
 
     @property
     def is_at_end(self) -> bool:
@@ -124,9 +138,9 @@ class LineList(ScrollView, can_focus=True):
             self._changed |= keys
             if self._fading:
                 self._fading.stop()
-            self._fading = self.set_timer(_HIGHLIGHT_SECONDS, self.fade)
+            self._fading = self.set_timer(_HIGHLIGHT_SECONDS, self._fade)
 
-    def fade(self) -> None:
+    def _fade(self) -> None:
         self._changed.clear()
         self.refresh()
 
@@ -139,8 +153,8 @@ class LineList(ScrollView, can_focus=True):
 
     def _nearest(self, at: int, step: int = 1) -> int:
         at = min(max(at, 0), len(self.rows) - 1)
-        found = self._seek(at, step) if self.rows else -1
-        return found if found >= 0 or not self.rows else self._seek(at, -step)
+        ahead = self._seek(at, step) if self.rows else -1
+        return ahead if ahead >= 0 or not self.rows else self._seek(at, -step)
 
     def _row_at(self, line: int) -> int:
         return max(0, bisect_right(self._starts, line) - 1)
@@ -150,7 +164,7 @@ class LineList(ScrollView, can_focus=True):
         return row._replace(most_lines=most) if self._flat or row.folds else row
 
     def _lay_out(self) -> None:
-        """Text wraps as far as all rows fit. If they cannot, the list scrolls anyway."""
+        """Find the line on which each row starts. Text wraps as far as all rows then fit."""
         self._laid_out_for, self._text_width = self.size, text_width(self.size.width)
         self._starts = range(len(self.rows) + 1)
         if not self._flat and self._text_width >= 2:
@@ -193,12 +207,9 @@ class LineList(ScrollView, can_focus=True):
     def action_step(self, step: int) -> None:
         at = self._seek(self.cursor + step, step) if self.cursor >= 0 else -1
         top, height = self.scroll_y, self.size.height
-        if at >= 0 and step > 0:
-            # Text between two rows that take the cursor is scrolled through, never jumped over.
-            is_far = top <= self._starts[self.cursor + 1] and self._starts[at] > top + height + 2
-        else:
-            is_far = False
-        if at < 0 or is_far:
+        # Text between two rows that take the cursor is scrolled through, never jumped over.
+        is_far = step > 0 and at >= 0 and self._starts[at] > top + height + 2
+        if at < 0 or (is_far and top <= self._starts[self.cursor + 1]):
             self._scroll_to_line(top + step)
         else:
             self.move_to(at)
@@ -220,7 +231,7 @@ class LineList(ScrollView, can_focus=True):
         at = self._row_at(offset.y + int(self.scroll_y)) if offset else len(self.rows)
         if at < len(self.rows) and self._takes_cursor(at):
             if event.chain > 1 and at == self.cursor:
-                self.post_message(self.Chosen(self))
+                self.post_message(self.Chosen().set_sender(self))
             self.move_to(at)
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -241,6 +252,5 @@ class LineList(ScrollView, can_focus=True):
             mark = ("  " if number else "▸ ", "heading")
             base += style_of(self.app, "cursor")
         spans = line_of(self._folded(row), self._text_width, number)
-        return Strip(paint(self.app, (mark, *spans), base)).adjust_cell_length(
-            self.size.width, base
-        )
+        strip = Strip(paint(self.app, (mark, *spans), base))
+        return strip.adjust_cell_length(self.size.width, base)

@@ -27,6 +27,7 @@ class Page(NamedTuple):
     start: int = 0  # where it opens, if the marked lines are in view from there
     marked: range = range(0)
     remark: str = ""  # for the lower border
+    is_live: bool = False  # It shows the output of a check that still runs.
 
 
 def page_of(title: str, rows: Sequence[Row]) -> Page:
@@ -40,7 +41,7 @@ class Reader(Widget, can_focus=True):
     def __init__(self, *, id: str | None = None, classes: str = "pane") -> None:
         super().__init__(id=id, classes=classes)
         self.page = Page()
-        self._subject: Hashable = None
+        self.subject: Hashable = None
         self._scrolled_to: Position | None = None  # None until the user scrolls
         self._drawn: dict[tuple[int, int], list[Spans]] = {}
         self._view: list[Position] = []
@@ -49,7 +50,7 @@ class Reader(Widget, can_focus=True):
 
     def show(self, page: Page, subject: Hashable = None) -> None:
         """Show a page. A newer page on the same subject keeps the user's place."""
-        if subject != self._subject:
+        if subject != self.subject:
             self._scrolled_to = None
         elif self._scrolled_to:
             self._scrolled_to = self._moved_line(self._scrolled_to[0], page), self._scrolled_to[1]
@@ -57,14 +58,15 @@ class Reader(Widget, can_focus=True):
             self.border_title = plain(page.title) if page.title else None
         if page.remark != self.page.remark:
             self.border_subtitle = plain(page.remark) if page.remark else None
-        self.page, self._subject, self._drawn = page, subject, {}
+        self.page, self.subject, self._drawn = page, subject, {}
         self.refresh()
 
     def _moved_line(self, at: int, new: Page) -> int:
-        said = self.page.lines[at : at + 3]
+        """Find where a line of the page that is shown stands in a newer page."""
+        lines = self.page.lines[at : at + 3]
         for distance in range(_SEARCHED_LINES):
             for other in (at + distance, at - distance):
-                if other >= 0 and new.lines[other : other + 3] == said:
+                if other >= 0 and new.lines[other : other + 3] == lines:
                     return other
         return at
 
@@ -90,6 +92,7 @@ class Reader(Widget, can_focus=True):
 
     @property
     def top(self) -> Position:
+        """Give the first line in view: where the user scrolled to, or else near the mark."""
         page, height = self.page, self.size.height
         wanted = self._scrolled_to or (page.start, 0)
         if page.marked and not self._scrolled_to:
@@ -123,7 +126,7 @@ class Reader(Widget, can_focus=True):
         return super().render_lines(crop)
 
     def _place_thumb(self) -> range:
-        """The scrollbar counts the page's lines, since how they wrap is not known."""
+        """Place the scrollbar's thumb by the page's lines, since how they wrap is not known."""
         first, after, count = self._view[0][0], self._view[-1][0], len(self.page.lines)
         if self._view[0] <= self._walk((0, 0), 0) and after >= count:
             return range(0)

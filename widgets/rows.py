@@ -1,14 +1,17 @@
 """A row of a list, and how it breaks into lines."""
 
-from collections.abc import Callable, Container, Hashable
-from datetime import datetime
+from collections.abc import Callable, Container, Hashable, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rich.cells import cell_len, chop_cells
 
+from widgets.selections import Fold, FoldSelected, Selected
 from widgets.tones import Span, Spans, cut, safe, width_of
+
+T = TypeVar("T")
+_LONGEST_LINE = 4000
 
 
 class Row(NamedTuple):
@@ -16,79 +19,64 @@ class Row(NamedTuple):
     prefix: Spans = ()  # later lines hang under the text, not under this
     suffix: Spans = ()  # at the right edge of the first line
     key: Hashable = None  # the same from one update to the next; None: the cursor passes over it
-    target: object = None  # the record that actions on this row act on
+    message: Selected[Any] | None = None  # posted when the cursor comes to the row
     most_lines: int = 0  # 0: as many as it takes
     folds: bool = False  # to fewer lines than that, where the list is short of room
     fill: str = ""  # the tones of the room that its lines leave
 
 
-class Fold(NamedTuple):
-    """Rows that stay out of sight until they are asked for."""
-
-    file: str
-    part: str = ""
-
-
-class View(NamedTuple):
-    """What the rows of a pane depend on, besides the status."""
-
-    current: datetime
-    width: int = 80  # of the text
-    height: int = 24  # the most lines that the pane can have
-    opened: frozenset[Fold] = frozenset()
-    running: str = ""  # the check's name
-    on_save: tuple[str, ...] = ()  # the checks that run after a save
-
-
-class FileWarning(NamedTuple):
-    text: str
-
-
 BLANK = Row()
 
 
-def text_row(text: str, tones: str = "", indent: int = 0) -> Row:
-    return Row(((text, tones),), ((" " * indent, ""),))
+def text_row(text: str, tones: str = "", indent: int = 0, most_lines: int = 0) -> Row:
+    return Row(((text, tones),), ((" " * indent, ""),), most_lines=most_lines)
 
 
 def heading_row(text: str, remark: str = "") -> Row:
     return Row(((text, "heading"), (f"  {remark}" if remark else "", "dim")), most_lines=1)
 
 
-def section(heading: str, rows: list[Row], remark: str = "") -> list[Row]:
-    """Nothing at all if there are no rows."""
+def section(heading: str, rows: Sequence[Row], remark: str = "") -> list[Row]:
+    """Put rows under a heading, with a blank row after them. Without rows, give nothing."""
     return [heading_row(heading, remark), *rows, BLANK] if rows else []
 
 
 def folded(
     fold: Fold, title: Spans, rows: Callable[[], list[Row]], opened: Container[Fold]
 ) -> list[Row]:
-    is_open = fold in opened
-    line = Row(title, (("⌄ " if is_open else "› ", "dim"),), (), fold, fold, 1)
-    return [line, *rows()] if is_open else [line]
+    """Give a row that opens and closes. The rows below it are made only while it is open."""
+    mark = ("⌄ " if fold in opened else "› ", "dim")
+    line = Row(title, (mark,), key=fold, message=FoldSelected(fold), most_lines=1)
+    return [line, *rows()] if fold in opened else [line]
 
 
-def first_few(rows: list[Row], most: int, fold: Fold, opened: Container[Fold]) -> list[Row]:
-    """Fold all but the first rows that take the cursor. One row alone is never folded."""
-    places = [at for at, row in enumerate(rows) if row.key is not None]
-    if len(places) <= most + 1:
-        return rows
-    title = ((f"{len(places) - most} more", "dim"),)
-    most = places[most - 1] + 1
-    return [*rows[:most], *folded(fold, title, lambda: rows[most:], opened)]
+def first_few(
+    records: Sequence[T],
+    most: int,
+    rows: Callable[[Sequence[T]], list[Row]],
+    fold: Fold,
+    opened: Container[Fold],
+) -> list[Row]:
+    """Give the rows of the first records, and fold the rest. One alone is never folded."""
+    if len(records) <= most + 1:
+        return rows(records)
+    title = ((f"{len(records) - most} more", "dim"),)
+    return rows(records[:most]) + folded(fold, title, lambda: rows(records[most:]), opened)
 
 
-def short_path(file: str) -> str:
-    """The last two parts tell a plan from its siblings."""
-    return "/".join(file.split("/")[-2:])
+def shortened(line: str) -> str:
+    """Cut a line that is too long to read, and say how much is left out."""
+    left_out = len(line) - _LONGEST_LINE
+    return f"{line[:_LONGEST_LINE]}… ({left_out:,} more characters)" if left_out > 0 else line
 
 
 def trimmed(rows: list[Row]) -> list[Row]:
+    """Drop the blank row at the end, if there is one."""
     return rows[:-1] if rows and rows[-1] is BLANK else rows
 
 
 def _best_break(text: str, fits: int) -> int:
-    """After a space, or else between the parts of a path or a name."""
+    """Choose where a line ends: after a space, or else between the parts of a path."""
     space = text.rfind(" ", 0, fits + 1)
     if space > 2 and text[space - 2] == " " and "\u2190" <= text[space - 1] < "\u2800":
         space -= 2  # A glyph stays with its word.
@@ -100,7 +88,7 @@ def _best_break(text: str, fits: int) -> int:
 
 @lru_cache(maxsize=1024)
 def _breaks(text: str, width: int) -> tuple[int, ...]:
-    """Where each line starts, and where the last one ends."""
+    """Find where each line starts, and where the last one ends."""
     starts = [0]
     while True:
         at = starts[-1]
@@ -133,7 +121,7 @@ def _between(spans: list[Span], start: int, end: int) -> Spans:
 
 
 def line_of(row: Row, width: int, number: int) -> Spans:
-    """One of the row's lines, counted from 0."""
+    """Give one of a row's lines, counted from 0."""
     room = _room(row, width)
     spans = [(safe(text), tones) for text, tones in row.spans]
     text = "".join(text for text, _ in spans)

@@ -15,9 +15,6 @@ from textual.app import App
 from textual.color import Color
 from textual.content import Content
 
-from journal.evidence import Evidence
-from journal.text.plain import neutralise
-
 Span = tuple[str, str]  # text, and its tones with spaces between
 Spans = tuple[Span, ...]
 
@@ -29,11 +26,12 @@ _COLOURS = {
     "warn": "text-warning",
     "bad": "text-error",
 }
-_EVIDENCE_TONES = {
-    Evidence.VERIFIED: "good",
-    Evidence.OBSERVED: "accent",
-    Evidence.STALE: "warn",
-    Evidence.CONTRADICTED: "bad",
+_TEXT_DIRECTION = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_UNSHOWN = (*range(0x80, 0xA0), 0x2028, 0x2029, *_TEXT_DIRECTION, *range(0xD800, 0xE000))
+_STAND_INS = {
+    **{code: chr(0x2400 + code) for code in range(0x20)},  # Unicode's pictures of controls
+    **dict.fromkeys(_UNSHOWN, "\ufffd"),
+    **str.maketrans({"\x7f": "␡", "\t": "    ", "\n": " "}),
 }
 # Terminals disagree on how wide these make an emoji, which would push a border out of line:
 # the variation selectors, the joiner, the keycap and the skin tones.
@@ -69,6 +67,7 @@ def _styles_of(variables: dict[str, str]) -> dict[str, Style]:
 
 
 def style_of(app: App[Any], tones: str) -> Style:
+    """Look up the style of some tones in the current theme."""
     if app.theme not in _themes:
         theme = app.current_theme
         _themes[app.theme] = _styles_of(theme.to_color_system().generate() | theme.variables)
@@ -80,17 +79,17 @@ def style_of(app: App[Any], tones: str) -> Style:
 
 def harmless(text: str) -> str:
     """Put a text on one line, without anything that a terminal would act on."""
-    return text if text.isprintable() else neutralise(text).replace("\t", "    ").replace("\n", " ")
+    return text if text.isprintable() else text.replace("\r\n", "\n").translate(_STAND_INS)
 
 
 def safe(text: str) -> str:
-    """One line, as it will be drawn."""
+    """Give a line as it will be drawn: harmless, and equally wide in every terminal."""
     return harmless(text if text.isascii() else text.translate(_WIDTH_CHANGING))
 
 
 def plain(text: str) -> Content:
-    """For Textual's own widgets and border titles, which would parse a string as markup."""
-    return Content(neutralise(text.translate(_WIDTH_CHANGING)))
+    """Wrap text for Textual's own widgets and titles, which would parse a string as markup."""
+    return Content("\n".join(map(safe, text.replace("\r\n", "\n").split("\n"))))
 
 
 def width_of(spans: Iterable[Span]) -> int:
@@ -98,7 +97,7 @@ def width_of(spans: Iterable[Span]) -> int:
 
 
 def cut(spans: Spans, width: int) -> Spans:
-    """At most `width` cells, ending in an ellipsis if anything was cut."""
+    """Shorten text to `width` cells. It ends in an ellipsis if anything was cut."""
     if width_of(spans) <= width:
         return spans
     kept: list[Span] = []
@@ -116,7 +115,3 @@ def paint(app: App[Any], spans: Iterable[Span], base: Style) -> list[Segment]:
 
 def styled(app: App[Any], spans: Iterable[Span]) -> Text:
     return Text.assemble(*((safe(text), style_of(app, tones)) for text, tones in spans))
-
-
-def evidence_span(evidence: Evidence) -> Span:
-    return evidence.label, _EVIDENCE_TONES.get(evidence, "dim")

@@ -12,7 +12,7 @@ from journal.clock.clock_out import ClockOut, clock_out
 from journal.decisions.actions import find_decision, plan_decision
 from journal.decisions.model import Decision
 from journal.machine.disk import replace_file
-from journal.repo.git.example import commit_everything
+from journal.repo.git.example import commit_everything, create_repository
 from journal.repo.plan import Plan
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
@@ -24,23 +24,30 @@ from journal.sessions.turns import save_turn
 from journal.text.moments import now, pretended_time, stamp
 
 P = ParamSpec("P")
+# The user's own hooks and signing key have no business in an example.
+_SETTINGS = {
+    "user.name": "Demo User",
+    "user.email": "demo@example.com",
+    "commit.gpgsign": "false",
+    "core.hooksPath": ".git/no-hooks",
+    "core.autocrlf": "false",
+}
 
 
 class Stage:
     def __init__(self, root: str) -> None:
+        create_repository(root, _SETTINGS)
         self.root = root
         self.caller = Caller(is_person=True)
         self._now = now()
-        self._today = self._now.replace(minute=0, second=0, microsecond=0)
 
     @property
     def workspace(self) -> Workspace:
         return Workspace(self.root)
 
     def go_back(self, days: int, hour: int) -> None:
-        pretended_time.set(
-            (self._today - timedelta(days=days)).replace(hour=hour, minute=7 * days % 50)
-        )
+        day = self._now - timedelta(days=days)
+        pretended_time.set(day.replace(hour=hour, minute=7 * days % 50, second=0, microsecond=0))
 
     def go_to_just_now(self) -> None:
         pretended_time.set(self._now - timedelta(minutes=9))
@@ -90,6 +97,6 @@ class Stage:
         workspace = self.workspace
         results = read_results(workspace, read_tree(workspace).fingerprint)
         ran = [result for result in results if result.evidence == "verified"]
-        request = ClockOut(summary, (done,) * bool(done), (next,) * bool(next))
+        request = ClockOut(summary, (done,) if done else (), (next,) if next else ())
         clock_out(workspace, self.caller, request, ran)
         self.commit(f"Journal: {summary}")

@@ -1,16 +1,23 @@
 """Two weeks in the life of the example. It ends with a bug, a false claim and a question."""
 
 import os
-from collections.abc import Sequence
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from journal.checks.actions import plan_checks
 from journal.checks.store import approve_checks
 from journal.demo import project
 from journal.demo.stage import Stage
 from journal.handoffs.actions import plan_new_handoff, plan_resolution, plan_revision
+from journal.machine import user_state
 from journal.notes.actions import plan_note
 from journal.progress.actions import plan_add
 from journal.repo.model import Check
+from journal.repo.workspace import Workspace
+from journal.text.moments import pretended_time
 from journal.work.actions import WorkUpdate, plan_update
 
 
@@ -146,7 +153,23 @@ def _this_morning(stage: Stage) -> None:
     stage.ask("Should an empty page answer 200 with no rows, or 404?")
 
 
-def play(stage: Stage, checks: Sequence[Check]) -> None:
-    _before_the_journal(stage, checks)
-    for chapter in (_soft_deletes, _search, _paging, _the_bug, _meanwhile, _this_morning):
-        chapter(stage)
+@contextmanager
+def demo_repository() -> Iterator[Workspace]:
+    """Play the story in a new repository, and take that and its approvals away afterwards."""
+    python = "python3" if shutil.which("python3") and os.name != "nt" else f'"{sys.executable}"'
+    checks = [
+        Check("tests", f"{python} -B -m unittest"),
+        Check("build", f"{python} -m compileall -q -f api"),
+    ]
+    with tempfile.TemporaryDirectory(prefix="journal-demo-", ignore_cleanup_errors=True) as folder:
+        stage = Stage(os.path.join(os.path.realpath(folder), "shop-api"))
+        try:
+            _before_the_journal(stage, checks)
+            for chapter in (_soft_deletes, _search, _paging, _the_bug, _meanwhile, _this_morning):
+                chapter(stage)
+            pretended_time.set(None)
+            yield stage.workspace
+        finally:
+            pretended_time.set(None)
+            for check in checks:
+                user_state.revoke(stage.workspace.clone, "command", check.command)

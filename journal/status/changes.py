@@ -16,7 +16,7 @@ _LARGEST_FILE = 20_000_000
 
 
 def read_changes(workspace: Workspace) -> tuple[ChangedFile, ...]:
-    """Without the journal's own records, which would bury the work."""
+    """List the uncommitted files, less the journal's own records, which would bury the work."""
     changes = workspace.git.tree.changes if workspace.git.tree else ()
     shown = [c for c in changes if not c.path.startswith(f"{JOURNAL}/") and not is_litter(c.path)]
     return changed_files(workspace.git, shown)
@@ -24,7 +24,7 @@ def read_changes(workspace: Workspace) -> tuple[ChangedFile, ...]:
 
 def numbered(lines: Sequence[str], file: str = "", left_out: int = 0) -> list[DiffLine]:
     """Give each line of a diff its file and its number, and drop git's headers but the first."""
-    found, number, is_header = [], 1, False
+    kept, number, is_header = [], 1, False
     for line in lines[:_MOST_LINES]:
         if line[:1] in "+- " and not is_header:
             pass  # Nearly every line is one of these.
@@ -36,11 +36,11 @@ def numbered(lines: Sequence[str], file: str = "", left_out: int = 0) -> list[Di
             line = "This is a binary file, so its changes are not shown."
         elif is_header or line.startswith("index "):
             continue
-        found.append(DiffLine(line, number, file))
+        kept.append(DiffLine(line, number, file))
         number += line[:1] in ("+", " ")
     if left_out := left_out + len(lines[_MOST_LINES:]):
-        found.append(DiffLine(f"… {left_out:,} more lines are left out.", number))
-    return found
+        kept.append(DiffLine(f"… {left_out:,} more lines are left out.", number))
+    return kept
 
 
 def read_diff(workspace: Workspace, path: str) -> list[DiffLine]:

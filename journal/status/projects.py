@@ -30,13 +30,12 @@ class Project(NamedTuple):
 
 
 def repositories_in(workspace: Workspace) -> list[str]:
-    """Where a folder is no project itself: the repositories right below it."""
+    """List the repositories right below a folder that is no project itself."""
     if workspace.is_project:
         return []
     paths = (os.path.join(workspace.root, name) for name in sorted(workspace.names("")))
-    return [path for path in paths if os.path.exists(os.path.join(path, ".git"))][
-        :_MOST_IN_A_FOLDER
-    ]
+    repositories = [path for path in paths if os.path.exists(os.path.join(path, ".git"))]
+    return repositories[:_MOST_IN_A_FOLDER]
 
 
 def project_roots(workspace: Workspace) -> list[str]:
@@ -54,16 +53,16 @@ def open_project(root: str) -> Workspace:
 
 def waiting_in_other_projects(here: str) -> tuple[LiveSession, ...]:
     """Find the agents that wait for the user. Each has its project's name as its worktree."""
-    found: list[LiveSession] = []
+    waiting: list[LiveSession] = []
     for root in (root for root in known_projects() if root != here):
         with suppress(JournalError, OSError):
             other = Workspace(root, asks_git=False)
-            found += (
+            waiting += (
                 live._replace(worktree=live.worktree or other.name)
                 for live in open_sessions(other)
                 if live.state == "waiting" and not live.left_open
             )
-    return tuple(found)
+    return tuple(waiting)
 
 
 def read_project(root: str) -> Project:

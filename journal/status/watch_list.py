@@ -30,9 +30,10 @@ class WatchList(NamedTuple):
     plan_folders: tuple[str, ...] = ()  # of the sources that are more than one file
 
     def kind_of(self, path: str) -> ChangeKind | None:
-        """What must be read again after a change to this path."""
+        """Say what must be read again after a change to this path."""
         if any(is_within(path, folder) for folder in self.git_folders):
-            return None if path.endswith(".lock") else "repository"
+            is_passing = path.endswith(".lock") or "journal-cache" in path
+            return None if is_passing else "repository"
         if path in self.files or not is_within(path, self.root):
             return "journal"
         file = path[len(self.root) + 1 :].replace(os.sep, "/")
@@ -45,7 +46,7 @@ class WatchList(NamedTuple):
 
 
 def _folders_in(workspace: Workspace, folder: str) -> list[str]:
-    """Those that git does not ignore, even if they are still empty."""
+    """List the folders in a folder that git does not ignore, even if they are empty."""
     names = [f"{folder}/{name}".lstrip("/") for name in sorted(workspace.names(folder))]
     paths = {name: os.path.join(workspace.root, name) for name in names}
     inner = [n for n, path in paths.items() if os.path.isdir(path) and not os.path.islink(path)]
@@ -67,7 +68,7 @@ class WatchListMaker:
         return self._is_small[folder]
 
     def _code(self, workspace: Workspace) -> tuple[dict[str, bool], bool]:
-        """The watches for the code, and whether they cover it.
+        """Choose the watches for the code, and say whether they cover it.
 
         A huge tree usually owes that to an ignored folder, so it is watched in its parts.
         """
@@ -120,7 +121,7 @@ def _seconds_to_doubt(old: str, new: str) -> float:
 
 
 def seconds_to_doubt(old: Status, new: Status) -> float:
-    """How long to doubt a reading. Many editors save by emptying or removing the file first."""
+    """Say how long to doubt a reading, since many editors empty a file before they save it."""
     texts = {each.file: each.source.text for each in new.sources}
     pairs = [(each.source.text, texts.get(each.file, "")) for each in old.live_sources]
     pairs.append((old.decisions_source.text, new.decisions_source.text))

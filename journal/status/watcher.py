@@ -25,7 +25,7 @@ _WRITES: list[type[events.FileSystemEvent]] = [
 
 
 class Watcher(events.FileSystemEventHandler):
-    """`changed` is called on the watcher's thread."""
+    """Watches folders, and calls `changed` on a thread of its own."""
 
     def __init__(self, changed: Callable[[ChangeKind], None]) -> None:
         self._changed = changed
@@ -47,7 +47,7 @@ class Watcher(events.FileSystemEventHandler):
                 self._changed(kind)
 
     def follow(self, watch_list: WatchList) -> bool:
-        """Returns whether a watch was added: whatever changed before that was not seen.
+        """Watch these folders, and say whether a watch was added, which missed earlier changes.
 
         A folder that was removed ends its watch silently, even if it is back by now.
         """
@@ -70,7 +70,7 @@ class Watcher(events.FileSystemEventHandler):
             return len(self._watches) > before
 
     def poll(self) -> bool:
-        """Whether one of the journal's files differs from the last poll."""
+        """Say whether one of the journal's files differs from the last poll."""
         files = self._watch_list.files if self._watch_list else ()
         known, self._stamps = self._stamps, {path: file_stamp(path) for path in files}
         return self._stamps != known

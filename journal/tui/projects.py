@@ -5,15 +5,23 @@ import os
 import time
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from journal.status.projects import Project, open_project, project_roots, read_project
-from journal.tui.base.screen import BACK, HELP, JournalScreen, bind
-from widgets.check_rows import check_spans
+from journal.status.projects import (
+    Project,
+    open_project,
+    project_roots,
+    read_project,
+    repositories_in,
+)
+from journal.tui.keys import BACK, HELP, bind
+from journal.tui.rows.text import inline
+from journal.tui.rows.work import check_spans
+from journal.tui.screen import JournalScreen
 from widgets.line_list import LineList
 from widgets.rows import BLANK, Row, text_row, trimmed
-from widgets.text_rows import inline
 
 _SHORTEST_REST_SECONDS = 5
 _REST_PER_READING = 50  # times what it took, since this list may stay open all day
@@ -27,20 +35,16 @@ def _project_rows(project: Project, *, is_read: bool, is_open: bool) -> list[Row
         (f"  {project.branch}" if project.branch else "", "accent"),
         *(span for check in project.checks for span in (("  ", ""), *check_spans(check))),
     )
-    suffix = ((" open", "dim"),) if is_open else ()
-    step = Row(inline(project.next), (("  → ", "accent"),), most_lines=1)
-    absence = text_row(project.error or ("no open step" if is_read else "…"), "dim", 2)
+    step = Row(inline(project.next), (("  → ", "accent"),), most_lines=2)
+    if not project.next:
+        words = project.error or ("no open step" if is_read else "…")
+        step = text_row(words, "bad" if project.error else "dim", 2)
     path = project.path.replace(os.path.expanduser("~"), "~", 1)
-    return [
-        Row(title, (), suffix, project.path, project.path, 2),
-        step if project.next else absence,
-        text_row(path, "faint", 2)._replace(most_lines=1),
-        BLANK,
-    ]
+    heading = Row(title, (), ((" open" if is_open else "", "dim"),), project.path, most_lines=2)
+    return [heading, step, text_row(path, "faint", 2, most_lines=1), BLANK]
 
 
-class ProjectsScreen(JournalScreen):
-    DEFAULT_CSS = "ProjectsScreen > LineList { height: 1fr; }"
+class ProjectsScreen(JournalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("enter", "switch", "open", "Open this project"),
         BACK,
@@ -49,52 +53,48 @@ class ProjectsScreen(JournalScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.list = LineList("Projects", classes="pane")
+        self._list = LineList("Projects", classes="pane fills")
+        self._here, self._roots = self.app.workspace.root, project_roots(self.app.workspace)
         self._read: dict[str, Project] = {}
 
     def compose(self) -> ComposeResult:
-        yield from (self.list, self.footer)
+        yield from (self._list, self.footer)
 
     def on_mount(self) -> None:
-        self._roots = project_roots(self.journal.workspace)
-        self._show()
-        others = (root for root in self._roots if root != self.journal.workspace.root)
-        self.list.select(next(others, None) or "")
-        self.run_worker(self._follow())
+        self._draw()
+        self._list.select(next((root for root in self._roots if root != self._here), ""))
+        self._follow()
 
-    def _show(self) -> None:
-        here, rows = self.journal.workspace.root, []
+    def _draw(self) -> None:
+        rows = []
         for root in self._roots:
             project = self._read.get(root, Project(os.path.basename(root), root))
-            rows += _project_rows(project, is_read=root in self._read, is_open=root == here)
+            rows += _project_rows(project, is_read=root in self._read, is_open=root == self._here)
         hint = "A project is listed once you have opened the journal in it."
-        self.list.show(trimmed(rows) if self._roots[1:] else [*rows, text_row(hint, "dim")])
+        self._list.show(trimmed(rows) if self._roots[1:] else [*rows, text_row(hint, "dim")])
 
+    @work
     async def _follow(self) -> None:
         while True:
             started = time.monotonic()
             self._roots = [root for root in self._roots if os.path.isdir(root)]
             for root in self._roots:
                 self._read[root] = await asyncio.to_thread(read_project, root)
-                self._show()
+                self._draw()
             cost = time.monotonic() - started
             await asyncio.sleep(max(_SHORTEST_REST_SECONDS, _REST_PER_READING * cost))
 
-    def on_line_list_chosen(self) -> None:
-        self.journal.act(self.action_switch)
-
     async def action_switch(self) -> None:
-        app, root = self.journal, self.list.target
-        if root == app.workspace.root:
+        root = str(self._list.current.key) if self._list.current else self._here
+        if root == self._here:
             self.action_back()
-        elif isinstance(root, str):
-            app.next_project = await app.attempt(lambda _: open_project(root))
-            if app.next_project:
-                app.exit()
+        elif project := await self.app.attempt(lambda _: open_project(root)):
+            self.app.next_project = project
+            self.app.exit()
 
     def action_back(self) -> None:
-        """A folder of repositories has nothing to go back to."""
-        if self.journal.is_above_projects:
+        """Go back, or quit in a folder of repositories, which has no dashboard of its own."""
+        if repositories_in(self.app.workspace):
             self.app.exit()
         else:
             super().action_back()

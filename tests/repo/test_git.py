@@ -144,6 +144,6 @@ def test_the_first_frame_asks_git_at_most_for_the_branch(repo, ref_format, monke
 async def test_the_app_sees_a_move_that_changes_only_a_ref(repo):
     repo.git("branch", "elsewhere")
     async with open_app(repo) as app:
-        await app.until(lambda: app.app.feed._watcher and app.app.feed._watcher._watches, "watches")
+        await app.until(lambda: app.app.watcher and app.app.watcher.covers_code, "watches")
         repo.git("symbolic-ref", "HEAD", "refs/heads/elsewhere")
         await app.sees("elsewhere")

@@ -7,6 +7,7 @@ import pytest
 
 from journal.text.moments import now, pretended_time
 from tests.driving import open_app
+from tests.project import add_check, records
 
 PAIRS = [
     ("sections-en.md", "dated-en.md", "Return an empty file", "Stream large exports"),
@@ -17,7 +18,7 @@ TO_STEPS = ["shift+up"] * 2
 
 def with_check(repo, code, *, approved=True):
     repo.write("check.py", code)
-    command = f"{sys.executable} check.py"
+    command = f"{sys.executable} -S check.py"
     if approved:
         repo.journal("init", "--check", f"tests={command}")
     else:
@@ -141,7 +142,7 @@ async def test_only_the_picked_work_is_committed_and_the_box_is_remembered(repo)
         await app.sees("2 uncommitted files", "1 debug leftover", "app.py:2 breakpoint()")
         await app.press("ctrl+l")
         await app.sees("[ ] Commit the journal")
-        await app.press("tab", "down", "space", "down", "down", "space", "ctrl+s")
+        await app.press("tab", "tab", "tab", "space", "down", "down", "space", "ctrl+s")
         await app.sees("Committed")
         await app.press("o")
         await app.type("Again")
@@ -160,7 +161,7 @@ async def test_a_refused_commit_loses_nothing(repo):
     async with open_app(repo) as app:
         await app.press("o")
         await app.type("Kept anyway")
-        await app.press("tab", "down", "space", "ctrl+s")
+        await app.press("tab", "tab", "tab", "space", "ctrl+s")
         await app.sees("written, but it is not committed", "not on a Friday")
     assert repo.json("log")["sessions"][0]["summary"] == "Kept anyway"
 
@@ -415,3 +416,22 @@ async def test_someone_who_forgot_says_when_they_started_and_stopped(repo):
         await app.press("ctrl+s")
         await app.sees("Clocked out")
     assert repo.json("log")["sessions"][0]["seconds"] // 600 == 9
+
+
+async def test_a_running_check_is_waited_for_or_left_out(repo, tmp_path):
+    add_check(repo, f"until [ -e {tmp_path}/gate ]; do sleep 0.05; done")
+    async with open_app(repo) as app:
+        await app.type("oFirst")
+        await app.press("ctrl+s")
+        await app.sees("Waiting for tests")
+        await app.press("escape")
+        assert records(repo, "sessions") == []
+        await app.press("ctrl+s", "down", "enter")
+        await app.sees("Clocked out: First")
+        await app.type("oSecond")
+        await app.press("ctrl+s")
+        await app.sees("Waiting for tests")
+        (tmp_path / "gate").touch()
+        await app.sees("Clocked out: Second")
+    second, first = repo.json("log")["sessions"][:2]
+    assert (first["checks"], second["checks"][0]["result"]) == ([], "passed")

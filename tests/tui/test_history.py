@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from textual.events import Paste
 
-from journal.history import timeline as history
+from journal.sessions import finished
 from journal.sessions.model import Session, write_session
 from journal.text.moments import new_id, stamp
 from tests.driving import open_app
@@ -27,7 +27,7 @@ async def test_each_wrong_turn_of_a_resolved_handoff_is_found_in_under_ten_keys(
             for keys, shown in steps:
                 await app.press(*keys)
                 await app.sees(shown)
-            await app.sees(f"- 1. {belief}", reason, session)
+            await app.sees(f"− 1. {belief}", reason, session)
         assert sum(len(keys) for keys, _ in steps) < 10
 
 
@@ -35,7 +35,7 @@ async def test_each_wrong_turn_of_a_resolved_handoff_is_found_in_under_ten_keys(
 async def test_search_leads_to_a_wrong_turn_that_the_handoff_no_longer_holds(story, size):
     async with open_app(story, size) as app:
         await app.press("slash", *"rank_", "enter")
-        await app.sees("entry 2 of 4", "- 1. Blame rank_titles().")
+        await app.sees("entry 2 of 4", "− 1. Blame rank_titles().")
         await app.press("escape")
         await app.sees("1 found")
 
@@ -90,8 +90,8 @@ async def test_only_the_sessions_in_view_are_parsed(repo, monkeypatch):
         session = Session(new_id(at), f"Session {number}", started=stamp(at), ended=stamp(at))
         repo.write(f".journal/sessions/{session.id}.md", write_session(session))
     parsed = []
-    read = history.read_session
-    monkeypatch.setattr(history, "read_session", lambda record: parsed.append(1) or read(record))
+    read = finished.read_session
+    monkeypatch.setattr(finished, "read_session", lambda record: parsed.append(1) or read(record))
     async with open_app(repo, (80, 24)) as app:
         await app.press("s")
         await app.sees("Session 599", "1 of 600")
@@ -141,7 +141,7 @@ async def test_a_handoff_is_written_revised_and_resolved_in_the_app(repo):
         await app.press("r", "ctrl+s")
         await app.sees("The reason is empty")
         await app.press(*"why", "tab", "tab", *"New", "enter", "ctrl+s")
-        await app.sees("why  +1 -0")
+        await app.sees("why  +1")
         await app.press("x", "enter")
         await app.sees("✓ resolved in")
     shown = repo.journal("show", "speed-up-search")
@@ -152,7 +152,7 @@ async def test_tidy_shows_what_it_will_move_first(repo):
     repo.write("PROGRESS.md", "## Done\n" + "".join(f"- [x] Item {n}\n" for n in range(12)))
     async with open_app(repo) as app:
         await app.press("s", "T")
-        await app.sees("- - [x] Item 0")
+        await app.sees("− ☑ Item 0")
         assert "Item 0" in repo.read("PROGRESS.md")
         await app.press("ctrl+s")
         await app.sees("Moved 2 lines")

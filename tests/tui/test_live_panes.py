@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from journal.status.watch_list import seconds_to_doubt
-from journal.tui.base import feed as feed
+from journal.tui import live_status
 from tests.driving import PATIENCE, open_app
 from widgets.line_list import LineList
 from widgets.rows import Row
@@ -50,7 +50,7 @@ async def test_a_half_written_file_never_shows_as_empty(repo, monkeypatch):
         doubted.append(seconds_to_doubt(old, new))
         return doubted[-1] * PATIENCE
 
-    monkeypatch.setattr(feed, "seconds_to_doubt", without_a_deadline)
+    monkeypatch.setattr(live_status, "seconds_to_doubt", without_a_deadline)
     text = repo.read("PROGRESS.md")
     async with open_app(repo) as app:
         repo.write("PROGRESS.md", "")
@@ -74,7 +74,8 @@ async def test_nothing_stays_verified_through_a_new_folder_or_a_broken_config(re
         await app.sees_no("✓ passed")
 
 
-async def test_files_and_folders_that_come_and_go_are_followed(empty_repo):
+async def test_files_and_folders_that_come_and_go_are_followed(empty_repo, monkeypatch):
+    monkeypatch.setattr(live_status, "seconds_to_doubt", lambda old, new: 0)
     async with open_app(empty_repo) as app:
         await app.sees("Press a to", "Press d to", "Press i to clock in", "no commit")
         for step in ("Draw the map", "Sail home"):
@@ -124,8 +125,7 @@ async def test_scroll_and_cursor_stay_on_their_lines(repo):
         before = cursor()
         repo.write("PROGRESS.md", f"## Next steps\n- One\n- Two\n- Three\n{steps}")
         await app.sees("0/103")
-        await app.pilot.pause()
-        assert cursor()[0] == before[0]
+        await app.until(lambda: cursor()[0] == before[0], "the cursor to be where it was")
         assert cursor()[1][:2] == before[1][:2]
 
 
@@ -179,7 +179,8 @@ async def test_wide_characters_keep_the_borders_straight(repo, size):
 
 async def test_a_small_pane_folds_the_decisions_and_a_large_one_zooms(repo):
     async with open_app(repo, (40, 12)) as app:
-        assert "Return an empty" in app.screen and "Render PDFs" not in app.screen
+        await app.sees("Return an empty")
+        assert "Render PDFs" not in app.screen
         await app.press("2")
         await app.sees("▸ • Render PDFs")
         await app.pilot.resize_terminal(160, 45)

@@ -63,6 +63,16 @@ async def test_a_guess_is_shown_with_its_rivals_and_one_key_settles_it(empty_rep
         await app.sees("Next?  a guess", "? Add the pump", "? Buy lilies", "n this is next")
         await app.go_to("Buy lilies")
         await app.press("n")
-        await app.sees("☐ Buy lilies")
+        await app.sees("▸ ☐ Buy lilies")
         await app.sees_no("a guess")
     assert empty_repo.journal("next") == "Buy lilies\n"
+
+
+async def test_the_cursor_follows_a_settled_guess_into_the_journals_section(empty_repo):
+    text = "# Pond\n\n## Remaining\n- Add the pump\n- Fill it\n\n## Open items\n- Buy lilies\n"
+    empty_repo.commit_on(0, "Plan", {"PROGRESS.md": text})
+    async with open_app(empty_repo) as app:
+        await app.go_to("? Fill it")
+        await app.press("n")
+        await app.sees("▸ ☐ Fill it")
+    assert empty_repo.journal("next") == "Fill it\n"

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journal.status.outline import outline_of
+from journal.tui.rows.markdown import markdown_page
 from tests.driving import open_app
 from tests.project import add_check
-from widgets.markdown import markdown_page
 from widgets.rows import lines_of
 from widgets.tones import width_of
 

@@ -1,8 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from widgets.rows import Row, height_of, line_of
-from widgets.tones import safe, width_of
+from journal.text.plain import neutralise
+from widgets.rows import Row, folded, height_of, line_of
+from widgets.selections import Fold
+from widgets.tones import harmless, safe, width_of
 
 TEXTS = st.text(st.sampled_from("ab ./한글漢🚀✓\t\x1b\u0301"), max_size=80)
 
@@ -20,3 +22,12 @@ def test_a_row_that_is_cut_says_so():
     row = Row((("one two three four five six", ""),), most_lines=2)
     assert height_of(row, 10) == 2
     assert line_of(row, 10, 1)[-2][0] == "three fou…"
+
+
+def test_the_widgets_disarm_the_same_characters_as_the_commands():
+    every = "".join(map(chr, range(0x10000)))
+    assert harmless(every) == neutralise(every).replace("\t", "    ").replace("\n", " ")
+
+
+def test_a_closed_fold_makes_no_rows():
+    assert len(folded(Fold("a"), (), lambda: 1 / 0, opened=())) == 1

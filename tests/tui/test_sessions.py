@@ -2,7 +2,7 @@
 
 import os
 import sys
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 import pytest
 
@@ -10,13 +10,22 @@ from journal.history.timeline import Timeline
 from journal.history.week import read_week
 from journal.machine.user_state import remember_preference
 from journal.sessions.model import Session, write_session
-from journal.text.moments import new_id, now, stamp
+from journal.text.moments import new_id, stamp
+from journal.tui import live_status
+from journal.tui.history import sessions
+from journal.tui.history.week import week_rows, week_title
 from tests.agents.replay import PYTEST_FAILURE
 from tests.driving import open_app
 from tests.stores.conversing import EDIT, append, claude_row, converse
-from widgets.week_rows import week_rows, week_title
 
-MONDAY = now().date() - timedelta(days=now().weekday() + 14)
+MONDAY = date(2026, 3, 2)
+
+
+@pytest.fixture
+def two_weeks_later(monkeypatch):
+    friday = datetime(2026, 3, 20, 12).astimezone()
+    monkeypatch.setattr(sessions, "now", lambda: friday)
+    return friday.date()
 
 
 def record(repo, actor, start, end, day=MONDAY, **more):
@@ -26,26 +35,26 @@ def record(repo, actor, start, end, day=MONDAY, **more):
     repo.write(f".journal/sessions/{session.id}.md", write_session(session))
 
 
-def test_the_week_draws_you_and_the_agents_apart_and_counts_overlap_once(repo):
+def test_the_week_draws_you_and_the_agents_apart_and_counts_overlap_once(repo, two_weeks_later):
     record(repo, "Test User", 8, 10, done=("Page", "Sort"))
     for agent in ("claude", "codex", "gemini"):
         record(repo, agent, 9, 18)
     record(repo, "A Colleague", 9, 12, MONDAY + timedelta(days=1))
     timeline = Timeline(repo.workspace)
     week = read_week(timeline, timeline.recorded, MONDAY)
-    monday, tuesday = week_rows(week, 41, now().date())[1:3]
+    monday, tuesday = week_rows(week, 41, two_weeks_later)[1:3]
     assert "".join(text for text, _ in monday.spans) == "▇▇▓▓" + "▒" * 16 + "  "
     assert "".join(text for text, _ in tuesday.spans).strip() == "•"
-    assert week_title(week, now().date()).endswith("  10:00 · 2 steps")
+    assert week_title(week, two_weeks_later).endswith("  10:00 · 2 steps")
 
 
-async def test_keys_and_a_click_on_a_day_lead_through_the_weeks(repo):
+async def test_keys_and_a_click_on_a_day_lead_through_the_weeks(repo, two_weeks_later):
     record(repo, "codex", 9, 10)
     record(repo, "claude", 9, 11, MONDAY + timedelta(days=1))
     record(repo, "gemini", 9, 12, MONDAY + timedelta(days=7))
     async with open_app(repo) as app:
         await app.press("s")
-        await app.sees("Last week  3:00")
+        await app.sees("Last week  3:00", "1 of ")
         await app.press("left_square_bracket")
         await app.sees("Week of", "2 of ")
         await app.pilot.click("#week", offset=(4, 2))
@@ -68,7 +77,7 @@ async def test_each_line_of_a_story_opens_in_the_reader_and_can_be_kept(converse
     remember_preference("told_of_stores", True)
     async with open_app(conversed, size) as app:
         await app.press("s")
-        await app.sees("Fix the last page", "This week")
+        await app.sees("Fix the last page", "▒ agents")
         await app.press("enter")
         await app.sees("✗ failed  pytest  assert 1 == 2")
         for shown in ("asked", "Commit ", "As committed in", "test_app.py::test_value", " said "):
@@ -104,11 +113,12 @@ async def test_the_app_says_once_what_it_reads(conversed):
     async with open_app(conversed) as app:
         await app.sees("conversations with Claude Code", "read_stores = false")
     async with open_app(conversed) as app:
-        await app.until(lambda: not [w for w in app.app.workers if w.name == "read_stores"])
+        await app.until(lambda: not [w for w in app.app.workers if w.name == "_read_stores"])
         assert "read_stores" not in app.screen
 
 
-async def test_a_running_conversation_appears_in_the_pane_with_its_story(repo):
+async def test_a_running_conversation_appears_in_the_pane_with_its_story(repo, monkeypatch):
+    monkeypatch.setattr(live_status, "_POLL_SECONDS", 0.2)
     remember_preference("told_of_stores", True)
     async with open_app(repo) as app:
         todos, commands = [("Round up", "in_progress")], [("pytest", 1, PYTEST_FAILURE)]

@@ -3,18 +3,17 @@
 import os
 import re
 import select
-import shutil
 import signal
 import struct
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import pyte
 import pytest
 
-from tests.driving import PATIENCE
+from tests.driving import PATIENCE, git_held_up
 from tests.repository import COMMAND, take_interrupts
 
 fcntl = pytest.importorskip("fcntl")
@@ -191,11 +190,11 @@ def test_ctrl_z_gives_the_terminal_back_until_the_app_is_continued(repo):
 
 def test_keys_meant_for_the_editor_do_not_act_in_the_app(repo):
     before = repo.read("PROGRESS.md")
-    with terminal(repo.path, EDITOR="sh -c 'echo editing; sleep 0.5' --") as app:
+    with terminal(repo.path, EDITOR="sh -c 'echo editing; read line' --") as app:
         app.sees("▸ ☐ Return an empty")
         app.send("e")
         app.until(lambda: b"editing" in app.received)
-        app.send("xx q\n")
+        app.send("done\nxx q\n")
         app.until(lambda: not app.is_restored)
         repo.append("PROGRESS.md", "4. Rotate the key\n")
         app.sees("Rotate the key")
@@ -243,12 +242,10 @@ def test_a_folder_of_repositories_opens_on_their_list_and_p_switches(repo):
 
 
 def test_a_slow_command_counts_its_seconds_and_then_clears_that_line(repo, tmp_path):
-    gate = tmp_path / "gate"
-    slow = f'#!/bin/sh\nuntil [ -e {gate} ]; do sleep 0.05; done\nexec {shutil.which("git")} "$@"\n'
-    (tmp_path / "git").write_text(slow)
-    (tmp_path / "git").chmod(0o755)
-    with terminal(repo.path, "brief", PATH=f"{tmp_path}:{os.environ['PATH']}") as app:
-        app.sees("journal brief is working…")
-        gate.touch()
-        app.sees("Return an empty file")
-        assert app.screen.display[0].startswith("Journal of project")
+    with ExitStack() as held:
+        held.enter_context(git_held_up(tmp_path))
+        with terminal(repo.path, "brief") as app:
+            app.sees("journal brief is working…")
+            held.close()
+            app.sees("Return an empty file")
+            assert app.screen.display[0].startswith("Journal of project")

@@ -10,8 +10,7 @@ import pytest
 
 from journal.machine.user_state import remember_project
 from journal.status import watch_list
-from journal.tui import on_save
-from journal.tui.base import feed
+from journal.tui import live_status, running_checks
 from tests.driving import configure, open_app
 from tests.project import PYTHON, add_check, records
 
@@ -103,7 +102,7 @@ async def test_an_agent_that_waits_shows_in_the_bar_also_from_another_worktree(r
 
 @pytest.fixture
 def no_rest(monkeypatch):
-    monkeypatch.setattr(on_save, "REST_SECONDS", 0.02)
+    monkeypatch.setattr(running_checks, "_REST_AFTER_SAVE_SECONDS", 0.02)
 
 
 async def test_one_key_runs_a_check_after_each_save_and_a_newer_save_cancels_it(repo, no_rest):
@@ -134,7 +133,8 @@ async def test_a_cloned_on_save_runs_nothing_that_is_not_approved(repo, tmp_path
     async with open_app(repo) as app:
         repo.write("app.py", "VALUE = 2\n")
         await app.sees("app.py", "not approved")
-        await app.pilot.pause(0.3)
+        await app.until(lambda: all(worker.group != "on save" for worker in app.app.workers))
+        await app.app.checks_have_ended.wait()
     assert not (tmp_path / "ran").exists()
 
 
@@ -178,7 +178,8 @@ async def test_an_agent_that_waits_in_another_project_rings_once(
     repo, tmp_path, monkeypatch, scratch_home, config, expected
 ):
     configure(scratch_home, config)
-    monkeypatch.setattr(feed, "_SLOWEST_ELSEWHERE_SECONDS", 0)
+    monkeypatch.setattr(live_status, "_SLOWEST_ELSEWHERE_SECONDS", 0)
+    monkeypatch.setattr(live_status, "_POLL_SECONDS", 0.2)
     ledger = type(repo).create(tmp_path / "ledger")
     remember_project(ledger.workspace.root)
     hook(ledger, "SessionStart", source="startup")
@@ -211,14 +212,14 @@ async def test_the_form_shows_the_id_that_a_decision_will_get(repo):
 async def test_code_is_watched_beside_a_huge_ignored_folder_and_in_many_folders(
     repo, monkeypatch, tops
 ):
-    monkeypatch.setattr(feed, "_POLL_SECONDS", 3600)
+    monkeypatch.setattr(live_status, "_POLL_SECONDS", 3600)
     monkeypatch.setattr(watch_list, "_MOST_FOLDERS", 20 if tops == 1 else 1000)
     for number in range(30):
         repo.write(f"z0/node_modules/{number}/index.js", "")
         repo.write(f"z{number % tops}/src/main.js", "1\n")
     repo.commit_on(0, "Grow", {".gitignore": "node_modules\n"})
     async with open_app(repo) as app:
-        await app.pilot.pause(0.5)
+        await app.until(lambda: app.app.watcher and app.app.watcher.covers_code, "the watches")
         repo.write(f"z{min(tops - 1, 9)}/src/main.js", "2\n")
         await app.sees("main.js  z")
 

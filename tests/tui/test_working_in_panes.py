@@ -1,14 +1,15 @@
 import asyncio
-import os
-import shutil
+import inspect
+import re
 import sys
 
 import pytest
-from textual import events
 
-from journal.machine.user_state import remember_project
-from journal.tui.dashboard import actions, row_actions
+from journal.machine.user_state import preference, remember_project
+from journal.tui.dashboard import reader
+from journal.tui.dashboard.actions import DashboardActions
 from journal.tui.dashboard.keys import KEYS
+from journal.tui.keys import with_keys
 from tests.driving import configure, open_app
 
 
@@ -173,17 +174,19 @@ async def test_the_theme_is_remembered(repo):
         await app.sees("  journal-light")
         await app.press("enter")
         await app.until(lambda: app.app.theme == "journal-light")
-        await app.pilot.pause()
+        await app.until(lambda: preference("theme") == "journal-light")
     async with open_app(repo) as app:
         assert app.app.theme == "journal-light"
+        await app.sees("▸ ☐ Return an empty file")
         for theme in app.app.available_themes:
             app.app.theme = theme
-            await app.pilot.pause()
+            await app.settle()
             assert "▸ ☐ Return an empty file" in app.screen
 
 
 async def test_the_mouse_chooses_a_row_and_presses_a_footer_key(repo):
     async with open_app(repo) as app:
+        await app.sees("space tick")
         await app.pilot.click(offset=(10, 4))
         await app.sees("▸ ☐ Add an include_drafts")
         await app.pilot.click(offset=(app.lines[-1].index("space tick"), 44))
@@ -197,12 +200,12 @@ async def test_keys_typed_in_one_burst_act_in_their_order(repo):
     assert next_steps(repo) == ["Return a", "Document", "fix it q", "next"]
 
 
-def test_every_key_of_the_dashboard_has_its_method():
-    kinds = row_actions.RowActions.__subclasses__()
+def test_every_key_of_the_dashboard_has_its_action():
     named = [key.action.split("'") for key in KEYS if "'" in key.action]
     assert named
     for kind, name, _ in named:
-        assert any(hasattr(owner, name) for owner in (kinds if kind == "row(" else [actions])), name
+        source = inspect.getsource(reader if kind == "row(" else DashboardActions)
+        assert re.search(rf"\b{name}=|def {name}\(|self\.{name} =", source), name
 
 
 async def test_an_action_stays_with_the_task_that_was_shown(repo):
@@ -243,11 +246,23 @@ async def test_a_decision_opens_and_is_withdrawn_only_after_asking(repo):
 async def test_keys_are_remapped_in_the_users_own_config(repo, scratch_home):
     configure(scratch_home, '[keys]\nclock_in = "ш,I"\n')
     async with open_app(repo) as app:
-        await app.sees("ш clock in")
+        await app.sees("ш clock in", "Press ш to clock in")
         await app.press("i")
         assert "Resume here" not in app.screen
         await app.type("ш")
         await app.sees("Resume here")
+
+
+async def test_hints_in_rows_pages_and_messages_name_the_users_keys(empty_repo, scratch_home):
+    configure(scratch_home, '[keys]\nadd = "ctrl+a"\ndecide = "D"\nclock_out = "O"\nnew = "plus"\n')
+    async with open_app(empty_repo) as app:
+        await app.sees("Press ctrl+a to add a step", "Press ctrl+a to add the first", "Press D to")
+        await app.type("OHalf")
+        await app.press("escape")
+        await app.sees("Press O to go on with it")
+        await app.press("s", "2")
+        await app.sees("No handoff yet. + writes one")
+    assert with_keys("To end it: journal work finish") == "To end it: the key space"
 
 
 @pytest.mark.parametrize("text", ["[keys", "keys = 3", '[keys]\nadd = ","'])
@@ -282,26 +297,6 @@ async def test_a_project_that_cannot_be_opened_leaves_the_app_running(repo, tmp_
         await app.sees("no longer there" if damage == "moved" else "not valid TOML")
         await app.press("escape")
         await app.sees("1 PROGRESS")
-
-
-async def test_the_app_answers_while_git_does_not(repo, tmp_path, monkeypatch):
-    gate = tmp_path / "gate"
-    slow = f'#!/bin/sh\nuntil [ -e {gate} ]; do sleep 0.05; done\nexec {shutil.which("git")} "$@"\n'
-    (tmp_path / "git").write_text(slow)
-    (tmp_path / "git").chmod(0o755)
-    async with open_app(repo) as app:
-        monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-        try:
-            await app.type("oTyped at once")
-            await app.sees("Typed at once")
-            await app.press("escape")
-            app.app.post_message(events.Key("space", " "))
-            await app.sees("working…")
-            app.app.post_message(events.Key("j", "j"))
-            await app.sees("▸ ☐ Add an include_drafts")
-        finally:
-            gate.touch()
-        await app.sees("› Done  3")
 
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="tasks start eagerly from Python 3.12")

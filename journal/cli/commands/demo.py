@@ -3,8 +3,9 @@
 from argparse import ArgumentParser
 
 from journal.cli.call import Call, Runner
-from journal.cli.commands.status import open_or_print
-from journal.demo.repository import demo_repository
+from journal.cli.commands.app import run_app
+from journal.cli.commands.status import print_status
+from journal.demo.story import demo_repository
 
 
 def demo_command(parser: ArgumentParser) -> Runner:
@@ -14,6 +15,6 @@ def demo_command(parser: ArgumentParser) -> Runner:
         with demo_repository() as workspace:
             example = Call(call.args)
             example.workspace = workspace
-            return open_or_print(example)
+            return run_app(example) if example.at_terminal else print_status(example)
 
     return run

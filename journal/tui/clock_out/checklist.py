@@ -1,26 +1,24 @@
-"""What the pages of one clock-out share: the draft, and what was observed."""
+"""What the pages of one clock-out share: the draft, what git saw, and what needs the user."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
-
-from textual.containers import Container
+from typing import Any, Literal, NamedTuple
 
 from journal.clock.checklist import commit_sizes, leftovers
 from journal.clock.clock_out import ClockOut
-from journal.clock.draft import Draft, as_request, load_draft, save_draft
+from journal.clock.draft import Draft, as_request, load_draft, save_draft, tick_name
 from journal.clock.leftovers import Leftover
 from journal.clock.observe import Observed, observe
 from journal.errors import JournalError
+from journal.evidence import Evidence
 from journal.machine.user_state import preference
-from journal.progress.model import Item
-from journal.progress.tasks import step_of
+from journal.progress.model import Item, step_of
 from journal.repo.git.model import FileChange
 from journal.repo.workspace import Workspace
 from journal.status.model import Status
 from journal.text.moments import now, stamp
-from journal.tui.base.dialogs import Question
-from journal.tui.base.shell import AppShell
-from widgets.fields import Field
+from journal.text.plain import counted
+from journal.tui.shell import AppShell
 
 
 class Observations(NamedTuple):
@@ -29,24 +27,35 @@ class Observations(NamedTuple):
     sizes: dict[str, list[FileChange]]
 
 
+class Line(NamedTuple):
+    """The state of one page. The checklist stops at a page that "stops", before it writes."""
+
+    name: str
+    state: Literal["done", "stops", "warns", "idle", "open"]
+    words: str = ""
+
+
+def _toggled(held: Sequence[str], value: str) -> list[str]:
+    return [other for other in held if other != value] if value in held else [*held, value]
+
+
 class Checklist:
     def __init__(self, app: AppShell) -> None:
-        self.app = app
-        self.suggested_summary = ""
-        self.live = app.feed.own
-        self.task = app.status.tasks.active
+        self.app, self.live, self.work = app, app.own_session, app.status.tasks.active
+        self.commit_habit = f"commit in {app.workspace.clone}"  # of one clone, not of all
         saved = load_draft(app.workspace, self.live)
-        self.commit_box = f"commit in {app.workspace.clone}"  # a habit of one clone, not of all
-        draft = saved or Draft(commit=preference(self.commit_box) is True)
-        self.draft = draft.for_task(self.task.id if self.task else "")
+        draft = saved or Draft(commit=preference(self.commit_habit) is True)
+        self.draft = draft.for_task(self.work.id if self.work else "")
         if dropped := [text for name, text in draft.typed.items() if name not in self.draft.typed]:
             app.show_error(f"Left out, since it was typed for another step: {'; '.join(dropped)}")
+        self.suggested_summary = ""
         self.observations: Observations | None = None
-        self.is_writing = self.is_written = False
+        self.is_written = False
         self.opened = stamp(now())
         self.ended: datetime | None = None  # for someone who forgot to clock out
 
     def change(self, **values: Any) -> None:
+        """Change fields of the draft, and save it."""
         self.draft = self.draft._replace(**values)
         try:
             if not self.is_written:
@@ -54,76 +63,82 @@ class Checklist:
         except JournalError as error:
             self.app.show_error(f"The draft is not saved. {error}")
 
-    def toggle(self, name: str, value: str) -> None:
-        held: list[str] = list(getattr(self.draft, name))
-        self.change(
-            **{name: [each for each in held if each != value] if value in held else [*held, value]}
-        )
+    def toggle_step(self, item: Item | None) -> None:
+        """Tick a step or untick it. None is the current one, which may be in no file."""
+        if item in (None, self.own_step):
+            self.change(finishes_task=not self.request().finishes_task)
+        elif item:
+            self.change(ticked=_toggled(self.draft.ticked, tick_name(item)))
 
-    def request(self, status: Status) -> ClockOut:
-        live = self.app.feed.own
+    def toggle_file(self, path: str) -> None:
+        self.change(commit_work=_toggled(self.draft.commit_work, path))
+
+    def request(self, status: Status | None = None) -> ClockOut:
+        """Give what the draft asks for, by the app's status or by a newer one."""
+        status, live = status or self.app.status, self.app.own_session
         draft = self.draft._replace(typed={"summary": self.suggested_summary, **self.draft.typed})
         done = live.session.done if live else ()
-        request = as_request(draft, status.sources, status.git, self.task, done)
-        return request._replace(at=self.ended)
+        return as_request(draft, status.sources, status.git, self.work, done)._replace(
+            at=self.ended
+        )
 
     @property
     def uncommitted(self) -> list[str]:
         seen = self.observations
         return [path for path, _ in seen.observed.tree.uncommitted] if seen else []
 
-    def own_step(self, status: Status) -> Item | None:
-        return self.task and step_of(status.sources, self.task)
+    @property
+    def own_step(self) -> Item | None:
+        return self.work and step_of(self.app.status.sources, self.work)
 
-    def can_tick(self, status: Status, item: Item) -> bool:
-        return any(source.is_editable for source in status.sources if item.file in source.files)
+    def observe(self, workspace: Workspace) -> Observations:
+        seen = observe(workspace, self.app.own_session)
+        return Observations(seen, leftovers(workspace, seen), commit_sizes(workspace, seen))
 
-    def gather_observations(self, workspace: Workspace) -> Observations:
-        observed = observe(workspace, self.app.feed.own)
-        return Observations(
-            observed, leftovers(workspace, observed), commit_sizes(workspace, observed)
-        )
+    def _checks_line(self) -> Line:
+        checks = self.app.status.checks
+        fresh = [c for c in checks if c.evidence in (Evidence.VERIFIED, Evidence.OBSERVED)]
+        if self.app.running_check:
+            return Line("Checks", "open", "running…")
+        if not checks:
+            return Line("Checks", "idle")
+        if failing := [check for check in fresh if check.result == "failed"]:
+            return Line("Checks", "stops", failing[0].outcome)
+        if not all(check.approved for check in checks):
+            return Line("Checks", "stops", "not approved")
+        if len(fresh) < len(checks):
+            return Line("Checks", "warns", "not on this code")
+        return Line("Checks", "done", checks[0].outcome if len(checks) == 1 else "all passed")
 
+    def _code_line(self, request: ClockOut) -> Line:
+        if self.app.status.git is None or self.observations is None:
+            return Line("Code", "open" if self.app.status.git else "idle")
+        if self.observations.leftovers:
+            return Line("Code", "stops", counted(len(self.observations.leftovers), "leftover"))
+        left = set(self.uncommitted) - set(request.commit_work)
+        return Line("Code", "warns", f"{len(left)} uncommitted") if left else Line("Code", "done")
 
-class ChecklistPage(Container):
-    """Whatever is typed into its fields goes into the draft, key by key."""
-
-    def __init__(self, checklist: Checklist) -> None:
-        super().__init__()
-        self.checklist = checklist
-        self.journal = checklist.app
-        self.fields: dict[str, Field] = {}
-        self.prefilled: dict[str, str] = {}
-
-    def field(self, question: Question, prefix: str = "") -> Field:
-        name = prefix + question.name
-        self.prefilled[name] = question.value
-        value = self.checklist.draft.typed.get(name, question.value)
-        self.fields[name] = Field(name, question.label, value, question.hint)
-        self.fields[name].input.space_acts = True
-        return self.fields[name]
-
-    def take_typed(self) -> None:
-        typed = {
-            name: text
-            for name, text in self.checklist.draft.typed.items()
-            if name not in self.fields
+    def _steps_line(self, request: ClockOut) -> Line:
+        ticked = {
+            *request.ticked,
+            *filter(None, [self.own_step if request.finishes_task else None]),
         }
-        for name, field in self.fields.items():
-            if field.input.value != self.prefilled[name]:
-                typed[name] = field.input.value
-        if typed != self.checklist.draft.typed:
-            self.checklist.change(typed=typed)
+        editable = {file for s in self.app.status.sources if s.is_editable for file in s.files}
+        if any(item.file not in editable for item in ticked):
+            return Line("Steps", "warns", "its tool ticks")
+        new = (*request.next, *request.blockers, *request.also_done)
+        counts = {"ticked": len(ticked), "new": len(new)}
+        words = ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+        return Line("Steps", "done" if words else "idle", words)
 
-    def on_input_changed(self) -> None:
-        self.take_typed()
-
-    def enter(self) -> None:
-        self.screen.set_focus((self.query("Input") or self.query("LineList, Reader")).first())
-
-    def show_status(self, status: Status) -> None:
-        """Called on entering, and whenever the journal changes while this page is in view."""
-
-    def takes_enter(self) -> bool:
-        """Act on enter, and say whether that has used the key up."""
-        return False
+    def lines(self) -> list[Line]:
+        """Give the state of each page, in their order."""
+        request = self.request()
+        decided = len(request.decisions) + len(self.live.session.decisions if self.live else ())
+        return [
+            Line("Summary", "done" if request.summary.strip() else "open"),
+            self._checks_line(),
+            self._code_line(request),
+            self._steps_line(request),
+            Line("Decisions", "done", f"{decided} new") if decided else Line("Decisions", "idle"),
+        ]

@@ -1,12 +1,12 @@
 """The dashboard's keys.
 
-`row` names a method of the `RowActions` under the cursor, and is offered only where there is one.
-`do` names a function of `actions`.
+`row` names a key that the row under the cursor may offer (see `reader`), and `do` names a method of
+`DashboardActions`.
 """
 
 from textual.binding import Binding
 
-from journal.tui.base.screen import HELP, bind
+from journal.tui.keys import HELP, bind
 
 KEYS: list[Binding] = [
     bind("escape", "stop", "stop", "Cancel the checks"),
@@ -15,9 +15,7 @@ KEYS: list[Binding] = [
     bind("space", "row('tick')", "tick", "Tick the step, or reopen it"),
     bind("t", "row('take_up')", "work on it", "Make this the current step"),
     bind("t", "row('pause')", "pause", "Leave the step, and keep its notes", id="work_on_it"),
-    bind(
-        "t", "do('type_step')", "other work", "Work on something else", show=False, id="work_on_it"
-    ),
+    bind("t", "do('type_step')", "work on it", "Work on something else", show=False),
     bind("f", "row('fix')", "fix", "Fix what the warning is about"),
     bind("A", "do('go_to_agent')", "go to agent", "Go to the agent's tmux pane"),
     bind("R", "row('resume')", "continue", "Resume the conversation in its agent"),
@@ -25,7 +23,7 @@ KEYS: list[Binding] = [
     bind("space", "fold", "open", "Open or close the folded rows", show=False, id="tick"),
     bind("enter", "row('open')", "open", "Open its own screen"),
     bind("enter", "read", "read", "Go to the reader", id="open"),
-    bind("e", "edit", "edit", "Open $EDITOR at this line", show=False),
+    bind("e", "row('edit')", "edit", "Open $EDITOR at this line", show=False),
     bind("r", "row('reword')", "reword", "Reword the line", show=False),
     bind("r", "row('supersede')", "supersede", "Replace the decision", id="reword"),
     bind("x,delete", "row('remove')", "remove", "Remove the line", show=False),
@@ -34,10 +32,6 @@ KEYS: list[Binding] = [
     bind("K,shift+up", "row('move_up')", "move up", "Move the step up", show=False),
     bind("J,shift+down", "row('move_down')", "move down", "Move the step down", show=False),
     bind("W", "row('why')", "why", "Show what was decided and ruled out about this file"),
-    bind(
-        "C", "do('run_on_save')", "on save", "Run the check after every save, or stop", show=False
-    ),
-    bind("m", "do('correct')", "misread", "Correct how your files are read", show=False),
     bind("i", "do('clock_in')", "clock in", "Clock in"),
     bind("o", "do('clock_out')", "clock out", "Clock out"),
     bind("a", "do('add')", "add", "Add a step, a decision or a note, by the pane"),
@@ -49,6 +43,8 @@ KEYS: list[Binding] = [
     *(
         bind(keys, action, label, help, show=False)
         for keys, action, label, help in (
+            ("C", "do('run_on_save')", "on save", "Run the check after every save, or stop"),
+            ("m", "do('correct')", "misread", "Correct how your files are read"),
             ("d", "do('decide')", "decide", "Record a decision"),
             ("h", "do('hand_off')", "handoff", "Write a handoff"),
             ("N", "do('add_check')", "new check", "Add a check"),

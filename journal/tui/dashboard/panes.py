@@ -1,42 +1,84 @@
 """The dashboard's lists, laid out to suit the terminal: three panes, or one for a side pane."""
 
+from collections.abc import Callable, Sequence
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from journal.machine.tmux import can_reach
+from journal.sessions.model import LiveSession
 from journal.status.model import Status
-from widgets.decision_rows import decision_rows
+from journal.tui.rows import progress, work
+from journal.tui.rows.progress import View
 from widgets.line_list import LineList, text_width
-from widgets.progress_rows import Thread, progress_meter, progress_rows
-from widgets.rows import View, height_of
-from widgets.side_rows import side_rows
-from widgets.tones import Spans, styled
-from widgets.work_rows import work_rows
+from widgets.rows import BLANK, Row, folded, height_of, text_row
+from widgets.selections import AgentSelected, Fold
+from widgets.tones import Spans, styled, width_of
 
+DECISIONS, WARNINGS, LATELY = Fold("", "decisions"), Fold("", "findings"), Fold("", "lately")
 _SHARES = (0.38, 0.24)  # of the width, for PROGRESS and DECISIONS
-_LISTS_SHARE, _SIDE_SHARE = 0.58, 0.64  # of the height, at most
+_LISTS_SHARE, _SIDE_SHARE = 0.58, 0.68  # of the height, at most
 _FEWEST_LINES = 7
 _WIDTH_FOR_THREE = 100
+_SIDE_STEPS, _SIDE_CHANGES = 3, 4
+
+
+def side_rows(view: View) -> list[Row]:
+    """Fill a side pane's one list, with the most urgent first. What can wait is folded."""
+    status, thread, current = view.status, view.thread, view.status.tasks.active
+    gap = [BLANK] if view.height > 20 else []
+
+    def rule(title: str, remark: Spans = ()) -> list[Row]:
+        spans = ((f"{title} ", "heading"), *remark, (" " if remark else "", ""))
+        return [*gap, Row((*spans, ("─" * (view.width - width_of(spans)), "ghost")), most_lines=1)]
+
+    def fold(name: Fold, title: Spans, count: int, rows: Callable[[], list[Row]]) -> list[Row]:
+        return folded(name, (*title, (f"  {count or ''}", "dim")), rows, view.opened)
+
+    urgent = [c for c in status.checks if c.result == "failed" or c.name == view.running]
+    rows = [*work.problem_rows(view), *work.agent_rows(view), *work.check_rows(view, urgent)]
+    now = work.uncommitted_rows(view, max(_SIDE_CHANGES, view.height // 3))
+    if current:
+        step = progress.item_row(view, thread.step) if thread.step else progress.work_row(current)
+        now = [step, *work.note_rows(view, current), *now]
+    rows += [*rule("Now"), *now] if now else []
+    meter = progress.progress_meter(status.lead.progress)
+    rows += rule("Next?", (("a guess", "dim"),)) if thread.doubt else rule("Next", meter)
+    steps = progress.step_rows(view, _SIDE_STEPS, but=thread.step if current else None)
+    rows += [*(steps or [text_row("No other step.", "dim")]), *gap]
+    if warnings := work.finding_rows(view) + progress.doubt_rows(view, status.other_doubts(), ""):
+        rows += fold(WARNINGS, (("Warnings", "warn"),), len(warnings), warnings.copy)
+    if status.lead.source.exists:
+        name = progress.file_spans(view, status.lead, "")
+        rows += fold(Fold("", "outline"), name, 0, lambda: _plan_rows(view))
+    decided = len(status.decisions.decisions)
+    rows += fold(DECISIONS, (("Decisions", ""),), decided, lambda: progress.decision_rows(view))
+    rows += fold(LATELY, (("Lately", ""),), 0, lambda: work.earlier_rows(view))
+    return rows[1:] if rows[0] is BLANK else rows
+
+
+def _plan_rows(view: View) -> list[Row]:
+    return progress.outline_rows(view) + progress.other_source_rows(view)
 
 
 class Panes(Horizontal):
     def __init__(self) -> None:
-        super().__init__(id="panes")
-        self.progress, self.decisions, self.work = self.three = tuple(
-            LineList(id=name, classes="pane") for name in ("progress", "decisions", "work")
-        )
+        super().__init__()
+        self.three = [LineList(id=id, classes="pane") for id in ("progress", "decisions", "work")]
+        self.progress, self.decisions, self.work = self.three
         self.side = LineList(id="side")
-        self._drawn_from: dict[LineList, object] = {}
+        self._decisions_drawn_from: object = None
         self._titles: dict[LineList, object] = {}
 
     def compose(self) -> ComposeResult:
         yield from (*self.three, self.side)
 
     @property
-    def lists(self) -> tuple[LineList, ...]:
-        return (self.side,) if self.screen.has_class("narrow") else self.three
+    def lists(self) -> list[LineList]:
+        return [self.side] if self.screen.has_class("narrow") else self.three
 
     def _widths(self, chosen: LineList, is_zoomed: bool) -> dict[LineList, int]:
-        """Where three panes would be too narrow to read, the first two take turns."""
+        """Share out the width. Where three panes would be too narrow, the first two take turns."""
         width = self.app.size.width
         if is_zoomed or chosen is self.side:
             return {chosen: width}
@@ -46,16 +88,7 @@ class Panes(Horizontal):
         first, second = (round(width * share) for share in _SHARES)
         return dict(zip(self.three, (first, second, width - first - second), strict=True))
 
-    def draw(
-        self,
-        status: Status,
-        thread: Thread,
-        view: View,
-        chosen: LineList,
-        *,
-        is_zoomed: bool,
-        highlight: bool,
-    ) -> None:
+    def draw(self, view: View, chosen: LineList, *, is_zoomed: bool, highlight: bool) -> None:
         """Fill the lists, and take no more lines than they need. The reader gets the rest."""
         widths, is_side = self._widths(chosen, is_zoomed), chosen is self.side
         border, room = 0 if is_side else 2, self.app.size.height - 2
@@ -65,35 +98,39 @@ class Panes(Horizontal):
         for pane in (*self.three, self.side):
             pane.display = pane in widths
             if pane.display:
-                pane.styles.width = widths[pane]
-                own = view._replace(width=text_width(widths[pane] - border), height=most - border)
-                self._fill(pane, status, thread, own, highlight)
-                lines = sum(height_of(row, own.width) for row in pane.rows[:most])
-                needed = max(needed, lines + border)
+                pane.styles.width, width = widths[pane], text_width(widths[pane] - border)
+                rows = self._rows(pane, view._replace(width=width, height=most - border))
+                pane.show(rows, highlight=highlight)
+                needed = max(needed, sum(height_of(row, width) for row in rows[:most]) + border)
         self.styles.height = most if is_alone else min(needed, most)
-        count = str(len(status.decisions.decisions) or "")
+        count = str(len(view.status.decisions.decisions) or "")
         hidden = "" if self.decisions.display else f"2 DECISIONS  {count}".strip()
-        self._entitle(self.progress, "1 PROGRESS", progress_meter(status.lead.progress), hidden)
+        meter = progress.progress_meter(view.status.lead.progress)
+        self._entitle(self.progress, "1 PROGRESS", meter, hidden)
         self._entitle(self.decisions, "2 DECISIONS", ((count, "dim"),) if count else ())
         self._entitle(self.work, "3 WORK", ())
 
-    def _fill(
-        self, pane: LineList, status: Status, thread: Thread, view: View, highlight: bool
-    ) -> None:
-        if pane is self.decisions:  # A long log's rows are made again only when it has changed.
-            basis = (status.decisions_source, status.decisions, status.hidden_warnings, view[1:])
-            if basis != self._drawn_from.get(pane):
-                self._drawn_from[pane] = basis
-                pane.show(decision_rows(status, view), highlight=highlight)
-        elif pane is self.work:
-            pane.show(work_rows(status, view), highlight=highlight)
-        else:
-            make = side_rows if pane is self.side else progress_rows
-            pane.show(make(status, thread, view), highlight=highlight)
+    def _rows(self, pane: LineList, view: View) -> Sequence[Row]:
+        if pane is not self.decisions:
+            makers = {self.progress: progress.progress_rows, self.work: work.work_rows}
+            return makers.get(pane, side_rows)(view)
+        # A long log's rows are made again only when it has changed.
+        log = view.status.decisions_source, view.status.decisions, view.status.hidden_warnings
+        before, self._decisions_drawn_from = self._decisions_drawn_from, (log, view[3:])
+        return pane.rows if before == self._decisions_drawn_from else progress.decision_rows(view)
 
     def _entitle(self, pane: LineList, name: str, remark: Spans, other: str = "") -> None:
-        """Setting a title draws the whole pane again, even if it is the same title."""
+        """Set a pane's titles if they differ, since setting one draws the whole pane again."""
         if self._titles.get(pane) != (remark, other, self.app.theme):
             self._titles[pane] = remark, other, self.app.theme
             pane.border_title = styled(self.app, ((f"{name}  " if remark else name, ""), *remark))
             pane.border_subtitle = other or None
+
+
+def agent_to_go_to(status: Status, pane: LineList) -> LiveSession | None:
+    """Find the agent under the cursor, or else one that waits, if its tmux pane is known."""
+    under_cursor = pane.record(AgentSelected)
+    agents = (
+        [under_cursor] if under_cursor else [*status.waiting_agents(), *status.waiting_elsewhere]
+    )
+    return next((live for live in agents if can_reach(live.tmux_socket, live.tmux_pane)), None)

@@ -1,73 +1,91 @@
-"""The tabs of handoffs, notes and failures. Their lists come with the app's status."""
+"""The tabs of handoffs, notes and failures, whose lists come with the status, and the charts."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, Generic, TypeVar, cast
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar, Generic, TypeVar
 
+from textual import work
 from textual.binding import BindingType
 
 from journal.checks.failures.model import Failure
+from journal.evidence import Evidence
 from journal.handoffs import actions as handoffs
-from journal.handoffs.memory_copies import plan_remembering
+from journal.handoffs.memory_copies import approving_memory, plan_remembering
 from journal.handoffs.model import Handoff
 from journal.handoffs.store import revision_changes
-from journal.history.timeline import Timeline
+from journal.history.charts import draw
+from journal.history.model import Statistics
+from journal.history.statistics import read_statistics
+from journal.history.timeline import OnProgress, Timeline
 from journal.notes import actions as notes
 from journal.notes.model import Note
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.status.model import Status
 from journal.stores.failures import dismissing
-from journal.text.moments import now
-from journal.tui.base.dialogs import Form, Question
-from journal.tui.base.screen import bind, journal_of
-from journal.tui.handoff_editor import HandoffEditor
-from journal.tui.history.tab import ListTab
-from widgets import record_rows
+from journal.text.stated_status import RESOLVED
+from journal.tui.dialogs import Answers, Form, fill_in
+from journal.tui.handoff_editor import edit_handoff
+from journal.tui.history.tab import HistoryTab, ListTab, with_progress
+from journal.tui.keys import bind, key_for
+from journal.tui.rows import records
+from journal.tui.rows.text import inline
+from widgets.fields import Question
+from widgets.line_list import text_width
 from widgets.rows import Row, text_row
+from widgets.selections import FailureSelected, HandoffSelected, Selected
 
-R = TypeVar("R")
+T = TypeVar("T")
+_CHART_TONES = {"quiet": "dim", "bar": "accent"}
 
 
-class RecordTab(ListTab, Generic[R]):
-    EMPTY: ClassVar[str] = ""
+class NoteSelected(Selected[Note]):
+    """A fact that was noted."""
 
-    def lines(self, status: Status) -> Sequence[Row]:
-        raise NotImplementedError
 
-    @property
-    def record(self) -> R | None:
-        return cast("R | None", self.list.target)
+def _counted(count: int, word: str) -> str:
+    return f"{count} {word}" if count else ""
 
-    def show_status(self, status: Status) -> None:
-        is_complete = journal_of(self).feed.is_complete.is_set()
-        rows = self.lines(status)
-        if rows or is_complete:
-            self.list.show(rows or [text_row(self.EMPTY, "dim")])
+
+class RecordTab(ListTab, Generic[T]):
+    """A list of records of one kind. Its keys apply only while one is under the cursor."""
+
+    record: T
+
+    def show_rows(self, rows: list[Row], absence: str) -> None:
+        if rows or self.app.git_has_answered.is_set():
+            self.list.show(rows or [text_row(absence, "dim")])
             if self.wanted:
                 self.list.select(self.wanted)
             self.wanted = ""
-            self.show_detail()
+            self.list.announce()
 
-    async def change(self, planner: Callable[[Workspace, R], Plan]) -> object:
-        if (record := self.record) is None:
-            return None
-        return await self.write(lambda workspace: planner(workspace, record))
+    @property
+    def detail_width(self) -> int:
+        return text_width(self.app.size.width // (2 if self.screen.has_class("wide") else 1) - 2)
 
-    def ask(
-        self, title: str, question: Question, planner: Callable[[Workspace, R, str], Plan]
-    ) -> None:
-        if (record := self.record) is None:
-            return
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action == "add" or self.described is not None
 
-        async def submit(answers: Mapping[str, str]) -> object:
-            return await self.write(lambda ws: planner(ws, record, answers[question.name]))
+    async def write(self, plan: Callable[[Workspace], Plan]) -> Plan | None:
+        """Write a plan. Choosing this record and this key is leave to write where it lives."""
+        written = await self.app.write(approving_memory(plan))
+        if written:
+            await self.app.read_repository()
+        return written
 
-        self.app.push_screen(Form(title, [question], submit))
+
+def _handoff_line(handoff: Handoff) -> Row:
+    mark = records.handoff_mark(handoff)
+    topic = (handoff.topic, "bold" if handoff.actionable else "dim")
+    word = "resolved" if handoff.status == RESOLVED else handoff.standing.partition(",")[0]
+    word = f"on {handoff.other_branch[:16]}" if handoff.other_branch else word
+    spans, suffix = (topic, (f"  {handoff.description}", "dim")), ((f" {word}", mark[1]),)
+    return Row(spans, (mark,), suffix, handoff.topic, HandoffSelected(handoff), 3, folds=True)
 
 
 class HandoffsTab(RecordTab[Handoff]):
     TITLE = "Handoffs"
-    EMPTY = "No handoff yet. a writes one, filled in from the work state."
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("a", "add", "new", "Write a handoff"),
         bind("r", "revise", "revise", "Change it, and keep why and what"),
@@ -76,49 +94,58 @@ class HandoffsTab(RecordTab[Handoff]):
         bind("m", "remember", "to memory", "Copy it into Claude Code's memory folder", show=False),
     ]
 
-    def lines(self, status: Status) -> Sequence[Row]:
-        return list(map(record_rows.handoff_line, status.handoffs))
+    def count(self, status: Status) -> str:
+        return _counted(sum(handoff.actionable for handoff in status.handoffs), "open")
 
-    def describe(self, workspace: Workspace, target: object) -> list[Row]:
-        handoff = cast(Handoff, target)
-        drift = [f.message for f in journal_of(self).status.drift if f.file == handoff.file]
-        return record_rows.handoff_rows(
-            handoff,
-            revision_changes(workspace, handoff),
-            handoffs.references(handoff),
-            [*(f"It {message}." for message in drift), *handoffs.open_weaknesses(handoff)],
-        )
+    def show_status(self, status: Status) -> None:
+        absence = f"No handoff yet. {key_for('new')} writes one, filled in from your notes."
+        self.show_rows(list(map(_handoff_line, status.handoffs)), absence)
 
-    def file_of(self, target: object) -> str:
-        return cast(Handoff, target).file
+    def on_handoff_selected(self, message: HandoffSelected) -> None:
+        self.record = handoff = message.record
+        drift = [f"It {f.message}." for f in self.app.status.drift if f.file == handoff.file]
+        width = self.detail_width
 
-    def _open_editor(self, handoff: Handoff | None) -> None:
-        self.app.push_screen(HandoffEditor(handoff, continues=False))
+        def rows(workspace: Workspace) -> list[Row]:
+            changes, links = revision_changes(workspace, handoff), handoffs.references(handoff)
+            warnings = [*drift, *handoffs.open_weaknesses(handoff)]
+            return records.handoff_rows(handoff, changes, links, warnings, width)
 
-    def action_add(self) -> None:
-        self._open_editor(None)
+        self.describe(message.key, handoff.file, rows)
 
-    def action_revise(self) -> None:
-        if self.record:
-            self._open_editor(self.record)
+    async def action_add(self) -> None:
+        await edit_handoff(self.app)
+
+    async def action_revise(self) -> None:
+        await edit_handoff(self.app, self.record)
 
     async def action_start(self) -> None:
-        await self.change(lambda ws, handoff: handoffs.plan_handoff_start(ws, handoff.topic))
+        await self.write(partial(handoffs.plan_handoff_start, topic=self.record.topic))
 
-    def action_resolve(self) -> None:
-        self.ask(
-            "Which commit resolved it?",
-            Question("commit", "Commit", hint="HEAD"),
-            lambda ws, handoff, commit: handoffs.plan_resolution(ws, handoff.topic, commit),
+    async def action_resolve(self) -> None:
+        topic = self.record.topic
+
+        async def resolve(answers: Answers) -> Plan | None:
+            return await self.write(lambda ws: handoffs.plan_resolution(ws, topic, answers["at"]))
+
+        await fill_in(
+            self.app, Form("Which commit resolved it?", Question("at", hint="HEAD")), resolve
         )
 
     async def action_remember(self) -> None:
-        await self.change(plan_remembering)
+        await self.write(partial(plan_remembering, handoff=self.record))
+
+
+def _note_line(note: Note) -> Row:
+    label, tones = records.evidence_span(note.evidence)
+    mark, _, word = label.partition(" ")
+    spans = inline(note.description, "dim" if note.evidence is Evidence.RETRACTED else "")
+    prefix, suffix = ((f"{mark} ", tones),), ((f" {word}", tones),)
+    return Row(spans, prefix, suffix, note.id, NoteSelected(note), 3, folds=True)
 
 
 class NotesTab(RecordTab[Note]):
     TITLE = "Notes"
-    EMPTY = "No note yet. a adds one: a fact, and the file that it rests on."
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("a", "add", "add", "Add a note"),
         bind("c", "confirm", "confirm", "Say that it still holds"),
@@ -126,63 +153,105 @@ class NotesTab(RecordTab[Note]):
         bind("x", "retract", "retract", "Withdraw it: it stays here and leaves the brief"),
     ]
 
-    def lines(self, status: Status) -> Sequence[Row]:
-        return list(map(record_rows.note_line, status.notes))
+    def count(self, status: Status) -> str:
+        return _counted(sum(note.evidence is Evidence.STALE for note in status.notes), "stale")
 
-    def sketch(self, target: object) -> list[Row]:
-        return record_rows.note_rows(cast(Note, target), now())
+    def show_status(self, status: Status) -> None:
+        absence = f"No note yet. {key_for('add')} adds one: a fact, and the file that it rests on."
+        self.show_rows(list(map(_note_line, status.notes)), absence)
 
-    def describe(self, workspace: Workspace, target: object) -> list[Row]:
-        return self.sketch(target)
+    def on_note_selected(self, message: NoteSelected) -> None:
+        self.record, width = message.record, self.detail_width
+        self.describe(
+            message.key, self.record.file, lambda _: records.note_rows(self.record, width)
+        )
 
-    def file_of(self, target: object) -> str:
-        return cast(Note, target).file
-
-    def action_add(self) -> None:
-        async def submit(answers: Mapping[str, str]) -> object:
+    async def action_add(self) -> None:
+        async def add(answers: Answers) -> Plan | None:
             files = [file.strip() for file in answers["files"].split(",") if file.strip()]
             return await self.write(lambda ws: notes.plan_note(ws, answers["fact"], files))
 
-        questions = [Question("fact", "Fact"), Question("files", "Rests on", hint="a.py, b.py")]
-        self.app.push_screen(Form("New note", questions, submit))
+        questions = Question("fact", "Fact"), Question("files", "Rests on", hint="a.py, b.py")
+        await fill_in(self.app, Form("New note", *questions), add)
 
     async def action_confirm(self) -> None:
-        await self.change(lambda ws, note: notes.plan_confirmation(ws, note.id))
+        await self.write(partial(notes.plan_confirmation, id=self.record.id))
 
     async def action_correct(self) -> None:
         note = self.record
-        if note and "\n" in note.text:
+
+        async def correct(answers: Answers) -> Plan | None:
+            return await self.write(lambda ws: notes.plan_correction(ws, note.id, answers["fact"]))
+
+        if "\n" in note.text:
             await self.action_edit()  # One line of a form would flatten it.
-        elif note:
-            self.ask(
-                "Correct the note",
-                Question("fact", "Fact", note.text or note.description),
-                lambda ws, note, text: notes.plan_correction(ws, note.id, text),
-            )
+        else:
+            question = Question("fact", value=note.text or note.description)
+            await fill_in(self.app, Form("Correct the note", question), correct)
 
     async def action_retract(self) -> None:
-        await self.change(lambda ws, note: notes.plan_retraction(ws, note.id))
+        await self.write(partial(notes.plan_retraction, id=self.record.id))
+
+
+def _failure_line(failure: Failure) -> Row:
+    mark, spans = (
+        records.failure_mark(failure),
+        ((failure.headline, "" if failure.is_open else "dim"),),
+    )
+    suffix = ((f" {len(failure.seen)}×", "dim"), (f" {failure.status_word}", mark[1]))
+    return Row(spans, (mark,), suffix, failure.id, FailureSelected(failure), 3, folds=True)
 
 
 class FailuresTab(RecordTab[Failure]):
     TITLE = "Failures"
-    EMPTY = "No failure is remembered. Checks and `journal run` keep the ones that they see."
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("x", "dismiss", "dismiss", "Close it without a pass")
     ]
 
-    def lines(self, status: Status) -> Sequence[Row]:
-        return list(map(record_rows.failure_line, status.failures))
+    def count(self, status: Status) -> str:
+        return _counted(sum(failure.is_open for failure in status.failures), "open")
 
-    def sketch(self, target: object) -> list[Row]:
-        return record_rows.failure_rows(cast(Failure, target), [], now())
+    def show_status(self, status: Status) -> None:
+        absence = "No failure is remembered. Checks and `journal run` keep the ones that they see."
+        self.show_rows(list(map(_failure_line, status.failures)), absence)
 
-    def describe(self, workspace: Workspace, target: object) -> list[Row]:
-        failure = cast(Failure, target)
-        return record_rows.failure_rows(failure, Timeline(workspace).that_saw(failure.id), now())
+    def on_failure_selected(self, message: FailureSelected) -> None:
+        self.record = failure = message.record
 
-    def file_of(self, target: object) -> str:
-        return cast(Failure, target).record
+        def rows(workspace: Workspace) -> list[Row]:
+            return records.failure_rows(failure, Timeline(workspace).that_saw(failure.id))
+
+        self.describe(message.key, failure.record, rows)
 
     async def action_dismiss(self) -> None:
-        await self.change(dismissing)
+        await self.write(partial(dismissing, failure=self.record))
+
+
+def _read_statistics(workspace: Workspace, on_progress: OnProgress) -> Statistics:
+    statistics = read_statistics(workspace, on_progress)
+    workspace.save_caches()
+    return statistics
+
+
+class StatisticsTab(HistoryTab):
+    TITLE = "Statistics"
+    _statistics: Statistics | None = None
+    _read_for: object = None
+
+    def show_status(self, status: Status) -> None:
+        if (status.last_session, status.failures) != self._read_for:
+            self._read_for = status.last_session, status.failures
+            self._read()
+
+    @work(exclusive=True)
+    async def _read(self) -> None:
+        self._statistics = await with_progress(self.app, self.list, _read_statistics)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self._statistics:
+            lines = draw(self._statistics, text_width(self.app.size.width - 2))
+            rows = [
+                Row(tuple((t, _CHART_TONES.get(look, look)) for t, look in line)) for line in lines
+            ]
+            self.list.show(rows + records.caution_rows(*self._statistics.problems))

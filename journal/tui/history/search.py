@@ -1,125 +1,160 @@
 """Search as you type, over every kind of record."""
 
 import asyncio
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 from typing import ClassVar
 
+from rich.cells import cell_len
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
 from journal.history.links import hit_link, hit_text
 from journal.history.model import Hit
-from journal.history.ranking import Document, find, query_words
+from journal.history.ranking import Document, find, query_words, spans
 from journal.history.search import placed, read_corpus
-from journal.tui.base.screen import JournalScreen, bind
-from journal.tui.history.tab import in_background, with_progress
+from journal.history.timeline import OnProgress
+from journal.repo.workspace import Workspace
+from journal.text.moments import id_moment
+from journal.tui.history.tab import with_progress
+from journal.tui.keys import HELP_WHILE_TYPING, bind
+from journal.tui.pages import PageReader
+from journal.tui.rows.markdown import markdown_page
+from journal.tui.screen import JournalScreen
 from widgets.fields import TextInput
-from widgets.hit_rows import highlighted, hit_rows
 from widgets.line_list import LineList
-from widgets.links import record_rows
-from widgets.rows import text_row
-from widgets.tones import plain
+from widgets.reader import Page
+from widgets.rows import Row, text_row
+from widgets.selections import Selected
+from widgets.tones import Span, Spans, plain
 
 _MOST_HITS = 100
 _INVITATION = (
-    "Sessions, handoffs and their revisions, notes, tasks, failures, decisions, progress and its "
+    "Sessions, handoffs and their revisions, notes, steps, failures, decisions, progress and its "
     'archive. Every word must be found; "a phrase" stays together.'
 )
 
 
-class SearchScreen(JournalScreen):
-    DEFAULT_CSS = """
-    SearchScreen #query { height: 3; padding: 0 1; }
-    SearchScreen.short #query { height: 1; }
-    SearchScreen #query > Input { background: $background; background-tint: transparent; }
-    SearchScreen #found { height: 1fr; layout: horizontal; }
-    SearchScreen #found > LineList { width: 1fr; height: 1fr; }
-    SearchScreen #preview { display: none; }
-    SearchScreen.wide #preview { display: block; }
-    """
+class HitSelected(Selected[Hit]):
+    """A record or a line that holds the words."""
+
+
+def _highlighted(line: Spans, words: Sequence[str]) -> Spans:
+    marked: list[Span] = []
+    for text, tones in line:
+        inside = {at for start, end in spans(text, words) for at in range(start, end)}
+        for is_match, run in groupby(range(len(text)), inside.__contains__):
+            marked.append(("".join(text[at] for at in run), "match" if is_match else tones))
+    return tuple(marked)
+
+
+def _near_match(text: str, words: Sequence[str], room: int) -> str:
+    """Cut the start of a line, if a narrow pane would not show its match otherwise."""
+    start, end = next(iter(spans(text, words)), (0, 0))
+    if cell_len(text[:end]) < room:
+        return text
+    first = max(start - room // 6, 0)
+    while first and cell_len(text[first - 1 :]) < room:
+        first -= 1
+    return "…" + text[first:]
+
+
+def _hit_rows(hits: Sequence[Hit], words: Sequence[str], width: int) -> list[Row]:
+    rows = []
+    for hit in hits:
+        kind = f"{'step' if hit.kind == 'task' else hit.kind:<9}"
+        moment = id_moment(hit.id) if hit.kind == "session" and width >= 56 else None
+        place = f" {hit.where}" if hit.where else f" {moment:%Y-%m-%d}" if moment else ""
+        room = width - len(kind) - len(place) - 4
+        title = _highlighted(((_near_match(hit.title, words, room), ""),), words)
+        rows.append(Row(title, ((kind, "accent"),), ((place, "dim"),), hit, HitSelected(hit), 2))
+        if hit.title not in hit.snippet or not spans(hit.title, words):
+            snippet = _highlighted(((_near_match(hit.snippet, words, room), "dim"),), words)
+            rows.append(Row(snippet, ((" " * len(kind), ""),), most_lines=2))
+    return rows
+
+
+def _hit_page(workspace: Workspace, hit: Hit, words: Sequence[str]) -> Page:
+    """Show the record that was hit, from near its first match."""
+    page = markdown_page(f"{hit.file}:{hit.line}" if hit.file else hit.id, hit_text(workspace, hit))
+
+    def draw(at: int, width: int) -> list[Row]:
+        return [row._replace(spans=_highlighted(row.spans, words)) for row in page.draw(at, width)]
+
+    first = next((at for at, line in enumerate(page.lines) if spans(str(line), words)), 0)
+    return page._replace(draw=draw, marked=range(first, first + 1))
+
+
+class SearchScreen(JournalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("enter", "open", "open", "Go to the hit", priority=True),
         bind("down", "step(1)", "next", "Go to the next hit", priority=True),
         bind("up", "step(-1)", "before", "Go to the hit before", priority=True),
         bind("pagedown", "page(1)", "page", "Go a page down", show=False, priority=True),
-        bind("pageup", "page(-1)", "page", "Go a page up", show=False, priority=True),
+        bind("pageup", "page(-1)", "page up", "Go a page up", show=False, priority=True),
         bind("escape", "back", "back", "Go back"),
-        bind("f1", "app.help", "help", "Show the keys of this screen"),
+        HELP_WHILE_TYPING,
     ]
     AUTO_FOCUS = "Input"
 
     def __init__(self) -> None:
         super().__init__()
         self._input = TextInput("words", hint="Search every record")
-        self._query = Container(self._input, id="query")
-        self._query.border_title = plain("Search")
-        self._hits = LineList("Hits", classes="pane")
-        self._preview = LineList(id="preview", classes="pane")
+        self._hits, self._reader = LineList("Hits", classes="pane fills"), PageReader()
         self._hits.steered = True
-        self._hits.can_focus = self._preview.can_focus = False
-        self._workspace = self.journal.workspace  # It remembers where each record lives.
+        self._hits.can_focus = self._reader.can_focus = self._reader.display = False
+        self._workspace = self.app.workspace  # It remembers where each record lives.
         self._corpus: list[Document] = []
         self._is_read = asyncio.Event()
-        self._is_current = asyncio.Event()  # the hits are those of what is typed
+        self._is_current = asyncio.Event()  # The hits are those of what is typed.
 
     def compose(self) -> ComposeResult:
-        yield self._query
-        yield Container(self._hits, self._preview, id="found")
-        yield self.footer
+        with Container(id="query", classes="pane") as query:
+            query.border_title = plain("Search")
+            yield self._input
+        yield from (Container(self._hits, self._reader, id="hits"), self.footer)
 
     def on_mount(self) -> None:
-        self._hits.show([text_row(_INVITATION, "dim")])
-        in_background(self, "read", self._read)
+        self._read()
 
-    def on_resize(self) -> None:
-        self._query.set_class(self.app.size.height >= 18, "pane")
-
+    @work
     async def _read(self) -> None:
-        corpus = await with_progress(
-            self._hits,
-            lambda _, report: read_corpus(self._workspace, lambda count: report(count, 0)),
-        )
-        self._corpus = corpus or []
+        def read(_: Workspace, report: OnProgress) -> list[Document]:
+            return read_corpus(self._workspace, lambda count: report(count, 0))
+
+        self._hits.show([text_row(_INVITATION, "dim")])
+        self._corpus = await with_progress(self.app, self._hits, read) or []
         self._is_read.set()
 
     def on_input_changed(self) -> None:
         self._is_current.clear()
-        in_background(self, "search", self._search)
+        self._search()
 
+    def _find(self, typed: str) -> list[Hit]:
+        return placed(self._workspace, find(self._corpus, typed, _MOST_HITS + 1))
+
+    @work(exclusive=True, group="search")
     async def _search(self) -> None:
         await self._is_read.wait()
         await asyncio.sleep(0.01)  # Pasted letters come one by one.
-        typed = self._input.value
-        hits = await asyncio.to_thread(find, self._corpus, typed, _MOST_HITS + 1)
-        hits = placed(self._workspace, hits)
-        words = query_words(typed)
-        rows = hit_rows(hits[:_MOST_HITS], words, self._hits.size.width)
-        self._hits.show([])
-        self._hits.scroll_home(animate=False)
-        self._hits.show(rows or [text_row("Nothing matches." if words else _INVITATION, "dim")])
+        words = query_words(self._input.value)
+        hits = await asyncio.to_thread(self._find, self._input.value)
+        width = self.size.width // 2 if self.has_class("wide") else self.size.width
+        absence = text_row("Nothing matches." if words else _INVITATION, "dim")
+        self._hits.clear()
+        self._hits.show(_hit_rows(hits[:_MOST_HITS], words, width - 2) or [absence])
         count = f"the best {_MOST_HITS}" if len(hits) > _MOST_HITS else f"{len(hits)} found"
         self._hits.border_subtitle = plain(count) if words else None
+        self._reader.display = bool(hits) and (self.has_class("wide") or self.has_class("roomy"))
+        self._hits.announce()
         self._is_current.set()
-        self.on_line_list_moved()
 
-    def on_line_list_moved(self) -> None:
-        in_background(self, "show_preview", self._show_preview)
-
-    async def _show_preview(self) -> None:
-        hit, words = self._hits.target, query_words(self._input.value)
-        if not isinstance(hit, Hit) or not self._preview.display:
-            self._preview.show([])
-            self._preview.border_title = None
-            return
-        await asyncio.sleep(0.08)
-        text = await self.journal.attempt(lambda workspace: hit_text(workspace, hit))
-        rows = [
-            row._replace(spans=highlighted(row.spans, words)) for row in record_rows(text or "")
-        ]
-        self._preview.border_title = plain(f"{hit.file}:{hit.line}" if hit.file else hit.id)
-        self._preview.show(rows)
-        matched = (n for n, row in enumerate(rows) if any(t == "match" for _, t in row.spans))
-        self._preview.scroll_to(y=next(matched, 0) - self.size.height // 3, animate=False)
+    def on_hit_selected(self, message: HitSelected) -> None:
+        words = query_words(self._input.value)
+        self._reader.load(partial(_hit_page, hit=message.record, words=words), message.record)
 
     def action_step(self, step: int) -> None:
         self._hits.action_step(step)
@@ -127,18 +162,10 @@ class SearchScreen(JournalScreen):
     def action_page(self, step: int) -> None:
         self._hits.action_page(step)
 
-    def on_line_list_chosen(self) -> None:
-        self.action_open()
-
-    def action_open(self) -> None:
-        in_background(self, "open", self._open)
-
-    async def _open(self) -> None:
-        """A quick `enter` goes to the best hit for all that was typed."""
+    async def action_open(self) -> None:
+        """Open the hit under the cursor, once the hits are those of all that was typed."""
         if self._input.value:
             await self._is_current.wait()
-        hit = self._hits.target
-        if isinstance(hit, Hit) and (
-            link := await self.journal.attempt(lambda ws: hit_link(ws, hit))
-        ):
-            await self.journal.follow(link)
+        hit = self._hits.record(HitSelected)
+        if hit and (link := await self.app.attempt(hit_link, hit)):
+            await self.app.follow(link)

@@ -1,41 +1,45 @@
 """Past sessions: the week, the list, the story of one, and a line of that in the reader."""
 
-import asyncio
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from itertools import groupby
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from rich.cells import set_cell_size
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 
-from journal.errors import JournalError
-from journal.history.model import SessionFilter, StoryLine
+from journal.history.model import SessionFilter, StoryLine, Week
 from journal.history.story import in_short, read_story
 from journal.history.timeline import OnProgress, Timeline, unmerged_branch
-from journal.history.week import monday_of
+from journal.history.week import monday_of, read_week
 from journal.notes.actions import plan_note
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
 from journal.status.model import Status
-from journal.text.moments import now
-from journal.tui.base.dialogs import Form, Question
-from journal.tui.base.screen import bind, journal_of
+from journal.text.moments import clock, now
+from journal.text.plain import clip
 from journal.tui.continuing import resume, start_afresh
-from journal.tui.history.pages import ReaderPage
-from journal.tui.history.tab import ListTab, in_background, with_progress
-from journal.tui.history.week_pane import WeekPane
-from journal.tui.story_pages import story_page
-from widgets.line_list import LineList
-from widgets.links import caution_rows
-from widgets.reader import Page, Reader, page_of
+from journal.tui.dialogs import Answers, Form, fill_in
+from journal.tui.history.pages import ReaderScreen
+from journal.tui.history.tab import ListTab, with_progress
+from journal.tui.history.week import DaySelected, week_legend, week_rows, week_title
+from journal.tui.keys import bind, key_for
+from journal.tui.pages import PageReader, story_page
+from journal.tui.rows.records import StoryLineSelected, caution_rows, day_words, session_rows
+from journal.tui.rows.text import inline
+from journal.vendors import VENDORS
+from widgets.fields import Question
+from widgets.line_list import LineList, text_width
 from widgets.rows import Row, text_row
-from widgets.session_rows import TimelineRows, session_rows
-from widgets.tones import plain
+from widgets.selections import Selected, SessionSelected
+from widgets.tones import Spans, plain, safe, styled
 
-_FIRST_SCREEN = 20
+_FIRST_SCREEN = 50
 _REREAD_SECONDS = 10
 _QUESTIONS = (
     Question("text", "Words", hint="anywhere in the session"),
@@ -46,14 +50,64 @@ _QUESTIONS = (
 )
 
 
+class UnreadSelected(Selected[str]):
+    """A session whose record cannot be read, by its id."""
+
+
+def _marks(session: Session, is_roomy: bool) -> Spans:
+    if session.origin:
+        return ((f" {session.origin if is_roomy else session.evidence.glyph}", "faint"),)
+    has_failed = any(check.result == "failed" for check in session.checks)
+    time = f"{'' if session.seconds is None else clock(session.seconds):>6}"
+    return (" ✗" if has_failed else "", "bad"), (time if is_roomy else "", "dim")
+
+
+class TimelineRows(Sequence[Row]):
+    """A session is read when its row comes into view. Its day and time need no reading."""
+
+    def __init__(self, timeline: Timeline, ids: Sequence[str], pane: LineList) -> None:
+        self._timeline, self._ids, self._pane = timeline, ids, pane
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, at: Any) -> Any:
+        id, width = self._ids[at], self._pane.size.width
+        session = self._timeline.session(id)
+        if session is None:
+            spans = ((f"⚠ {id} cannot be read", "warn"),)
+            return Row(spans, self._when(at, True), (), id, UnreadSelected(id))
+        prefix, is_agent = self._when(at, "T" in session.ended), session.actor in VENDORS
+        if width >= 60:
+            who = set_cell_size(clip(safe(session.actor).partition(" ")[0], 8), 9)
+            prefix += ((who, "code" if is_agent else "dim"),)
+        elif is_agent:
+            prefix += (("▒ ", "code"),)
+        summary = inline(session.summary or "(no summary)")
+        return Row(summary, prefix, _marks(session, width >= 56), id, SessionSelected(session))
+
+    def _when(self, at: int, has_time: bool) -> Spans:
+        moment, today = self._timeline.end_of(self._ids[at]), now().date()
+        day = day_words(moment, today)
+        is_first = not at or day != day_words(self._timeline.end_of(self._ids[at - 1]), today)
+        if self._pane.size.width < 50:
+            short = f"{moment:%m-%d}" if moment else "  ·  "
+            return ((f"{short} ", "heading") if is_first else ("    │ ", "faint"),)
+        time = f"{moment:%H:%M}" if moment and has_time else ""
+        label = (f"{day:<11}", "heading") if is_first else (f"{'│':<11}", "faint")
+        return label, (f"{time:<6}", "dim")
+
+
+def _preloaded(timeline: Timeline, ids: list[str]) -> tuple[Timeline, list[str]]:
+    """Read the sessions that will be in view, so that drawing them reads nothing."""
+    for id in ids[:_FIRST_SCREEN]:
+        timeline.session(id)
+    return timeline, ids
+
+
 class SessionsTab(ListTab):
     TITLE = "Sessions"
     IS_FLAT = True
-    DEFAULT_CSS = """
-    SessionsTab Vertical > .list, SessionsTab Vertical > .detail { height: 1fr; width: 1fr; }
-    SessionsTab #week { height: 8; width: 1fr; }
-    SessionsTab Reader { height: 1fr; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("f", "filter", "filter", "Filter by words, branch, person or agent, and date"),
         bind("R", "resume", "continue", "Resume this conversation in its agent, in its folder"),
@@ -62,183 +116,183 @@ class SessionsTab(ListTab):
         bind("left_square_bracket", "week(-1)", "earlier", "Go to the week before", show=False),
         bind("right_square_bracket", "week(1)", "later", "Go to the week after", show=False),
     ]
+    _timeline: Timeline
 
     def __init__(self, wanted: str = "") -> None:
         super().__init__(wanted)
-        self._timeline: Timeline | None = None
         self._ids: list[str] = []
         self._filter = SessionFilter()
-        self._loaded_for: object = None
-        self._has_records_alone = False
-        self.week = WeekPane()
-        self.reader = Reader()
-        self.reader.can_focus = self.reader.display = False
-        self._left = Vertical(self.week, self.list, classes="list")
-        self._right = Vertical(self.detail, self.reader, classes="detail")
+        self._read_for: object = None
+        self._was_moved = False
+        self._week: Week | None = None
+        self._week_read_for: object = None
+        self._week_pane, self._reader = LineList(id="week", classes="pane"), PageReader()
+        self._week_pane.can_focus = self._reader.can_focus = False
+        self._week_pane.steered = True
+        self._left = Vertical(self._week_pane, self.list)
+        self._right = Vertical(self.detail, self._reader)
 
     def compose(self) -> ComposeResult:
-        yield self._left
-        yield self._right
+        yield from (self._left, self._right)
 
-    def _arrange(self) -> None:
-        """Where the story has no room beside the list, it takes the list's place."""
+    def lay_out(self) -> None:
+        """Show the story beside the list or below it, or else in its place."""
         width, height = self.app.size
-        is_single = self._is_zoomed or width < 110
-        has_both = not self._is_zoomed and (width >= 110 or height >= 40)
-        self._left.display = not (is_single and self._in_detail)
-        self._right.display = self._in_detail or (has_both and self.list.target is not None)
-        self.week.display = self._day(self.list.target) is not None and height >= 20
-        self.reader.display = height >= 20 and self._line is not None
-
-    @property
-    def _session(self) -> Session | None:
-        target = self.list.target
-        return self._timeline.session(str(target)) if self._timeline and target else None
+        has_both = not self.is_zoomed and (width >= 110 or height >= 40)
+        self._left.display = not (self.in_detail and (self.is_zoomed or width < 110))
+        self._right.display = self.in_detail or (has_both and self.described is not None)
+        self._week_pane.display = height >= 20 and self._day(self.described) is not None
+        self._reader.display = height >= 20 and self._line is not None
+        if self._reader.display and self._line and (session := self.list.record(SessionSelected)):
+            self._reader.load(partial(story_page, session=session, line=self._line), self._line)
+        self.refresh_bindings()
 
     @property
     def _line(self) -> StoryLine | None:
-        target = self.detail.target
-        return target if self._in_detail and isinstance(target, StoryLine) else None
+        return self.detail.record(StoryLineSelected) if self.in_detail else None
+
+    def _day(self, id: object) -> date | None:
+        ended = self._timeline.end_of(str(id)) if id else None
+        return ended and ended.date()
 
     def show_status(self, status: Status) -> None:
         # A busy agent must not start each reading anew before the last one has ended.
         running = (*status.open_sessions, *status.worktree_sessions)
         agents = [(live.state, live.last_active // _REREAD_SECONDS) for live in running]
-        head, entries = status.git and status.git.head, status.progress.entries
-        state = (status.last_session, head, entries, agents)
-        if state != self._loaded_for:
-            self._loaded_for = state
-            self._load()
-        else:
-            self.show_detail()
+        state = (
+            status.last_session,
+            status.git and status.git.head,
+            status.progress.entries,
+            agents,
+        )
+        if state != self._read_for:
+            self._read_for = state
+            self._read()
+        elif self._ids:
+            self.list.announce()
 
-    def _load(self) -> None:
-        in_background(self, "read", self._read)
-
+    @work(exclusive=True, group="sessions")
     async def _read(self) -> None:
-        """The recorded sessions never wait for the agents' stores, or for git."""
+        """List the recorded sessions at once, and then those of the agents' stores and of git."""
 
-        def recorded(workspace: Workspace) -> Timeline:
+        def recorded(workspace: Workspace) -> tuple[Timeline, list[str]]:
             timeline = Timeline(workspace, reads_stores=False)
-            for id in timeline.recorded[:_FIRST_SCREEN]:
-                timeline.session(id)
-            return timeline
+            return _preloaded(timeline, timeline.recorded)
 
-        first = None if self._timeline else await journal_of(self).attempt(recorded)
-        if first and first.recorded:
-            self._show(first, first.recorded)
-            self._has_records_alone = True
-        self.list.border_subtitle = plain("reading…")
+        def matching(workspace: Workspace, report: OnProgress) -> tuple[Timeline, list[str]]:
+            def report_megabytes(done: int, total: int) -> None:
+                report(done >> 20, (total >> 20) + 1)
 
-        def matching(workspace: Workspace, on_progress: OnProgress) -> tuple[Timeline, list[str]]:
-            def on_reading(done: int, total: int) -> None:
-                on_progress(done >> 20, (total >> 20) + 1)  # in megabytes
-
-            timeline = Timeline(workspace, on_reading=on_reading)
-            ids = timeline.matching(self._filter, on_progress)
+            timeline = Timeline(workspace, on_reading=report_megabytes)
+            ids = timeline.matching(self._filter, report)
             timeline.workspace.save_caches()
-            return timeline, ids
+            return _preloaded(timeline, ids)
 
-        if not (found := await with_progress(self.list, matching)):
-            return
-        self._show(*found)
-        self._has_records_alone = False
+        first = None if self.list.rows else await self.app.attempt(recorded)
+        if first and first[1]:
+            self._show(*first)
+        if every := await with_progress(self.app, self.list, matching):
+            self._show(*every)
         if self.wanted:
-            journal_of(self).show_notice(f"There is no session {self.wanted}.")
+            self.app.notify(f"There is no session {self.wanted}.")
             self.wanted = ""
             self.action_turn(False)
 
     def _show(self, timeline: Timeline, ids: list[str]) -> None:
-        # At the top of the records alone, the cursor goes on to the newest session of all.
-        is_at_top = self.list.cursor <= 0 and self._has_records_alone and not self._in_detail
-        selected = self.wanted or (None if is_at_top else self.list.target)
+        """Show a new list. The cursor stays on the newest session until the user chooses one."""
+        chosen = self.wanted or (str(self.described) if self._was_moved or self.in_detail else "")
         # A record may have become part of its conversation's row.
-        rows = {r.id: id for id, told in timeline.told.items() for r in told.records}
-        selected = rows.get(str(selected), selected)
-        self._timeline, self._ids = timeline, ids
-        self._draw()
-        is_there = isinstance(selected, str) and selected in ids
-        self.list.move_to(ids.index(str(selected)) if is_there else 0)
-        self.wanted = "" if is_there else self.wanted
-        self.show_detail()
-
-    def _draw(self) -> None:
+        rows = {record.id: id for id, row in timeline.told.items() for record in row.records}
+        chosen, self._timeline, self._ids = rows.get(chosen, chosen), timeline, ids
         given = self._filter._asdict()
-        terms = [
-            f"{each.label.lower()} {given[each.name]}" for each in _QUESTIONS if given[each.name]
-        ]
+        terms = [f"{q.label.lower()} {given[q.name]}" for q in _QUESTIONS if given[q.name]]
         self.list.border_title = plain(" · ".join((self.TITLE, *terms)))
-        if self._timeline and self._ids:
-            width = self.list.size.width or self.size.width
-            read, end_of = self._timeline.session, self._timeline.end_of
-            self.list.show(TimelineRows(self._ids, read, end_of, now().date(), width))
-        elif self._timeline:
-            empty = (
-                "No match. esc clears the filter."
-                if terms
-                else "No session yet. Each clock-out, and each agent's conversation, adds one."
-            )
-            self.list.show([text_row(empty, "dim")])
+        absence = "No session yet. Each clock-out, and each agent's conversation, adds one."
+        if terms:
+            absence = f"No match. {key_for('back')} clears the filter."
+        self.list.show(TimelineRows(timeline, ids, self.list) or [text_row(absence, "dim")])
+        if chosen in ids:
+            self.wanted = ""
+        self.list.move_to(ids.index(chosen) if chosen in ids else 0, is_by_user=False)
+        self.list.announce()
 
-    def _day(self, id: object) -> date | None:
-        ended = self._timeline.end_of(str(id)) if self._timeline else None
-        return ended.date() if ended else None
+    def on_session_selected(self, message: SessionSelected) -> None:
+        session, timeline, status = message.record, self._timeline, self.app.status
 
-    def on_line_list_moved(self, event: LineList.Moved) -> None:
-        if event.source is self.week and self.week.target in self._ids:
-            self.list.move_to(self._ids.index(str(self.week.target)))
-        elif event.source is self.detail:
-            self._show_line()
+        def rows(_: Workspace) -> list[Row]:
+            # The timeline's workspace remembers what git said, which spares a status a row.
+            unmerged = unmerged_branch(timeline.workspace, session)
+            return session_rows(session, status, in_short(read_story(timeline, session)), unmerged)
 
-    def _show_line(self) -> None:
-        self._arrange()
-        self.refresh_bindings()
-        session, line = self._session, self._line
+        self.describe(message.key, session.file, rows)
 
-        def page(workspace: Workspace) -> Page:
-            assert session and line
-            try:
-                return story_page(workspace, session, line)
-            except JournalError as error:
-                return page_of(line.kind, caution_rows([str(error)]))
+    def on_unread_selected(self, message: UnreadSelected) -> None:
+        self.describe(
+            message.key, "", lambda _: caution_rows(self._timeline.why_unread(message.record))
+        )
 
-        async def read() -> None:
-            await asyncio.sleep(0.03)  # A held key starts no thread a row.
-            self.reader.show(await journal_of(self).attempt(page) or Page(), line)
+    def on_day_selected(self, message: DaySelected) -> None:
+        if message.is_by_user and message.record in self._ids:
+            self.list.move_to(self._ids.index(message.record))
 
-        if session and line:
-            in_background(self, "line", read)
+    @on(Selected)
+    def _follow_cursor(self, message: Selected[Any]) -> None:
+        if message.source is self.detail:
+            self.lay_out()
+        elif message.source is self.list and self._ids:
+            self._was_moved |= message.is_by_user
+            self.list.border_subtitle = plain(f"{self.list.cursor + 1:,} of {len(self._ids):,}")
+            self._show_week()
 
-    def action_turn(self, to_detail: bool) -> None:
-        super().action_turn(to_detail)
-        self.call_after_refresh(self._draw)  # The list had no width while it was hidden.
-        self._show_line()
+    def on_resize(self) -> None:
+        self._show_week()
+
+    @work(exclusive=True, group="week")
+    async def _show_week(self) -> None:
+        """Mark the day of the session under the cursor, and read its week if another is shown."""
+        if not (day := self._day(self.described)):
+            return
+        timeline, pane, today = self._timeline, self._week_pane, now().date()
+        if self._week_read_for != (timeline, monday_of(day)):
+            self._week = await self.app.attempt(lambda _: read_week(timeline, self._ids, day))
+            self._week_read_for = timeline, monday_of(day)
+        if self._week:
+            is_halved = self.screen.has_class("wide") and not self.is_zoomed
+            width = self.app.size.width // 2 if is_halved else self.app.size.width
+            pane.show(week_rows(self._week, text_width(width - 2), today))
+            pane.border_title = plain(week_title(self._week, today))
+            pane.border_subtitle = styled(self.app, week_legend(self._week))
+            pane.styles.height = len(pane.rows) + 2
+            pane.select(day)
 
     async def action_open(self) -> None:
         """Open a line of the story at full size, or follow it to its record."""
-        session, line, app = self._session, self._line, journal_of(self)
+        session, line = self.list.record(SessionSelected), self._line
         if not (session and line):
             await super().action_open()
         elif line.link:
-            await app.follow(line.link)
-        elif page := await app.attempt(lambda workspace: story_page(workspace, session, line)):
-            app.push_screen(ReaderPage(page))
+            await self.app.follow(line.link)
+        else:
+            self.app.push_screen(ReaderScreen(partial(story_page, session=session, line=line)))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "resume":
-            return bool(self._timeline and self.list.target in self._timeline.told)
-        return action != "keep" or self._line is not None
+    @property
+    def _conversation(self) -> str:
+        return (
+            str(self.described) if self.described and self.described in self._timeline.told else ""
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"resume": bool(self._conversation), "keep": bool(self._line)}.get(action, True)
 
     async def action_resume(self) -> None:
-        await resume(journal_of(self), str(self.list.target))
+        await resume(self.app, self._conversation)
 
     async def action_start(self) -> None:
-        is_told = self.check_action("resume", ())
-        await start_afresh(journal_of(self), str(self.list.target) if is_told else "")
+        await start_afresh(self.app, self._conversation)
 
     async def action_keep(self) -> None:
         if line := self._line:
-            await journal_of(self).write(lambda workspace: plan_note(workspace, line.words))
+            await self.app.write(plan_note, line.words)
 
     def action_week(self, step: int) -> None:
         """Go to the last session of the nearest other week that has one."""
@@ -248,69 +302,30 @@ class SessionsTab(ListTab):
             return day and monday_of(day)
 
         if self._ids:
-            weeks = [next(ats) for _, ats in groupby(range(len(self._ids)), monday)]
+            weeks = [next(places) for _, places in groupby(range(len(self._ids)), monday)]
             current = bisect_right(weeks, self.list.cursor) - 1
             self.list.move_to(weeks[min(max(current - step, 0), len(weeks) - 1)])
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._draw)
-
-    def action_zoom(self) -> None:
-        super().action_zoom()
-        self.call_after_refresh(self._draw)
-
-    def show_detail(self) -> None:
-        if self._ids:
-            self.list.border_subtitle = plain(f"{self.list.cursor + 1:,} of {len(self._ids):,}")
-        super().show_detail()
-        if self._timeline and (day := self._day(self.list.target)):
-            self.week.follow(self._timeline, self._ids, day)
-        self.refresh_bindings()
-
-    def sketch(self, target: object) -> list[Row]:
-        assert self._timeline
-        if session := self._timeline.session(str(target)):
-            return session_rows(session, journal_of(self).status)
-        return caution_rows([self._timeline.why_unread(str(target))])
-
-    def describe(self, workspace: Workspace, target: object) -> list[Row]:
-        session = self._timeline and self._timeline.session(str(target))
-        if not self._timeline or not session:
-            return self.sketch(target)
-        # The timeline's workspace remembers what git said, which spares a status a row.
-        unmerged = unmerged_branch(self._timeline.workspace, session)
-        story = in_short(read_story(self._timeline, session))
-        return session_rows(session, journal_of(self).status, story, unmerged)
-
-    def file_of(self, target: object) -> str:
-        session = self._timeline and self._timeline.session(str(target))
-        return session.file if session else ""
 
     def step_back(self) -> bool:
         if super().step_back():
             return True
-        if self._filter == SessionFilter():
-            return False
-        self._filter = SessionFilter()
-        self._load()
-        return True
+        was_filtered, self._filter = self._filter != SessionFilter(), SessionFilter()
+        if was_filtered:
+            self._read()
+        return was_filtered
 
-    def action_filter(self) -> None:
-        async def submit(answers: Mapping[str, str]) -> SessionFilter | None:
+    async def action_filter(self) -> None:
+        async def apply(answers: Answers) -> object:
             try:
-                since, until = (
-                    date.fromisoformat(answers[name]) if answers[name] else None
-                    for name in ("since", "until")
-                )
+                days = [answers["since"], answers["until"]]
+                since, until = (date.fromisoformat(day) if day else None for day in days)
             except ValueError:
-                journal_of(self).show_error("Write a date as 2026-03-21.")
+                self.app.show_error("Write a date as 2026-03-21.")
                 return None
-            self._filter = SessionFilter(
-                since, until, answers["branch"], answers["actor"], answers["text"]
-            )
-            self._load()
-            return self._filter
+            words = answers["branch"], answers["actor"], answers["text"]
+            self._filter = SessionFilter(since, until, *words)
+            return self._read()
 
         given = self._filter._asdict()
-        questions = [each._replace(value=str(given[each.name] or "")) for each in _QUESTIONS]
-        self.app.push_screen(Form("Filter the sessions", questions, submit))
+        questions = [q._replace(value=str(given[q.name] or "")) for q in _QUESTIONS]
+        await fill_in(self.app, Form("Filter the sessions", *questions), apply)

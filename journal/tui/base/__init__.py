@@ -1,1 +1,0 @@
-"""What every screen stands on: the status feed, keys, dialogs and the frame of a wizard."""

@@ -1,0 +1,1 @@
+"""Turns records into the rows of lists, and into the parts of the bar."""
