@@ -1,11 +1,13 @@
-"""The installed MCP server, through the SDK's own client."""
+"""The MCP server, through the SDK's own client."""
 
 import os
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
+from journal.agents.mcp.server import open_server
+from journal.repo.opening import open_workspace
 from tests.repository import COMMAND
 
 
@@ -25,10 +27,17 @@ class Tools:
 
 
 @asynccontextmanager
-async def connected(repo, *flags, env=None, name="some-client", **options):
-    server = StdioServerParameters(
-        command=COMMAND, args=["mcp", *flags], cwd=repo.path, env={**os.environ, **(env or {})}
-    )
-    introduction = Implementation(name=name, version="1")
-    async with Client(server, client_info=introduction, **options) as client:
-        yield Tools(client)
+async def connected(repo, *flags, env=None, name="some-client", spawned=False, **options):
+    """The installed command takes a second to start, so by default it runs in this process."""
+    with ExitStack() as stack:
+        if spawned or env:
+            variables = {**os.environ, **(env or {})}
+            server = StdioServerParameters(
+                command=COMMAND, args=["mcp", *flags], cwd=repo.path, env=variables
+            )
+        else:
+            workspace = open_workspace(str(repo.path))
+            server = stack.enter_context(open_server(workspace, read_only="--read-only" in flags))
+        introduction = Implementation(name=name, version="1")
+        async with Client(server, client_info=introduction, **options) as client:
+            yield Tools(client)

@@ -11,6 +11,7 @@ from journal.repo.workspace import CONFIG, Workspace
 
 
 def suggested_checks(workspace: Workspace) -> list[Check]:
+    """Suggest checks from the project's build files, under the names that are still free."""
     texts = {}
     for file in filter(workspace.exists, SOURCES):
         try:
@@ -22,6 +23,8 @@ def suggested_checks(workspace: Workspace) -> list[Check]:
 
 
 def plan_checks(workspace: Workspace, checks: Sequence[Check], *, private: bool = False) -> Plan:
+    """Add checks to the config. One that has the name of another replaces its command."""
+
     def add(settings: Settings) -> None:
         if private:
             settings["private"] = True
@@ -42,6 +45,8 @@ def plan_checks(workspace: Workspace, checks: Sequence[Check], *, private: bool 
 
 
 def plan_on_save(workspace: Workspace, name: str, *, is_on: bool) -> Plan:
+    """Have the app run a check after every save, or stop that."""
+
     def switch(settings: Settings) -> None:
         checks = settings.get("checks", {})
         if name not in checks:

@@ -36,6 +36,7 @@ _TEMPORARY = (
 
 
 def _code_files(git: Git, inside: str = "") -> Iterator[str]:
+    """List the files that git tracks or would track, also those of nested repositories."""
     for path in listed_files(git, untracked=True):
         nested = Git(os.path.join(git.root, path))
         if os.path.isdir(nested.root) and not os.path.islink(nested.root) and nested.dir:
@@ -45,7 +46,7 @@ def _code_files(git: Git, inside: str = "") -> Iterator[str]:
 
 
 class Disturbance(FileSystemEventHandler):
-    """Use it as a context around the run, and then ask for `files`."""
+    """Watches the code for as long as it is used as a context. Then ask it for `files`."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -86,6 +87,7 @@ class Disturbance(FileSystemEventHandler):
         self._observer.stop()
 
     def files(self) -> list[str]:
+        """List the files that were written, or that came and went."""
         written = {path for path in self._code if self._before.get(path) != self._after.get(path)}
         passing = [
             path

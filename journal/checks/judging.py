@@ -6,7 +6,7 @@ from typing import NamedTuple
 from journal.checks.failures.signature import command_key
 from journal.checks.model import Report
 from journal.checks.output.read import read_output
-from journal.machine.transcript import bounded
+from journal.machine.process import bounded
 from journal.repo.workspace import Workspace
 from journal.sessions.model import SHOWS_FAILURES, SHOWS_PASSES
 from journal.text.shell_commands import (
@@ -55,11 +55,8 @@ def judge_run(
             return Judgement(None, SHOWS_FAILURES, ran, 1, report)
         if is_check and not is_answer:
             return Judgement(0, "", command, 0, report)  # The user made this the check's result.
-        if (
-            report.total
-            and report.tool in _SUMMING_UP
-            and not re.search(_CUT_SHORT, output[-4000:])
-        ):
+        is_summed_up = report.total and report.tool in _SUMMING_UP
+        if is_summed_up and not re.search(_CUT_SHORT, output[-4000:]):
             return Judgement(None, remark or SHOWS_PASSES, before_filters(command), 0, report)
         return Judgement(None, remark)
     if is_answer:

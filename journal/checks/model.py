@@ -30,3 +30,17 @@ class CheckRun(NamedTuple):
     state: CheckState
     error: str = ""  # the telling lines
     recollection: str = ""  # if it has failed this way before
+
+    @property
+    def headline(self) -> str:
+        """Say how it went, as in "tests failed 57/58 (verified)"."""
+        state = self.state
+        evidence = state.evidence and f"({state.evidence.label.partition(' ')[2]})"
+        words = " ".join(filter(None, (state.name, state.result, state.count_text, evidence)))
+        return f"{words}: {state.remark}" if state.remark else words
+
+    @property
+    def details(self) -> list[str]:
+        """List the telling lines of a failure, and what is known of it from before."""
+        lines = self.error.splitlines() if self.state.result == "failed" else []
+        return [*lines, self.recollection] if self.recollection else lines

@@ -6,26 +6,29 @@ import shlex
 import threading
 from collections.abc import Callable, Iterable, Sequence
 
+from journal.checks.failures.actions import remember_failure, remember_pass
+from journal.checks.failures.signature import command_key
 from journal.checks.model import CheckRun, Report
-from journal.checks.outcomes import remember_outcome, remember_outside_run, state_of
 from journal.checks.store import is_approved, read_result, save_result
 from journal.errors import JournalError
-from journal.evidence import FEWER_VARIABLES, HIDDEN_FAILURES, CheckState
-from journal.machine.captured import cleaned_command
+from journal.evidence import FEWER_VARIABLES, HIDDEN_FAILURES, RAN_OUTSIDE, CheckState, Evidence
+from journal.machine.captured import cleaned, cleaned_command
 from journal.machine.process import Run, run_command, run_passing_through
+from journal.machine.stamps import file_stamp
 from journal.repo.model import Check
 from journal.repo.tree import changed_since, read_tree
 from journal.repo.workspace import CONFIG, Workspace
 from journal.sessions.caller import own_session, record_event
 from journal.sessions.model import SEEN_BEFORE, Caller, Event
-from journal.text.moments import now
+from journal.text.moments import now, stamp
 from journal.text.plain import some
-from journal.text.shell_commands import only_looks
+from journal.text.shell_commands import before_filters, only_looks
 
 _NO_TESTS = r"(?im)^\W*(?:Ran 0 tests|no tests ran|No tests? (?:files )?found)\b"
 
 
 def chosen_checks(workspace: Workspace, name: str = "") -> tuple[Check, ...]:
+    """Give the check with this name, or else all of them."""
     checks = workspace.config.checks
     if not checks:
         raise JournalError(
@@ -39,25 +42,22 @@ def chosen_checks(workspace: Workspace, name: str = "") -> tuple[Check, ...]:
     return chosen
 
 
-def _note_command(workspace: Workspace, caller: Caller, command: str, run: Run, again: str) -> None:
+def _note_command(
+    workspace: Workspace, caller: Caller, command: str, run: Run, recollection: str
+) -> None:
     shown = cleaned_command(workspace.root, command)
-    remark = run.stopped or (SEEN_BEFORE if again else "")
+    remark = run.stopped or (SEEN_BEFORE if recollection else "")
     exit_code = None if run.stopped == "cancelled" else run.exit_code
     record_event(workspace, caller, Event(now().timestamp(), "command", shown, exit_code, remark))
 
 
-def _report_stamp(workspace: Workspace, check: Check) -> tuple[int, int] | None:
-    try:
-        facts = os.stat(workspace.path(check.junit)) if check.junit else None
-    except OSError:
-        return None
-    return facts and (facts.st_mtime_ns, facts.st_ino)
+def _report_stamp(workspace: Workspace, check: Check) -> str:
+    return file_stamp(workspace.path(check.junit)) if check.junit else ""
 
 
 def _read_report(workspace: Workspace, run: Run, junit: str = "") -> Report:
-    """The readers of output load here, once something has run."""
-    from journal.checks.output.junit import read_junit
-    from journal.checks.output.read import read_output
+    """Read a run's JUnit report, or else its output. The readers load only now."""
+    from journal.checks.output.read import read_junit, read_output
 
     if junit:
         try:
@@ -78,7 +78,7 @@ def run_check(
     *,
     on_save: bool = False,
 ) -> CheckRun:
-    """One that is not approved, or that is cancelled, has the result "not run".
+    """Run a check and store its result, which is "not run" if it is unapproved or cancelled.
 
     Half-written code is no attempt, so a run `on_save` leaves no failure in the repository.
     """
@@ -100,7 +100,7 @@ def run_check(
         return CheckRun(CheckState(check.name, check.command, approved=True, remark="cancelled"))
     workspace = workspace.fresh()
     after = read_tree(workspace)
-    is_new = _report_stamp(workspace, check) not in (None, old_report)
+    is_new = _report_stamp(workspace, check) not in ("", old_report)
     report = (
         Report(error=f"timed out after {check.timeout:g} s")
         if run.stopped == "timeout"
@@ -119,19 +119,21 @@ def run_check(
     is_doubtful = bool(exit_code) and caller.lacks_environment
     if is_doubtful:
         remarks.append(FEWER_VARIABLES)
-    state = state_of(workspace, check, exit_code, report)._replace(
+    state = _state_of(workspace, check, exit_code, report)._replace(
         tree="" if changed else before.fingerprint,  # It saw no one state of the code.
         remark="; ".join(remarks),
     )
     if not exit_code and state.total is None and re.search(_NO_TESTS, run.output):
         state = state._replace(passed=0, total=0, remark="; ".join(["it ran no tests", *remarks]))
     save_result(workspace, check, state, run.output)
-    again = ""
+    recollection = ""
     if not is_doubtful and not (on_save and exit_code):
-        again = remember_outcome(workspace, check.command, exit_code, report, caller)
+        recollection = _remember_outcome(workspace, check.command, exit_code, report, caller)
     if not is_doubtful and not on_save:
-        _note_command(workspace, caller, check.command, run._replace(exit_code=exit_code), again)
-    return CheckRun(read_result(workspace, check, after.fingerprint), report.error, again)
+        _note_command(
+            workspace, caller, check.command, run._replace(exit_code=exit_code), recollection
+        )
+    return CheckRun(read_result(workspace, check, after.fingerprint), report.error, recollection)
 
 
 def run_checks(
@@ -141,7 +143,7 @@ def run_checks(
     on_output: Callable[[str], None] | None = None,
     on_run: Callable[[CheckRun], None] | None = None,
 ) -> list[CheckRun]:
-    """One after the other. `on_run` hears of each as it ends."""
+    """Run checks one after the other. `on_run` hears of each as it ends."""
     runs = []
     for check in checks:
         runs.append(run_check(workspace, caller, check, on_output))
@@ -153,20 +155,71 @@ def run_checks(
 def run_watched(
     workspace: Workspace, caller: Caller, words: Sequence[str], folder: str
 ) -> tuple[int, str]:
-    """The command's exit code, and one line for the user if there is something to say."""
+    """Run a command for `journal run`. Give its exit code, and any line for the user."""
     run = run_passing_through(words, folder)
     inside = os.path.relpath(os.path.realpath(folder), workspace.root)
     command = (f"cd {shlex.quote(inside)} && " if inside != "." else "") + shlex.join(words)
     try:
-        again, report = "", Report()
+        recollection, report = "", Report()
         if not run.stopped:
             if run.exit_code or not only_looks(command):
                 report = _read_report(workspace, run)
-            again = remember_outside_run(
+            recollection = remember_outside_run(
                 workspace.fresh(), command, run.exit_code, report, caller, run.output
             )
         judged = run._replace(exit_code=report.exit_code(run.exit_code))
-        _note_command(workspace, caller, command, judged, again)
+        _note_command(workspace, caller, command, judged, recollection)
     except JournalError as error:
         return run.exit_code, f"The outcome was not recorded. {error}"
-    return run.exit_code, again
+    return run.exit_code, recollection
+
+
+def _state_of(workspace: Workspace, check: Check, exit_code: int, report: Report) -> CheckState:
+    """Give the result of a run that has just ended."""
+    return CheckState(
+        check.name,
+        result="failed" if report.exit_code(exit_code) else "passed",
+        passed=report.passed,
+        total=report.total,
+        failing=tuple(cleaned(workspace.root, name) for name in report.failing),
+        places=report.places,
+        at=stamp(now()),
+    )
+
+
+def _update_checks(
+    workspace: Workspace, command: str, exit_code: int, report: Report, output: str
+) -> None:
+    """Make this run the check's result, unless it repeats the journal's own pass on this code."""
+    for check in workspace.config.checks:
+        spellings = [check.command]
+        if report.shows_failures:
+            spellings.append(before_filters(check.command))
+        is_same = command_key(command) in map(command_key, spellings)
+        if not is_same or not is_approved(workspace, check):
+            continue
+        tree = read_tree(workspace).fingerprint
+        old = read_result(workspace, check, tree)
+        new = _state_of(workspace, check, exit_code, report)
+        if not (old.evidence is Evidence.VERIFIED and old.result == new.result == "passed"):
+            save_result(workspace, check, new._replace(tree=tree, remark=RAN_OUTSIDE), output)
+
+
+def _remember_outcome(
+    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller
+) -> str:
+    """Remember a failure or a pass. For a failure seen before, give a line about the last time."""
+    if exit_code := report.exit_code(exit_code):
+        return remember_failure(workspace, command, exit_code, report, caller)
+    remember_pass(workspace, command)
+    return ""
+
+
+def remember_outside_run(
+    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller, output: str
+) -> str:
+    """Remember an agent's run or one of `journal run`, also as a check's result if it is one."""
+    _update_checks(workspace, command, exit_code, report, output)
+    recollection = _remember_outcome(workspace, command, exit_code, report, caller)
+    workspace.save_caches()
+    return recollection

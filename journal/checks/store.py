@@ -8,7 +8,7 @@ from journal.evidence import RAN_OUTSIDE as RAN_OUTSIDE
 from journal.machine import user_state
 from journal.machine.captured import cleaned
 from journal.machine.disk import digest
-from journal.machine.transcript import bounded
+from journal.machine.process import bounded
 from journal.repo import local_state
 from journal.repo.model import Check
 from journal.repo.plan import LOCAL
@@ -22,10 +22,12 @@ def _name(check: Check, extension: str = "json") -> str:
 
 
 def approval_of(workspace: Workspace, check: Check) -> str:
+    """Give the secret that seals a check's results, or "" if it is not approved."""
     return user_state.approval(workspace.clone, "command", check.command)
 
 
 def save_result(workspace: Workspace, check: Check, state: CheckState, output: str) -> None:
+    """Keep a run's output, and its result with a seal that no other clone can make."""
     kept = f"{state.at}\n{cleaned(workspace.root, strip_ansi(bounded(output)))}"
     local_state.save(workspace, _name(check, "log"), kept.encode(errors="replace"))
     stored = {key: getattr(state, key) for key in SEALED} | {"failing": list(state.failing)}
@@ -41,7 +43,7 @@ def read_run_output(workspace: Workspace, state: CheckState) -> str:
 
 
 def read_result(workspace: Workspace, check: Check, fingerprint: str) -> CheckState:
-    """`fingerprint` is the tree's now, and empty without git."""
+    """Read a check's latest result. `fingerprint` is the tree's now, and empty without git."""
     secret = approval_of(workspace, check)
     state = CheckState(check.name, check.command, approved=bool(secret))
     stored = local_state.load_or_empty(workspace, _name(check))

@@ -60,7 +60,7 @@ _REWRITES = (
 
 
 def suggest_checks(files: Mapping[str, str]) -> list[Check]:
-    """At most one check of each name, from the texts of those `SOURCES` that exist.
+    """Suggest at most one check of each name, from the texts of those `SOURCES` that exist.
 
     Of a lock file only the presence matters, so its text may be left empty.
     """
@@ -80,7 +80,7 @@ def suggest_checks(files: Mapping[str, str]) -> list[Check]:
 
 
 def _that_only_read(tasks: Mapping[str, str]) -> set[str]:
-    """The names of the targets or scripts that rewrite no code, nor name another that does."""
+    """Name the targets or scripts that rewrite no code, nor call another that does."""
     rewriting = {name for name, text in tasks.items() if re.search(_REWRITES, text)}
     while more := {
         name
@@ -92,7 +92,7 @@ def _that_only_read(tasks: Mapping[str, str]) -> set[str]:
 
 
 def _names_any(text: str, tasks: set[str]) -> bool:
-    """Also by a pattern, as in `run-s lint:*`."""
+    """Tell whether a recipe names one of these tasks, also by a pattern, as in `run-s lint:*`."""
     words = re.findall(r"[\w:.*/-]+", text.replace("npm:", ""))
     return any(fnmatchcase(task, word) for word in words if word.strip("*") for task in tasks)
 
@@ -155,7 +155,7 @@ def _from_node(files: Mapping[str, str]) -> _Commands:
 
 
 def _gives_a_verdict(script: str) -> bool:
-    """Not a placeholder, nor a watcher that never ends."""
+    """Tell whether a script is neither a placeholder nor a watcher that never ends."""
     is_placeholder = re.fullmatch(r"(?:echo [^&;|]*|true|exit \d)?(?:&& exit \d)?", script.strip())
     return not is_placeholder and not re.search(r"--watch(?:All)?(?!\S)", script)
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
-from journal.checks.failures.model import write_failure
-from journal.checks.failures.store import FAILURES, read_local_failures
+from journal.checks.failures.store import FAILURES, read_local_failures, write_failure
 from journal.decisions.store import read_decision_files
 from journal.errors import JournalError
 from journal.handoffs.memory_folder import WithMemory

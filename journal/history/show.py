@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from journal.checks.failures.model import Failure, write_failure
+from journal.checks.failures.model import Failure
+from journal.checks.failures.store import write_failure
 from journal.decisions.model import Decision
 from journal.decisions.store import read_decision_files
 from journal.errors import JournalError

@@ -4,7 +4,6 @@ import codecs
 import contextlib
 import errno
 import os
-import queue
 import shutil
 import signal
 import subprocess
@@ -12,9 +11,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import IO, Literal, NamedTuple
-
-from journal.machine.transcript import Transcript
 
 _Stopped = Literal["", "timeout", "cancelled"]
 _Process = subprocess.Popen[bytes]
@@ -22,10 +20,10 @@ _Process = subprocess.Popen[bytes]
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 2.0  # between TERM and KILL
 _LINGER_SECONDS = 0.3  # for the last output, once the command itself has ended
-_CHUNK_BYTES = 65536
-_STOP_SIGNALS = [
-    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)
-]
+_CHUNK_BYTES = 65536  # as much as a pipe holds
+_START_CHARACTERS = 64_000
+_END_CHARACTERS = 192_000
+_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _STOPPED_EXIT_CODES = {"timeout": 124, "cancelled": 130}
 
 # Reads our pipe until it closes, which it does however we die, then ends the check's group.
@@ -40,8 +38,99 @@ class Run(NamedTuple):
 
     exit_code: int
     output: str  # its start and end, of bounded size
-    seconds: float
-    stopped: Literal["", "timeout", "cancelled"] = ""
+    stopped: _Stopped = ""
+
+
+class Transcript:
+    """The start and the end of a command's output, in bounded memory.
+
+    It takes text from any thread, and cuts only at line ends, as half a secret escapes redaction.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._start = ""
+        self._end: list[str] = []
+        self._end_size = 0
+        self._dropped = 0
+        self._unfinished: dict[int, str] = {}
+
+    def add(self, text: str, stream: int = 1) -> None:
+        """Add text. Each stream's lines stay whole, however its text and another's take turns."""
+        with self._lock:
+            text = self._unfinished.get(stream, "") + text
+            end = text.rfind("\n") + 1 if len(text) < _END_CHARACTERS else len(text)
+            self._unfinished[stream] = text[end:]
+            self._keep(text[:end])
+
+    def _keep(self, text: str) -> None:
+        room = _START_CHARACTERS - len(self._start)
+        self._start += text[:room]
+        if rest := text[room:]:
+            self._end.append(rest)
+            self._end_size += len(rest)
+        if self._end_size > 2 * _END_CHARACTERS:
+            self._dropped += self._end_size - _END_CHARACTERS
+            self._end = ["".join(self._end)[-_END_CHARACTERS:]]
+            self._end_size = _END_CHARACTERS
+
+    def text(self) -> str:
+        with self._lock:
+            last_lines = "\n".join(filter(None, self._unfinished.values()))
+            start, end, dropped = self._start, "".join(self._end) + last_lines, self._dropped
+        if not dropped:
+            return start + end
+        whole_start = start[: start.rfind("\n") + 1]
+        whole_end = end.partition("\n")[2]
+        dropped += len(start) - len(whole_start) + len(end) - len(whole_end)
+        return f"{whole_start}[{dropped} characters left out]\n{whole_end}"
+
+
+def bounded(output: str) -> str:
+    """Cut an output that is already whole, as one that is still coming would be."""
+    transcript = Transcript()
+    transcript.add(output)
+    return transcript.text()
+
+
+class _Pump(threading.Thread):
+    """Hands what comes through a pipe to `take`, as bytes and as text, until told to stop."""
+
+    def __init__(self, pipe: IO[bytes] | None, take: Callable[[bytes, str], None]) -> None:
+        super().__init__(daemon=True)
+        assert pipe
+        self.was_refused = False  # `take` raised OSError, as when our own reader has left.
+        self.should_stop = False
+        self._pipe, self._take = pipe, take
+        self._is_taking = False
+        self._chunks_taken = 0
+        self.start()
+
+    def run(self) -> None:
+        # A character may be split between two reads.
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        # Closing the pipe tells the child that the reader has left, as it would learn without us.
+        with self._pipe:
+            try:
+                while (data := self._pipe.read(_CHUNK_BYTES)) and not self.should_stop:
+                    self._is_taking = True
+                    self._take(data, decoder.decode(data))
+                    self._chunks_taken += 1
+                    self._is_taking = False
+                if rest := decoder.decode(b"", final=True):
+                    self._take(b"", rest)
+            except OSError:
+                self.was_refused = True
+
+    def drain(self) -> None:
+        """Wait for what is in the pipe, but not for a background process that holds it open."""
+        last_chunk = self._chunks_taken + 2  # the one in hand, and a full pipe
+        while self.is_alive():
+            taken = self._chunks_taken
+            self.join(_LINGER_SECONDS)
+            is_idle = taken == self._chunks_taken and not self._is_taking
+            if is_idle or self._chunks_taken > last_chunk:
+                return
 
 
 def run_command(
@@ -54,11 +143,18 @@ def run_command(
 ) -> Run:
     """Run a shell command with no input, and leave none of its processes behind.
 
-    `on_output` gets text as it arrives, on the caller's thread, neither redacted nor split into
-    lines. A command that was stopped never has exit code 0. KeyboardInterrupt is raised again
-    once the command has ended.
+    `on_output` gets text as it arrives, on another thread, neither redacted nor split into lines.
+    A command that was stopped never has exit code 0. KeyboardInterrupt is raised again once the
+    command has ended.
     """
-    started = time.monotonic()
+    deadline, transcript = time.monotonic() + timeout, Transcript()
+
+    def take(_data: bytes, text: str) -> None:
+        transcript.add(text)
+        if text and on_output:
+            with contextlib.suppress(OSError):  # A lost terminal must not fail the check.
+                on_output(text)
+
     try:
         process = subprocess.Popen(
             command,
@@ -72,96 +168,31 @@ def run_command(
             env=_live_environment(),
         )
     except (OSError, ValueError) as error:
-        return Run(126, f"The command could not be started: {error}\n", 0.0)
-    assert process.stdout
-    output = _Output(process.stdout, on_output)
-    stopped: _Stopped = ""
-    try:
-        with _ending_with_us(process):
-            while process.poll() is None and not stopped:
-                output.take(process)
-                if cancel and cancel.is_set():
-                    stopped = "cancelled"
-                elif time.monotonic() - started > timeout:
-                    stopped = "timeout"
-            seconds = time.monotonic() - started
-            if not stopped:
-                output.take_rest()
-        output.take_rest()
-    finally:
-        output.abandon()
+        return Run(126, f"The command could not be started: {error}\n")
+    with _ending_with_us(process):
+        pump = _Pump(process.stdout, take)
+        if not (stopped := _wait(process, deadline, cancel)):
+            pump.drain()
+    pump.drain()
+    pump.should_stop = True
     exit_code = _STOPPED_EXIT_CODES.get(stopped) or _shell_exit_code(process.returncode)
-    return Run(exit_code, output.transcript.text(), seconds, stopped)
+    return Run(exit_code, transcript.text(), stopped)
+
+
+def _wait(process: _Process, deadline: float, cancel: threading.Event | None) -> _Stopped:
+    """Wait until a process ends, or else say why it has to be stopped."""
+    while not (cancel and cancel.is_set()):
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
+            return ""
+        if time.monotonic() > deadline:
+            return "timeout"
+    return "cancelled"
 
 
 def _live_environment() -> dict[str, str]:
-    """Python holds its output back when it writes to a pipe, unless told otherwise."""
+    """Give our variables, and tell Python not to hold its output back on a pipe."""
     return {"PYTHONUNBUFFERED": "1", **os.environ}
-
-
-class _Output:
-    """A pipe read by a thread, since Windows cannot wait on one with a time limit."""
-
-    def __init__(self, pipe: IO[bytes], on_output: Callable[[str], None] | None) -> None:
-        self.transcript = Transcript()
-        self._on_output = on_output
-        self._texts: queue.Queue[str | None] = queue.Queue(maxsize=4)
-        self._ended = False
-        threading.Thread(target=self._read, args=(pipe,), daemon=True).start()
-
-    def _read(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            for _, text in _chunks(pipe):
-                if self._ended:
-                    return
-                self._texts.put(text)
-        if not self._ended:
-            self._texts.put(None)
-
-    def take(self, process: _Process) -> None:
-        """Wait a moment for output or, if there will be no more, for the process."""
-        if not self._ended:
-            self._take_one()
-            return
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_POLL_SECONDS)
-
-    def take_rest(self) -> None:
-        """Take what is still in the pipe, but do not wait for a background process holding it."""
-        deadline = time.monotonic() + _LINGER_SECONDS
-        # The count covers a full queue and pipe, however slowly `on_output` takes them.
-        taken = 0
-        while not self._ended:
-            arrived = self._take_one()
-            taken += 1
-            if time.monotonic() > deadline and (not arrived or taken > 8):
-                return
-
-    def _take_one(self) -> bool:
-        try:
-            text = self._texts.get(timeout=_POLL_SECONDS)
-        except queue.Empty:
-            return False
-        if text is None:
-            self._ended = True
-        elif text:
-            self.transcript.add(text)
-            if self._on_output:
-                self._on_output(text)
-        return True
-
-    def abandon(self) -> None:
-        self._ended = True
-        while not self._texts.empty():
-            self._texts.get_nowait()
-
-
-def _chunks(pipe: IO[bytes]) -> Iterator[tuple[bytes, str]]:
-    """What arrives, as bytes and as text. A character may be split between two reads."""
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    while data := pipe.read(_CHUNK_BYTES):
-        yield data, decoder.decode(data)
-    yield b"", decoder.decode(b"", final=True)
 
 
 @contextlib.contextmanager
@@ -185,6 +216,7 @@ def _ending_with_us(process: _Process) -> Iterator[None]:
 
 
 def _end_group(process: _Process) -> None:
+    """End a process and all that it started: first politely, then by force."""
     if sys.platform == "win32":
         if process.poll() is None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
@@ -206,31 +238,34 @@ def _end_group(process: _Process) -> None:
 
 def run_passing_through(argv: Sequence[str], cwd: str | os.PathLike[str]) -> Run:
     """Run a program as if we were not there, and keep a copy of what it prints."""
-    started = time.monotonic()
     transcript = Transcript()
-    if sys.platform == "win32":  # only a shell would find npm.cmd for `npm`
+
+    def relay(descriptor: int, data: bytes, text: str) -> None:
+        transcript.add(text, stream=descriptor)
+        while data:
+            try:
+                data = data[os.write(descriptor, data) :]
+            except BlockingIOError:  # Node leaves the pipes that it shares non-blocking.
+                time.sleep(0.005)
+
+    if sys.platform == "win32":  # Only a shell would find npm.cmd for `npm`.
         argv = [shutil.which(argv[0]) or argv[0], *argv[1:]]
     try:
+        pipe, variables = subprocess.PIPE, _live_environment()
         process = subprocess.Popen(
-            argv,
-            cwd=cwd,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            env=_live_environment(),
+            argv, bufsize=0, stdout=pipe, stderr=pipe, cwd=cwd, env=variables
         )
     except OSError as error:
         return _not_started(argv[0], error)
     with _forwarding_signals(process) as received:
-        relays = [_Relay(process.stdout, 1, transcript), _Relay(process.stderr, 2, transcript)]
+        pumps = [_Pump(process.stdout, partial(relay, 1)), _Pump(process.stderr, partial(relay, 2))]
         process.wait()
-        seconds = time.monotonic() - started
-    for relay in relays:
-        relay.finish()
+    for pump in pumps:
+        pump.drain()
     interrupted = bool(received) or process.returncode == -signal.SIGINT
-    unheard = process.returncode != 0 and any(relay.reader_left for relay in relays)
+    unheard = process.returncode != 0 and any(pump.was_refused for pump in pumps)
     stopped: _Stopped = "cancelled" if interrupted or unheard else ""
-    return Run(_shell_exit_code(process.returncode), transcript.text(), seconds, stopped)
+    return Run(_shell_exit_code(process.returncode), transcript.text(), stopped)
 
 
 def _not_started(program: str, error: OSError) -> Run:
@@ -238,57 +273,12 @@ def _not_started(program: str, error: OSError) -> Run:
     cause = "command not found" if missing else (error.strerror or "cannot be run").lower()
     message = f"{error.filename or program}: {cause}\n"
     sys.stderr.write(f"journal: {message}")
-    return Run(127 if missing else 126, message, 0.0)
-
-
-class _Relay:
-    """Copies one stream of a child to ours."""
-
-    def __init__(self, pipe: IO[bytes] | None, descriptor: int, transcript: Transcript) -> None:
-        self.reader_left = False
-        self._writing = False
-        self._chunks_copied = 0
-        self._thread = threading.Thread(
-            target=self._copy, args=(pipe, descriptor, transcript), daemon=True
-        )
-        self._thread.start()
-
-    def _copy(self, pipe: IO[bytes], descriptor: int, transcript: Transcript) -> None:
-        # Closing the pipe tells the child that the reader has left, as it would learn without us.
-        with pipe:
-            for data, text in _chunks(pipe):
-                self._writing = True
-                transcript.add(text, stream=descriptor)
-                try:
-                    _write_all(descriptor, data)
-                except OSError:
-                    self.reader_left = True
-                    return
-                self._chunks_copied += 1
-                self._writing = False
-
-    def finish(self) -> None:
-        """Wait for a slow reader of ours, but not for a background process that holds the pipe."""
-        last_chunk = self._chunks_copied + 2  # the one in hand, and a full pipe
-        while self._thread.is_alive():
-            copied = self._chunks_copied
-            self._thread.join(_LINGER_SECONDS)
-            is_idle = copied == self._chunks_copied and not self._writing
-            if is_idle or self._chunks_copied > last_chunk:
-                return
-
-
-def _write_all(descriptor: int, data: bytes) -> None:
-    while data:
-        try:
-            data = data[os.write(descriptor, data) :]
-        except BlockingIOError:  # Node leaves the pipes that it shares non-blocking.
-            time.sleep(0.005)
+    return Run(127 if missing else 126, message)
 
 
 @contextlib.contextmanager
 def _forwarding_signals(process: _Process) -> Iterator[list[int]]:
-    """Let the child decide what a signal means. Yields the signals received."""
+    """Pass signals on to the child, which decides what they mean. Yields those received."""
     received: list[int] = []
 
     def forward(number: int, _frame: object) -> None:
@@ -300,7 +290,7 @@ def _forwarding_signals(process: _Process) -> Iterator[list[int]]:
     on_main_thread = threading.current_thread() is threading.main_thread()
     previous = {
         number: signal.signal(number, forward)
-        for number in (signal.SIGINT, *_STOP_SIGNALS)
+        for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name))
         if on_main_thread and signal.getsignal(number) != signal.SIG_IGN
     }
     try:

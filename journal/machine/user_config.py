@@ -5,10 +5,9 @@ import tomllib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from xdg_base_dirs import xdg_config_home
-
 from journal.errors import JournalError
 from journal.machine.disk import read_file
+from journal.machine.user_state import own_folder
 
 
 class UserConfig(NamedTuple):
@@ -22,7 +21,7 @@ def _names_keys(value: object) -> bool:
 
 
 def read_user_config() -> UserConfig:
-    path = os.path.join(xdg_config_home(), "session-journal", "config.toml")
+    path = os.path.join(own_folder("XDG_CONFIG_HOME", os.path.join("~", ".config")), "config.toml")
     try:
         settings = tomllib.loads((read_file(path, path) or b"").decode("utf-8-sig"))
     except (ValueError, JournalError) as error:

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, get_args
 
-from xdg_base_dirs import xdg_cache_home, xdg_state_home
-
 from journal.errors import JournalError
 from journal.machine.disk import (
     cause_of,
@@ -21,6 +19,7 @@ from journal.machine.disk import (
 
 Kind = Literal["command", "path"]
 
+_MOST_PROJECTS = 100
 _APPROVALS = "approvals"
 _BOUND = ".bound.json"  # ends the name of an approval that is tied to its repository
 
@@ -35,18 +34,25 @@ class UnboundApproval(NamedTuple):
     given: float
 
 
-def state_folder() -> str:
-    on_windows = os.name == "nt" and "XDG_STATE_HOME" not in os.environ
-    base = (on_windows and os.environ.get("LOCALAPPDATA")) or xdg_state_home()
+def own_folder(variable: str, default: str) -> str:
+    """Give the journal's folder under an XDG base directory. A relative one is not valid."""
+    base = os.environ.get(variable, "")
+    base = base if os.path.isabs(base) else os.path.expanduser(default)
     return os.path.join(base, "session-journal")
+
+
+def state_folder() -> str:
+    on_windows = os.name == "nt" and os.environ.get("LOCALAPPDATA")
+    return own_folder("XDG_STATE_HOME", on_windows or os.path.join("~", ".local", "state"))
 
 
 def old_caches_folder() -> str:
     """Name the place where earlier versions kept caches."""
-    return os.path.join(xdg_cache_home(), "session-journal")
+    return own_folder("XDG_CACHE_HOME", "~/.cache")
 
 
-def _load(name: str) -> dict[str, Any]:
+def load(name: str) -> dict[str, Any]:
+    """Read a JSON object from the state folder. One that is missing or damaged is empty."""
     path = os.path.join(state_folder(), name)
     try:
         value = json.loads(read_file(path, path) or b"{}")
@@ -55,7 +61,7 @@ def _load(name: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _save(name: str, value: dict[str, Any]) -> None:
+def save(name: str, value: dict[str, Any]) -> None:
     path = os.path.join(state_folder(), name)
     try:
         make_private_folder(state_folder())
@@ -69,7 +75,7 @@ def _approval_name(clone: str, kind: Kind, subject: str) -> str:
 
 
 def _id_file(clone: str) -> str:
-    """No clone brings this file along, so it tells a repository from the next one at its path."""
+    """Name the file that tells a repository from the next one at its path. No clone brings it."""
     return os.path.join(clone, "journal-id")
 
 
@@ -82,7 +88,7 @@ def _repository_id(clone: str) -> str:
 
 def approval(clone: str, kind: Kind, subject: str) -> str:
     """Give the approval's secret, or "" if the user never approved this for this repository."""
-    entry = _load(_approval_name(clone, kind, subject))
+    entry = load(_approval_name(clone, kind, subject))
     is_ours = entry.get("repository") and entry["repository"] == _repository_id(clone)
     return str(entry.get("secret", "")) if is_ours else ""
 
@@ -103,13 +109,13 @@ def approve(clone: str, kind: Kind, subject: str, secret: str = "") -> None:
         kind: subject,
         "secret": secret or os.urandom(16).hex(),
     }
-    _save(_approval_name(clone, kind, subject), entry)
+    save(_approval_name(clone, kind, subject), entry)
 
 
 def unbound_approvals(path: str) -> Iterator[UnboundApproval]:
-    """Find those that name this path as their clone's."""
+    """Find the approvals of an earlier version that name this path as their clone's."""
     for name in names_in(os.path.join(state_folder(), _APPROVALS)):
-        entry = {} if name.endswith(_BOUND) else _load(os.path.join(_APPROVALS, name))
+        entry = {} if name.endswith(_BOUND) else load(os.path.join(_APPROVALS, name))
         for kind in get_args(Kind):
             if kind in entry and entry.get("clone") == path and "repository" not in entry:
                 file = os.path.join(state_folder(), _APPROVALS, name)
@@ -122,27 +128,24 @@ def revoke(clone: str, kind: Kind, subject: str) -> None:
 
 
 def preference(name: str) -> object:
-    return _load("preferences.json").get(name)
+    return load("preferences.json").get(name)
 
 
 def remember_preference(name: str, value: object) -> None:
     if (preference(name) or False) != value:
-        _save("preferences.json", {**_load("preferences.json"), name: value})
+        save("preferences.json", {**load("preferences.json"), name: value})
 
 
 def known_projects() -> list[str]:
-    """The latest first. One that is gone drops out."""
-    roots = _load("projects.json").get("roots")
+    """List the projects that still exist, the latest first."""
+    roots = load("projects.json").get("roots")
     listed = roots if isinstance(roots, list) else []
     return [root for root in listed if isinstance(root, str) and os.path.isdir(root)]
 
 
 def remember_project(root: str) -> None:
-    """The list is a convenience, so a state folder that cannot be written stops nothing."""
+    """Put a project first on the list. A state folder that cannot be written stops nothing."""
     known = known_projects()
     if known[:1] != [root]:
         with suppress(JournalError):
-            _save("projects.json", {"roots": list(dict.fromkeys([root, *known]))[:_MOST_PROJECTS]})
-
-
-_MOST_PROJECTS = 100
+            save("projects.json", {"roots": list(dict.fromkeys([root, *known]))[:_MOST_PROJECTS]})

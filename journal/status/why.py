@@ -1,4 +1,4 @@
-"""The story of one file: what was decided, tried, broken and done there."""
+"""The story of one file: what was decided, ruled out, broken and done there."""
 
 from collections.abc import Iterator
 
@@ -9,9 +9,8 @@ from journal.history.timeline import Timeline
 from journal.notes.store import read_notes
 from journal.repo.workspace import Workspace
 from journal.status.model import Mention
-from journal.status.warnings_by_file import naming, read_warnings
+from journal.status.warnings_by_file import file_names, read_warnings, that_name
 from journal.stores.failures import all_failures
-from journal.text.file_names import file_names
 
 
 def _records(workspace: Workspace) -> Iterator[Mention]:
@@ -57,6 +56,6 @@ def _sessions(workspace: Workspace, path: str) -> Iterator[Mention]:
 
 
 def file_story(workspace: Workspace, path: str) -> list[Mention]:
-    """Decisions, dead ends, failures, handoffs, notes and sessions, in that order."""
-    records = naming(workspace, path, [*read_warnings(workspace), *_records(workspace)])
+    """List a file's decisions, what is ruled out, its failures, handoffs, notes and sessions."""
+    records = that_name(workspace, path, [*read_warnings(workspace), *_records(workspace)])
     return [*records, *_sessions(workspace, path)]

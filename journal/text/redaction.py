@@ -1,7 +1,8 @@
 """Keep secrets, and the layout of this machine, out of what is stored.
 
 Each pattern can start only at the edge of a word or at a fixed prefix, or has bounded repeats,
-so the time is linear in the text.
+so the time is linear in the text. A pattern is used only if the text holds one of its cues: to
+compile them all would cost a hook more than the rest of its work.
 """
 
 import re
@@ -16,19 +17,29 @@ _PRIVATE_KEY = (
 _END_OF_PRIVATE_KEY = (
     r"(?m)^(?:[A-Za-z0-9+/=]{1,80}+\r?\n){1,120}+-----END [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,6}-----"
 )
-_VENDOR_TOKEN = r"""(?x)(?:(?<![A-Za-z0-9_-]) | (?<=\\[nrt]) | (?<=%[23][0AD]))(?:
-    gh[pousr]_[A-Za-z0-9]{16,} | github_pat_\w{20,} | gl(?:pat|rt|dt|ptt)-[\w-]{16,}
-  | sk-(?:ant|proj|live|test|svcacct|admin|or)-[\w-]{8,} | sk-(?=[a-z-]{0,60}[A-Z0-9])[\w-]{20,}
-  | [sr]k_(?:live|test)_[A-Za-z0-9]{8,} | whsec_[A-Za-z0-9+/=]{16,}
-  | x(?:ox[abeprs]|app)-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}\b
-  | AIza[\w-]{30,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,}
-  | (?:npm|hf|gsk|ntn|secret|shpat|dop_v1|lin_api)_[A-Za-z0-9]{30,} | xai-[A-Za-z0-9]{30,}
-  | pypi-AgE[\w-]{20,} | dckr_pat_[\w-]{20,} | hvs\.[\w-]{20,} | SG\.[\w-]{16,}\.[\w-]{16,}
-  | AGE-SECRET-KEY-1[A-Z0-9]{20,} | eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*
-)"""
+_TOKEN_START = r"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt])|(?<=%[23][0AD]))"
+# Services' tokens: the prefixes of each kind, and what follows them.
+_TOKENS = {
+    "ghp_ gho_ ghu_ ghs_ ghr_": r"[A-Za-z0-9]{16,}",
+    "github_pat_": r"\w{20,}",
+    "glpat- glrt- gldt- glptt-": r"[\w-]{16,}",
+    "sk-ant- sk-proj- sk-live- sk-test- sk-svcacct- sk-admin- sk-or-": r"[\w-]{8,}",
+    "sk-": r"(?=[a-z-]{0,60}[A-Z0-9])[\w-]{20,}",
+    "sk_live_ sk_test_ rk_live_ rk_test_": r"[A-Za-z0-9]{8,}",
+    "whsec_": r"[A-Za-z0-9+/=]{16,}",
+    "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-": r"[A-Za-z0-9-]{10,}",
+    "AKIA ASIA": r"[A-Z0-9]{16}\b",
+    "AIza": r"[\w-]{30,}",
+    "ya29.": r"[\w.-]{20,}",
+    "npm_ hf_ gsk_ ntn_ secret_ shpat_ dop_v1_ lin_api_ xai-": r"[A-Za-z0-9]{30,}",
+    "GOCSPX- pypi-AgE dckr_pat_ hvs.": r"[\w-]{20,}",
+    "SG.": r"[\w-]{16,}\.[\w-]{16,}",
+    "AGE-SECRET-KEY-1": r"[A-Z0-9]{20,}",
+    "eyJ": r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
+}
+_TOKEN_ENDS = {prefix: end for prefixes, end in _TOKENS.items() for prefix in prefixes.split()}
 _ARGUMENT = r"""(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"']+)"""
-# What comes before `secret` is kept. Each pattern needs one of its cues, which spares a hook from
-# compiling it.
+# Cues, and a pattern. What comes before `secret` is kept.
 _SECRETS_IN_CONTEXT = (
     # A password may hold `@` or `/`, so a plain host after it is the best sign of its end.
     (
@@ -78,6 +89,7 @@ _SECRET_NAME = r"""(?ix:
   | (?:api|access|secret|private|auth|account|signing|encryption|master|license|app)[_-]?key
   | (?<=[_-])(?:pass|pwd|auth) | (?-i:(?<=[A-Z]_)(?:KEY|PAT|SALT))
 )"""
+_SECRET_NAME_CUES = "pass secret token credential key pwd auth _pat _salt"
 _LONGEST_VALUE = 1000  # that is looked at; a longer one is hidden up to the next space
 _NAMED_VALUE = (
     rf"(?P<name>{_SECRET_NAME})"
@@ -117,13 +129,18 @@ def redact(text: str) -> str:
     """Replace passwords, tokens and keys, and leave the words around them."""
     if "PRIVATE KEY" in text:
         text = re.sub(_END_OF_PRIVATE_KEY, REDACTED, re.sub(_PRIVATE_KEY, REDACTED, text))
-    text = re.sub(_VENDOR_TOKEN, REDACTED, text)
+    if tokens := [re.escape(start) + end for start, end in _TOKEN_ENDS.items() if start in text]:
+        text = re.sub(f"{_TOKEN_START}(?:{'|'.join(tokens)})", REDACTED, text)
     folded = text.casefold()
-    for cues, pattern in _SECRETS_IN_CONTEXT:
+
+    def may_hold(cues: str) -> bool:
         # Outside ASCII, `(?i)` takes more letters for one than `casefold` does.
-        if not text.isascii() or any(cue in folded for cue in cues.split()):
+        return not text.isascii() or any(cue in folded for cue in cues.split())
+
+    for cues, pattern in _SECRETS_IN_CONTEXT:
+        if may_hold(cues):
             text = re.sub(pattern, _hide_secret, text)
-    return _hide_named_values(text)
+    return _hide_named_values(text) if may_hold(_SECRET_NAME_CUES) else text
 
 
 def _hide_secret(match: re.Match[str]) -> str:
@@ -144,7 +161,7 @@ def _hide_named_values(text: str) -> str:
 
 
 def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
-    """Where the value is, unless it is code, prose or a placeholder."""
+    """Find a named value's place in the text, unless it is code, prose or a placeholder."""
     text, sign, value = match.string, match["sign"], match["value"]
     lead = text[max(0, match.start() - 80) : match.end("name")].rpartition("\n")[2]
     name = re.split(r"[^\w.-]", lead)[-1]
@@ -175,6 +192,7 @@ def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
 
 
 def _is_bare_secret(name: str, sign: str, value: str, before: str, is_whole_line: bool) -> bool:
+    """Tell whether a value without quotes is a secret, and not a variable, a type or prose."""
     if sign.isspace():
         return not value.startswith("-")
     if sign == "=" and (name.isupper() or name.startswith("-")):
@@ -194,7 +212,8 @@ def localise(text: str, root: str, home: str, host: str) -> str:
     """Make text fit to commit: paths under `root` become relative, and others lose their place."""
     text = _without_folder(relative_to(text, root), home, inside="~/", itself="~")
     own_folders = {folder.split("/")[1] for folder in (root, home) if folder.startswith("/")}
-    text = re.sub(_ABSOLUTE_PATH, lambda match: _without_place(match[0], own_folders), text)
+    if "/" in text or "\\" in text:
+        text = re.sub(_ABSOLUTE_PATH, lambda match: _without_place(match[0], own_folders), text)
     return _without_host(text, host)
 
 
@@ -203,8 +222,12 @@ def relative_to(text: str, root: str) -> str:
     return _without_folder(text, root, inside="", itself=".")
 
 
+def _parts(path: str) -> list[str]:
+    return [part for part in path.replace("\\", "/").split("/") if part]
+
+
 def _without_folder(text: str, folder: str, inside: str, itself: str) -> str:
-    parts = [part for part in re.split(r"[\\/]+", folder) if part]
+    parts = _parts(folder)
     if not parts or parts[-1] not in text:
         return text
     # macOS reports /tmp and /var as /private/tmp and /private/var.
@@ -215,7 +238,8 @@ def _without_folder(text: str, folder: str, inside: str, itself: str) -> str:
 
 
 def _without_place(path: str, own_folders: set[str]) -> str:
-    parts = [part for part in re.split(r"[\\/]+", path.removeprefix("file://")) if part]
+    """Cut an absolute path to its last part, unless it is more likely a route of a web app."""
+    parts = _parts(path.removeprefix("file://"))
     is_file = (
         not path.startswith("/")
         or (len(parts) > 1 and parts[0] in own_folders)
@@ -235,11 +259,7 @@ def _without_host(text: str, host: str) -> str:
         if name.lower() in ("", *_COMMON_HOST_NAMES) or name.lower() not in text.lower():
             continue
         # A machine called `build` must not take the word out of `make build`.
-        before = _BEFORE_HOST if _is_word(name) else r"(?<![\w-])"
+        before = _BEFORE_HOST if name.isalpha() and len(name) < 7 else r"(?<![\w-])"
         text = re.sub(rf"(?i)({before}){re.escape(name)}(?![\w-])", r"\1[host]", text)
         text = re.sub(rf"(?i)(?<![\w./-]){re.escape(name)}(?={_AFTER_HOST})", "[host]", text)
     return text
-
-
-def _is_word(name: str) -> bool:
-    return name.isalpha() and len(name) < 7

@@ -39,7 +39,9 @@ _WORD = r"""(?s)(?:\\.|"(?:[^"\\]|\\.)*+"?|'[^']*+'?|\$\([^()]*+\)|[^\s;|&"'\\])
 
 
 def without_documents(command: str) -> str:
-    """A here-document is a file's content. Four digits of its sum tell two such commands apart."""
+    """Cut the here-documents. Four digits of each one's sum tell two such commands apart."""
+    if "<<" not in command:
+        return command
     kept = []
     lines = iter(command.split("\n"))
     for line in lines:
@@ -50,35 +52,45 @@ def without_documents(command: str) -> str:
     return "\n".join(kept)
 
 
+def _skeleton(command: str) -> str:
+    """Drop here-documents and harmless redirections, and make each quoted text one empty word."""
+    text = re.sub(_HERE_DOCUMENT, r"\2", command) if "<<" in command else command
+    return re.sub(_HARMLESS_REDIRECT, "", re.sub(_QUOTED, "_", text.replace("\\\n", " ")))
+
+
 def _steps(command: str) -> list[str]:
-    """Each program with its arguments, where anything quoted is one meaningless word."""
-    text = re.sub(_HERE_DOCUMENT, r"\2", command).replace("\\\n", " ")
-    text = re.sub(_HARMLESS_REDIRECT, "", re.sub(_QUOTED, "_", text))
-    steps = (" ".join(step.split()) for step in re.split(r"(&&)|[;|&\n(){}`]", text) if step)
+    """Split a command into its programs, each with its arguments, and the `&&` between them."""
+    parts = re.split(r"(&&)|[;|&\n(){}`]", _skeleton(command))
+    steps = (" ".join(part.split()) for part in parts if part)
     return [step for step in steps if step.strip("$")]
 
 
 def _is(step: str, *programs: str) -> bool:
+    """Tell whether a step runs one of these programs. An `&&` passes for any."""
     return step == "&&" or bool(re.match(rf"{_PREFIX}(?:{'|'.join(programs)})(?: |$)", step))
 
 
 def _only(steps: list[str], *programs: str) -> bool:
+    """Tell whether the steps run no other programs than these, and write to no file."""
     return all(_is(step, *programs) and ">" not in step for step in steps)
 
 
 def is_the_journals(command: str) -> bool:
-    """The journal's own commands record what they do themselves."""
+    """Tell whether it only runs the journal's own commands, which record what they do."""
+    if "journal" not in command:
+        return False
     steps = [step for step in _steps(command) if step != "&&"]
     own = [step for step in steps if _is(step, _JOURNAL)]
     return bool(own) and _only([step for step in steps if step not in own], _LOOKS)
 
 
 def only_looks(command: str) -> bool:
+    """Tell whether it changes nothing, as `ls` or `git status` does."""
     return _only(_steps(command), _LOOKS, _JOURNAL)
 
 
 def wraps_up(command: str) -> bool:
-    """A clock-out, and what follows one: looking, committing and pushing."""
+    """Tell whether it is a clock-out, or what follows one: looking, committing and pushing."""
     steps = _steps(command)
     clocks_out = any(step != "&&" and _is(step, rf"{_JOURNAL}(?: -C \S+)? out") for step in steps)
     return clocks_out or _only(steps, _LOOKS, _JOURNAL, _FILES_AWAY)
@@ -93,7 +105,7 @@ def commits_in(command: str) -> int:
 
 
 def is_expected_exit(command: str, exit_code: int) -> bool:
-    """Whether an exit other than 0 is an answer, such as "no match", rather than a failure."""
+    """Tell whether an exit other than 0 is an answer, such as "no match", and no failure."""
     steps = _steps(command)
     if _only(steps, _LOOKS, _JOURNAL):
         return True
@@ -136,9 +148,9 @@ def may_run_tests(command: str) -> bool:
 
 
 def before_filters(command: str) -> str:
-    """The command without what only shapes its output at the end, such as `| tail` or `; echo`."""
+    """Cut from a command's end what only shapes its output, such as `| tail` or `; echo`."""
     for joint in reversed([*re.finditer(rf"{_WORD}|\n", command)]):
-        if joint[0] in (*_HIDING_JOINTS, "&&") and command[joint.start() - 1] != "\\":
+        if joint[0] in (*_HIDING_JOINTS, "&&") and joint.string[joint.start() - 1] != "\\":
             if not all(_is(step, _LOOKS, _FILTERS) for step in _steps(command[joint.end() :])):
                 break
             if joint[0] != "&&":
@@ -147,13 +159,11 @@ def before_filters(command: str) -> str:
 
 
 def hides_status(command: str) -> bool:
-    """Whether the exit status may be that of another program than the one that did the work."""
-    if only_looks(command):
+    """Tell whether the exit status may be that of another program than the one that worked."""
+    if set(command).isdisjoint("|;&\n"):
         return False
-    text = re.sub(_HERE_DOCUMENT, r"\2", command).replace("\\\n", " ").strip().rstrip(";")
-    text = re.sub(_HARMLESS_REDIRECT, "", re.sub(_QUOTED, "_", text))
+    text = re.sub(r"(&&|\|)\s*\n", r"\1", _skeleton(command.strip().rstrip(";")))
     pipe = "" if "pipefail" in text else r"|\|"
-    *earlier, _ = re.split(
-        rf"\|\||[;\n]|(?<![&|])&(?!&){pipe}", re.sub(r"(&&|\|)\s*\n", r"\1", text)
-    )
-    return not all(_only(_steps(part), _LOOKS, _JOURNAL, _PREPARES) for part in earlier)
+    *earlier, _ = re.split(rf"\|\||[;\n]|(?<![&|])&(?!&){pipe}", text)
+    does_work = not all(_only(_steps(part), _LOOKS, _JOURNAL, _PREPARES) for part in earlier)
+    return does_work and not only_looks(command)

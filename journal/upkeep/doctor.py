@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from journal.agents.hooks.errors import swallowed_errors
-from journal.checks.failures.model import read_failure
-from journal.checks.failures.store import FAILURES
+from journal.agents.hooks.state import recent_errors
+from journal.checks.failures.store import FAILURES, read_failure
 from journal.errors import JournalError
 from journal.handoffs.memory_index import memory_warnings
 from journal.merge.setup import lacks_driver
@@ -41,7 +40,7 @@ class Diagnosis(NamedTuple):
     message: str
 
 
-def _git(workspace: Workspace) -> Iterator[Diagnosis]:
+def _examine_git(workspace: Workspace) -> Iterator[Diagnosis]:
     if workspace.git.absence:
         yield Diagnosis("warning", f"Nothing can be verified or compared: {workspace.git.absence}.")
         return
@@ -53,7 +52,7 @@ def _git(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("warning", f"{words}. Run: journal setup git")
 
 
-def _cost(workspace: Workspace, file: str, advice: str) -> Iterator[Diagnosis]:
+def _warn_of_cost(workspace: Workspace, file: str, advice: str) -> Iterator[Diagnosis]:
     data = workspace.read_bytes(file) or b""
     lines = len(data.splitlines())
     if lines > _COSTLY_LINES or len(data) > _COSTLY_BYTES:
@@ -61,13 +60,13 @@ def _cost(workspace: Workspace, file: str, advice: str) -> Iterator[Diagnosis]:
         yield Diagnosis("warning", f"{file} is costly to load ({size}). {advice}")
 
 
-def _instructions(workspace: Workspace) -> Iterator[Diagnosis]:
+def _examine_instructions(workspace: Workspace) -> Iterator[Diagnosis]:
     for file in _LOADED:
         if workspace.is_inside(workspace.real_path(file)):
-            yield from _cost(workspace, file, "Agents read all of it in every session.")
+            yield from _warn_of_cost(workspace, file, "Agents read all of it in every session.")
 
 
-def _state(workspace: Workspace) -> Iterator[Diagnosis]:
+def _examine_status(workspace: Workspace) -> Iterator[Diagnosis]:
     status = read_status(workspace)
     for problem in status.problems:
         yield Diagnosis("warning" if problem.kind == "warning" else "error", problem.message)
@@ -75,19 +74,17 @@ def _state(workspace: Workspace) -> Iterator[Diagnosis]:
     for finding in status.drift:
         if finding.kind == "merge-conflict":
             yield Diagnosis("error", f"{finding.text}.")
-    readings = (
-        *(
-            (each.source, counted(len(each.progress.open_items()), "open item"))
-            for each in status.live_sources or [status.lead]
-        ),
-        (status.decisions_source, counted(len(status.decisions.decisions), "decision")),
-    )
-    for source, found in readings:
+    readings = [
+        (reading.source, counted(len(reading.progress.open_items()), "open item"))
+        for reading in status.live_sources or [status.lead]
+    ]
+    readings.append((status.decisions_source, counted(len(status.decisions.decisions), "decision")))
+    for source, content in readings:
         if not source.error:
-            words = f"is read: {found}" if source.exists else "will be created by the first write"
+            words = f"is read: {content}" if source.exists else "will be created by the first write"
             yield Diagnosis("ok", f"{source.file} {words}.")
     if not (written := read_progress_file(workspace)[0]).error:
-        yield from _cost(workspace, written.file, "`journal tidy` archives what is old.")
+        yield from _warn_of_cost(workspace, written.file, "`journal tidy` archives what is old.")
     if not status.checks:
         yield Diagnosis("warning", "No check is set, so nothing is verified. Run: journal init")
     for check in status.checks:
@@ -98,19 +95,15 @@ def _state(workspace: Workspace) -> Iterator[Diagnosis]:
             yield Diagnosis("warning", f"The check {check.name} is not approved. {advice}")
 
 
-def _understood(record: Record) -> Record:
+def _read_as_its_kind(record: Record) -> Record:
     _READERS[record.file.rpartition("/")[0]](record)
     return record
 
 
-def _records(workspace: Workspace) -> Iterator[Diagnosis]:
+def _examine_records(workspace: Workspace) -> Iterator[Diagnosis]:
     total = 0
     for folder in _READERS:
-        listing = read_records(
-            workspace,
-            record_files(workspace, folder),
-            _understood,
-        )
+        listing = read_records(workspace, record_files(workspace, folder), _read_as_its_kind)
         total += len(listing.records)
         yield from (Diagnosis("error", problem) for problem in listing.warnings)
         for record in listing.records:
@@ -120,15 +113,15 @@ def _records(workspace: Workspace) -> Iterator[Diagnosis]:
     yield Diagnosis("ok", f"{counted(total, 'record')} can be read.")
 
 
-def _hooks(workspace: Workspace) -> Iterator[Diagnosis]:
-    return (Diagnosis("warning", message) for message in swallowed_errors(workspace))
+def _examine_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
+    return (Diagnosis("warning", message) for message in recent_errors(workspace))
 
 
-def _memory(workspace: Workspace) -> Iterator[Diagnosis]:
+def _examine_memory(workspace: Workspace) -> Iterator[Diagnosis]:
     return (Diagnosis("warning", warning) for warning in memory_warnings(workspace))
 
 
-def _stores(workspace: Workspace) -> Iterator[Diagnosis]:
+def _examine_stores(workspace: Workspace) -> Iterator[Diagnosis]:
     stores = open_stores(workspace)
     for report in stores.reports() if stores else ():
         agent = f"{VENDORS[report.agent].title} {report.version or '(its version is not stated)'}"
@@ -140,19 +133,27 @@ def _stores(workspace: Workspace) -> Iterator[Diagnosis]:
             cause = "That version may write another format."
             yield Diagnosis("warning", f"Nothing could be read from {part}, by {agent}. {cause}")
         if report.conversations:
-            found = counted(report.conversations, "conversation")
-            yield Diagnosis("ok", f"The store of {agent} is read: {found}.")
+            content = counted(report.conversations, "conversation")
+            yield Diagnosis("ok", f"The store of {agent} is read: {content}.")
 
 
-_EXAMINATIONS = (_git, _state, _records, _hooks, _stores, _instructions, _memory)
+_EXAMINATIONS = (
+    _examine_git,
+    _examine_status,
+    _examine_records,
+    _examine_hooks,
+    _examine_stores,
+    _examine_instructions,
+    _examine_memory,
+)
 
 
 def examine(workspace: Workspace) -> list[Diagnosis]:
-    """One part that cannot be examined does not hide the rest."""
-    found: list[Diagnosis] = []
+    """Examine everything. One part that cannot be examined does not hide the rest."""
+    diagnoses: list[Diagnosis] = []
     for examination in _EXAMINATIONS:
         try:
-            found.extend(examination(workspace))
+            diagnoses.extend(examination(workspace))
         except JournalError as error:
-            found.append(Diagnosis("error", str(error)))
-    return list(dict.fromkeys(found))
+            diagnoses.append(Diagnosis("error", str(error)))
+    return list(dict.fromkeys(diagnoses))

@@ -19,7 +19,7 @@ _HINTS = {
 
 
 def guess_kind(path: str, text: str) -> str:
-    """By the file's name, then its folder's, then its first line."""
+    """Guess what a file holds from its name, then its folder's, then its first line."""
     folder, name = os.path.split(os.path.abspath(path))
     title = text.lstrip()[:80].partition("\n")[0]
     for clue in map(fold, (name, os.path.basename(folder), title)):
@@ -30,7 +30,7 @@ def guess_kind(path: str, text: str) -> str:
 
 
 def explain(workspace: Workspace, path: str, kind: str = "") -> tuple[str, Progress | DecisionLog]:
-    """The user named this file, so it may be anywhere."""
+    """Read a file as this kind, or a guessed one. The user named it, so it may be anywhere."""
     data = read_file(path, path)
     if data is None:
         raise JournalError(f"{path} does not exist.")

@@ -15,7 +15,7 @@ from journal.repo.workspace import CONFIG, Preview, Workspace
 
 
 def plan_init(workspace: Workspace, typed: Sequence[Check], *, private: bool = False) -> Plan:
-    """Suggested checks are written only to a new config, and are not approved."""
+    """Add the missing files and the typed checks. A new config gets suggested ones, unapproved."""
     suggested = [] if typed or workspace.exists(CONFIG) else suggested_checks(workspace)
     plan = plan_checks(workspace, [*typed, *suggested], private=private)
     configured = Preview(workspace, plan)
@@ -25,8 +25,7 @@ def plan_init(workspace: Workspace, typed: Sequence[Check], *, private: bool = F
     )
     for file, text, kept_elsewhere in wanted:
         if not workspace.exists(file) and not kept_elsewhere:
-            change = Change(file, None, text.encode())
-            plan = plan.plus(Plan("", (change,)))
+            plan = plan.plus(Plan("", (Change(file, None, text.encode()),)))
     remarks = [*(f"Approved {check.name}: {check.command}" for check in typed), *plan.remarks]
     remarks += [f"Suggested {check.name}: {check.command}" for check in suggested]
     if suggested:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from itertools import count
 from pathlib import Path
@@ -125,7 +126,8 @@ class Claude:
 
     def types(self, *arguments):
         """Runs `journal` in the agent's shell, which the hook then hears of."""
-        outcome = self.repo.spawn(*arguments, env=self.environment())
+        with patch.dict(os.environ, self.environment()):
+            outcome = self.repo.run(*arguments)
         words = " ".join(f'"{word}"' if " " in word else word for word in arguments)
         self.runs(f"journal {words}", outcome.code, outcome.out + outcome.err)
         return outcome

@@ -48,8 +48,11 @@ def test_what_is_no_failure_in_cursor(repo, command, how, exit_codes):
 
 
 @pytest.mark.parametrize("options", [{}, {"mode": "legacy"}], ids=["current", "legacy"])
-async def test_a_long_check_reports_progress_until_the_clock_out_is_written(repo, options):
+async def test_a_long_check_reports_progress_until_the_clock_out_is_written(
+    repo, options, monkeypatch
+):
     """The check ends only once the client has heard from the server."""
+    monkeypatch.setattr("journal.agents.mcp.server._PROGRESS_SECONDS", 0.05)
     add_check(repo, "for i in $(seq 300); do [ -e .git/heard ] && exit 0; sleep .1; done; exit 1")
 
     async def heard(progress, total, message):

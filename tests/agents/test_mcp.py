@@ -1,4 +1,4 @@
-"""The installed server, through the SDK's own client."""
+"""The server, through the SDK's own client."""
 
 import sys
 
@@ -11,7 +11,7 @@ from tests.mcp_client import connected
 @pytest.mark.parametrize("options", [{}, {"mode": "legacy"}], ids=["current", "legacy"])
 async def test_a_whole_session_in_each_protocol_mode(repo, options):
     repo.journal("init", "--check", f'tests="{sys.executable}" -c "import app"')
-    async with connected(repo, name="gemini-cli-mcp-client", **options) as call:
+    async with connected(repo, name="gemini-cli-mcp-client", spawned=True, **options) as call:
         assert repo.journal("next").strip() in await call("resume")
         await call("update_work", task="Fix paging", ruled_out=["The serializer"], files=["app.py"])
         repo.write("app.py", "VALUE = 2\n")
@@ -62,7 +62,7 @@ async def test_the_tools_are_few_described_and_refuse_what_they_must(repo, tmp_p
 
 
 async def test_read_only_mode_offers_and_writes_nothing_more(repo):
-    async with connected(repo, "--read-only") as call:
+    async with connected(repo, "--read-only", spawned=True) as call:
         assert list(await call.listed()) == ["resume", "search", "read"]
         assert (await call.listed())["resume"].annotations.read_only_hint
         await call("resume")
@@ -95,7 +95,7 @@ async def test_finalize_follows_a_clear_and_never_guesses(repo):
 async def test_a_client_without_hooks_that_leaves_gets_a_record_of_its_own(repo):
     repo.journal("in")
     Claude(repo).starts()
-    async with connected(repo) as call:
+    async with connected(repo, spawned=True) as call:
         await call("finalize", summary="Which?", refused=True)
         await call("update_work", task="Tidy up")
         repo.write("app.py", "VALUE = 3\n")
@@ -126,7 +126,7 @@ async def test_a_client_that_only_resumes_leaves_nothing(repo, env):
 
 
 async def test_each_client_updates_its_own_task(repo):
-    async with connected(repo) as one, connected(repo) as other:
+    async with connected(repo) as one, connected(repo, spawned=True) as other:
         await one("update_work", task="First")
         await other("update_work", task="Second")
         assert await one("update_work", ruled_out=["The cache"]) == "Updated: First"

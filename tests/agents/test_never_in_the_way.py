@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from journal import vendors
+from journal.vendors import VENDORS
+from journal.vendors.events import read_event
 from tests.agents.replay import Claude, open_sessions, with_stdin
 from tests.repository import COMMAND, Repository
 
@@ -90,9 +91,9 @@ ANYTHING = st.recursive(
 def test_fields_of_any_type_are_read_without_an_error(fields):
     events = ("PostToolUse", "PostToolUseFailure", "AfterTool", "postToolUse", "afterFileEdit")
     tools = ("Bash", "Edit", "apply_patch", "Shell", "run_shell_command", "replace")
-    for vendor in vendors.VENDORS.values():
+    for agent in VENDORS:
         for named in ({"hook_event_name": e, "tool_name": t} for e in events for t in tools):
-            if event := vendor.read_event(json.loads(json.dumps(fields | named))):
+            if event := read_event(agent, json.loads(json.dumps(fields | named))):
                 texts = (event.command, event.output, event.folder, *event.paths)
                 assert all(isinstance(text, str) for text in texts)
                 assert event.exit_code is None or type(event.exit_code) is int

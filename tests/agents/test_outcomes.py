@@ -29,6 +29,7 @@ def test_every_agents_pass_resolves_its_failure(repo, vendor):
         " || true",
         "; echo $?",
         "\necho done",
+        "\n\n\necho done",
         " |& cat",
     ],
 )
@@ -89,17 +90,17 @@ def test_an_observed_failure_of_a_checks_command_outranks_its_older_pass(checked
 
 
 @pytest.mark.parametrize(
-    ("client", "evidence", "remembered"),
-    [("codex-mcp-client", "observed", 0), ("claude-code", "verified", 1)],
+    ("client", "word", "evidence", "remembered"),
+    [("codex-mcp-client", "seen", "observed", 0), ("claude-code", "verified", "verified", 1)],
 )
 async def test_a_failure_without_the_users_environment_is_not_verified(
-    repo, client, evidence, remembered
+    repo, client, word, evidence, remembered
 ):
     repo.journal(
         "init", "--check", f'''tests="{sys.executable}" -c "import os; os.environ['DB']"'''
     )
     async with connected(repo, name=client) as call:
-        assert f"tests failed ({evidence})" in await call("run_check")
+        assert f"tests failed ({word})" in await call("run_check")
     assert repo.json("status")["checks"][0]["evidence"] == evidence
     assert len(failures(repo)) == remembered
 

@@ -39,7 +39,7 @@ async def test_the_pane_shows_two_agents_and_a_third_knows_where_to_start(repo):
         ("claude", ("api/paging.py",)),
     ]
     brief = Gemini(repo, "three", spawned=True).starts()
-    (start,) = (line for line in brief.splitlines() if line.startswith("Next step"))
-    assert start.endswith("Guard the empty cursor")
+    assert "Current step (just now): Fix the empty page" in brief
+    assert "- Guard the empty cursor" in brief
     tried = brief.partition("Ruled out:")[2]
     assert "The serializer" in tried and "not fixed by changing api/paging.py" in tried

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from journal.agents.setup import settings as agent_settings
+from journal.agents.setup.entries import Hooks
 from journal.text.marked_block import MARKDOWN, with_block, without_block
 from journal.vendors import VENDORS
 from tests.agents import replay
@@ -181,9 +181,10 @@ VALUES = st.recursive(st.integers() | st.text(max_size=4), lambda v: st.lists(v,
 @given(st.dictionaries(st.text('ab{}"', max_size=3), VALUES), st.sampled_from([None, 0, 2, "\t"]))
 def test_hooks_come_out_of_any_layout_as_they_went_in(settings, indent):
     text = json.dumps(settings, indent=indent)
-    edited = agent_settings.with_hooks(text, VENDORS["claude"])
+    hooks = Hooks("settings.json", VENDORS["claude"])
+    edited = hooks.add(text)
     assert {**json.loads(edited), "hooks": 0} == {**settings, "hooks": 0}
-    assert agent_settings.without_hooks(edited, VENDORS["claude"]) == text
+    assert hooks.remove(edited) == text
 
 
 @given(st.text("a \n", max_size=8), st.sampled_from(["\n", "\r\n"]))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from journal.agents.setup.own_text import checksum
-from journal.agents.setup.settings import plugin_text
+from journal.agents.setup.entries import checksum
+from journal.agents.setup.places import plugin_text
 from journal.agents.setup.texts import CHECKSUMS, ROUTINE, SKILLS
 from journal.text.marked_block import MARKDOWN, TOML
 from journal.vendors import VENDORS

@@ -29,7 +29,7 @@ def test_a_dead_end_is_told_but_no_ended_decision_and_no_name_that_fits_several(
     agent = Claude(repo)
     agent.starts()
     assert (agent.edits("store.py"), agent.edits("a/index.js")) == ("", "")
-    assert "a dead end names api/paging.py: A lock in" in agent.edits("api/paging.py")
+    assert "ruled out for api/paging.py: A lock in" in agent.edits("api/paging.py")
 
 
 def test_why_gives_the_whole_story(repo):

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journal.checks.model import Report
-from journal.checks.output.junit import read_junit
-from journal.checks.output.read import read_output
+from journal.checks.output.read import read_junit, read_output
 from journal.errors import FormatError
 
 OUTPUTS = Path(__file__).parent.parent / "outputs"

@@ -5,13 +5,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from journal.machine import process
-from journal.machine.process import run_command
-from journal.machine.transcript import Transcript
+from journal.machine.process import Transcript, run_command
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX shell")
 
@@ -45,16 +46,14 @@ def start(folder, code, *arguments, **options):
 
 
 def ends(pid):
-    for _ in range(200):
-        try:
-            os.kill(int(pid), 0)
-            stat = Path(f"/proc/{int(pid)}/stat")
-            if stat.exists() and ") Z " in stat.read_text():  # a container may never reap it
-                return True
-        except (ProcessLookupError, FileNotFoundError):
-            return True
-        time.sleep(0.05)
-    return False
+    deadline = time.monotonic() + 30
+    with suppress(psutil.NoSuchProcess):
+        # A container may never reap it.
+        while psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
+    return True
 
 
 def test_a_check_runs_in_its_folder_with_no_input_and_merged_streams(tmp_path):
@@ -71,20 +70,23 @@ def test_output_is_live_and_a_split_character_is_whole(tmp_path):
     assert (run.output, run.stopped) == ("a한\ufffd", "")
 
 
-def test_a_slow_listener_misses_nothing(tmp_path):
-    heard = []
+def test_a_listener_that_is_slower_than_the_command_misses_nothing(tmp_path, monkeypatch):
+    heard, waits, deadline = [], [], time.monotonic() + 30
+    join = threading.Thread.join
+    monkeypatch.setattr(process._Pump, "join", lambda *given: waits.append(join(*given)))
 
     def listen(text):
-        time.sleep(0.1)
+        if not heard:
+            (tmp_path / "seen").touch()
+            assert ends(text)
+            while len(waits) < 3:  # The runner has now waited for it in vain, more than once.
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
         heard.append(text)
 
-    run_command(
-        "for n in 1 2 3 4 5 6 7 8; do echo $n; sleep 0.01; done",
-        tmp_path,
-        timeout=30,
-        on_output=listen,
-    )
-    assert "".join(heard).split() == list("12345678")
+    command = "echo $$; until [ -e seen ]; do sleep 0.01; done; seq 8"
+    run_command(command, tmp_path, timeout=30, on_output=listen)
+    assert "".join(heard).split()[1:] == list("12345678")
 
 
 @pytest.mark.parametrize("trap", ["", "trap '' TERM;", "trap 'exit 0' TERM;"])
@@ -168,11 +170,13 @@ def test_streams_and_exit_code_pass_through_untouched(tmp_path):
     assert "$HOME; *" in (tmp_path / "run.txt").read_text(encoding="utf-8")
 
 
-def test_a_slow_reader_gets_every_byte(tmp_path):
-    with start(tmp_path, PASSING_THROUGH, sys.executable, "-c", "print('x' * 120_000)") as journal:
-        first = journal.stdout.read(1)
-        time.sleep(0.8)
-        assert len(first + journal.stdout.read()) == 120_001
+def test_a_reader_that_is_slower_than_the_command_gets_every_byte(tmp_path):
+    code = "import os; print(os.getpid()); print('x' * 100_000)"
+    with start(tmp_path, PASSING_THROUGH, sys.executable, "-c", code) as journal:
+        assert ends(journal.stdout.readline())
+        with pytest.raises(subprocess.TimeoutExpired):  # It stays for as long as we do not read.
+            journal.wait(2 * process._LINGER_SECONDS)
+        assert len(journal.stdout.read()) == 100_001
 
 
 @pytest.mark.parametrize(

@@ -1,80 +1,61 @@
-"""The usual edit, recorded in little more than the time that Python takes to start.
+"""Recording the usual edit, prompt or command in little more time than Python takes to start.
 
-It rests on a cache that names each file that it was derived from, with that file's stamp, and that
+This rests on a cache that names each file that it was made from, with that file's stamp, and that
 counts only while all of them are unchanged. Anything unusual is left to `events`, which also fills
-the cache. This module imports next to nothing.
+the cache. This module imports next to nothing, not even `typing`.
 """
 
 import json
 import os
+import re
 import stat
 import time
 
-from journal.text.file_names import is_name_of
-from journal.vendors.vendor import PROMPT, AgentEvent, field, parse_json
+from journal.vendors import PROMPT
+from journal.vendors.events import AgentEvent
+from journal.vendors.payloads import field, parse_json
 from journal.work.scope import in_scope
 
-_OPEN = (".journal", "local", "open")
+LONGEST_COMMAND = 20_000
+
+_FAILURE_WORDS = r"FAIL|not ok|\b[1-9]\d* (?:fail|error)|\bfail [1-9]"
 _SAFELY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-def file_stamp(path: str) -> str:
-    try:
-        facts = os.stat(path)
-    except OSError:
-        return ""
-    # Where times are whole seconds, a second edit within them would leave the same stamp.
-    is_settled = facts.st_mtime_ns % 10**9 or abs(time.time() - facts.st_mtime) > 2
-    return f"{facts.st_ino} {facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns}" + (
-        "" if is_settled else f" {time.time_ns()}"
-    )
-
-
 class HookCache:
+    """All that a hook must know of the journal to tell that an event is a usual one."""
+
     def __init__(
         self,
         stamps: dict[str, str],
         scope: list[str],
         remarks: dict[str, str],
+        warned_names: list[str],
         warn_at: int,
-        warned_of: list[str],
-        has_failures: bool,
         checks: list[str],
+        has_failures: bool,
     ) -> None:
         self.stamps = stamps
         self.scope = scope  # of the session's task
-        self.remarks = remarks  # for the files that were judged against it, by path
+        self.remarks = remarks  # on the files that the whole journal has judged, by path
+        self.warned_names = warned_names  # of files that a warning names, without their folders
         self.warn_at = warn_at  # in percent of the context
-        self.warned_of = warned_of  # the names of files in decisions and dead ends
-        self.has_failures = has_failures  # open ones, which a pass might resolve
         self.checks = checks  # their commands, whose every run counts
+        self.has_failures = has_failures  # open ones, which a pass might resolve
 
 
-class SessionFiles:
+class ConversationFiles:
     """The files of one conversation, under `.journal/local/open`. No link is ever followed."""
 
     def __init__(self, root: str, key: str) -> None:
         self.root = root
-        self._folder = os.path.join(root, *_OPEN)
-        self._key = key
-
-    @classmethod
-    def around(cls, start: str, key: str) -> "SessionFiles":
-        files = cls(os.path.realpath(start), key)
-        while not files.has("cache") and not os.path.exists(os.path.join(files.root, ".git")):
-            if files.root == os.path.dirname(files.root):
-                break
-            files = cls(os.path.dirname(files.root), key)
-        return files
-
-    def _path(self, ending: str) -> str:
-        return os.path.join(self._folder, f"{self._key}.{ending}")
+        self._stem = os.path.join(root, ".journal", "local", "open", key)
 
     def has(self, ending: str) -> bool:
-        return os.path.lexists(self._path(ending))
+        return os.path.lexists(f"{self._stem}.{ending}")
 
     def _open(self, ending: str, flags: int) -> int:
-        path = self._path(ending)
+        path = f"{self._stem}.{ending}"
         if os.path.realpath(path) != path:
             raise OSError(f"{path} is behind a link")
         descriptor = os.open(path, flags | _SAFELY, 0o666)
@@ -90,95 +71,132 @@ class SessionFiles:
         except (OSError, ValueError):
             return None
 
-    def cache(self) -> HookCache | None:
-        """None if there is none, or if anything that it rests on has changed."""
+    def read_cache(self) -> HookCache | None:
+        """Give the cache, if the session is open and nothing that it rests on has changed."""
         stored = self._load("cache")
-        stamps, scope, remarks, warn_at, warned_of = (
-            field(stored, name) for name in ("stamps", "scope", "remarks", "warn_at", "warned_of")
-        )
-        checks = field(stored, "checks")
-        if (
-            isinstance(stamps, dict)
-            and isinstance(checks, list)
-            and isinstance(scope, list)
-            and isinstance(remarks, dict)
-            and isinstance(warn_at, int)
-            and isinstance(warned_of, list)
-            and stamps.get(self._path("json"))
-            and all(file_stamp(path) == stamp for path, stamp in stamps.items())
-        ):
-            has_failures = bool(field(stored, "has_failures"))
-            return HookCache(stamps, scope, remarks, warn_at, warned_of, has_failures, checks)
-        return None
+        if not isinstance(stored, dict) or not field(stored, "stamps", f"{self._stem}.json"):
+            return None
+        if any(cache_stamp(path) != stamp for path, stamp in stored["stamps"].items()):
+            return None
+        try:
+            return HookCache(**stored)
+        except TypeError:
+            return None  # Another version wrote it.
 
-    def context_percent(self) -> float:
-        percent = field(self._load("context"), "percent")
-        return percent if isinstance(percent, int | float) else 0
-
-    def save_context(self, percent: float) -> None:
-        if percent != self.context_percent():
+    def update_context(self, percent: float | None) -> float:
+        """Keep how full the context is, if the event said so, and give the latest figure."""
+        stored = field(self._load("context"), "percent")
+        if percent not in (None, stored):
             with open(self._open("context", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), "wb") as file:
                 file.write(json.dumps({"percent": percent}).encode())
+            stored = percent
+        return stored if isinstance(stored, int | float) else 0
 
-    def append(self, events: list[tuple[str, str, int | None, str]]) -> None:
-        """One write, which the system keeps whole beside those of other hooks."""
-        lines = (json.dumps([time.time(), *event]) + "\n" for event in events)
+    def append(self, kind: str, text: str, exit_code: int | None = None, remark: str = "") -> None:
+        """Add an event in one write, which the system keeps whole beside those of other hooks."""
         flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT
         with open(self._open("events", flags), "ab", buffering=0) as file:
-            file.write("".join(lines).encode())
+            file.write(json.dumps([time.time(), kind, text, exit_code, remark]).encode() + b"\n")
+
+
+def cache_stamp(path: str) -> str:
+    """Give a text that differs once a file has changed, or "" for no file."""
+    try:
+        facts = os.stat(path)
+    except OSError:
+        return ""
+    stamp = f"{facts.st_ino} {facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns}"
+    # Where times are whole seconds, a second edit within them would leave the same stamp.
+    is_settled = facts.st_mtime_ns % 10**9 or abs(time.time() - facts.st_mtime) > 2
+    return stamp if is_settled else f"{stamp} {time.time_ns()}"
+
+
+def folders_up_to_root(start: str) -> list[str]:
+    """List a folder and those above it, as far as the first that has `.git`."""
+    folders = [folder := os.path.realpath(start)]
+    while not os.path.exists(os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
+        folders.append(folder := os.path.dirname(folder))
+    return folders
 
 
 def file_in(root: str, folder: str, named: str) -> str:
-    """The file that an agent in `folder` named, from the root; or "" if it is not in there."""
+    """Give the path from the root of a file that an agent in `folder` named, or "" if outside."""
     path = os.path.realpath(os.path.join(folder, named))
     inside = root.rstrip(os.sep) + os.sep
     parts = path[len(inside) :].split(os.sep)
     return "/".join(parts) if path.startswith(inside) and ".git" not in parts else ""
 
 
-def ready_cache(start: str, event: AgentEvent) -> tuple[SessionFiles, HookCache] | None:
-    """None if it is out of date, or if there is something to tell the agent. Raises OSError."""
-    if "/" in event.conversation:
-        return None
-    files = SessionFiles.around(start, f"agent-{event.conversation}")
-    cache = files.cache()
-    if cache is None:
-        return None
-    if event.context_percent is not None:
-        files.save_context(event.context_percent)
-    is_full = files.context_percent() >= cache.warn_at and not files.has("reminded")
-    return None if event.can_answer and (is_full or files.has("held")) else (files, cache)
+def edited_files(root: str, start: str, event: AgentEvent) -> list[str]:
+    """List the files of an edit from the root, with "" for any that is outside."""
+    return list(dict.fromkeys(file_in(root, event.folder or start, path) for path in event.paths))
+
+
+def command_from_root(root: str, event: AgentEvent) -> str:
+    """Put a `cd` before a command that ran in another folder, since there it is another command."""
+    command = event.command[:LONGEST_COMMAND]
+    folder = os.path.join(event.folder, event.command_folder)
+    place = folder and file_in(root, folder, ".")
+    if event.command_folder and not place and os.path.realpath(folder) != root:
+        place = folder.rstrip("/")
+    if not place or command.startswith("cd "):
+        return command
+    from shlex import quote
+
+    return f"cd {quote(place)} && {command}"
+
+
+def record_quickly(start: str, event: AgentEvent) -> bool:
+    """Record a usual event. Give False, with nothing recorded, if it needs the whole journal."""
+    if event.kind not in ("edit", "command", "prompt", "pause") or "/" in event.conversation:
+        return False
+    key = f"agent-{event.conversation}"
+    try:
+        nearby = (ConversationFiles(folder, key) for folder in folders_up_to_root(start))
+        files = next((files for files in nearby if files.has("cache")), None)
+        if not files or not (cache := files.read_cache()):
+            return False
+        is_full = files.update_context(event.context_percent) >= cache.warn_at
+        if event.can_answer and (files.has("held") or (is_full and not files.has("reminded"))):
+            return False  # There is something to tell the agent.
+        if event.kind == "command":
+            return _record_command(files, cache, event)
+        if event.kind == "prompt":
+            files.append("activity", PROMPT)
+        paths = edited_files(files.root, start, event)
+        if not all(path in cache.remarks or _is_usual(files.root, cache, path) for path in paths):
+            return False
+        for path in paths:
+            files.append("edit", path, None, cache.remarks.get(path, ""))
+    except OSError:
+        return False
+    return True
 
 
 def _is_usual(root: str, cache: HookCache, path: str) -> bool:
-    """Not so a file outside, or in a checkout within this one: it may be another worktree's."""
-    if path in cache.remarks:
-        return True
+    """Tell whether a file needs no warning, and cannot belong to another worktree."""
     parts = path.split("/")
     inner = (os.path.join(root, *parts[:depth], ".git") for depth in range(1, len(parts)))
     return (
         bool(path)
         and in_scope(path, cache.scope)
-        and not any(is_name_of(name, path) for name in cache.warned_of)
+        and parts[-1] not in cache.warned_names
         and not any(map(os.path.exists, inner))
     )
 
 
-def record_from_cache(start: str, event: AgentEvent) -> bool:
-    """False if the event needs the whole journal. It was not recorded then."""
-    try:
-        ready = event.kind in ("edit", "pause", "prompt") and ready_cache(start, event)
-        if not ready:
-            return False
-        files, cache = ready
-        paths = [file_in(files.root, event.folder or start, named) for named in event.paths]
-        if not all(_is_usual(files.root, cache, path) for path in paths):
-            return False
-        if event.kind == "prompt":
-            files.append([("activity", PROMPT, None, "")])
-        elif paths:
-            edited = dict.fromkeys(paths)
-            files.append([("edit", path, None, cache.remarks.get(path, "")) for path in edited])
-    except OSError:
+def _record_command(files: ConversationFiles, cache: HookCache, event: AgentEvent) -> bool:
+    """Record a command that passed, unless it could be a check, hide a failure or resolve one."""
+    from journal.machine.captured import cleaned_command
+    from journal.text.shell_commands import hides_status, is_the_journals, only_looks
+
+    if event.exit_code != 0 or not event.command.strip():
         return False
+    command = command_from_root(files.root, event)
+    names_a_failure = re.search(_FAILURE_WORDS, event.output[-4000:])
+    may_count = cache.has_failures or names_a_failure or hides_status(command)
+    if (may_count and not only_looks(command)) or any(check in command for check in cache.checks):
+        return False
+    if not is_the_journals(command):
+        files.append("command", cleaned_command(files.root, command), 0)
     return True

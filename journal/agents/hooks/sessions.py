@@ -1,17 +1,13 @@
 """Opening and closing the session of an agent, which does neither by itself."""
 
-import os
-
-from journal.agents.hooks.conversations import forget_conversation, sweep_conversations
-from journal.agents.hooks.trail import forget_trail, read_trail, sweep_trails
+from journal.agents.hooks import state
 from journal.clock.clock_in import plan_clock_in
 from journal.clock.closing import plan_closing
 from journal.clock.observe import observe
 from journal.errors import JournalError
 from journal.repo.git.elsewhere import other_worktrees
 from journal.repo.lock import locked
-from journal.repo.opening import open_workspace
-from journal.repo.plan import JOURNAL, Plan
+from journal.repo.plan import Plan
 from journal.repo.transaction import apply
 from journal.repo.workspace import Workspace
 from journal.repo.writing import write
@@ -27,19 +23,18 @@ from journal.sessions.open import append_event, read_baseline, read_open_session
 from journal.sessions.turns import is_dead
 from journal.status.agents import at_its_end, note_end
 from journal.text.moments import now
-from journal.vendors import VENDORS
 
 # Seconds that a hook waits for another command's write. The agent waits with it.
 PATIENCE = 5
 
 
-def found_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
-    """The agent's own, or the one that its `journal in` opened without knowing its id."""
+def find_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """Find the agent's session, or the one that its `journal in` opened without knowing its id."""
     return own_session(workspace, caller) or own_session(workspace, stand_in(caller))
 
 
 def _take_over(workspace: Workspace, live: LiveSession, key: str) -> None:
-    """From here on only hooks report this session's edits, so it keeps those made so far."""
+    """Hand a session over to the hooks, with the edits that were made in it so far."""
     old = live.session.key
     edits = [Event(now().timestamp(), "edit", path) for path in observe(workspace, live).files]
     plan = Plan("", (saving_session(workspace, live.session._replace(key=key, hooked=True)),))
@@ -52,13 +47,13 @@ def _take_over(workspace: Workspace, live: LiveSession, key: str) -> None:
         append_event(workspace, key, event)
 
 
-def hooked_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
-    """The agent's session, opened quietly if it has none."""
+def ensure_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """Give the agent's session, and open one quietly if it has none."""
     live = own_session(workspace, caller)
     if live and live.session.hooked:
         return live
     with locked(workspace, PATIENCE):
-        live = found_session(workspace, caller)
+        live = find_session(workspace, caller)
         key = session_key(caller)
         if live and not live.session.hooked:
             _take_over(workspace, live, key)
@@ -71,42 +66,43 @@ def hooked_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
     return own_session(workspace, caller)
 
 
-def _open_as(workspace: Workspace, key: str) -> LiveSession | None:
+def _open_session(workspace: Workspace, key: str) -> LiveSession | None:
     sessions = read_open_sessions(workspace).records
     return next((live for live in sessions if live.session.key == key), None)
 
 
 def close_quietly(workspace: Workspace, key: str) -> None:
-    """For an agent that is gone. What it did without clocking out becomes a record."""
-    if _open_as(workspace, key):
+    """Close the session of an agent that is gone. What it did there becomes a record."""
+    if _open_session(workspace, key):
         with locked(workspace, PATIENCE):
-            if live := _open_as(workspace, key):
+            if live := _open_session(workspace, key):
                 ended = at_its_end(workspace, live)
                 write(workspace, lambda current: plan_closing(current, ended), undoable=False)
-    forget_conversation(workspace, key)
+    state.forget_conversation(workspace, key)
 
 
-def visited(workspace: Workspace, key: str) -> list[str]:
-    """Every root in which a conversation may have a session, this one first."""
-    return [*dict.fromkeys((workspace.root, *read_trail(key), *other_worktrees(workspace.git)))]
+def possible_roots(workspace: Workspace, key: str) -> list[str]:
+    """List every root in which a conversation may have a session, this one first."""
+    roots = (workspace.root, *state.read_trail(key), *other_worktrees(workspace.git))
+    return list(dict.fromkeys(roots))
 
 
 def end_conversation(workspace: Workspace, key: str) -> None:
-    """Closes every session that it opened, or a subagent of it. One failure stops no other."""
+    """Close every session of a conversation and its subagents. One error stops no other."""
     errors = []
-    for root in visited(workspace, key):
+    for root in possible_roots(workspace, key):
         try:
             close_quietly(Workspace(root) if root != workspace.root else workspace, key)
         except JournalError as error:
             errors.append(error)
-    forget_trail(key)
+    state.forget_trail(key)
     note_end(workspace, key)
     if errors:
         raise errors[0]
 
 
 def clear_abandoned(workspace: Workspace, own_key: str = "") -> None:
-    """A dead agent gets its record. One that went quiet before it did anything needs none."""
+    """Close the sessions of dead agents, and drop those that went quiet with nothing done."""
     for live in read_open_sessions(workspace).records:
         key = live.session.key
         if key == own_key or not (live.session.hooked or is_a_servers(live)):
@@ -119,15 +115,4 @@ def clear_abandoned(workspace: Workspace, own_key: str = "") -> None:
                 plan = plan_closing(workspace, live)
                 if not plan.visible():
                     apply(workspace, plan, undoable=False)
-    sweep_conversations(workspace)
-    sweep_trails()
-
-
-def agent_workspace(start: str, agent: str) -> Workspace:
-    """An agent that steps into a dependency's checkout is still working on its own project."""
-    project = os.environ.get(VENDORS[agent].project_variable, "")
-    workspace = open_workspace(start if os.path.isdir(start) else ".")
-    if not os.path.isdir(project) or workspace.exists(JOURNAL) or workspace.exists("PROGRESS.md"):
-        return workspace
-    home = open_workspace(project)
-    return workspace if home.clone == workspace.clone else home  # A worktree keeps its own.
+    state.sweep_conversations(workspace)

@@ -1,9 +1,10 @@
 """What set-up gives an agent to read. Every word costs context in every session."""
 
+INSTRUCTIONS = "AGENTS.md"
 ROUTINE = """\
 ## Session journal (skip this if `journal` is not installed)
-1. Clock in: `journal in "TASK"` prints the brief. Start at its next step, and retry nothing that it lists as tried.
-2. Keep to one task. Save what you learn: `journal work set --hypothesis|--ruled-out|--next "..."`, `journal decide "..." --why "..."`. `journal why PATH` tells what was decided and tried for a file.
+1. Clock in: `journal in "TASK"` prints the brief. Start at its next step, and retry nothing that it lists as ruled out.
+2. Keep to one task. Save what you learn: `journal work set --hypothesis|--ruled-out|--next "..."`, `journal decide "..." --why "..."`. `journal why PATH` tells what was decided and ruled out for a file.
 3. If the task is unfinished, leave a handoff: `journal handoff new TOPIC --body -`.
 4. Clock out when the task is done or the context is filling: `journal out --summary "..." --done "..." --next "..."`. Add `--commit` only if the user wants you to commit.
 
@@ -16,8 +17,8 @@ OWN_FILE = f"{WRITTEN_BY_SETUP}, which leaves this file alone once you edit it."
 # Of each text that a release has written. Set-up replaces or removes only what is listed here,
 # so a text that changes gets a new entry, and keeps its old one.
 CHECKSUMS = (
-    "eebcf0e2", "a73155d7",  # the routine
-    "31092f22", "1ca727d6", "d0f0d7e0", "99f12891", "ebbd35cb", "ec11a46e",  # the skills
+    "eebcf0e2", "a73155d7", "b2e1c69e",  # the routine
+    "31092f22", "1ca727d6", "d0f0d7e0", "99f12891", "ebbd35cb", "ec11a46e", "8e5bf5c1",  # skills
     "be21f1bd", "ee8404f5", "1b6a889f", "0d688cf7",  # OpenCode's plugin
 )  # fmt: skip
 
@@ -27,7 +28,7 @@ _SKILLS = {
         "Start a work session from the journal's brief.",
         'Run `journal in "TASK"` with the task that the user named, or `journal in` with none.\n'
         "Tell the user in a few lines where things stand and what you will do first.\n"
-        "Retry nothing that the brief lists as tried.",
+        "Retry nothing that the brief lists as ruled out.",
     ),
     "clock-out": (
         "End the work session and record it in the journal.",

@@ -4,12 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-from journal.checks.failures.model import (
-    Failure,
-    recollection,
-    rewrite_failure,
-    write_failure,
-)
+from journal.checks.failures.model import Failure
 from journal.checks.failures.signature import cleaned_report, command_id, signature
 from journal.checks.failures.store import (
     FAILURES,
@@ -17,6 +12,8 @@ from journal.checks.failures.store import (
     is_failure_of,
     read_failures,
     read_local_failures,
+    rewrite_failure,
+    write_failure,
 )
 from journal.checks.model import Report
 from journal.errors import JournalError
@@ -36,26 +33,25 @@ from journal.repo.sharing import (
 )
 from journal.repo.tree import changed_since, read_tree
 from journal.repo.workspace import Workspace
-from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
 from journal.text.matching import matches, only
-from journal.text.moments import epoch, new_id, now, stamp
-from journal.text.plain import clip, some, storable
+from journal.text.moments import age, epoch, new_id, now, stamp
+from journal.text.plain import clip, counted, some, storable
 from journal.work.store import callers_tasks
 
 _MOST_TRIED = 12
 _FILES_OF_ATTEMPT = r'(?<=changing ).+?(?= and \d+ more| \(\w+ "|, on the hypothesis|$)'
 
 
-def _local(workspace: Workspace, failure: Failure) -> LocalFailure:
-    """This working tree's own share of a failure, which may be known only from a record."""
+def _own_share(workspace: Workspace, failure: Failure) -> LocalFailure:
+    """Give this working tree's share of a failure, which may be known only from a record."""
     shares = read_local_failures(workspace).records
     blank = LocalFailure(failure._replace(seen=(), tried=(), record=""))
     return next((share for share in shares if share.failure.id == failure.id), blank)
 
 
-def _changes(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
-    """What was done to the code since a failure was last seen, or "" if that is not known."""
+def _changes_since(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
+    """Describe what was done to the code since a failure was last seen, or give ""."""
     if not since.fingerprint or not tree.fingerprint:
         return ""
     files = changed_since(workspace, since, tree)
@@ -70,7 +66,7 @@ def _changes(workspace: Workspace, since: TreeState, tree: TreeState) -> str:
 def _attempt(
     workspace: Workspace, caller: Caller, local: LocalFailure, tree: TreeState
 ) -> tuple[str, ...]:
-    changes = _changes(workspace, local.tree, tree)
+    changes = _changes_since(workspace, local.tree, tree)
     work = callers_tasks(workspace, caller).active if changes else None
     if work and work.hypothesis:
         changes += f", on the hypothesis: {clip(cleaned(workspace.root, work.hypothesis), 120)}"
@@ -78,9 +74,9 @@ def _attempt(
 
 
 def remember_failure(
-    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller = THE_PERSON
+    workspace: Workspace, command: str, exit_code: int, report: Report, caller: Caller
 ) -> str:
-    """Returns one line about last time, if this failure was seen before."""
+    """Remember a failure. If it was seen before, give one line about the last time."""
     command = cleaned_command(workspace.root, command)
     report = cleaned_report(workspace.root, report)
     sighting = Failure(
@@ -95,7 +91,7 @@ def remember_failure(
     tree = read_tree(workspace)
     with locked(workspace):
         earlier = next((f for f in read_failures(workspace).records if f.id == sighting.id), None)
-        local = _local(workspace, earlier or sighting)
+        local = _own_share(workspace, earlier or sighting)
         attempt = _attempt(workspace, caller, local, tree) if earlier and earlier.is_open else ()
         failure = sighting._replace(
             seen=(*local.failure.seen, stamp(now()))[-1000:],
@@ -105,26 +101,38 @@ def remember_failure(
             dismissed=local.failure.dismissed,
             record=local.failure.record,
         )
-        save_local_failure(workspace, LocalFailure(failure, tree, local.published_on))
-    return recollection(earlier._replace(tried=earlier.tried + attempt), now()) if earlier else ""
+        local_state.save(workspace, *_as_file(LocalFailure(failure, tree, local.published_on)))
+    return _recollection(earlier._replace(tried=earlier.tried + attempt)) if earlier else ""
+
+
+def _recollection(earlier: Failure) -> str:
+    """Say in one line what is known of a failure that has just happened again."""
+    when = age(earlier.seen[-1], now()) if earlier.seen else "at an unknown time"
+    parts = [f"This failure was seen {counted(len(earlier.seen), 'time')} before, last {when}."]
+    if earlier.tried:
+        parts.append(f"Tried without success: {clip('; '.join(earlier.tried[-3:]), 240)}.")
+    if earlier.closed_by:
+        how = "It was dismissed" if earlier.dismissed else "Last time"
+        parts.append(f"{how}: {clip(earlier.closed_by, 240)}.")
+    return " ".join(parts)
 
 
 def remember_pass(workspace: Workspace, command: str) -> None:
-    """Only this, an observed pass of the same command, resolves a failure."""
+    """Resolve the open failures of a command that was seen to pass. Nothing else resolves one."""
     open_failures = [failure for failure in read_failures(workspace).records if failure.is_open]
     if not open_failures:
         return
     command = cleaned_command(workspace.root, command)
-    for failure in (each for each in open_failures if is_failure_of(workspace, each, command)):
+    for failure in (one for one in open_failures if is_failure_of(workspace, one, command)):
         tree = read_tree(workspace)
         with locked(workspace):
-            local = _local(workspace, failure)
-            changes = _changes(workspace, local.tree, tree)
+            local = _own_share(workspace, failure)
+            changes = _changes_since(workspace, local.tree, tree)
             unchanged = tree.fingerprint and tree.fingerprint == local.tree.fingerprint
             how = "with no change to the code" if unchanged else ""
             how = f"after {changes}" if changes else how
             closed = _closed(local, failure, f"it passed {how}".strip(), dismissed=False)
-            save_local_failure(workspace, closed)
+            local_state.save(workspace, *_as_file(closed))
 
 
 def _closed(local: LocalFailure, whole: Failure, by: str, *, dismissed: bool) -> LocalFailure:
@@ -134,48 +142,39 @@ def _closed(local: LocalFailure, whole: Failure, by: str, *, dismissed: bool) ->
 
 
 def find_failure(known: Iterable[Failure], words: str) -> Failure:
-    found = matches(words, known, lambda f: (f.id, f.headline))
-    return only(words, found, "failure", lambda failure: f"{failure.id}  {failure.headline}")
+    matching = matches(words, known, lambda failure: (failure.id, failure.headline))
+    return only(words, matching, "failure", lambda failure: f"{failure.id}  {failure.headline}")
 
 
 def plan_dismissal(workspace: Workspace, failure: Failure) -> Plan:
     if not failure.is_open:
         raise JournalError(f"Failure {failure.id} is {failure.status_word} already.")
     by = f"by {workspace.git.user[0] or 'a person'}, without a pass"
-    closed = _closed(_local(workspace, failure), failure, by, dismissed=True)
-    return Plan(f"Dismissed: {failure.headline}", publishing(workspace, closed))
+    closed = _closed(_own_share(workspace, failure), failure, by, dismissed=True)
+    return Plan(f"Dismissed: {failure.headline}", _publishing(workspace, closed))
 
 
 def publishing_failures(workspace: Workspace, since: float) -> tuple[Plan, tuple[str, ...]]:
-    """Publish those still open or that recurred. Also gives the ids of all seen since a time."""
+    """Publish the failures that are open or recurred, and give the ids of all seen since a time."""
     shares = read_local_failures(workspace).records
     known = {f.id: f for f in read_failures(workspace).records} if shares else {}
     plan = Plan("")
     for share in shares:
         whole = known[share.failure.id]
         if not share.is_published and (whole.is_open or len(whole.seen) > 1 or whole.record):
-            plan = plan.plus(Plan("", publishing(workspace, share)))
+            plan = plan.plus(Plan("", _publishing(workspace, share)))
     seen = (s.failure.id for s in shares if s.failure.seen and epoch(s.failure.seen[-1]) >= since)
     return plan, tuple(seen)
 
 
-def _name(failure_id: str) -> str:
-    return f"failures/{failure_id}.json"
+def _as_file(local: LocalFailure) -> tuple[str, dict[str, object]]:
+    """Give the name and the content of the local file that holds this clone's share."""
+    content = local._asdict() | {"failure": local.failure._asdict()}
+    return f"failures/{local.failure.id}.json", content
 
 
-def _stored(local: LocalFailure) -> dict[str, object]:
-    return local._asdict() | {"failure": local.failure._asdict()}
-
-
-def save_local_failure(workspace: Workspace, local: LocalFailure) -> None:
-    local_state.save(workspace, _name(local.failure.id), _stored(local))
-
-
-def saving_local_failure(workspace: Workspace, local: LocalFailure) -> Change:
-    return local_state.change(workspace, _name(local.failure.id), _stored(local))
-
-
-def publishing(workspace: Workspace, local: LocalFailure) -> tuple[Change, Change]:
+def _publishing(workspace: Workspace, local: LocalFailure) -> tuple[Change, Change]:
+    """Write a failure's record. One that this clone made on this branch is updated."""
     failure = local.failure
     branch, shared = workspace.git.branch, shared_failure(workspace, failure)
     if (
@@ -188,7 +187,7 @@ def publishing(workspace: Workspace, local: LocalFailure) -> tuple[Change, Chang
         file = f"{FAILURES}/{failure.id}-{new_id(now())}.md"
         record = creating(file, partial(write_failure, shared))
     published = LocalFailure(failure._replace(record=record.file), local.tree, branch, True)
-    return record, saving_local_failure(workspace, published)
+    return record, local_state.change(workspace, *_as_file(published))
 
 
 def shared_failure(workspace: Workspace, failure: Failure) -> Failure:
@@ -209,7 +208,7 @@ def shared_failure(workspace: Workspace, failure: Failure) -> Failure:
 
 
 def _with_shared_files(workspace: Workspace, attempt: str) -> str:
-    """A file that was changed in an attempt may have been ignored since."""
+    """Cut from an attempt the files that git does not get. One may have been ignored since."""
 
     def cut(listed: re.Match[str]) -> str:
         files = listed[0].split(", ")
@@ -223,4 +222,4 @@ def importing_failure(workspace: Workspace, failure: Failure, file: str) -> tupl
     """Write another tool's failure as a shared record, and keep all of it in this clone."""
     local = LocalFailure(failure._replace(record=file), is_published=True)
     record = creating(file, partial(write_failure, shared_failure(workspace, failure)))
-    return record, saving_local_failure(workspace, local)
+    return record, local_state.change(workspace, *_as_file(local))

@@ -60,7 +60,7 @@ _PASSING_DETAILS = (
 
 
 def signature(command: str, exit_code: int, report: Report) -> str:
-    """Ten hex digits that stay the same for as long as the failure does."""
+    """Give a failure's id: ten hex digits that stay the same for as long as the failure does."""
     tests = sorted({re.sub(_TEMPORARY_PATH, "", test) for test in report.failing})
     lines = report.error.splitlines()
     if tests:
@@ -81,7 +81,7 @@ def _lasting_part(line: str) -> str:
 
 
 def command_key(command: str) -> str:
-    """The form in which two commands are equal if a pass of one proves that the other passes."""
+    """Normalise a command, so that two are equal if a pass of one proves that the other passes."""
     command = re.sub(r"\s*\n\s*", " ; ", command.replace("\\\n", " ").strip())
     parts: list[str] = []
     words: list[str] = []
@@ -95,7 +95,7 @@ def command_key(command: str) -> str:
 
 
 def _unquoted(word: str) -> str:
-    """One spelling for each way of quoting a word in which the shell would expand nothing."""
+    """Give one spelling for each way of quoting a word in which the shell would expand nothing."""
     if quoted := re.fullmatch(r"""([\w=-]*)(["'])([^"'$`\\]*)\2""", word):
         text = quoted[1] + quoted[3]
         return text if re.fullmatch(r"[\w@%+=:,./\[\]-]+", text) else f"'{text}'"
@@ -103,7 +103,7 @@ def _unquoted(word: str) -> str:
 
 
 def _simple_key(words: list[str]) -> str:
-    """The key of one program with its arguments."""
+    """Normalise one program with its variables and arguments."""
     variables: list[str] = []
     while words:
         if re.match(r"\w+=", words[0]):
@@ -146,7 +146,7 @@ def _telling_arguments(words: list[str]) -> list[str]:
 
 
 def command_id(command: str) -> str:
-    """Too short to confirm a guess at a secret in the command."""
+    """Hash a command. The hash is too short to confirm a guess at a secret in it."""
     return sha256(command_key(command).encode(errors="replace")).hexdigest()[:4]
 
 

@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser
 
-from journal.agents.hooks.entry import run_hook
-from journal.agents.hooks.user_level import USER_FLAG
+from journal.agents.hooks.entry import USER_FLAG, run_hook
 from journal.agents.status_line import read_status_line
 from journal.cli.call import Call, Runner, say
 from journal.vendors import VENDORS
@@ -17,7 +16,8 @@ def hook_command(parser: ArgumentParser) -> Runner:
     )
 
     def run(call: Call) -> int:
-        return run_hook([call.args.agent, *[USER_FLAG] * call.args.user], call.args.folder)
+        flags = [USER_FLAG] if call.args.user else []
+        return run_hook([call.args.agent, *flags], call.args.folder)
 
     return run
 

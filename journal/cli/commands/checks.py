@@ -33,27 +33,16 @@ from journal.text.moments import age, now
 from journal.text.plain import counted, neutralise, strip_ansi, whole_command
 from journal.text.shell_commands import may_run_tests
 
+_LOOKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "not run": ("·", "yellow")}
+
 
 def _result_lines(run: CheckRun) -> Iterator[str]:
-    state = run.state
-    mark, style = {"passed": ("✓", "green"), "failed": ("✗", "red")}.get(
-        state.result, ("·", "yellow")
-    )
-    words = (
-        mark,
-        state.name,
-        state.result,
-        state.count_text,
-        state.evidence and f"({state.evidence})",
-    )
-    yield styled(" ".join(filter(None, words)) + (state.remark and f": {state.remark}"), style)
-    if not state.approved:
-        yield f"  It would run: {whole_command(state.command)}"
-        yield f"  To approve that for this clone: journal check {state.name} --trust"
-    if state.result == "failed":
-        yield from (f"  {line}" for line in run.error.splitlines())
-    if run.recollection:
-        yield f"  {run.recollection}"
+    mark, style = _LOOKS[run.state.result]
+    yield styled(f"{mark} {run.headline}", style)
+    if not run.state.approved:
+        yield f"  It would run: {whole_command(run.state.command)}"
+        yield f"  To approve that for this clone: journal check {run.state.name} --trust"
+    yield from (f"  {line}" for line in run.details)
 
 
 def _show_live(output: str) -> None:
@@ -62,15 +51,8 @@ def _show_live(output: str) -> None:
     sys.stderr.flush()
 
 
-def _asks_to_approve(call: Call, check: Check) -> bool:
-    if not call.at_terminal or call.json or is_approved(call.workspace, check):
-        return False
-    say(f"The check {check.name} would run: {whole_command(check.command)}")
-    return confirms("Approve that command for this clone?")
-
-
 def check_displays(call: Call) -> tuple[Callable[[str], None] | None, Callable[[CheckRun], None]]:
-    """For a check's output, which only people see as it comes, and for its result."""
+    """Give what shows a check's output as it comes, which only people see, and its result."""
 
     def show_result(run: CheckRun) -> None:
         for line in _result_lines(run):
@@ -80,9 +62,12 @@ def check_displays(call: Call) -> tuple[Callable[[str], None] | None, Callable[[
 
 
 def _offering_approval(call: Call, checks: Sequence[Check]) -> Iterator[Check]:
+    """Give each check in turn, after asking a person at a terminal to approve a new one."""
     for check in checks:
-        if _asks_to_approve(call, check):
-            approve_checks(call.workspace, [check])
+        if call.at_terminal and not call.json and not is_approved(call.workspace, check):
+            say(f"The check {check.name} would run: {whole_command(check.command)}")
+            if confirms("Approve that command for this clone?"):
+                approve_checks(call.workspace, [check])
         yield check
 
 
@@ -104,7 +89,8 @@ def check_command(parser: ArgumentParser) -> Runner:
                 for check in checks
             ]
             rows = [
-                f"{s.name}: {s.command}" + "  (not approved)" * (not s.approved) for s in states
+                f"{state.name}: {state.command}{'' if state.approved else '  (not approved)'}"
+                for state in states
             ]
             call.answer({"checks": list(map(check_json, states))}, rows)
             return 0
@@ -126,7 +112,7 @@ def run_command(parser: ArgumentParser) -> Runner:
     parser.add_argument("words", nargs=REMAINDER, metavar="COMMAND", help="the command to run")
 
     def run(call: Call) -> int:
-        words = call.args.words[call.args.words[:1] == ["--"] :]
+        words = call.args.words[1:] if call.args.words[:1] == ["--"] else call.args.words
         if not words:
             raise UsageError("Name a command, as in: journal run -- pytest -x")
         exit_code, remark = run_watched(call.workspace, call.caller, words, call.args.folder)
@@ -146,11 +132,8 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
     head = f"{failure.id}  {failure.status_word}  {failure.command}"
     head += f"  (exit {failure.exit_code}, {seen})"
     yield styled(head, "red" if failure.is_open else "dim")
-    yield (
-        f"  {failure.place}  {failure.headline}"
-        if failure.unsaid_place
-        else f"  {failure.headline}"
-    )
+    place = f"  {failure.place}" if failure.unsaid_place else ""
+    yield f"{place}  {failure.headline}"
     yield from (f"  tried: {attempt}" for attempt in failure.tried[-3:])
     if failure.closed_by:
         yield f"  {'last time' if failure.is_open else failure.status_word}: {failure.closed_by}"

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from journal.agents.mcp.server import serve
+from journal.agents.mcp.server import open_server
 from journal.cli.call import Call, Runner
 
 
@@ -11,6 +11,7 @@ def mcp_command(parser: ArgumentParser) -> Runner:
     parser.add_argument("--read-only", action="store_true", help="offer only the tools that read")
 
     def run(call: Call) -> None:
-        serve(call.workspace, read_only=call.args.read_only)
+        with open_server(call.workspace, read_only=call.args.read_only) as server:
+            server.run()
 
     return run

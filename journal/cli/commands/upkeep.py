@@ -16,6 +16,13 @@ from journal.upkeep.doctor import examine
 from journal.upkeep.explain import explain
 from journal.upkeep.init import plan_init, trust_path
 
+# For each level of the doctor's: its key in JSON, its mark and its colour.
+_LEVELS = {
+    "ok": ("ok", "✓", "green"),
+    "warning": ("warnings", "!", "yellow"),
+    "error": ("errors", "✗", "red"),
+}
+
 
 def _typed_check(text: str) -> Check:
     name, _, command = (part.strip() for part in text.partition("="))
@@ -63,17 +70,14 @@ def doctor_command(parser: ArgumentParser) -> Runner:
     reports(parser)
 
     def run(call: Call) -> int:
-        notes = examine(call.workspace)
-        looks = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "error": ("✗", "red")}
-        rows = [
-            styled(f"{looks[n.level][0]} {n.level:<8}{n.message}", looks[n.level][1]) for n in notes
-        ]
-        errors, warnings = (
-            [n.message for n in notes if n.level == at] for at in ("error", "warning")
-        )
-        passed = [note.message for note in notes if note.level == "ok"]
-        call.answer({"errors": errors, "warnings": warnings, "ok": passed}, rows)
-        return int(bool(errors))
+        messages: dict[str, list[str]] = {"errors": [], "warnings": [], "ok": []}
+        rows = []
+        for level, message in examine(call.workspace):
+            key, mark, style = _LEVELS[level]
+            messages[key].append(message)
+            rows.append(styled(f"{mark} {level:<8}{message}", style))
+        call.answer(messages, rows)
+        return 1 if messages["errors"] else 0
 
     return run
 
@@ -112,7 +116,8 @@ def _decision_lines(log: DecisionLog) -> Iterator[str]:
     for decision in log.decisions:
         facts = ", ".join(filter(None, (decision.id, decision.date, decision.status)))
         yield from ("", styled(f"{decision.line:>5}  {decision.title}  ({facts})", "bold"))
-        yield from (f"       why: {text}" for text in [decision.why] if text)
+        if decision.why:
+            yield f"       why: {decision.why}"
         yield from (f"       rejected: {text}" for text in decision.rejected)
         yield from (f"       constraint: {text}" for text in decision.constraints)
 
@@ -127,10 +132,8 @@ def explain_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         kind, reading = explain(call.workspace, call.path(call.args.file), call.args.kind or "")
         if isinstance(reading, Progress):
-            data, rows = (
-                progress_json(reading, partial(picked, keys="text line")),
-                _progress_lines(reading),
-            )
+            data = progress_json(reading, partial(picked, keys="text line"))
+            rows = _progress_lines(reading)
         else:
             decisions = list(map(decision_json, reading.decisions))
             data = {"decisions": decisions, "warnings": reading.warnings, "shape": reading.shape}

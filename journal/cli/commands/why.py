@@ -17,13 +17,12 @@ from journal.text.plain import one_line
 def _lines(story: list[Mention]) -> Iterator[str]:
     for kind, mentions in groupby(story, lambda mention: mention.kind):
         yield styled("Ruled out" if kind == "dead end" else f"{kind.capitalize()}s", "bold")
-        for each in mentions:
+        for mention in mentions:
             # A decision's own words end with its id and its date.
-            source = "" if kind == "decision" else each.id or f"{each.file}:{each.line}"
-            aside = ", ".join(
-                filter(None, (each.standing, each.at and age(each.at, now()), source))
-            )
-            yield f"  {one_line(each.text)}{aside and f' ({aside})'}"
+            source = "" if kind == "decision" else mention.id or f"{mention.file}:{mention.line}"
+            when = mention.at and age(mention.at, now())
+            aside = ", ".join(filter(None, (mention.standing, when, source)))
+            yield f"  {one_line(mention.text)}{aside and f' ({aside})'}"
 
 
 def why_command(parser: ArgumentParser) -> Runner:
@@ -38,7 +37,7 @@ def why_command(parser: ArgumentParser) -> Runner:
         if os.path.isdir(os.path.join(workspace.root, path)):
             raise UsageError(f"{path} is a folder. Name one file, or try `journal search`.")
         story = file_story(workspace, path)
-        rows = [picked(each, "kind text id file line standing at") for each in story]
+        rows = [picked(mention, "kind text id file line standing at") for mention in story]
         lines = [*_lines(story)] or [f"The journal says nothing about {path}."]
         call.answer({"path": path, "mentions": rows}, lines)
 
