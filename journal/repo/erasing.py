@@ -29,6 +29,8 @@ def _traces(workspace: Workspace, file: str) -> Iterator[str]:
         data = workspace.read_bytes(f"{LOCAL}/{name}") or b""
         if _as_in_json(file) in data or _as_in_json(stem) in data:
             yield f"{LOCAL}/{name}"
+            if name == LAST_CLOCK_OUT:  # The progress file as that clock-out left it goes too.
+                yield f"{LOCAL}/{LAST_PROGRESS}"
     if file.startswith(f"{JOURNAL}/sessions/"):
         yield from _events_before(workspace, os.path.getmtime(copy_path(workspace.git, file)))
     elif not file.startswith(f"{JOURNAL}/"):  # It may be the progress file.

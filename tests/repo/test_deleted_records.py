@@ -25,6 +25,9 @@ def leave_and_delete(repo, deletion=DELETIONS[0]):
     repo.journal("note", "add", "Dana has the keys")
     repo.spawn("run", "--", sys.executable, "-c", "raise KeyError('Dana')")
     clock_out(repo, summary="Dana is leaving")
+    # The unfinished step went into the user's own file, where the user takes it out again.
+    repo.git("checkout", "PROGRESS.md")
+    repo.journal("add", "next", "Go on")
     repo.journal("brief")
     subprocess.run(["sh", "-ec", deletion], cwd=repo.path, check=True, capture_output=True)
 
