@@ -13,8 +13,7 @@ from journal.errors import ConflictError, FormatError
 from journal.repo.edits import UNWRITTEN, splicing
 from journal.repo.plan import Change
 from journal.repo.workspace import Workspace
-from journal.text.lines import LineChange, line_splices
-from journal.text.splices import Splice
+from journal.text.lines import LineChange, Splice, line_splices
 
 Written = tuple[list[Change], list[Decision]]  # with the new decisions as they then read
 

@@ -12,13 +12,13 @@ from journal.repo.workspace import Workspace
 from journal.text.fences import prose_lines
 from journal.text.lines import (
     LineChange,
+    Splice,
     insert_after,
     line_splices,
     split_keeping_ends,
     split_lines,
 )
 from journal.text.plain import counted
-from journal.text.splices import Splice
 from journal.vendors.claude import LOADED_BYTES, LOADED_LINES, MEMORY_INDEX
 
 _ENTRY = r"(?P<lead>\s*[-*+] +)\[(?P<title>[^\]]*)\]\((?:\./)?{}\)[\s—–:-]*(?P<about>.*)"

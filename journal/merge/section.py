@@ -7,7 +7,7 @@ from typing import NamedTuple
 from journal.merge.model import Unmergeable, changed_one
 from journal.merge.pieces import PieceMerge
 from journal.merge.tree import Meaning, Piece, read_tree
-from journal.progress.edit.section import section_lines
+from journal.progress.edit.places import section_lines
 from journal.progress.read.section import DATED, Passage, Section, find_marks, read_section
 from journal.text.lines import split_keeping_ends, split_lines
 from journal.text.outline.block import Block

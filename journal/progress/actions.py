@@ -1,6 +1,7 @@
 """Adding, ticking, rewording, reordering and removing steps."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from journal.errors import JournalError
 from journal.progress.edit.editor import ProgressEditor
@@ -13,9 +14,9 @@ from journal.progress.tasks import finishing_tasks
 from journal.progress.writing import (
     Update,
     editing_progress,
-    marking,
     noting_failures,
     place_of,
+    plan_marks,
     plan_update,
     refusal_to_tick,
 )
@@ -28,7 +29,7 @@ from journal.text.matching import comparable, required
 from journal.text.plain import clip
 from journal.work.actions import WorkUpdate, changing_work, task_to_finish
 
-ROLE_NAMES: dict[Role, str] = {
+_ROLE_NAMES: dict[Role, str] = {
     "state": "state",
     "next": "next steps",
     "doing": "in progress",
@@ -37,7 +38,7 @@ ROLE_NAMES: dict[Role, str] = {
 }
 
 
-def _recording(
+def _with_session(
     workspace: Workspace,
     caller: Caller,
     plan: Plan,
@@ -61,16 +62,22 @@ def _recording(
     return plan.plus(Plan("", (saving_session(workspace, session),)))
 
 
+def _require_tickable(workspace: Workspace, item: Item) -> None:
+    if refusal := refusal_to_tick(workspace, item):
+        raise JournalError(f"{refusal}\nNothing was written.")
+
+
 def _unchanged(file: str) -> Plan:
     return Plan(f"Nothing to change: {file} says that already")
 
 
-def _editing_item(
+def _plan_item_edit(
     workspace: Workspace,
     label: str,
     item: Item,
     edit: Callable[[ProgressEditor, ListItem], object],
 ) -> Plan:
+    """Plan an edit that the user aimed at one item. Another tool's plan takes none."""
     place = place_of(workspace, item)
     if not is_free_form(place) or refusal_to_tick(workspace, item):
         raise JournalError(f"In {place.file} the journal only ticks. Change it in an editor.")
@@ -81,18 +88,18 @@ def _editing_item(
 def plan_add(workspace: Workspace, caller: Caller, role: Role, words: str) -> Plan:
     """Add an item. An open step with the same words is ticked or started, and not repeated."""
     words = required(words, "text")
-    label, journal = f"Added to {ROLE_NAMES[role]}: {words}", progress_place(workspace).file
-    sources = read_sources(workspace)
-    listed = (item for each in sources if each.is_live for item in each.progress.open_items())
+    label, journal = f"Added to {_ROLE_NAMES[role]}: {words}", progress_place(workspace).file
+    live = (source.progress for source in read_sources(workspace) if source.is_live)
+    listed = (item for progress in live for item in progress.open_items())
     alike = [i for i in listed if comparable(i.text) == comparable(words) and not i.is_guess]
     if role == "done" and alike:
         return plan_ticks(workspace, caller, alike[:1])
     if any((item.file, item.role) == (journal, role) for item in alike):
         return _unchanged(journal)
     if role == "doing" and (steps := [i for i in alike if (i.file, i.role) == (journal, "next")]):
-        return _editing_item(workspace, label, steps[0], ProgressEditor.start)
+        return _plan_item_edit(workspace, label, steps[0], ProgressEditor.start)
     plan = Plan(label).plus(plan_update(workspace, Update(added=[(role, words)])).plan)
-    return _recording(workspace, caller, plan, added=[words] if role == "done" else ())
+    return _with_session(workspace, caller, plan, added=[words] if role == "done" else ())
 
 
 def plan_done(workspace: Workspace, caller: Caller, words: str) -> Plan:
@@ -114,11 +121,10 @@ def plan_done(workspace: Workspace, caller: Caller, words: str) -> Plan:
 
 def plan_ticks(workspace: Workspace, caller: Caller, items: Sequence[Item]) -> Plan:
     """Tick open items of one source, and finish their tasks."""
-    if refusal := refusal_to_tick(workspace, items[0]):
-        raise JournalError(f"{refusal}\nNothing was written.")
+    _require_tickable(workspace, items[0])
     label = f"Done: {items[0].text if len(items) == 1 else step_name(items[0])}"
     plan = Plan(label).plus(plan_update(workspace, Update(ticked=items)).plan)
-    return _recording(workspace, caller, plan, [item.text for item in items])
+    return _with_session(workspace, caller, plan, [item.text for item in items])
 
 
 def plan_finish(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
@@ -128,8 +134,8 @@ def plan_finish(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
     if step := step_of(read_sources(workspace), work):
         try:
             ticking = plan_ticks(workspace, caller, [step])
-            said = [each for each in ticking.remarks if not each.endswith(work.task)]
-            plan = plan.plus(ticking._replace(remarks=(f"Ticked in {step.file}.", *said)))
+            remarks = [remark for remark in ticking.remarks if remark != plan.label]
+            plan = plan.plus(ticking._replace(remarks=(f"Ticked in {step.file}.", *remarks)))
         except JournalError as error:
             cause = str(error).partition("\n")[0].removesuffix(" Nothing was written.")
             plan = plan.plus(Plan("", (), (f"Its step is not ticked: {cause}",)))
@@ -139,34 +145,32 @@ def plan_finish(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
 
 
 def plan_toggle(workspace: Workspace, caller: Caller, item: Item) -> Plan:
+    """Tick an open item, or reopen a done one."""
     if item.role == "state":
         raise JournalError("A line of the state cannot be ticked.")
     if item.role != "done":
         return plan_ticks(workspace, caller, [item])
     label, place = f"Reopened: {item.text}", place_of(workspace, item)
-    if refusal := refusal_to_tick(workspace, item):
-        raise JournalError(f"{refusal}\nNothing was written.")
+    _require_tickable(workspace, item)
     if is_free_form(place):
-        plan = _editing_item(workspace, label, item, ProgressEditor.reopen)
+        plan = _plan_item_edit(workspace, label, item, ProgressEditor.reopen)
     else:
-        plan, unmarked = marking(workspace, place, [item], is_done=False)
+        plan, unmarked = plan_marks(workspace, place, [item], is_done=False)
         if unmarked:
             raise JournalError(f"{place.file}:{item.line} cannot be reopened here. Use an editor.")
-    return _recording(workspace, caller, plan._replace(label=label), reopened=item.text)
+    return _with_session(workspace, caller, plan._replace(label=label), reopened=item.text)
 
 
 def plan_reword(workspace: Workspace, item: Item, words: str) -> Plan:
     words = required(words, "text")
-    return _editing_item(
-        workspace, f"Reworded: {words}", item, lambda editor, found: editor.reword(found, words)
-    )
+    reword = partial(ProgressEditor.reword, words=words)
+    return _plan_item_edit(workspace, f"Reworded: {words}", item, reword)
 
 
 def plan_move(workspace: Workspace, item: Item, offset: int) -> Plan:
-    return _editing_item(
-        workspace, f"Moved: {item.text}", item, lambda editor, found: editor.move(found, offset)
-    )
+    move = partial(ProgressEditor.move, offset=offset)
+    return _plan_item_edit(workspace, f"Moved: {item.text}", item, move)
 
 
 def plan_remove(workspace: Workspace, item: Item) -> Plan:
-    return _editing_item(workspace, f"Removed: {item.text}", item, ProgressEditor.remove)
+    return _plan_item_edit(workspace, f"Removed: {item.text}", item, ProgressEditor.remove)

@@ -1,11 +1,13 @@
 """Which step someone means by an id or by a few words."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from difflib import SequenceMatcher
+from itertools import product, starmap
 
 from journal.errors import JournalError
 from journal.progress.model import Item, StepSource
+from journal.text.diffs import differences
 from journal.text.matching import comparable, only
 from journal.text.plain import clip
 
@@ -26,14 +28,16 @@ _GOES_ON = (
 
 
 def _words(text: str) -> list[str]:
+    """Split a text into words that compare. An unspaced script gives pairs of characters."""
     words: list[str] = []
-    for word in (each.strip("_") or each for each in re.findall(_WORD, comparable(text[:2000]))):
+    for word in (run.strip("_") or run for run in re.findall(_WORD, comparable(text[:2000]))):
         is_unspaced = "\u2e80" <= word[0] <= "\u9fff" and len(word) > 2
         words += [word[at : at + 2] for at in range(len(word) - 1)] if is_unspaced else [word]
     return words
 
 
-def _telling(text: str) -> list[str]:
+def _key_words(text: str) -> list[str]:
+    """List a text's words without the little ones, unless it has no others."""
     words = _words(text)
     return [word for word in words if word not in _LITTLE_WORDS] or words
 
@@ -42,18 +46,23 @@ def _has_digit(word: str) -> bool:
     return any(map(str.isdigit, word))
 
 
-def _is_word(typed: str, word: str) -> bool:
+def _fits_word(typed: str, word: str) -> bool:
+    """Tell whether a typed word is this one, its start or its plural. A number must be whole."""
     if _has_digit(typed) or _has_digit(word) or len(typed) < _SHORTEST_STEM:
         return typed == word
     return word.startswith(typed) or typed == f"{word}s"
 
 
 def _is_akin(typed: str, word: str) -> bool:
-    """Tell "wrote" for "write", and "added" for "add"."""
-    if _is_word(typed, word) or (_is_word(word, typed) and len(typed) <= len(word) + len("ing")):
+    """Tell whether two words are forms of one, as "wrote" and "write", or "added" and "add"."""
+    if _fits_word(typed, word) or (
+        _fits_word(word, typed) and len(typed) <= len(word) + len("ing")
+    ):
         return True
-    is_plain = not _has_digit(typed + word) and typed[0] == word[0]
-    return is_plain and SequenceMatcher(None, typed, word).ratio() >= 0.75
+    if _has_digit(typed + word) or typed[0] != word[0]:
+        return False
+    differing = sum(len(old) + len(new) for old, new in differences(typed, word))
+    return 4 * differing <= len(typed + word)
 
 
 def _labels(item: Item) -> set[str]:
@@ -78,20 +87,22 @@ def _id_in(words: str) -> str:
 
 
 def _is_whole(words: str, item: Item) -> bool:
+    """Tell whether the words are all of an item's text, title or id."""
     names = (item.text, item.title, item.name, "" if item.key.isdigit() else item.key)
     return comparable(words) in map(comparable, filter(None, names))
 
 
 def _is_phrase(words: str, item: Item) -> bool:
+    """Tell whether the words stand together in an item, with each number whole."""
     if comparable(words).removesuffix("…") not in comparable(item.title):
         return False
     return set(filter(_has_digit, _words(words))) <= set(_words(item.title))
 
 
-def _has_all(words: str, item: Item) -> bool:
+def _has_all_words(words: str, item: Item) -> bool:
     """Tell whether all the words stand in an item, near one another and in any order."""
-    typed, own = _telling(words), _words(item.title)
-    places = [[at for at, word in enumerate(own) if _is_word(each, word)] for each in typed]
+    typed, own = _key_words(words), _words(item.title)
+    places = [[at for at, word in enumerate(own) if _fits_word(sought, word)] for sought in typed]
     reach = max(_NEAR_WORDS, 3 * len(typed))
     return all(places) and any(
         all(any(start <= at < start + reach for at in ats) for ats in places)
@@ -104,23 +115,24 @@ def _names_a_part(words: str, item: Item) -> bool:
     """Tell whether the words name only some of the things that one line lists."""
     if words.endswith("…"):
         return False
-    typed = _telling(words)
+    typed = _key_words(words)
     text = re.sub(r"\([^()]*\)|（[^（）]*）", " ", comparable(item.text))
     for clause in re.split(_CLAUSE_END, text):
-        things: list[str] = []
+        pieces: list[str] = []
         for piece in filter(str.strip, re.split(_BETWEEN_THINGS, clause)):
-            goes_on = things and re.match(_GOES_ON, piece)
-            things.append(f"{things.pop()} {piece}" if goes_on else piece)
-        telling = [_telling(thing) for thing in things]
+            goes_on = pieces and re.match(_GOES_ON, piece)
+            pieces.append(f"{pieces.pop()} {piece}" if goes_on else piece)
+        things = [set(_key_words(piece)) for piece in pieces]
         # A word that several of them share, as "fix" may be, names none.
-        own = [[w for w in each if sum(w in other for other in telling) == 1] for each in telling]
-        named = [any(_is_word(a, b) for a in typed for b in each) for each in own if each]
+        uses = Counter(word for thing in things for word in thing)
+        own = ([word for word in thing if uses[word] == 1] for thing in things)
+        named = [any(starmap(_fits_word, product(typed, thing))) for thing in own if thing]
         if any(named) and not all(named):
             return True
     return False
 
 
-def _items(source: StepSource) -> list[Item]:
+def _all_items(source: StepSource) -> list[Item]:
     progress = source.progress
     answered = (item._replace(role="done") for item in progress.answered)
     in_prose = (item for item in progress.rivals if item.is_guess)
@@ -131,19 +143,17 @@ def _with_place(item: Item) -> str:
     return f"{item.file}, line {item.line}: {item.title}"
 
 
-def _the_one(words: str, found: Sequence[Item]) -> Item:
-    """Prefer what is offered to what is only open, and that to what is done. Twins are as one."""
-    still_open = [item for item in found if item.role != "done"]
-    found = (
-        [i for i in still_open if i.zone != "unlisted" and not i.is_guess]
-        or still_open
-        or found[:1]
-    )
-    given = [item for item in found if item.zone == "section"]
-    are_twins = len({comparable(item.text) for item in found}) == 1
-    return only(
-        words, [(given or found)[0]] if are_twins else list(found), "open item", _with_place
-    )
+def _choose(words: str, items: list[Item]) -> Item:
+    """Pick the item that is meant: an offered one, else an open one, else a done one.
+
+    Items with the same words count as one. Several others are refused, and listed.
+    """
+    still_open = [item for item in items if item.role != "done"]
+    offered = [item for item in still_open if item.zone != "unlisted" and not item.is_guess]
+    items = offered or still_open or items[:1]
+    given = [item for item in items if item.zone == "section"]
+    are_twins = len({comparable(item.text) for item in items}) == 1
+    return (given or items)[0] if are_twins else only(words, items, "open item", _with_place)
 
 
 def step_named(words: str, sources: Sequence[StepSource], *, is_exact: bool = False) -> Item | None:
@@ -151,21 +161,25 @@ def step_named(words: str, sources: Sequence[StepSource], *, is_exact: bool = Fa
 
     An id is looked for in one source after the other, so the leading one decides what it means.
     """
-    live, old = ([s for s in sources if s.is_live == is_live] for is_live in (True, False))
+    live, old = (
+        [source for source in sources if source.is_live == is_live] for is_live in (True, False)
+    )
     tests: list[Callable[[str, Item], bool]] = [_is_whole]
     if (label := _id_in(words)) and not is_exact:
         for source in (*live, *old):
-            labelled = [item for item in _items(source) if label in _labels(item)]
-            fitting = [item for item in labelled if _is_whole(words, item) or _has_all(words, item)]
+            labelled = [item for item in _all_items(source) if label in _labels(item)]
+            fitting = [
+                item for item in labelled if _is_whole(words, item) or _has_all_words(words, item)
+            ]
             if labelled and (fitting or not _is_whole_elsewhere(words, sources)):
-                return _the_one(words, fitting if _words(words)[1:] and fitting else labelled)
+                return _choose(words, fitting if _words(words)[1:] and fitting else labelled)
     if not is_exact and label != " ".join(_words(words)):
-        tests += [_is_phrase, _has_all]
+        tests += [_is_phrase, _has_all_words]
     for group in (live, old):
-        items = [item for source in group for item in _items(source)]
+        items = [item for source in group for item in _all_items(source)]
         for test in tests:
-            if found := [item for item in items if test(words, item)]:
-                item = _the_one(words, found)
+            if named := [item for item in items if test(words, item)]:
+                item = _choose(words, named)
                 if item.role != "done" and test is not _is_whole and _names_a_part(words, item):
                     raise _refusal(words, item, "names only a part of", "To finish all of it")
                 return item
@@ -173,25 +187,31 @@ def step_named(words: str, sources: Sequence[StepSource], *, is_exact: bool = Fa
 
 
 def _is_whole_elsewhere(words: str, sources: Iterable[StepSource]) -> bool:
-    return any(comparable(words) == comparable(i.text) for each in sources for i in _items(each))
+    return any(
+        comparable(words) == comparable(item.text)
+        for source in sources
+        for item in _all_items(source)
+    )
 
 
 def refuse_near_miss(words: str, sources: Sequence[StepSource], but: Collection[Item] = ()) -> None:
     """Refuse words that are mostly those of an open step, which would be both done and open."""
-    typed = _telling(words)
+    typed = _key_words(words)
 
     def share(item: Item) -> float:
-        own = _telling(item.text)
-        shared = sum(any(_is_akin(each, word) for word in own) for each in typed)
+        own = _key_words(item.text)
+        shared = sum(any(_is_akin(sought, word) for word in own) for sought in typed)
         is_within = len(own) > 1 and all(any(_is_akin(a, b) for a in typed) for b in own)
-        return (
-            1
-            if is_within or _labels(item) & {w for w in typed if not w.isdigit()}
-            else shared / len(typed)
-        )
+        has_its_id = any(word in _labels(item) for word in typed if not word.isdigit())
+        return 1 if is_within or has_its_id else shared / len(typed)
 
     live = (source.progress for source in sources if source.is_live)
-    steps = [s for progress in live for s in progress.steps() if not s.is_guess and s not in but]
+    steps = [
+        step
+        for progress in live
+        for step in progress.steps()
+        if not step.is_guess and step not in but
+    ]
     nearest = max(steps, key=share, default=None) if typed else None
     if nearest and share(nearest) > 0.5:
         raise _refusal(words, nearest, "matches no step, but is close to", "To finish that step")

@@ -18,7 +18,7 @@ from journal.work.store import place_tasks, read_tasks, read_works, tasks_of
 
 
 def task_for(workspace: Workspace, task: str) -> WorkState:
-    """The unfinished task of that name, or else a new one, tied to the step of that name."""
+    """Find the unfinished task of that name, or make a new one, tied to the step of that name."""
     sources, work = read_sources(workspace), task_named(workspace, task)
     if not work.file and (step := step_of(sources, work)):
         work = task_named(workspace, step.name if task == step.title else task)
@@ -36,17 +36,18 @@ def finishing_tasks(
     return Plan(
         "",
         tuple(changing_work(workspace, work, WorkUpdate(), status="done") for work in over),
-        tuple(f"Finished the task: {work.task}" for work in over),
+        tuple(f"Finished: {work.task}" for work in over),
     )
 
 
 def plan_start(workspace: Workspace, caller: Caller, task: str) -> Plan:
+    """Make a task the active one, and the caller's own."""
     work = task_for(workspace, required(task, "task"))
     return taking_up(workspace, own_session_if_clear(workspace, caller), work)
 
 
 def unless_over(workspace: Workspace, plan: Plan) -> Plan:
-    """Refuse a change to a task that nobody is shown any more."""
+    """Pass a plan on, unless it changes a task whose step is ticked, which nobody sees any more."""
     files = {change.file for change in plan.changes}
     for work in read_tasks(workspace).unfinished():
         if work.file in files and work.step and has_ticked_step(read_sources(workspace), work):
@@ -58,7 +59,7 @@ def unless_over(workspace: Workspace, plan: Plan) -> Plan:
 
 
 def list_tasks(workspace: Workspace) -> Listing[WorkState]:
-    """The active one, then those that wait, then the finished and those that live elsewhere."""
+    """List the active task, those that wait, and then the finished and those of other branches."""
     every = read_works(WithAbsent(workspace), finished=True)
     works = [
         work._replace(status="done") if has_ticked_step(read_sources(workspace), work) else work

@@ -11,7 +11,6 @@ from journal.progress.answers import answer_to, still_stands
 from journal.progress.closed import keeping_unshared
 from journal.progress.conventions.checklists import tick_box
 from journal.progress.dating import TICKED_WHILE_FAILING
-from journal.progress.edit.draft import Draft
 from journal.progress.edit.editor import ProgressEditor, changed_meanwhile
 from journal.progress.edit.state import update_check_issue, update_state
 from journal.progress.given import noting_what_was_seen
@@ -29,9 +28,9 @@ from journal.repo.plan import Change, Plan
 from journal.repo.sharing import is_shared, noting_private_steps
 from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
+from journal.text.lines import Splice
 from journal.text.matching import comparable
 from journal.text.plain import some, storable
-from journal.text.splices import Splice
 
 _MOST_REMARKS_KEPT = 50
 _HOW_TO_CHOOSE = (
@@ -57,42 +56,45 @@ class Updated(NamedTuple):
 
 
 def place_of(workspace: Workspace, item: Item) -> Place:
+    """Find the source that an item stands in."""
     places = (place for place in find_places(workspace).records if item.file in place.files)
     if place := next(places, None) if item.file else progress_place(workspace):
         return place
     raise ConflictError(f"{item.file} was moved or removed meanwhile. Nothing was written.")
 
 
-def _reading(workspace: Workspace, place: Place) -> tuple[Source, Progress]:
-    known = (each[:2] for each in read_sources(workspace) if each.file == place.file)
+def _reading_of(workspace: Workspace, place: Place) -> tuple[Source, Progress]:
+    known = (source[:2] for source in read_sources(workspace) if source.file == place.file)
     return next(known, None) or read_place(workspace, place)
 
 
 def refusal_to_tick(workspace: Workspace, item: Item) -> str:
-    """Say why the journal does not tick this step, with the command that does; or ""."""
+    """Say why the journal does not tick this step, and which command does. Empty if it does."""
     place = place_of(workspace, item)
-    refusal = _reading(workspace, place)[1].refusal
+    refusal = _reading_of(workspace, place)[1].refusal
     key = shlex.quote(item.key) if item.key else "it"
     return refusal and f"{place.file} {refusal.replace('{key}', key)}"
 
 
 def editing_progress(
-    workspace: Workspace, place: Place, edit: Callable[[ProgressEditor], object], start: str = ""
+    workspace: Workspace,
+    place: Place,
+    edit: Callable[[ProgressEditor], object],
+    start: str = "",
+    *,
+    uses_lists: bool = True,
 ) -> Plan:
     """Plan an edit of a free-form file. `start` is what the file begins as, if there is none."""
     if not may_write(workspace, place.file):
         raise JournalError(f"{place.file} is shared, and this journal is private. Use an editor.")
+    uses_lists = uses_lists and place == progress_place(workspace)
     remarks: list[str] = []
 
-    def edited(text: str) -> Draft:
-        is_journal = place == progress_place(workspace)
-        editor = ProgressEditor(text, dialect_of(workspace, place), is_journal=is_journal)
-        edit(editor)
-        remarks[:] = editor.remarks
-        return editor.finish()
-
     def splices(text: str) -> list[Splice]:
-        draft = edited(text)
+        editor = ProgressEditor(text, dialect_of(workspace, place), uses_lists=uses_lists)
+        edit(editor)
+        remarks[:], draft = editor.remarks, editor.finish()
+        del editor  # A large file's reading is freed before the new text is made.
         forget_large_document()
         return draft.splices()
 
@@ -101,11 +103,11 @@ def editing_progress(
 
 
 def _tick(editor: ProgressEditor, item: Item) -> bool:
-    """A line of the state that stands in for a step has no mark."""
+    """Tick an item, and tell whether it had a mark. A line of the state never has."""
     return not item.is_guess and editor.tick(editor.locate(item))
 
 
-def marking(
+def plan_marks(
     workspace: Workspace, place: Place, items: Sequence[Item], *, is_done: bool = True
 ) -> tuple[Plan, list[Item]]:
     """Plan to tick or reopen steps where they stand. Those without a mark are returned."""
@@ -119,7 +121,7 @@ def marking(
     def in_tools_plan(text: str) -> list[Splice]:
         progress = read_text_as(workspace, place, text)
         set_done = getattr(reader_of(place.convention), "set_done", tick_box)
-        made = {item: set_done(text, _as_it_stands(item, progress), is_done) for item in items}
+        made = {item: set_done(text, _find_again(item, progress), is_done) for item in items}
         unmarked[:] = [item for item, splices in made.items() if not splices]
         return list({splice for splices in made.values() for splice in splices})
 
@@ -128,44 +130,46 @@ def marking(
     return Plan("", (splicing(workspace, place.file, in_tools_plan),)), unmarked
 
 
-def _as_it_stands(item: Item, progress: Progress) -> Item:
-    alike = [i for i in progress.items(item.role) if (i.text, i.parent) == (item.text, item.parent)]
+def _find_again(item: Item, progress: Progress) -> Item:
+    """Find an item in a newer reading of its file: the nearest with the same words."""
+    alike = [
+        other
+        for other in progress.items(item.role)
+        if (other.text, other.parent) == (item.text, item.parent)
+    ]
     if not alike:
         raise changed_meanwhile(item)
-    return min(alike, key=lambda each: abs(each.line - item.line))
+    return min(alike, key=lambda other: abs(other.line - item.line))
 
 
 def _with_repeats(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
-    """Add the step that one given to the journal repeats, since they are one step."""
+    """Add the steps that are one with these: the same words, in the journal and in a plan."""
     journal = progress_place(workspace).file
     live = (source.progress for source in read_sources(workspace) if source.is_live)
-    others = [
-        other
-        for progress in live
-        for other in (*progress.open_items(), *progress.unlisted)
-        if other.role != "done" and other.zone != "unlisted" and not other.is_guess
-    ]
+    steps = [step for progress in live for step in progress.open_items() if not step.is_guess]
 
     def zone(item: Item) -> str:
         return "section" if item.zone == "section" else "file" if item.file == journal else "plan"
 
-    found = {(item.file, item.line, item.text): item for item in items}
+    by_line = {(item.file, item.line, item.text): item for item in items}
     for item in items:
-        twins = [other for other in others if comparable(other.text) == comparable(item.text)]
+        twins = [step for step in steps if comparable(step.text) == comparable(item.text)]
         firsts = {zone(twin): twin for twin in reversed(twins) if zone(twin) != zone(item)}
         for twin in firsts.values():
             if not refusal_to_tick(workspace, twin):
-                found.setdefault((twin.file, twin.line, twin.text), twin)
-    return list(found.values())
+                by_line.setdefault((twin.file, twin.line, twin.text), twin)
+    return list(by_line.values())
 
 
-def _answer(workspace: Workspace, item: Item) -> Answer:
-    source, progress = _reading(workspace, place_of(workspace, item))
+def _make_answer(workspace: Workspace, item: Item) -> Answer:
+    """Make the section's ticked line for a step that has no mark of its own."""
+    source, progress = _reading_of(workspace, place_of(workspace, item))
     is_own = source.file == progress_place(workspace).file
     return answer_to(item, progress, source.text, "" if is_own else source.file)
 
 
 def _standing_answers(workspace: Workspace) -> list[Answer]:
+    """List the section's ticked lines whose steps still stand in their files."""
     journal = progress_place(workspace).file
     readings = {source.file: source.progress for source in read_sources(workspace)}
     return [
@@ -189,27 +193,28 @@ def plan_update(workspace: Workspace, update: Update) -> Updated:
     plan = Plan("", noting_private_steps(workspace, (item.text for item in update.ticked)))
     answers: list[Answer] = []
     for place, items in by_place.items():
-        ticking, unmarked = marking(workspace, place, items)
+        ticking, unmarked = plan_marks(workspace, place, items)
         plan = plan.plus(ticking)
-        answers += (_answer(workspace, item) for item in unmarked)
+        answers += (_make_answer(workspace, item) for item in unmarked)
     if unshared := [answer for answer in answers if not is_shared(workspace, answer.file)]:
         plan = plan.plus(Plan("", (keeping_unshared(workspace, unshared),)))
     if any(role in ("next", "doing") for role, _ in update.added):
         seen = noting_what_was_seen(workspace, read_sources(workspace), update.added)
         plan = plan.plus(Plan("", (seen,)))
     shared = [answer for answer in answers if answer not in unshared]
-    updated = _in_journal(workspace, update._replace(ticked=own), shared)
+    updated = _plan_journal(workspace, update._replace(ticked=own), shared)
     return updated._replace(plan=updated.plan.plus(plan))
 
 
-def _in_journal(workspace: Workspace, update: Update, answers: Sequence[Answer]) -> Updated:
+def _plan_journal(workspace: Workspace, update: Update, answers: Sequence[Answer]) -> Updated:
+    """Plan the change of the journal's file, which is made only if there is something to say."""
     journal, dropped = progress_place(workspace), list[str]()
 
     def edit(editor: ProgressEditor) -> None:
         # A sub-step is ticked before its parent, which may then move with it.
         for item in sorted(update.ticked, key=lambda item: item.zone != "unlisted"):
             if not _tick(editor, item):
-                editor.section.add_answer(_answer(workspace, item))
+                editor.section.add_answer(_make_answer(workspace, item))
         for answer in answers:
             editor.section.add_answer(answer)
         if update.dated:
@@ -217,7 +222,11 @@ def _in_journal(workspace: Workspace, update: Update, answers: Sequence[Answer])
         _add_items(workspace, editor, update)
         write_state(workspace, editor, update.commit, update.checks)
 
-    plans = [] if workspace.exists(journal.file) else [s.file for s in read_sources(workspace)]
+    plans = (
+        []
+        if workspace.exists(journal.file)
+        else [source.file for source in read_sources(workspace)]
+    )
     fails = any(check.result == "failed" for check in update.checks)
     # A plan that is only ticked needs no file of ours beside it.
     if not (update.ticked or answers or update.added or fails or (update.dated and not plans)):
@@ -272,17 +281,21 @@ def write_state(
     rewritten = update_state(editor, named, checks, anywhere=anywhere)
     for check in reversed(checks):
         update_check_issue(editor, check)
-    return [found.block.line for found in rewritten]
+    return [item.block.line for item in rewritten]
 
 
 def noting_failures(workspace: Workspace, ticked: Sequence[str]) -> Plan:
     """Remember which steps were ticked while a check fails on this very code."""
     is_checked = ticked and workspace.config.checks
     results = read_results(workspace, read_tree(workspace).fingerprint) if is_checked else ()
-    failing = [c.name for c in results if c.result == "failed" and c.evidence is Evidence.VERIFIED]
+    failing = [
+        check.name
+        for check in results
+        if check.result == "failed" and check.evidence is Evidence.VERIFIED
+    ]
     old = local_state.load_or_empty(workspace, TICKED_WHILE_FAILING)
     remark = f"ticked while {some(failing)} failed"
-    new = {text: said for text, said in old.items() if text not in ticked}
+    new = {text: kept for text, kept in old.items() if text not in ticked}
     new |= dict.fromkeys(ticked if failing else (), remark)
     if new == old:
         return Plan("")

@@ -1,52 +1,66 @@
-"""The difference between two texts, as the hunks of a unified diff."""
+"""The difference between two texts: which lines differ, and the hunks of a unified diff."""
 
-from difflib import SequenceMatcher
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from diff_match_patch import diff_match_patch
 
-from journal.text.lines import split_lines
-from journal.text.splices import shared_length
-
-_TAGS = {-1: "delete", 0: "equal", 1: "insert"}
+from journal.text.lines import shared_length, split_lines
 
 
-class _Matcher(SequenceMatcher[str]):
-    """Difflib groups the hunks. Its own search takes 38 s on 30,000 lines with 3,000 changes."""
+class Difference(NamedTuple):
+    """The indexes of some old lines, and of the new ones in their place. Either may be empty."""
 
-    def __init__(self, before: list[str], after: list[str]) -> None:
-        super().__init__()
-        self._texts = ["".join(f"{line}\n" for line in lines) for lines in (before, after)]
+    old: range
+    new: range
 
-    def get_opcodes(self) -> list[tuple[Any, int, int, int, int]]:
-        differ = diff_match_patch()
-        before, after, _ = differ.diff_linesToChars(*self._texts)
-        opcodes, a, b = [], 0, 0
-        for sign, lines in differ.diff_main(before, after, checklines=False):
-            a_end = a + len(lines) if sign <= 0 else a
-            b_end = b + len(lines) if sign >= 0 else b
-            opcodes.append((_TAGS[sign], a, a_end, b, b_end))
-            a, b = a_end, b_end
-        return opcodes
+
+def differences(before: Sequence[str], after: Sequence[str]) -> Iterator[Difference]:
+    """Find where two lists of lines differ. `difflib` takes 38 s on 30,000 with 3,000 changes."""
+    # A write changes few lines of a large file, so what both ends share is not compared.
+    head = shared_length(before, after)
+    tail = shared_length(before[head:][::-1], after[head:][::-1])
+    middles = (lines[head : len(lines) - tail] for lines in (before, after))
+    differ = diff_match_patch()
+    *encoded, _ = differ.diff_linesToChars(*("\n".join([*lines, ""]) for lines in middles))
+    old = new = range(head, head)
+    for sign, run in [*differ.diff_main(*encoded, checklines=False), (differ.DIFF_EQUAL, "")]:
+        if sign == differ.DIFF_DELETE:
+            old = range(old.start, old.stop + len(run))
+        elif sign == differ.DIFF_INSERT:
+            new = range(new.start, new.stop + len(run))
+        else:
+            if old or new:
+                yield Difference(old, new)
+            old, new = (range(side.stop + len(run), side.stop + len(run)) for side in (old, new))
 
 
 def text_diff(old: str, new: str, context: int = 2) -> list[str]:
-    """Give the hunks, without file headers."""
+    """Write the hunks of a unified diff, without file headers."""
     before, after = split_lines(old), split_lines(new)
-    # A write changes few lines of a large file, so what both ends share is not compared.
-    skipped = max(shared_length(before, after) - context, 0)
-    before, after = before[skipped:], after[skipped:]
-    shared_end = max(shared_length(before[::-1], after[::-1]) - 2 * context, 0)
-    before, after = before[: len(before) - shared_end], after[: len(after) - shared_end]
-    hunks = []
-    for group in _Matcher(before, after).get_grouped_opcodes(context):
-        (_, a, _, b, _), (_, _, a_end, _, b_end) = group[0], group[-1]
-        hunks.append(f"@@ -{_span(skipped + a, a_end - a)} +{_span(skipped + b, b_end - b)} @@")
-        for tag, a, a_end, b, b_end in group:
-            hunks += [("-", " ")[tag == "equal"] + line for line in before[a:a_end]]
-            hunks += ["+" + line for line in after[b:b_end] if tag != "equal"]
-    return hunks
+    hunks: list[list[Difference]] = []
+    for difference in differences(before, after):
+        if not hunks or difference.old.start - hunks[-1][-1].old.stop > 2 * context:
+            hunks.append([])
+        hunks[-1].append(difference)
+    return [line for hunk in hunks for line in _write_hunk(hunk, before, after, context)]
 
 
-def _span(start: int, length: int) -> str:
-    return f"{start + bool(length)},{length}"
+def _write_hunk(
+    hunk: list[Difference], before: list[str], after: list[str], context: int
+) -> Iterator[str]:
+    first, last = hunk[0], hunk[-1]
+    above, below = min(context, first.old.start), min(context, len(before) - last.old.stop)
+    old, new = (range(a.start - above, b.stop + below) for a, b in zip(first, last, strict=True))
+    yield f"@@ -{_write_span(old)} +{_write_span(new)} @@"
+    shown = old.start
+    for gone, come in hunk:
+        yield from (f" {line}" for line in before[shown : gone.start])
+        yield from (f"-{before[at]}" for at in gone)
+        yield from (f"+{after[at]}" for at in come)
+        shown = gone.stop
+    yield from (f" {line}" for line in before[shown : old.stop])
+
+
+def _write_span(lines: range) -> str:
+    return f"{lines.start + 1 if lines else lines.start},{len(lines)}"

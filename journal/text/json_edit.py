@@ -10,7 +10,6 @@ from journal.errors import FormatError
 Path = Sequence[str | int]
 
 _DECODER = json.JSONDecoder()
-_SPACE = re.compile(r"[ \t\r\n]*")
 
 
 class _Part(NamedTuple):
@@ -23,6 +22,7 @@ class _Part(NamedTuple):
 
 
 def read_value(text: str) -> Any:
+    """Parse a JSON file. An empty one is an empty object."""
     try:
         return json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
@@ -40,12 +40,13 @@ def read_object(text: str) -> dict[str, Any]:
 
 
 def _past_space(text: str, at: int) -> int:
-    match = _SPACE.match(text, at)
-    return match.end() if match else at
+    while text[at : at + 1].isspace():
+        at += 1
+    return at
 
 
-def _parts(text: str, opening: int) -> tuple[list[_Part], int]:
-    """The parts of the container that opens here, and where it closes."""
+def _read_parts(text: str, opening: int) -> tuple[list[_Part], int]:
+    """List the parts of the object or array that opens here, and find where it closes."""
     parts: list[_Part] = []
     at = _past_space(text, opening + 1)
     while text[at] not in "}]":
@@ -60,16 +61,16 @@ def _parts(text: str, opening: int) -> tuple[list[_Part], int]:
     return parts, at
 
 
-def _place(parts: list[_Part], key: str | int) -> int:
-    """Of two members with one name, readers take the last."""
+def _index_of(parts: list[_Part], key: str | int) -> int:
+    """Find the part with this key. Of two members with one name, readers take the last."""
     return max(number for number, part in enumerate(parts) if part.key == key)
 
 
-def _opening(text: str, path: Path, start: int = 0) -> int:
+def _find_value(text: str, path: Path, start: int = 0) -> int:
     at = _past_space(text, start)
     for key in path:
-        parts = _parts(text, at)[0]
-        at = parts[_place(parts, key)].value
+        parts = _read_parts(text, at)[0]
+        at = parts[_index_of(parts, key)].value
     return at
 
 
@@ -81,8 +82,8 @@ def _margin(text: str, at: int) -> str:
 def add(text: str, path: Path, key: str | None, value: object) -> str:
     """Append to the object at `path`, or with no key to the array, in the file's own layout."""
     text = text if text.strip() else "{}\n"
-    opening = _opening(text, path)
-    parts, closing = _parts(text, opening)
+    opening = _find_value(text, path)
+    parts, closing = _read_parts(text, opening)
     line_end = "\r\n" if "\r\n" in text else "\n"
     indented = re.search(r"\n([ \t]+)\S", text)
     step = indented[1] if indented else "  "
@@ -101,10 +102,10 @@ def add(text: str, path: Path, key: str | None, value: object) -> str:
 
 
 def remove(text: str, path: Path) -> str:
-    """The reverse of `add`."""
-    opening = _opening(text, path[:-1])
-    parts, closing = _parts(text, opening)
-    number = _place(parts, path[-1])
+    """Remove the member or element at `path`, which undoes `add` to the byte."""
+    opening = _find_value(text, path[:-1])
+    parts, closing = _read_parts(text, opening)
+    number = _index_of(parts, path[-1])
     if number:
         return text[: parts[number - 1].end] + text[parts[number].end :]
     if len(parts) > 1:
@@ -113,13 +114,13 @@ def remove(text: str, path: Path) -> str:
 
 
 def objects_in(text: str, path: Path, start: int = 0) -> list[dict[str, int]]:
-    """For each element of the array at `path`: where the value of each of its members starts."""
-    elements = _parts(text, _opening(text, path, start))[0]
+    """Find where each member's value starts, for each element of the array at `path`."""
+    elements = _read_parts(text, _find_value(text, path, start))[0]
     return [
-        {str(part.key): part.value for part in _parts(text, each.value)[0]}
-        if text[each.value] == "{"
+        {str(part.key): part.value for part in _read_parts(text, element.value)[0]}
+        if text[element.value] == "{"
         else {}
-        for each in elements
+        for element in elements
     ]
 
 

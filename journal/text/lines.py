@@ -1,14 +1,21 @@
-"""Lines of a file, and replacing some of them while every other byte stays. Lines count from 1."""
+"""The lines of a text, which count from 1, and edits that leave every other byte as it is."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
 from journal.text.plain import typed_line
-from journal.text.splices import Splice, narrowed, spliced
 
 _BLOCK_OPENERS = (">", "```", "~~~", "- ", "* ", "+ ", "|", "\\", "---", "===", "***", "___")
 _ESCAPABLE = frozenset("#>`~-*+|\\=_[")
+
+
+class Splice(NamedTuple):
+    """`text[start:end]` becomes `new`."""
+
+    start: int
+    end: int
+    new: str = ""
 
 
 class LineChange(NamedTuple):
@@ -20,12 +27,12 @@ class LineChange(NamedTuple):
 
 
 def insert_after(line: int, lines: Sequence[str]) -> LineChange:
-    """New lines below `line`; below 0 is the top of the file."""
+    """Make the change that puts new lines below `line`. Below 0 is the top of the file."""
     return LineChange(line + 1, line, lines)
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines without their ends. Only LF, CRLF and CR end a line, as in an editor."""
+    """Split a text into lines without their ends. As in an editor, LF, CRLF and CR end one."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = text.split("\n")
@@ -35,7 +42,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def split_keeping_ends(text: str) -> list[str]:
-    """The same lines as `split_lines`, each with its own end."""
+    """Split a text into the same lines as `split_lines`, each with its own end."""
     kept = []
     start = 0
     for line in split_lines(text):
@@ -47,7 +54,7 @@ def split_keeping_ends(text: str) -> list[str]:
 
 
 def newline_of(text: str) -> str:
-    """The line end that the file uses most."""
+    """Find the line end that a text uses most."""
     pairs = text.count("\r\n")
     counts = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
     return max(counts, key=counts.__getitem__)
@@ -56,29 +63,28 @@ def newline_of(text: str) -> str:
 def line_splices(text: str, changes: Iterable[LineChange]) -> list[Splice]:
     """Turn changes that do not overlap into splices. A missing final line end stays missing."""
     newline = newline_of(text)
-    is_unfinished = bool(text) and text[-1] not in "\r\n"
-    old = split_keeping_ends(text + newline if is_unfinished else text)
+    lacks_last_end = bool(text) and text[-1] not in "\r\n"
+    old = split_keeping_ends(text + newline if lacks_last_end else text)
     starts = [0, *accumulate(map(len, old))]
     splices = []
-    for line, end_line, lines in _joined(changes):
+    for line, end_line, lines in _join_neighbours(changes):
         end_above = _end_of(old[line - 2]) if line > 1 else ""
-        ends = [_end_of(each) for each in old[line - 1 : end_line]]
-        ends += [newline] * (len(lines) - len(ends))
-        written = [end_above, *(each + end for each, end in zip(lines, ends, strict=False))]
+        ends = chain(map(_end_of, old[line - 1 : end_line]), repeat(newline))
+        written = [end_above, *(words + end for words, end in zip(lines, ends, strict=False))]
         below = old[end_line] if end_line < len(old) else ""
         # A CR and an empty line's LF that have become neighbours would read as one line end.
         new = "".join(
-            each + "\r" if each.endswith("\r") and following == "\n" else each
-            for each, following in pairwise([*written, below])
+            piece + "\r" if piece.endswith("\r") and following == "\n" else piece
+            for piece, following in pairwise([*written, below])
         )
-        if is_unfinished and new and not below:
+        if lacks_last_end and new and not below:
             new = new.removesuffix(_end_of(new))
         start, stop = starts[line - 1] - len(end_above), min(starts[end_line], len(text))
-        splices.append(narrowed(text, Splice(start, stop, new)))
+        splices.append(_narrowed(text, Splice(start, stop, new)))
     return [splice for splice in splices if splice.new or splice.start < splice.end]
 
 
-def _joined(changes: Iterable[LineChange]) -> list[LineChange]:
+def _join_neighbours(changes: Iterable[LineChange]) -> list[LineChange]:
     """Make one change of those that have no line between them."""
     runs: list[list[LineChange]] = []
     for change in sorted(changes, key=lambda change: (change.line, change.end_line)):
@@ -86,7 +92,7 @@ def _joined(changes: Iterable[LineChange]) -> list[LineChange]:
             runs.append([])
         runs[-1].append(change)
     return [
-        LineChange(run[0].line, run[-1].end_line, [line for each in run for line in each.lines])
+        LineChange(run[0].line, run[-1].end_line, [line for part in run for line in part.lines])
         for run in runs
     ]
 
@@ -100,7 +106,7 @@ def _end_of(line: str) -> str:
 
 
 def escape_text(typed: str) -> str:
-    """Typed text as one line that opens no heading, fence, comment, list or checkbox."""
+    """Escape typed text as one line that opens no heading, fence, comment, list or checkbox."""
     text = typed_line(typed).replace("<\\", "<\\\\").replace("<!--", "<\\!--")
     is_box = text[:1] == "[" and "]" in text[1:3]
     is_heading = text[:1] == "#" and not (text[1:2].isascii() and text[1:2].isalnum())
@@ -108,7 +114,7 @@ def escape_text(typed: str) -> str:
 
 
 def unescape_text(text: str) -> str:
-    """The inverse of `escape_text`."""
+    """Undo `escape_text`."""
     if "\\" not in text:
         return text
     if text[0] == "\\" and text[1:2] in _ESCAPABLE:
@@ -117,5 +123,37 @@ def unescape_text(text: str) -> str:
 
 
 def escape_cell(typed: str) -> str:
-    """Typed text that stays within one cell of a table."""
+    """Escape typed text so that it stays within one cell of a table."""
     return escape_text(typed).replace("|", "\\|")
+
+
+def stretches(text: str, splices: Iterable[Splice]) -> Iterator[tuple[str, str, str]]:
+    """Yield, for each splice, the text kept before it, the text that goes and the text that comes.
+
+    The last one holds what is kept at the end. Insertions at one place keep their order.
+    """
+    taken = 0
+    for start, end, new in sorted(splices, key=lambda splice: (splice.start, splice.end)):
+        if not taken <= start <= end <= len(text):
+            raise ValueError(f"The splice {start}:{end} overlaps another, or leaves the text.")
+        yield text[taken:start], text[start:end], new
+        taken = end
+    yield text[taken:], "", ""
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    return "".join(kept + new for kept, _, new in stretches(text, splices))
+
+
+def _narrowed(text: str, splice: Splice) -> Splice:
+    """Leave out of a splice what it would write back unchanged at either end."""
+    old, new = text[splice.start : splice.end], splice.new
+    head = shared_length(old, new)
+    tail = shared_length(old[head:][::-1], new[head:][::-1])
+    return Splice(splice.start + head, splice.end - tail, new[head : len(new) - tail])
+
+
+def shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    """Count the elements with which both begin."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))

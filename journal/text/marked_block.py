@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from journal.errors import FormatError
+from journal.text.lines import newline_of
 
 
 class Marks(NamedTuple):
@@ -14,11 +15,7 @@ MARKDOWN = Marks("<!-- session-journal:start -->", "<!-- session-journal:end -->
 TOML = Marks("# session-journal:start", "# session-journal:end")
 
 
-def _line_end(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
-
-
-def _span(text: str, marks: Marks) -> tuple[int, int] | None:
+def _find_block(text: str, marks: Marks) -> tuple[int, int] | None:
     # A mark counts only at the start of a line, so that prose may name it.
     start, end = (("\n" + text).find("\n" + mark) for mark in marks)
     if start < 0 and end < 0:
@@ -31,9 +28,10 @@ def _span(text: str, marks: Marks) -> tuple[int, int] | None:
 
 
 def with_block(text: str, marks: Marks, body: str) -> str:
-    newline = _line_end(text)
+    """Write the block in the place of the old one, or else at the end."""
+    newline = newline_of(text)
     block = newline.join([marks.start, *body.splitlines(), marks.end])
-    if span := _span(text, marks):
+    if span := _find_block(text, marks):
         return text[: span[0]] + block + text[span[1] :]
     if not text or text.endswith("\n"):
         return text + (newline if text else "") + block + newline
@@ -42,10 +40,11 @@ def with_block(text: str, marks: Marks, body: str) -> str:
 
 
 def without_block(text: str, marks: Marks) -> str:
-    span = _span(text, marks)
+    """Remove the block, and the blank line that set it off."""
+    span = _find_block(text, marks)
     if span is None:
         return text
-    newline = _line_end(text)
+    newline = newline_of(text)
     before, after = text[: span[0]], text[span[1] :]
     if not after:
         return before.removesuffix(newline).removesuffix(newline)

@@ -4,7 +4,6 @@ An existing one is edited by spans, so that comments and unknown keys survive.
 """
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,13 +13,13 @@ from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import newline_of, split_keeping_ends, split_lines
 from journal.text.outline.headings import marked_headings
 from journal.text.outline.syntax import split_item
-from journal.text.plain import one_line
+from journal.text.plain import nfc, one_line
 
 _NULLS = ("", "null", "~")
 
 
 class Fields:
-    """Hand-edited values come in any type, so each getter takes what it can use."""
+    """A record's front matter. A value edited by hand may have any type, so no getter fails."""
 
     def __init__(self, values: Mapping[Any, Any]) -> None:
         self.values = {str(key).lower(): value for key, value in values.items()}
@@ -53,7 +52,7 @@ class Record(NamedTuple):
     fields: Fields
     body: str
     body_line: int = 1
-    where: str = ""  # it lives, if not in this working tree
+    where: str = ""  # such as "on branch hotfix", if it is not in this working tree
 
     @property
     def stem(self) -> str:
@@ -71,19 +70,20 @@ class Record(NamedTuple):
         return next((one_line(h.title) for h in marked_headings(self.body) if h.level == 1), "")
 
     def items(self, heading: str) -> tuple[str, ...]:
+        """Read the bullets and paragraphs under a heading, each as one line."""
         lines = split_keeping_ends(self.body)
-        return tuple(text for text, _, _ in _items(lines, _section(self.body, heading)))
+        return tuple(text for text, _, _ in _read_items(lines, _find_section(self.body, heading)))
 
     def block(self, heading: str) -> str:
-        """The fenced text under a heading."""
-        section = _section(self.body, heading)
+        """Read the fenced text under a heading."""
+        section = _find_section(self.body, heading)
         inside = split_lines(self.body)[section.start : section.stop]
         code = list(fenced_code(inside))
         return "\n".join(inside[code[0].first + 1 : code[-1].last]) if code else ""
 
 
-def _section(body: str, heading: str) -> range:
-    """The lines under a `##` heading; an empty range at 0 if there is no such heading."""
+def _find_section(body: str, heading: str) -> range:
+    """Find the lines under a `##` heading. Without such a heading, the range is empty, at 0."""
     start = None
     for row, level, title in marked_headings(body):
         if start is not None and level <= 2:
@@ -94,12 +94,12 @@ def _section(body: str, heading: str) -> range:
 
 
 def _bullet(line: str) -> str:
-    """The bullet or number of an item that is not nested in another."""
+    """Give the bullet or number of an item that is not nested in another."""
     return split_item(line.removeprefix(" "))[0]
 
 
-def _items(lines: Sequence[str], section: range) -> list[tuple[str, int, int]]:
-    """Each bullet or paragraph, with its first line and the line after its last."""
+def _read_items(lines: Sequence[str], section: range) -> list[tuple[str, int, int]]:
+    """List each bullet or paragraph, with its first line and the line after its last."""
     spans: list[list[int]] = []
     for number in section:
         line = lines[number]
@@ -109,20 +109,22 @@ def _items(lines: Sequence[str], section: range) -> list[tuple[str, int, int]]:
             spans[-1][1] = number + 1
         else:
             spans.append([number, number + 1])
-    found = []
+    items = []
     for start, end in spans:
         words = "".join(lines[start:end]).lstrip().removeprefix(_bullet(lines[start]))
-        found.append((unicodedata.normalize("NFC", one_line(words)), start, end))
-    return [item for item in found if item[0]]
+        items.append((nfc(one_line(words)), start, end))
+    return [item for item in items if item[0]]
 
 
 def list_section(heading: str, items: Sequence[str], *, numbered: bool = False) -> str:
+    """Write a heading with its list. Without items there is no heading either."""
     marks = (f"{number}." if numbered else "-" for number in range(1, len(items) + 1))
     rows = "".join(f"{mark} {one_line(item)}\n" for mark, item in zip(marks, items, strict=True))
     return f"\n## {heading}\n{rows}" if items else ""
 
 
 def block_section(heading: str, text: str, language: str = "") -> str:
+    """Write a heading with fenced text, in a fence that nothing in the text can close."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"\n## {heading}\n{fence}{language}\n{text}\n{fence}\n" if text else ""
 
@@ -132,9 +134,9 @@ def set_items(text: str, heading: str, items: Sequence[str]) -> str:
     parts = split(text)
     newline = newline_of(text)
     lines = split_keeping_ends(parts.body)
-    section = _section(parts.body, heading)
-    present = _items(lines, section)
-    wanted = [unicodedata.normalize("NFC", one_line(item)) for item in items]
+    section = _find_section(parts.body, heading)
+    present = _read_items(lines, section)
+    wanted = [nfc(one_line(item)) for item in items]
     kept = {words for words, _, _ in present}
     added = [f"- {words}{newline}" for words in wanted if words not in kept]
     at = present[-1][2] if present else section.start
@@ -146,15 +148,21 @@ def set_items(text: str, heading: str, items: Sequence[str]) -> str:
     for words, start, end in reversed(present):
         if words not in wanted:
             del lines[start:end]
-    closing = parts.closing
-    if closing and lines and not closing.endswith(("\n", "\r")):
-        closing += newline
-    return parts.opening + parts.header + closing + "".join(lines)
+    return parts.with_body("".join(lines), newline)
+
+
+def set_body(text: str, body: str) -> str:
+    """Replace all that follows the front matter. Lines that stay keep their own ends."""
+    parts, newline = split(text), newline_of(text)
+    ended = (line for line in split_keeping_ends(parts.body) if line[-1] in "\r\n")
+    old = {line.rstrip("\r\n"): line for line in ended}
+    lines = (old.get(line, line + newline) for line in split_lines(body))
+    return parts.with_body("".join(lines), newline)
 
 
 def slug(text: str, limit: int = 40) -> str:
-    """A file name's part, in the text's own script, that every file system takes."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).lower())
+    """Make a part of a file's name, in the text's own script, that every file system takes."""
+    words = re.findall(r"[^\W_]+", nfc(text).lower())
     return "-".join(words)[:limit].strip("-")
 
 
@@ -164,17 +172,17 @@ def _yaml(fields: Mapping[str, object]) -> str:
     return write_front_matter(fields)
 
 
-def _entry(key: str, value: object, newline: str, comment: str = "") -> str:
+def _write_field(key: str, value: object, newline: str, comment: str = "") -> list[str]:
     if value is None:
-        return ""
+        return []
     first, *rest = _yaml({key: value}).split("\n")[1:-2]
-    return "".join(line + newline for line in (first + comment, *rest))
+    return [line + newline for line in (first + comment, *rest)]
 
 
 def render(fields: Mapping[str, object], body: str) -> str:
     """Write a new record. A field that is None is left out."""
     text = _yaml(fields) + body
-    split(text)
+    split(text)  # It refuses front matter that is past the limit.
     return text
 
 
@@ -183,21 +191,27 @@ def _comment_of(line: str) -> str:
     return next((m[1] for m in re.finditer(quoted_or_comment, line) if m[1]), "")
 
 
+def _field_end(lines: Sequence[str], start: int) -> int:
+    """Find the line after a field's value. Blanks and comments below it are no part of it."""
+    end = start + 1
+    for number in range(start + 1, len(lines)):
+        if key_of(lines[number]) is not None:
+            break
+        if lines[number].strip() and not lines[number].lstrip().startswith("#"):
+            end = number + 1
+    return end
+
+
 def _set_field(lines: list[str], key: str, value: object, newline: str) -> None:
-    """Keys are read in any letter case, and of two that are the same, the last."""
+    """Replace, add or remove a key. Keys count in any letter case, and of two the last does."""
     starts = [at for at, line in enumerate(lines) if (key_of(line) or "").lower() == key.lower()]
     if not starts:
-        lines.extend(split_keeping_ends(_entry(key, value, newline)))
+        lines.extend(_write_field(key, value, newline))
     for start in reversed(starts if value is None else starts[-1:]):
-        end = start + 1
-        for number in range(start + 1, len(lines)):
-            if key_of(lines[number]) is not None:
-                break
-            if lines[number].strip() and not lines[number].lstrip().startswith("#"):
-                end = number + 1
+        end = _field_end(lines, start)
         comments = [line for line in lines[start + 1 : end] if line.lstrip().startswith("#")]
-        entry = _entry(key_of(lines[start]) or key, value, newline, _comment_of(lines[start]))
-        lines[start:end] = split_keeping_ends(entry) + comments
+        new = _write_field(key_of(lines[start]) or key, value, newline, _comment_of(lines[start]))
+        lines[start:end] = new + comments
 
 
 def set_fields(text: str, fields: Mapping[str, object]) -> str:
@@ -209,5 +223,19 @@ def set_fields(text: str, fields: Mapping[str, object]) -> str:
         _set_field(lines, key, value, newline)
     rule = "---" + newline
     edited = (parts.opening or rule) + "".join(lines) + (parts.closing or rule) + parts.body
-    split(edited)
+    split(edited)  # It refuses front matter that is past the limit.
     return edited
+
+
+def append_row(text: str, fields: Fields, key: str, row: Mapping[str, object]) -> str:
+    """Add a row to a list in the front matter. Rows that have a line each keep their bytes."""
+    parts = split(text)
+    lines = split_keeping_ends(parts.header)
+    start = next((at for at, line in enumerate(lines) if key_of(line) == key), len(lines))
+    end = _field_end(lines, start)
+    first = next((line for line in lines[start:end] if line.lstrip().startswith("- ")), "")
+    if not first:
+        return set_fields(text, {key: [*(old.values for old in fields.rows(key)), row]})
+    new = _write_field(key, [row], newline_of(text))[1]
+    lines.insert(end, first[: first.index("-")] + new.lstrip())
+    return parts.opening + "".join(lines) + parts.closing + parts.body

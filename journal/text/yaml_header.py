@@ -20,6 +20,7 @@ _CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 
 
 def _refuse_bombs(header: str) -> None:
+    """Refuse aliases and deep nesting, with which a few bytes could fill the memory."""
     depth = 0
     anchors = set()
     for event in yaml.parse(header, Loader=_LOADER):
@@ -42,7 +43,7 @@ def _load(header: str) -> Any:
 
 
 def _is_prose(entry: str, value: str) -> bool:
-    """A list or a quotation that is only left open or mistyped stays an error."""
+    """Tell prose that YAML refuses from a list or a quotation that is only mistyped."""
     closer = _CLOSERS.get(value[:1])
     if closer and (closer not in value[1:] or value.endswith(closer)):
         return False
@@ -54,7 +55,7 @@ def _is_prose(entry: str, value: str) -> bool:
 
 
 def _with_prose_quoted(lines: list[str]) -> Iterator[str]:
-    """People write `description: Use when: x` and `title: [WIP] y`, which YAML refuses."""
+    """Quote the values that YAML refuses, as in `description: Use when: x` or `title: [WIP] y`."""
     at = 0
     while at < len(lines):
         key, _, value = lines[at].partition(":")

@@ -10,9 +10,8 @@ from journal.decisions.edit.adding import adding
 from journal.decisions.edit.records import new_record
 from journal.decisions.model import NEW_DECISIONS, Decision
 from journal.decisions.read.document import read_decisions, read_log, read_record
-from journal.text.lines import line_splices
+from journal.text.lines import line_splices, spliced
 from journal.text.plain import typed_line
-from journal.text.splices import spliced
 from tests.decisions.edits import insert_decision, supersede_decision
 
 SAMPLES = {

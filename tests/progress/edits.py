@@ -3,8 +3,8 @@
 from journal.progress.edit.editor import ProgressEditor
 from journal.progress.model import Dialect
 from journal.progress.read.digest import read_progress
+from journal.text.lines import spliced
 from journal.text.moments import now
-from journal.text.splices import spliced
 
 START, END = "<!-- session-journal:start -->", "<!-- session-journal:end -->"
 

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from journal.text.lines import LineChange, apply_changes, line_splices, split_lines
-from journal.text.splices import Splice, spliced
+from journal.text.lines import LineChange, Splice, apply_changes, line_splices, spliced, split_lines
 
 
 def test_splices_apply_in_the_order_of_their_places():

@@ -1,1 +1,1 @@
-"""Editing a progress file in its own style. Every edit is read back."""
+"""Editing a free-form progress file: its lists, its marks and the journal's section."""

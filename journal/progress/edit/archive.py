@@ -31,7 +31,7 @@ def archive_old(
     `written` dates the lines of done items. What holds a line `in_force`, or anything open, stays.
     """
     document = editor.document
-    listed = (found.block.line for role in OPEN_ROLES for found in document.items[role])
+    listed = (item.block.line for role in OPEN_ROLES for item in document.items[role])
     needed = {*in_force, *listed, *(start for start, _ in document.section.spans)}
     old: list[_Span] = [
         (block, block.end_line)
@@ -48,12 +48,13 @@ def archive_old(
         (span for span in old if needed.isdisjoint(range(span[0].line, span[1] + 1))),
         key=lambda span: span[0].line,
     )
-    for line, end_line in _joined(editor.draft.lines, spans):
+    for line, end_line in _join_spans(editor.draft.lines, spans):
         editor.draft.delete(line, end_line)
-    return _under_headings(editor.draft.lines, spans, newline_of(editor.draft.text))
+    return _copy_with_headings(editor.draft.lines, spans, newline_of(editor.draft.text))
 
 
 def _entries_needed(document: ProgressDocument) -> int:
+    """Count the entries that must stay for the rest to be read as a log."""
     newest = document.log.entries[0].head if document.log.entries else None
     is_plainly_an_entry = newest and newest.level > 1 and find_date(newest.text[:12])
     return 1 if is_plainly_an_entry else _ENTRIES_OF_A_LOG
@@ -61,24 +62,24 @@ def _entries_needed(document: ProgressDocument) -> int:
 
 def _done_lists(document: ProgressDocument) -> list[list[Block]]:
     """Give the items of each list whose title says that they are done."""
-    lists = (each for each in document.standing.role_lists if each.role == "done")
+    lists = (listed for listed in document.standing.role_lists if listed.role == "done")
     return [
-        [found.block for found in each.found if found.role == "done" and found.form != "value"]
-        for each in lists
+        [item.block for item in listed.found if item.role == "done" and item.form != "value"]
+        for listed in lists
     ]
 
 
 def _newest_first(
     items: list[Block], document: ProgressDocument, written: Mapping[int, float]
 ) -> list[Block]:
-    """Tell the newest end of a list by its dates, by git, by its numbers or by what it asks for."""
+    """Order a list by its dates, by git, by its numbers, or as the text above it asks."""
     if not items:
         return []
     dates = [
-        int(date.iso.replace("-", "")) for each in items if (date := find_date(each.text[:200]))
+        int(date.iso.replace("-", "")) for item in items if (date := find_date(item.text[:200]))
     ]
-    times = [written[each.line] for each in items if written.get(each.line)]
-    numbers = [number for each in items if (number := number_of(each)) is not None]
+    times = [written[item.line] for item in items if written.get(item.line)]
+    numbers = [number for item in items if (number := number_of(item)) is not None]
     above = document.lines[: items[0].line - 1]
     is_asked = asks_newest_first(above, document.words.languages)
     trend = _trend(dates) or _trend(times) or (-1 if is_asked else _trend(numbers))
@@ -86,10 +87,12 @@ def _newest_first(
 
 
 def _trend(values: Sequence[float]) -> int:
+    """Count how much more often the values rise than fall."""
     return sum(1 if above < below else -1 for above, below in pairwise(values) if above != below)
 
 
 def _end_with_rule(document: ProgressDocument, entry: Entry) -> int:
+    """Find an entry's last line, or that of the rule that follows it."""
     below = document.lines[entry.end_line : entry.end_line + 2]
     for line, text in enumerate(below, entry.end_line + 1):
         if text.strip():
@@ -97,7 +100,8 @@ def _end_with_rule(document: ProgressDocument, entry: Entry) -> int:
     return entry.end_line
 
 
-def _joined(lines: list[str], spans: list[_Span]) -> list[tuple[int, int]]:
+def _join_spans(lines: list[str], spans: list[_Span]) -> list[tuple[int, int]]:
+    """Join the spans that have only blank lines between them."""
     joined: list[tuple[int, int]] = []
     for block, end in spans:
         if joined and not "".join(lines[joined[-1][1] : block.line - 1]).strip():
@@ -107,7 +111,8 @@ def _joined(lines: list[str], spans: list[_Span]) -> list[tuple[int, int]]:
     return joined
 
 
-def _under_headings(lines: list[str], spans: list[_Span], newline: str) -> str:
+def _copy_with_headings(lines: list[str], spans: list[_Span], newline: str) -> str:
+    """Copy the spans' lines, each below the headings that it stood under."""
     taken: list[str] = []
     shown: set[Block] = set()
     for block, end in spans:

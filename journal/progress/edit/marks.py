@@ -9,43 +9,44 @@ from journal.progress.read.document import ProgressDocument
 from journal.progress.read.lists import ListItem
 from journal.progress.read.statuses import SIGNS
 from journal.progress.read.tables import cell, read_columns
+from journal.text.lines import LineChange
 from journal.text.outline.block import Block
 from journal.text.outline.syntax import cell_spans
 from journal.text.wordings.matcher import PARTS
 
 _SIGNS = {"done": "✅", "doing": "🔄", "blocked": "⛔", "todo": "⬜"}
 _PAIRED_SIGNS = {"☐": "☑", "☑": "☐"}
-_SIGN = re.compile(f"[{''.join(SIGNS)}🟢🟡⚪❌📋🔴○]\ufe0f?")
+_SIGN = f"[{''.join(SIGNS)}🟢🟡⚪❌📋🔴○]\ufe0f?"
 _STATUS_IN_BOX = {"done": "x", "doing": "~", "todo": " "}
 
 
-def marked(
-    document: ProgressDocument, lines: Sequence[str], found: ListItem, status: str
-) -> tuple[int, str] | None:
-    """Give the one line that says an item's new status, with its number. None if it has no mark."""
-    block = found.block
+def change_mark(
+    document: ProgressDocument, lines: Sequence[str], item: ListItem, status: str
+) -> LineChange | None:
+    """Give the change of one line that sets an item's status, or None if it has no mark."""
+    block = item.block
     line = lines[block.line - 1]
     new: str | None = None
-    if found.form == "sentence":
+    if item.form == "sentence":
         return None
     if block.box is not None:
         new = with_box(line, _STATUS_IN_BOX[status], document.text)
     elif block.kind == "row":
-        new = _marked_row(document, line, block, status)
-    elif field := found.form == "heading" and status_field(block, document.words):
-        return _marked_field(document, lines[field.line - 1], block, field, status)
-    elif found.form != "value":
+        new = _change_row(document, line, block, status)
+    elif field := item.form == "heading" and status_field(block, document.words):
+        return _change_status_line(document, lines[field.line - 1], block, field, status)
+    elif item.form != "value":
         new = _with_sign(document, line, block, status)
     # A box on a label would hide the list that it heads.
-    is_title = found.form == "value" and block.children
+    is_title = item.form == "value" and block.children
     if new is None and block.marker and not is_title and status != "todo":
         at = re.match(rf".*?{re.escape(block.marker)}(\s*)", line)
         gap = "" if at and at[1] else " "
         new = at and f"{at[0]}{gap}[{_STATUS_IN_BOX[status]}] {line[at.end() :]}"
-    return (block.line, new) if new else None
+    return LineChange(block.line, block.line, [new]) if new else None
 
 
-def _word(document: ProgressDocument, status: str) -> str:
+def _status_word(document: ProgressDocument, status: str) -> str:
     return dict(zip(_SIGNS, document.phrases.statuses.split("|"), strict=True))[status]
 
 
@@ -53,11 +54,11 @@ def _with_sign(document: ProgressDocument, line: str, block: Block, status: str)
     """Swap the sign that gives the status, together with the word that spells it out."""
     statuses = document.words.statuses
     start = len(line) - len(line.lstrip(" \t>#")) + len(block.marker)
-    for sign in (each for each in _SIGN.finditer(line) if each[0][0] in SIGNS):
+    for sign in (sign for sign in re.finditer(_SIGN, line) if sign[0][0] in SIGNS):
         new, end = _PAIRED_SIGNS.get(sign[0][0], _SIGNS[status]), sign.end()
         spelled = PARTS.split(line[end:], maxsplit=1)[0].rstrip()
         if any(map(str.isalpha, spelled)) and statuses.is_bare(spelled):
-            word = _word(document, status)
+            word = _status_word(document, status)
             new, end = f"{new} {word.upper() if spelled.isupper() else word}", end + len(spelled)
         changed = line[: sign.start()] + new + line[end:]
         if statuses.of_line(changed[start:].strip()) == status:
@@ -65,7 +66,8 @@ def _with_sign(document: ProgressDocument, line: str, block: Block, status: str)
     return None
 
 
-def _marked_row(document: ProgressDocument, line: str, row: Block, status: str) -> str | None:
+def _change_row(document: ProgressDocument, line: str, row: Block, status: str) -> str | None:
+    """Change a row's status cell or, in a table without one, the sign in its task's cell."""
     assert row.parent
     task, column = read_columns(row.parent, document.words)
     spans = cell_spans(line)
@@ -74,7 +76,7 @@ def _marked_row(document: ProgressDocument, line: str, row: Block, status: str) 
         new = _with_sign(document, line[start:stop], row, status)
     elif column is not None and column < len(spans):
         start, stop = spans[column]
-        others = [cell(each, column) for each in row.parent.children]
+        others = [cell(other, column) for other in row.parent.children]
         new = _with_status(document, line[start:stop], others, status)
     else:
         return None
@@ -86,17 +88,17 @@ def _marked_row(document: ProgressDocument, line: str, row: Block, status: str) 
     return line[:start] + new + line[stop:]
 
 
-def _marked_field(
+def _change_status_line(
     document: ProgressDocument, line: str, section: Block, field: Block, status: str
-) -> tuple[int, str] | None:
+) -> LineChange | None:
     """Change a line such as `**Status:** pending`, unless the heading says a status of its own."""
     if document.words.statuses.of_line(section.text):
         return None
     peers = (section.parent or section).children
-    fields = (status_field(each, document.words) for each in peers if each.kind == "section")
+    fields = (status_field(peer, document.words) for peer in peers if peer.kind == "section")
     at = line.rfind(field.value[:20])
-    new = _with_status(document, line[at:], [each.value for each in fields if each], status)
-    return (field.line, line[:at] + new) if new and at >= 0 else None
+    new = _with_status(document, line[at:], [other.value for other in fields if other], status)
+    return LineChange(field.line, field.line, [line[:at] + new]) if new and at >= 0 else None
 
 
 def _with_status(
@@ -108,22 +110,22 @@ def _with_status(
         return with_box(old, _STATUS_IN_BOX[status], document.text)
     opening = next((part.strip() for part in PARTS.split(old) if part.strip()), "")
     if not opening:
-        return f" {_as_the_others(document, others, status)} "
+        return f" {_spell_like(document, others, status)} "
     if statuses.is_bare(opening):
-        return old.replace(opening, _as_the_others(document, others, status), 1)
-    new = _SIGN.sub(_SIGNS[status], old, count=1)
+        return old.replace(opening, _spell_like(document, others, status), 1)
+    new = re.sub(_SIGN, _SIGNS[status], old, count=1)
     return new if statuses.of_cell(new.strip()) == status else None
 
 
-def _as_the_others(document: ProgressDocument, others: Sequence[str], status: str) -> str:
-    """Give the shortest way in which the others say a status, or else the journal's."""
+def _spell_like(document: ProgressDocument, others: Sequence[str], status: str) -> str:
+    """Spell a status in the shortest way that the others do, or else in the journal's own."""
     statuses = document.words.statuses
-    said = [each.strip("*_` ") for each in others if each]
+    texts = [text.strip("*_` ") for text in others if text]
     if alike := [
-        each for each in said if statuses.of_cell(each) == status and statuses.is_bare(each)
+        text for text in texts if statuses.of_cell(text) == status and statuses.is_bare(text)
     ]:
         return min(alike, key=len)
-    if not any(map(_SIGN.match, said)):
-        return _word(document, status)
-    is_spelled = any(character.isalpha() for each in said for character in each)
-    return f"{_SIGNS[status]} {_word(document, status)}" if is_spelled else _SIGNS[status]
+    if not any(re.match(_SIGN, text) for text in texts):
+        return _status_word(document, status)
+    is_spelled = any(character.isalpha() for text in texts for character in text)
+    return f"{_SIGNS[status]} {_status_word(document, status)}" if is_spelled else _SIGNS[status]

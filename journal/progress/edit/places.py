@@ -1,16 +1,27 @@
-"""A list of the owner's that the journal may write to, while it is being edited."""
+"""The places that the journal writes to: a list of the owner's, and its own section."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Collection, Sequence
+from itertools import pairwise, takewhile
 
-from journal.progress.edit.draft import Draft
-from journal.progress.model import Role
+from journal.progress.model import Answer, Role
 from journal.progress.read.block_status import role_of_mark
 from journal.progress.read.digest import read_progress
+from journal.progress.read.document import ProgressDocument
 from journal.progress.read.lists import AS_TYPED, sign_of
 from journal.progress.read.plain_lists import WritableList, number_of
-from journal.text.lines import escape_text
+from journal.progress.read.section import BLOCKED, THIS_FILE, Passage, Section, answer_in
+from journal.text.diffs import differences
+from journal.text.fences import prose_lines
+from journal.text.lines import (
+    LineChange,
+    Splice,
+    escape_text,
+    insert_after,
+    line_splices,
+    split_lines,
+)
+from journal.text.marked_block import MARKDOWN
 from journal.text.outline.block import Block
 from journal.text.plain import nfc
 
@@ -22,6 +33,62 @@ _TITLES: dict[Role, str] = {
     "blockers": "Known issues",
     "next": "Next steps",
 }
+_BULLETS: dict[Role, str] = {
+    "next": "- [ ] ",
+    "doing": "- [~] ",
+    "done": "- [x] ",
+    "blockers": "- ",
+}
+
+
+class Draft:
+    """Changes to a text, addressed by the lines that it had when it was read.
+
+    No change moves the address of another, so a whole write needs only one reading.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = split_lines(text)
+        self._replaced: dict[int, Sequence[str]] = {}  # what now stands in the place of a line
+        self._inserted: list[LineChange] = []
+        self.ticked: set[Block] = set()  # the items whose marks this draft has changed to done
+
+    def current(self, line: int, end_line: int) -> list[str]:
+        """Give what stands in the place of these lines now."""
+        numbered = enumerate(self.lines[line - 1 : end_line], line)
+        return [new for number, old in numbered for new in self._replaced.get(number, [old])]
+
+    def is_blank(self, line: int) -> bool:
+        return 0 < line <= len(self.lines) and not self.lines[line - 1].strip()
+
+    def insert_after(self, line: int, lines: Sequence[str]) -> None:
+        self._inserted.append(insert_after(line, lines))
+
+    def replace(self, line: int, end_line: int, lines: Sequence[str]) -> None:
+        """Put `lines` in the place of a span. Those that are the same are not touched."""
+        self._replaced.update({at: [self.lines[at - 1]] for at in range(line, end_line + 1)})
+        for old, new in differences(self.lines[line - 1 : end_line], lines):
+            written = [lines[at] for at in new]
+            for turn, at in enumerate(old):
+                self._replaced[line + at] = written[turn : None if at == old[-1] else turn + 1]
+            if not old:
+                self.insert_after(line + old.start - 1, written)
+
+    def delete(self, line: int, end_line: int) -> None:
+        """Remove a span without leaving two blank lines where there was one."""
+        is_last = end_line == len(self.lines)
+        if self.is_blank(line - 1) and (is_last or self.is_blank(end_line + 1)):
+            line -= 1
+        self._replaced.update(dict.fromkeys(range(line, end_line + 1), ()))
+
+    def splices(self) -> list[Splice]:
+        replaced = [
+            LineChange(line, line, new)
+            for line, new in self._replaced.items()
+            if list(new) != [self.lines[line - 1]]
+        ]
+        return line_splices(self.text, [*replaced, *self._inserted])
 
 
 def as_typed(words: str, role: Role, bullet: str = "- ") -> str:
@@ -32,20 +99,20 @@ def as_typed(words: str, role: Role, bullet: str = "- ") -> str:
 
 
 class ListPlace:
-    """Each entry is an item that was read, or the lines of a new one."""
+    """One of the owner's lists while it is being edited.
 
-    def __init__(self, draft: Draft, found: WritableList, role: Role) -> None:
-        self.found = found
+    Each entry is an item that was read, or the lines of a new one.
+    """
+
+    def __init__(self, draft: Draft, as_read: WritableList, role: Role) -> None:
+        self._as_read = as_read
+        self.is_plain = as_read.is_plain
         self._draft = draft
         self._role = role
-        self._entries: list[Block | list[str]] = list(found.items)
-        self._ticked = {each for each in found.items if role_of_mark(each) == "done"}
+        self._entries: list[Block | list[str]] = list(as_read.items)
 
     def holds(self, block: Block) -> bool:
         return block in self._entries
-
-    def note_tick(self, block: Block) -> None:
-        self._ticked.add(block)
 
     def add(self, words: str, *, first: bool = False, details: Sequence[str] = ()) -> None:
         bullet, sign = self._bullet()
@@ -61,32 +128,33 @@ class ListPlace:
         self._put(block, first=True)
 
     def _put(self, entry: Block | list[str], *, first: bool) -> None:
-        """A first item goes below those that are ticked, so the list is still worked downward."""
-        still_open = (
-            at
-            for at, each in enumerate(self._entries)
-            if isinstance(each, list) or each not in self._ticked
-        )
-        end = len(self._entries)
-        self._entries.insert(next(still_open, end) if first else end, entry)
+        """Insert an entry. A first one goes below those that are ticked."""
+        above = list(takewhile(self._is_ticked, self._entries)) if first else self._entries
+        self._entries.insert(len(above), entry)
+
+    def _is_ticked(self, entry: Block | list[str]) -> bool:
+        if isinstance(entry, list):
+            return False
+        return entry in self._draft.ticked or role_of_mark(entry) == "done"
 
     def _bullet(self) -> tuple[str, str]:
         """Give the bullet, with any box, and the sign that the list's own items have."""
-        if not self.found.items:
+        if not self._as_read.items:
             return _FIRST_BULLETS.get(self._role, "- "), ""
         is_done = self._role == "done"
-        alike = [each for each in self.found.items if (role_of_mark(each) == "done") == is_done]
-        model = (alike or self.found.items)[-1]
-        bullet = model.prefix.partition("[")[0]
+        alike = [item for item in self._as_read.items if (role_of_mark(item) == "done") == is_done]
+        example = (alike or self._as_read.items)[-1]
+        bullet = example.prefix.partition("[")[0]
         bullet += "" if bullet[-1].isspace() or not bullet.isascii() else " "
-        if model.box is not None:
+        if example.box is not None:
             return bullet + ("[x] " if is_done else "[ ] "), ""
-        if role_of_mark(model) == self._role:
-            return bullet, sign_of(model, model.text).rstrip() + " "
+        if role_of_mark(example) == self._role:
+            return bullet, sign_of(example, example.text).rstrip() + " "
         return bullet, ""
 
     def write(self) -> None:
-        title, items, placeholder, _ = self.found
+        """Put the list into the draft, if it has changed."""
+        title, items, placeholder, _ = self._as_read
         if self._entries == items:
             return
         lines = self._lines()
@@ -100,7 +168,8 @@ class ListPlace:
             self._draft.insert_after(title.text_end, ["", *lines] if _is_spaced(title) else lines)
 
     def _lines(self) -> list[str]:
-        items = self.found.items
+        """Write the entries with the list's own gaps, numbered in turn unless all are `1.`."""
+        items = self._as_read.items
         gaps = {
             (above, below): self._draft.lines[above.end_line : below.line - 1]
             for above, below in pairwise(items)
@@ -130,6 +199,156 @@ def with_number(line: str, number: int) -> str:
 
 def _is_spaced(title: Block) -> bool:
     """Tell whether the sections beside this one leave a blank line below their headings."""
-    filled = [each for each in (title.parent or title).children if each.level and each.children]
-    gaps = [each.children[0].line > each.text_end + 1 for each in filled]
+    filled = [
+        section
+        for section in (title.parent or title).children
+        if section.level and section.children
+    ]
+    gaps = [section.children[0].line > section.text_end + 1 for section in filled]
     return 2 * sum(gaps) > len(gaps)
+
+
+class SectionPlace:
+    """The journal's section while it is being edited."""
+
+    def __init__(self, draft: Draft, document: ProgressDocument) -> None:
+        self._draft = draft
+        self._document = document
+        self._as_read = document.section
+        self.dated = self._as_read.dated
+        self._steps, self._blockers = list(self._as_read.steps), list(self._as_read.blockers)
+
+    def add(self, role: Role, words: str, *, first: bool = False) -> None:
+        passages = self._blockers if role == "blockers" else self._steps
+        self._put(passages, Passage([_BULLETS[role] + escape_text(words)]), first=first)
+
+    def add_answer(self, answer: Answer) -> None:
+        place = f"{answer.file or THIS_FILE} #{answer.anchor}".removesuffix(" #")
+        line = f"{_BULLETS['done']}{escape_text(answer.words)} <!-- said in {place} -->"
+        self._steps.append(Passage([line]))
+
+    def _put(self, passages: list[Passage], new: Passage, *, first: bool) -> None:
+        items = [
+            at for at, passage in enumerate(passages) if passage.is_item and not answer_in(passage)
+        ]
+        passages.insert(0 if not items else items[0] if first else items[-1] + 1, new)
+
+    def holds(self, block: Block) -> bool:
+        return any(passage.block is block for passage in (*self._steps, *self._blockers))
+
+    def take(self, block: Block) -> None:
+        for passages in (self._steps, self._blockers):
+            passages[:] = [passage for passage in passages if passage.block is not block]
+
+    def move_to_top(self, block: Block) -> None:
+        for passages in (self._steps, self._blockers):
+            for moved in [passage for passage in passages if passage.block is block]:
+                passages.remove(moved)
+                self._put(passages, moved, first=True)
+
+    def answers(self, block: Block) -> bool:
+        """Tell whether this is the ticked line for a step that has no mark of its own."""
+        return any(step.block is block and answer_in(step) for step in self._steps)
+
+    def drop_ticked(self, standing: Collection[Answer]) -> list[str]:
+        """Remove what is ticked, and return its words. What someone wrote below it keeps it."""
+        dropped = []
+        for passage in (*self._steps, *self._blockers):
+            block, answer = passage.block, answer_in(passage)
+            if not block or answer in standing:
+                continue
+            parts = (block, *block.walk())
+            if all(part in self._draft.ticked or _has_ticked_box(part) for part in parts):
+                self.take(block)
+                dropped += [] if answer else [block.text]
+        return dropped
+
+    def write(self) -> None:
+        """Put the section into the draft. Several are joined, and one that is empty goes."""
+        section = self._as_read._replace(
+            dated=self.dated,
+            steps=list(map(self._as_it_stands, self._steps)),
+            blockers=list(map(self._as_it_stands, self._blockers)),
+        )
+        if section == self._as_read and len(section.spans) < 2:
+            return
+        lines, gone = section_lines(section), section.spans
+        if lines and section.spans:
+            self._draft.replace(*section.spans[0], lines)
+            gone = section.spans[1:]
+        elif lines:
+            self._insert(lines)
+        for start, end in gone:
+            if self._draft.is_blank(end + 1):
+                self._draft.replace(start, end + 1, [])
+            else:
+                self._draft.delete(start, end)
+
+    def _as_it_stands(self, passage: Passage) -> Passage:
+        if not passage.block:
+            return passage
+        return passage._replace(lines=self._draft.current(passage.line, passage.block.end_line))
+
+    def _insert(self, lines: list[str]) -> None:
+        if line := _first_heading(self._document, self._draft):
+            self._draft.insert_after(line - 1, [*lines, ""])
+        else:
+            self._draft.insert_after(
+                len(self._draft.lines), ["", *lines] if self._draft.lines else lines
+            )
+
+
+def _has_ticked_box(block: Block) -> bool:
+    return block.box is not None and role_of_mark(block) == "done"
+
+
+def _first_heading(document: ProgressDocument, draft: Draft) -> int:
+    """Find the line above which a new section goes: that of the first second-level heading."""
+    root = document.outline.root
+    headings = (block for block in root.walk() if block.level == 2 and ">" not in block.prefix)
+    heading = next(
+        (block for block in headings if block.line not in document.standing.folded_lines), None
+    )
+    # In a file that was pasted whole inside a fence, the marks would be text.
+    if heading is None or all(at != heading.line - 1 for at, _ in prose_lines(draft.text)):
+        return 0
+    # Below a later top-level heading it would pass for a part of that chapter.
+    title = next((block for block in root.children if block.level == 1), None)
+    chapters = (block for block in heading.ancestors() if block.level and block is not title)
+    line = next((block for block in chapters if draft.is_blank(block.line - 1)), heading).line
+    # An anchor, or another tool's opening mark, stays with its heading.
+    while line > document.outline.body_line and _is_markup(draft.lines[line - 2]):
+        line -= 1
+    return line
+
+
+def _is_markup(line: str) -> bool:
+    return line.startswith(("<!--", "<a ")) and line.rstrip().endswith(("-->", "</a>", "/>"))
+
+
+def section_lines(section: Section) -> list[str]:
+    """Write the section with its marks. One that holds nothing has no lines."""
+    if not section.steps and not section.blockers:
+        return []
+    has_blocker = any(passage.is_item for passage in section.blockers)
+    paragraphs = [
+        [section.title],
+        [section.dated] if section.dated else [],
+        _spaced(section.steps),
+        [BLOCKED] if has_blocker else [],
+        _spaced(section.blockers),
+    ]
+    body = [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)]
+    return [MARKDOWN.start, *body[1:], MARKDOWN.end]
+
+
+def _spaced(passages: list[Passage]) -> list[str]:
+    """Join items without a gap, and keep other lines together or apart as they were."""
+    lines: list[str] = []
+    for above, passage in zip([None, *passages], passages, strict=False):
+        if above and not (above.is_item and passage.is_item):
+            was_adjacent = above.line + len(above.lines) == passage.line
+            if not was_adjacent or above.is_item or passage.is_item:
+                lines.append("")
+        lines += passage.lines
+    return lines

@@ -1,10 +1,10 @@
 """The lines that the journal keeps up to date from evidence: the commit and the checks."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from journal.evidence import CheckState, short_test_name
 from journal.progress.edit.editor import ProgressEditor
-from journal.progress.edit.remarks import own_remarks
 from journal.progress.read.lists import ListItem
 from journal.progress.read.state_lines import (
     check_issue_name,
@@ -12,14 +12,23 @@ from journal.progress.read.state_lines import (
     check_line_kind,
     is_commit_line,
 )
-from journal.progress.read.vocabulary import STATE_FIELDS
+from journal.progress.read.vocabulary import STATE_FIELDS, Vocabulary
+from journal.text.dates import find_date
 from journal.text.outline.syntax import split_label
 from journal.text.plain import clip
 from journal.text.wordings.language import Phrases
-from journal.text.wordings.matcher import words_of
+from journal.text.wordings.matcher import Wordings, table_of, words_of
 
 _FAILURES_NAMED = 3
 _LONGEST_NAME = 60
+_CLOSER_OF = {"(": ")", "（": "）"}
+_BREAK = r"(?= (?:--?|[—–·|]) |[;.] |[；。])"
+_RATIO = r"(\d{1,9}) ?/ ?(\d{1,9})"
+_FIGURE = rf"^\W*\d|{_RATIO}|\d ?%"
+_TEST_NAME = r"\btest_|\bTest[A-Z]|::"
+_CONDITION = r"\W*\w+ (?:on|in|with|without|under|when) "  # as in "fails on BSD"
+_NONE_OF = r"(?i)\b(?:0|no|zero) \w+"
+_WORDS_OF_A_VERDICT = 2  # as in "all green"
 
 
 def update_state(
@@ -30,23 +39,27 @@ def update_state(
     Only those of a plain section count, unless the user asks for it `anywhere`.
     """
     document, place = editor.document, editor.lists.get("state")
-    lines = [f for f in document.items["state"] if anywhere or (place and place.holds(f.block))]
+    lines = [
+        item for item in document.items["state"] if anywhere or (place and place.holds(item.block))
+    ]
     labels = dict(zip(STATE_FIELDS, document.phrases.fields.split("|"), strict=True))
     values: list[tuple[ListItem | None, str, str, str]] = []
     if commit:
-        line = next((found for found in lines if is_commit_line(found.text)), None)
+        line = next((item for item in lines if is_commit_line(item.text)), None)
         values.append((line, labels["commit"], commit, ""))
     for check in checks:
-        line, remarks = _line_of(lines, check, checks), ""
+        line, remarks = _find_line(lines, check, checks), ""
         if line:
             old = line.text[split_label(line.text)[1] :]
             old = old.replace("**", "", old.count("**") % 2)
-            remarks = own_remarks(old, document.words, passes=check.result == "passed")
+            remarks = _own_remarks(old, document.words, passes=check.result == "passed")
         label = labels.get(check.name.lower(), check.name.replace(":", " "))
-        values.append((line, label, _result(check, document.phrases), remarks))
+        values.append((line, label, _write_result(check, document.phrases), remarks))
     # A state that tells of other things is no place for such lines.
-    takes_more = not lines or any(is_commit_line(f.text) or check_line_kind(f.text) for f in lines)
-    is_bold = any(found.text.startswith("**") for found in lines)
+    takes_more = not lines or any(
+        is_commit_line(item.text) or check_line_kind(item.text) for item in lines
+    )
+    is_bold = any(item.text.startswith("**") for item in lines)
     for line, label, value, remarks in values:
         if line:
             editor.reword(line, _with_value(line, value, remarks))
@@ -59,10 +72,13 @@ def update_check_issue(editor: ProgressEditor, check: CheckState) -> None:
     """Keep one known issue, at the top of a plain section, for as long as a check fails."""
     place, phrases = editor.lists.get("blockers"), editor.document.phrases
     words = phrases.check_fails.format(name=check.name)
-    if details := _details(check, phrases):
+    count, cause = _write_count(check, phrases), _name_failures(check) or check.remark
+    if details := f"{count} ({cause})" if count and cause else count or cause:
         words += f": {details}"
-    issues = [f for f in editor.still_open("blockers") if check_issue_name(f.text) == check.name]
-    listed = [found for found in issues if place and place.holds(found.block)]
+    issues = [
+        item for item in editor.still_open("blockers") if check_issue_name(item.text) == check.name
+    ]
+    listed = [item for item in issues if place and place.holds(item.block)]
     if check.result == "failed" and place and listed:
         editor.reword(listed[0], words)
         place.move_to_top(listed[0].block)
@@ -76,49 +92,109 @@ def update_check_issue(editor: ProgressEditor, check: CheckState) -> None:
             editor.tick(issue)
 
 
-def _line_of(
+def _find_line(
     lines: Sequence[ListItem], check: CheckState, checks: Sequence[CheckState]
 ) -> ListItem | None:
     """Find the line that has this check's name, or else its kind, if no other check has a claim."""
-    labelled = [(words_of(split_label(found.text)[0]), found) for found in lines]
-    if named := [found for label, found in labelled if label == words_of(check.name)]:
+    labelled = [(words_of(split_label(item.text)[0]), item) for item in lines]
+    if named := [item for label, item in labelled if label == words_of(check.name)]:
         return named[0]
     kind = check_kind(check.name)
     kin = [other for other in checks if check_kind(other.name) == kind]
     if not kind or kin[0] is not check:
         return None
     names = [words_of(other.name) for other in kin]
-    others = (found for label, found in labelled if label not in names)
-    return next((found for found in others if check_line_kind(found.text) == kind), None)
+    others = (item for label, item in labelled if label not in names)
+    return next((item for item in others if check_line_kind(item.text) == kind), None)
 
 
 def _with_value(line: ListItem, value: str, remarks: str) -> str:
+    """Write a line's label with a new value and its remarks, and close any bold again."""
     label = line.text[: split_label(line.text)[1]]
     opening = label if label.endswith("：") else label.rstrip() + " "
     bold = "**" if opening.count("**") % 2 else ""
     return opening + value + (remarks + bold if line.text.endswith("**") else bold + remarks)
 
 
-def _names(check: CheckState) -> str:
-    names = map(short_test_name, check.failing[:_FAILURES_NAMED])
-    more = len(check.failing) - _FAILURES_NAMED
-    return ", ".join(clip(name, _LONGEST_NAME) for name in names) + (
-        f" +{more}" if more > 0 else ""
-    )
+def _name_failures(check: CheckState) -> str:
+    names = [clip(short_test_name(name), _LONGEST_NAME) for name in check.failing[:_FAILURES_NAMED]]
+    more = len(check.failing) - len(names)
+    return ", ".join(names) + (f" +{more}" if more else "")
 
 
-def _count(check: CheckState, phrases: Phrases) -> str:
+def _write_count(check: CheckState, phrases: Phrases) -> str:
     return phrases.counted.format(count=check.count_text) if check.count_text else ""
 
 
-def _result(check: CheckState, phrases: Phrases) -> str:
-    count = _count(check, phrases)
+def _write_result(check: CheckState, phrases: Phrases) -> str:
+    count = _write_count(check, phrases)
     if check.result == "passed":
         return count or phrases.passing
     # A run can fail although every test that it counted passed.
     return count if count and check.passed != check.total else phrases.failing
 
 
-def _details(check: CheckState, phrases: Phrases) -> str:
-    count, cause = _count(check, phrases), _names(check) or check.remark
-    return f"{count} ({cause})" if count and cause else count or cause
+def _own_remarks(value: str, words: Vocabulary, *, passes: bool) -> str:
+    """Pick the remarks that outlast a new result, such as `(flaky on Windows)`.
+
+    A figure, a date, a verdict or the cause of a failure speaks of the old result, and goes.
+    """
+    verdicts = table_of(words.languages, "verdicts")
+    result, *remarks = _split_remarks(value)
+    lacks_cause = _has_failed(result, verdicts)
+    kept = ""
+    for remark in remarks:
+        its_verdicts = _verdicts_in(remark, verdicts)
+        is_verdict = len(words_of(remark)) <= _WORDS_OF_A_VERDICT or not passes
+        is_cause = its_verdicts or re.search(_TEST_NAME, remark)
+        if lacks_cause and is_cause and not re.match(_CONDITION, remark):
+            lacks_cause = False
+        elif re.search(_FIGURE, remark) and "://" not in remark:
+            lacks_cause = lacks_cause or _has_failed(remark, verdicts)
+        elif (
+            words_of(remark)
+            and not find_date(remark)
+            and not (is_verdict and "passed" in its_verdicts)
+        ):
+            kept += remark
+    return kept
+
+
+def _verdicts_in(text: str, verdicts: Wordings) -> set[str]:
+    """Find "passed" and "failed" at both ends of a text, since only a start is matched."""
+    return {hit.meaning for hit in verdicts.find(words_of(text) + words_of(text[-40:]))}
+
+
+def _has_failed(result: str, verdicts: Wordings) -> bool:
+    if ratio := re.search(_RATIO, result):
+        return int(ratio[1]) != int(ratio[2])
+    return "❌" in result or "failed" in _verdicts_in(re.sub(_NONE_OF, "", result), verdicts)
+
+
+def _split_remarks(value: str) -> list[str]:
+    """Split a value into its result and its remarks, each with the marks that set it off."""
+    pieces: list[str] = []
+    for run in _split_at_brackets(value):
+        is_bracketed = run.lstrip()[:1] in _CLOSER_OF
+        pieces += [run] if is_bracketed else filter(str.strip, re.split(_BREAK, run))
+    opening, *rest = pieces or [""]
+    # In "57 passed, 1 failed, see issue 12", the result goes on for as long as the figures do.
+    return [*re.split(r"(?=(?:, |，)[^\d\s])", opening, maxsplit=1), *rest]
+
+
+def _split_at_brackets(value: str) -> Iterator[str]:
+    """Yield each outermost bracket, and the text between them."""
+    start = depth = 0
+    for index, character in enumerate(value):
+        if character in _CLOSER_OF:
+            if not depth:
+                before = value[start:index].rstrip()
+                yield before
+                start += len(before)
+            depth += 1
+        elif depth and character in _CLOSER_OF.values():
+            depth -= 1
+            if not depth:
+                yield value[start : index + 1]
+                start = index + 1
+    yield value[start:]
