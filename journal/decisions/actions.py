@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from journal.decisions.homes import home_of
 from journal.decisions.model import Decision
 from journal.decisions.store import decision_log, newest_record, read_decision_files
 from journal.errors import JournalError
@@ -18,12 +17,15 @@ from journal.text.plain import nfc, some, storable
 
 
 def find_decision(workspace: Workspace, words: str) -> Decision:
+    """Find the one decision that an id or a part of a title names."""
     decisions = read_decision_files(workspace)[1].decisions
-    found = matches(words, decisions, lambda decision: (decision.id, decision.title))
-    return only(words, found, "decision", lambda decision: f"{decision.id}  {decision.title}")
+    named = matches(words, decisions, lambda decision: (decision.id, decision.title))
+    return only(words, named, "decision", lambda decision: f"{decision.id}  {decision.title}")
 
 
 def _tidied(decision: Decision) -> Decision:
+    """Put each typed text on one line, and date the decision today if it has no date."""
+
     def tidy(typed: str) -> str:
         return nfc(storable(typed))
 
@@ -36,13 +38,13 @@ def _tidied(decision: Decision) -> Decision:
     )
 
 
-def _writing(
+def _write(
     workspace: Workspace, new: Sequence[Decision], old: Decision | None
 ) -> tuple[list[Change], list[Decision]]:
     # Most clock-outs record no decision, and are spared the import of the reader.
-    from journal.decisions.writes import writing
+    from journal.decisions.writes import write_decisions
 
-    return writing(workspace, new, old)
+    return write_decisions(workspace, new, old)
 
 
 def changing_decisions(
@@ -52,7 +54,7 @@ def changing_decisions(
     new, remarks = list(map(_tidied, new)), []
     known = read_decision_files(workspace)[1].decisions
     if old:
-        old = next((each for each in known if each.is_same(old)), old)
+        old = next((decision for decision in known if decision.is_same(old)), old)
         old.refuse_second_successor()
     if old and new:
         new[-1] = new[-1]._replace(supersedes=old.name)
@@ -61,9 +63,9 @@ def changing_decisions(
         if not new:
             raise JournalError(advice)
         old, remarks = None, [advice]
-    changes, added = _writing(workspace, new, old)
+    changes, added = _write(workspace, new, old)
     if new and known and changes[0].old is None and not newest_record(workspace):
-        kept_in = some(list(dict.fromkeys(map(home_of, reversed(known)))))
+        kept_in = some(list(dict.fromkeys(decision.home for decision in reversed(known))))
         remarks.insert(0, f"Created {changes[0].file}. Earlier decisions stay in {kept_in}.")
     if len(new) == 1:
         place = "" if changes[0].file == decision_log(workspace) else f", in {changes[0].file}"
@@ -91,6 +93,6 @@ def plan_withdrawal(workspace: Workspace, decision: Decision) -> Plan:
 def coming_id(workspace: Workspace) -> str:
     """Find the id that the owner's series would give the next decision; "" if there is none."""
     with suppress(JournalError):
-        (added,) = _writing(workspace, [_tidied(Decision("Next"))], None)[1]
+        (added,) = _write(workspace, [_tidied(Decision("Next"))], None)[1]
         return added.id if added.name == added.id else ""
     return ""

@@ -1,14 +1,21 @@
-"""Finds and reads the files of decisions. Their reader loads when first needed."""
+"""Finds and reads the files of decisions, and tells which of them takes a new one."""
 
 import re
+from itertools import accumulate
+from typing import NamedTuple
 
-from journal.decisions.homes import Home, home_of, ranked_homes
-from journal.decisions.joining import each_once, rival_successors, with_successors
+from journal.decisions.joining import rival_successors, with_successors, without_repeats
 from journal.decisions.model import Decision, DecisionLog
 from journal.errors import FormatError
 from journal.repo.ages import ages_in
-from journal.repo.conventions import DECISION_NAMES, DEFAULT_DECISIONS, convention_of, fits
-from journal.repo.locations import read_source
+from journal.repo.conventions import (
+    DECISION_NAMES,
+    DEFAULT_DECISIONS,
+    convention_of,
+    fits,
+    has_manifest,
+)
+from journal.repo.locations import read_source, usual_decision_log
 from journal.repo.model import Source
 from journal.repo.places import find_places, is_ignored
 from journal.repo.plan import JOURNAL
@@ -16,25 +23,22 @@ from journal.repo.workspace import Workspace
 from journal.text.lines import split_lines
 
 _MOST_DESIGNS = 16
-# Spares reading most plans, in which the word does not occur.
-_HINTS = (
-    "ecisi",
-    "ECISI",
-    "écisi",
-    "ecisõ",
-    "ntscheidung",
-    "ешени",
-    "ecyzj",
-    "결정",
-    "决",
-    "決",
-    "larifications",
-)
+# The word "decision" in each language. Most plans lack it, and need not be read.
+_HINTS = "ecisi ECISI écisi ecisõ ntscheidung ешени ecyzj 결정 决 決 larifications"
+
+
+class _Home(NamedTuple):
+    """A log, or a folder of records."""
+
+    path: str
+    form: str  # log or record
+    package: str  # the folder that it serves; "" for the whole repository
+    decisions: list[Decision]
 
 
 def _parse(workspace: Workspace, source: Source, form: str) -> DecisionLog:
     headings, text = workspace.config.headings, source.text
-    if not text or (form == "section" and not any(hint in text for hint in _HINTS)):
+    if not text or (form == "section" and not any(hint in text for hint in _HINTS.split())):
         return DecisionLog()
 
     def read() -> DecisionLog:
@@ -52,28 +56,30 @@ def _parse(workspace: Workspace, source: Source, form: str) -> DecisionLog:
 
 
 def read_decision_file(workspace: Workspace, file: str, form: str) -> tuple[Source, DecisionLog]:
+    """Read one file as a log, a record or a part of a plan. Git dates what has no date."""
     source = read_source(workspace, file)
     try:
         log = _parse(workspace, source, form)
     except FormatError as error:
         return source._replace(error=str(error.located(file))), DecisionLog()
-    ages, undated = ages_in(workspace), [each for each in log.decisions if not each.date]
+    ages, undated = (
+        ages_in(workspace),
+        [decision for decision in log.decisions if not decision.date],
+    )
     convention = convention_of(file)
-    is_kept_up = convention is not None and convention[0].kind == "notes"
-    if undated and (form == "log" or is_kept_up):
+    if undated and (form == "log" or (convention and convention[0].kind == "notes")):
         lines = split_lines(source.text)
-        times = [at for at, *_ in ages.of_lines(file, [lines[each.line - 1] for each in undated])]
+        by_line = ages.of_lines(file, [lines[decision.line - 1] for decision in undated])
+        written = {decision: age.at for decision, age in zip(undated, by_line, strict=True)}
     else:
         # A record is as old as its file. A design is dated as a whole, which spares git a call.
-        times = [(ages.created(file) if form == "record" else ages.changed([file])).at] * len(
-            undated
-        )
-    written = dict(zip(undated, times, strict=True))
-    dated = tuple(each._replace(written=written.get(each, 0)) for each in log.decisions)
+        age = ages.created(file) if form == "record" else ages.changed([file])
+        written = dict.fromkeys(undated, age.at)
+    dated = tuple(decision._replace(written=written.get(decision, 0)) for decision in log.decisions)
     return source, log._replace(decisions=dated)
 
 
-def _forms(workspace: Workspace) -> dict[str, str]:
+def _list_files(workspace: Workspace) -> dict[str, str]:
     """List the files with their forms: logs and records, then the latest designs and plans."""
     places, ages = find_places(workspace).records, ages_in(workspace)
     whole = {
@@ -96,28 +102,25 @@ def _forms(workspace: Workspace) -> dict[str, str]:
 def _read_each(workspace: Workspace) -> dict[str, tuple[Source, DecisionLog]]:
     return {
         file: read_decision_file(workspace, file, form)
-        for file, form in workspace.once(_forms).items()
+        for file, form in workspace.once(_list_files).items()
     }
 
 
 def every_decision(workspace: Workspace) -> list[Decision]:
     """List the decisions of each file, the oldest first, also those that repeat one another."""
     logs = (log for _, log in workspace.once(_read_each).values())
-    return [each for log in logs for each in log.decisions[:: -1 if log.newest_first else 1]]
-
-
-def _homes(workspace: Workspace) -> list[Home]:
-    """List the team's logs and folders of records, the one that is in use first."""
-    files = {file: form for file, form in workspace.once(_forms).items() if form != "section"}
-    return ranked_homes(workspace, files, every_decision(workspace))
+    return [
+        decision for log in logs for decision in log.decisions[:: -1 if log.newest_first else 1]
+    ]
 
 
 def _shared_log(workspace: Workspace) -> str:
-    logs = (home.path for home in workspace.once(_homes) if home.form == "log")
+    logs = (home.path for home in workspace.once(_rank_homes) if home.form == "log")
     return workspace.config.decisions_file or next(logs, DEFAULT_DECISIONS)
 
 
 def private_log(workspace: Workspace) -> str:
+    """Find the log of a private journal, in whatever letter case it has."""
     names = (name for name in workspace.names(JOURNAL) if name.upper() == DEFAULT_DECISIONS.upper())
     return f"{JOURNAL}/{next(names, DEFAULT_DECISIONS)}"
 
@@ -130,38 +133,33 @@ def decision_log(workspace: Workspace) -> str:
 
 def newest_record(workspace: Workspace) -> Decision | None:
     """Find the record that a new decision follows, if the owner keeps one file a decision."""
-    config, homes = workspace.config, workspace.once(_homes)
+    config, homes = workspace.config, workspace.once(_rank_homes)
     if config.decisions_file or config.private or not homes or homes[0].form != "record":
         return None
-    numbered = [each for each in homes[0].decisions if re.search(r"\d[^/]*$", each.file)]
-    return max(numbered or homes[0].decisions, key=lambda each: (each.day or "", each.file))
+    numbered = [record for record in homes[0].decisions if re.search(r"\d[^/]*$", record.file)]
+    return max(numbered or homes[0].decisions, key=lambda record: (record.day or "", record.file))
 
 
 def decision_home(workspace: Workspace) -> str:
     """Find the log that takes new decisions, or the folder of records, with its closing slash."""
     record = newest_record(workspace)
-    return home_of(record) if record else decision_log(workspace)
+    return record.home if record else decision_log(workspace)
 
 
 def _read_all(workspace: Workspace) -> tuple[Source, DecisionLog]:
     read, own, shared = workspace.once(_read_each), decision_log(workspace), _shared_log(workspace)
     source, log = read.get(own) or read.get(shared) or (Source(own), DecisionLog())
-    forms = workspace.once(_forms)
-    warnings = [
-        f"{file}: {doubt}"
-        for file, (_, found) in read.items()
-        if file in (own, shared)
-        for doubt in found.warnings
-    ]
-    warnings += (
-        other.error
-        for file, (other, _) in read.items()
-        if other.error and other is not source and forms[file] != "section"
-    )
+    forms = workspace.once(_list_files)
+    warnings: list[str] = []
+    for file, (other, its_log) in read.items():
+        if file in (own, shared):
+            warnings += (f"{file}: {doubt}" for doubt in its_log.warnings)
+        if other.error and other is not source and forms[file] != "section":
+            warnings.append(other.error)
     # The home that is in use comes last, since its decisions are the latest.
     late = {shared: 1, decision_home(workspace): 2}
-    decisions = sorted(every_decision(workspace), key=lambda each: late.get(home_of(each), 0))
-    decisions = with_successors(each_once(decisions, shared))
+    decisions = sorted(every_decision(workspace), key=lambda decision: late.get(decision.home, 0))
+    decisions = with_successors(without_repeats(decisions, shared))
     warnings += rival_successors(decisions)
     ordered = tuple(reversed(decisions) if log.newest_first else decisions)
     return source, log._replace(decisions=ordered, warnings=tuple(warnings))
@@ -170,3 +168,49 @@ def _read_all(workspace: Workspace) -> tuple[Source, DecisionLog]:
 def read_decision_files(workspace: Workspace) -> tuple[Source, DecisionLog]:
     """Read the log, with the decisions of all other files ahead of its own."""
     return workspace.once(_read_all)
+
+
+def _rank_homes(workspace: Workspace) -> list[_Home]:
+    """Rank the team's logs and folders of records: the nearest first, then the latest in use."""
+    decisions, by_path = every_decision(workspace), dict[str, _Home]()
+    for file, form in workspace.once(_list_files).items():
+        is_private = workspace.config.private and file.startswith(f"{JOURNAL}/")
+        if form != "section" and not is_private:
+            path = f"{file.rpartition('/')[0]}/" if form == "record" else file
+            by_path.setdefault(path, _Home(path, form, (convention_of(file) or (None, ""))[1], []))
+    for decision in decisions:
+        if home := by_path.get(decision.home):
+            home.decisions.append(decision)
+    recorded = {d.name for d in decisions if d.form == "record" and not d.id.isdigit()}
+    for home in by_path.values():
+        listed = sum(decision.name in recorded for decision in home.decisions)
+        if home.form == "log" and 2 * listed > len(home.decisions):
+            home.decisions.clear()  # It is an index of the records.
+    homes = [home for home in by_path.values() if home.decisions or home.form == "log"]
+    nearness = _score_nearness(workspace, {home.package for home in homes})
+    usual = usual_decision_log(workspace)
+
+    def rank(home: _Home) -> tuple[object, ...]:
+        # `auth-decisions.md` is of one topic.
+        is_general = home.form == "record" or fits(home.path.rpartition("/")[2], DECISION_NAMES)
+        latest = max((decision.day or "" for decision in home.decisions), default="")
+        is_main = is_general and bool(home.decisions)
+        return nearness[home.package], is_main, latest, home.form == "record", home.path == usual
+
+    return sorted((home for home in homes if home.package in nearness), key=rank, reverse=True)
+
+
+def _score_nearness(workspace: Workspace, packages: set[str]) -> dict[str, int]:
+    """Score the folders around the user by depth, and leave out those of other code."""
+    around = {"", *accumulate(workspace.folder.split("/"), "{}/{}".format)}
+    others = [package for package in packages - around if not _is_in_code(workspace, package)]
+    # One folder such as `project-management/` serves the whole project. Of several, none does.
+    scores = dict.fromkeys(others, 0 if len(others) == 1 else -1)
+    if len(packages) == 1 and not workspace.folder:
+        scores = dict.fromkeys(packages, 0)
+    return scores | {package: len(package) for package in around}
+
+
+def _is_in_code(workspace: Workspace, package: str) -> bool:
+    folders = accumulate(package.split("/"), "{}/{}".format)
+    return any(has_manifest(workspace.names(folder)) for folder in folders)

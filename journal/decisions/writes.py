@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from journal.decisions.edit.adding import adding
-from journal.decisions.edit.marking import marking
-from journal.decisions.edit.records import new_record, record_id, record_name
+from journal.decisions.edit.adding import add_to_log
+from journal.decisions.edit.entry import new_record, record_id, record_name
+from journal.decisions.edit.marking import mark_ended
 from journal.decisions.joining import twin_key
 from journal.decisions.model import NEW_DECISIONS, Decision
 from journal.decisions.read.document import DecisionDocument, read_log, read_record
@@ -18,29 +18,30 @@ from journal.text.lines import LineChange, Splice, line_splices
 Written = tuple[list[Change], list[Decision]]  # with the new decisions as they then read
 
 
-def writing(workspace: Workspace, new: Sequence[Decision], old: Decision | None) -> Written:
+def write_decisions(workspace: Workspace, new: Sequence[Decision], old: Decision | None) -> Written:
     """Add `new`, and mark `old` as superseded by the last of them, or else as withdrawn."""
     log, config = decision_log(workspace), workspace.config
     is_teams = old and config.private and old.file != config.decisions_file
     marked_in = private_log(workspace) if is_teams else old and old.file
     if new and (newest := newest_record(workspace)):
-        changes, added = _creating_records(workspace, newest, new)
+        changes, added = _create_records(workspace, newest, new)
     elif marked_in == log:
-        return _editing(workspace, log, new, old)
+        return _edit_file(workspace, log, new, old)
     else:
-        changes, added = _editing(workspace, log, new, None) if new else ([], [])
+        changes, added = _edit_file(workspace, log, new, None) if new else ([], [])
     if marked_in:
-        changes += _editing(workspace, marked_in, [], old, added[-1].name if added else "")[0]
+        changes += _edit_file(workspace, marked_in, [], old, added[-1].name if added else "")[0]
     return changes, added
 
 
-def _editing(
+def _edit_file(
     workspace: Workspace,
     file: str,
     new: Sequence[Decision],
     old: Decision | None,
     successor: str = "",
 ) -> Written:
+    """Add `new` to one file, and mark `old` in it. `successor` names one in another file."""
     config, added = workspace.config, list[Decision]()
     is_private = config.private and file != config.decisions_file
     form = "record" if old and (old.file, old.form) == (file, "record") else "log"
@@ -56,11 +57,11 @@ def _editing(
             status = "superseded" if by else "deprecated"
             entries.insert(0, Decision(old.title, old.date, status=status, successor=by))
         if entries:
-            change, added[:] = adding(document, entries, is_private=is_private)
+            change, added[:] = add_to_log(document, entries, is_private=is_private)
             changes.append(change)
         if entry:
             name = added[-1].name if new else successor
-            changes.insert(0, marking(document, entry._replace(form=form), name))
+            changes.insert(0, mark_ended(document, entry._replace(form=form), name))
         return line_splices(text, changes)
 
     return [splicing(workspace, file, edit, start=NEW_DECISIONS.encode())], added
@@ -68,18 +69,19 @@ def _editing(
 
 def _entry_of(old: Decision, document: DecisionDocument, file: str) -> Decision | None:
     """Find a decision in its own file as that is now, or its twin in the private log."""
-    decisions = [each._replace(file=file) for each in document.log.decisions]
+    decisions = [entry._replace(file=file) for entry in document.log.decisions]
     if old.file != file:
-        return next((each for each in decisions if twin_key(each) == twin_key(old)), None)
-    same = [each for each in decisions if each.is_same(old)]
+        return next((entry for entry in decisions if twin_key(entry) == twin_key(old)), None)
+    same = [entry for entry in decisions if entry.is_same(old)]
     if not same:
         raise ConflictError(f'"{old.title}" was changed or removed meanwhile. {UNWRITTEN}')
-    found = min(same, key=lambda each: abs(each.line - old.line))
-    found.refuse_second_successor()
-    return found
+    nearest = min(same, key=lambda entry: abs(entry.line - old.line))
+    nearest.refuse_second_successor()
+    return nearest
 
 
-def _creating_records(workspace: Workspace, newest: Decision, new: Sequence[Decision]) -> Written:
+def _create_records(workspace: Workspace, newest: Decision, new: Sequence[Decision]) -> Written:
+    """Write a file for each decision, beside the newest record and like it."""
     folder, _, newest_name = newest.file.rpartition("/")
     example = read_record(workspace.read_text(newest.file) or "", workspace.config.headings)
     names, changes, added = list(workspace.names(folder)), [], []
@@ -87,9 +89,9 @@ def _creating_records(workspace: Workspace, newest: Decision, new: Sequence[Deci
         names.append(record_name(names, newest_name, decision))
         file = f"{folder}/{names[-1]}"
         try:
-            text, found = new_record(example, decision._replace(id=record_id(example, names[-1])))
+            text, read = new_record(example, decision._replace(id=record_id(example, names[-1])))
         except FormatError as error:
             raise error.located(file, UNWRITTEN) from None
         changes.append(Change(file, None, text.encode()))
-        added.append(found)
+        added.append(read)
     return changes, added

@@ -6,7 +6,7 @@ from typing import Literal
 
 from journal.decisions.model import DecisionLog
 from journal.decisions.read.document import read_decisions
-from journal.decisions.read.stamps import read_stamped_outline
+from journal.decisions.read.titles import read_stamped_outline
 from journal.decisions.read.vocabulary import Vocabulary
 from journal.errors import FormatError
 from journal.merge.model import Merged, Unmergeable, changed_one

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from journal.decisions.edit.adding import adding
-from journal.decisions.edit.records import new_record
+from journal.decisions.edit.adding import add_to_log
+from journal.decisions.edit.entry import new_record
 from journal.decisions.model import NEW_DECISIONS, Decision
 from journal.decisions.read.document import read_decisions, read_log, read_record
 from journal.text.lines import line_splices, spliced
@@ -99,7 +99,7 @@ ADDED = {
     "asked to be newest first": "# Log\n\nNewest on top.\n\n"
     "«## Use a queue\n- Date: 2026-12-25\n- Why: mail is slow\n\n»## B\nWhy: y\n\n## A\nWhy: x\n",
     "an id that is only mentioned": "## D-9 — A (March 2, 2026)\nSee D-12.\n"
-    "«\n## D-13 — Use a queue (December 25, 2026)\n- Reason: mail is slow\n»",
+    "«\n## D-13 — Use a queue (2026-12-25)\n- Reason: mail is slow\n»",
     "a number of another series": "## D-001: A\nWhy: it closes task D-701\n"
     "«\n## D-002: Use a queue\n- Date: 2026-12-25\n- Why: mail is slow\n»",
     "an id with a date": "## DEC-20260301-02: A\n"
@@ -119,7 +119,7 @@ ADDED = {
     "one number given twice": "- D1: A\n- D2: B\n- D2: C\n"
     "«- D3: Use a queue\n  - Date: 2026-12-25\n  - Reason: mail is slow\n»",
     "a table": "| Date | Decision | Why | Who |\n|---|---|---|---|\n| 21.03.2026 | A | a | Pat |\n"
-    "«| 25.12.2026 | Use a queue | mail is slow |  |\n»",
+    "«| 2026-12-25 | Use a queue | mail is slow |  |\n»",
     "a narrow table": "| # | Decision |\n|---|---|\n| 1 | One |\n"
     "«| 2 | Use a queue<br>Reason: mail is slow<br>Date: 2026-12-25 |\n»",
     "an empty table": "| Date | Decision | Why |\n|---|---|---|\n"
@@ -186,7 +186,7 @@ def test_a_successors_title_is_only_text():
 
 
 def assert_only_inserted(old, decision):
-    change, (found,) = adding(read_log(old, {}), [decision])
+    change, (found,) = add_to_log(read_log(old, {}), [decision])
     (splice,) = line_splices(old, [change])
     new = spliced(old, [splice])
     assert splice.start == splice.end

@@ -6,25 +6,27 @@ from unicodedata import normalize
 from journal.decisions.edit.entry import Labels, cell_text
 from journal.decisions.model import Decision
 from journal.decisions.read.document import DecisionDocument, read_log, read_record
-from journal.decisions.read.entry import Entry
-from journal.decisions.read.fields import Field, column_roles
-from journal.decisions.read.unheaded import naming_column
+from journal.decisions.read.entries import naming_column
+from journal.decisions.read.fields import Entry, Field, column_roles
 from journal.decisions.read.vocabulary import is_only_status, status_word
 from journal.errors import FormatError
 from journal.text.lines import LineChange, apply_changes, escape_text, insert_after
 from journal.text.outline.syntax import cell_spans
 
 
-def marking(document: DecisionDocument, old: Decision, successor: str) -> LineChange:
-    """Mark `old` as superseded by the decision of that name, or without one as withdrawn."""
+def mark_ended(document: DecisionDocument, old: Decision, successor: str) -> LineChange:
+    """Mark `old` as superseded by the decision of that name, or without one as withdrawn.
+
+    Of the possible changes it takes the first after which all else reads as before.
+    """
     read = read_record if old.form == "record" else read_log
-    index = [each.line for each in document.log.decisions].index(old.line)
+    index = [decision.line for decision in document.log.decisions].index(old.line)
     text, labels = "\n".join([*document.outline.lines, ""]), Labels(document)
     status = "superseded" if successor else "deprecated"
     mark = f"{status_word(status, labels.language)} {successor}".rstrip()
     meant = list(map(_gist, document.log.decisions))
     meant[index] = meant[index]._replace(status=status)
-    for change in _places(document, labels, document.entries[index], mark):
+    for change in _possible_changes(document, labels, document.entries[index], mark):
         after = read(apply_changes(text, [change]), document.vocabulary.headings)
         if list(map(_gist, after.log.decisions)) == meant:
             return change
@@ -36,13 +38,13 @@ def _gist(decision: Decision) -> Decision:
     return decision._replace(line=0, end_line=0, successor="")
 
 
-def _places(
+def _possible_changes(
     document: DecisionDocument, labels: Labels, entry: Entry, mark: str
 ) -> Iterator[LineChange]:
-    """Yield the status that the entry has, and then the places for a new field."""
+    """Yield a change of the status that the entry has, and then each place for a new one."""
     lines, head = document.outline.lines, entry.head
     if field := entry.field("status"):
-        yield from _in_place(lines, entry, field, mark)
+        yield from _replace_status(lines, entry, field, mark)
     if entry.shape == "table":
         yield _in_row(document, labels, entry, mark)
         return
@@ -61,8 +63,10 @@ def _places(
     yield insert_after(entry.end_line, new if head.kind == "item" else ["", *new])
 
 
-def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterator[LineChange]:
-    """A bare status is replaced. One with remarks stays, after an arrow."""
+def _replace_status(
+    lines: list[str], entry: Entry, field: Field, mark: str
+) -> Iterator[LineChange]:
+    """Replace a bare status. One with remarks stays, after an arrow."""
     old = field.values[0]
     block = field.block
     if block and block.kind == "code":  # front matter
@@ -89,6 +93,7 @@ def _in_place(lines: list[str], entry: Entry, field: Field, mark: str) -> Iterat
 
 
 def _in_row(document: DecisionDocument, labels: Labels, entry: Entry, mark: str) -> LineChange:
+    """Write the status into a row: in its own column, or else after the title."""
     table, number = entry.head.parent, entry.head.line
     assert table
     line = document.outline.lines[number - 1]

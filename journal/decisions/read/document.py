@@ -2,18 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from journal.decisions.model import Decision, DecisionLog, made_id
-from journal.decisions.read.consequences import binding_first
+from journal.decisions.model import Decision, DecisionLog, make_id
 from journal.decisions.read.entries import find_entries
-from journal.decisions.read.entry import Entry, Group
-from journal.decisions.read.fields import Field, read_fields
-from journal.decisions.read.stamps import read_stamped_outline
-from journal.decisions.read.titles import plain, read_title, unquoted
-from journal.decisions.read.vocabulary import Vocabulary, says_nothing, status_in
+from journal.decisions.read.fields import Entry, Field, Group, read_fields
+from journal.decisions.read.titles import plain, read_stamped_outline, read_title, unquoted
+from journal.decisions.read.vocabulary import Vocabulary, binding_first, says_nothing, status_in
 from journal.text.dates import FoundDate, find_date, is_day_first
 from journal.text.lines import unescape_text
 from journal.text.outline.block import Block
@@ -22,7 +18,6 @@ from journal.text.wordings.alphabets import all_languages
 from journal.text.wordings.language import NO_HEADINGS, Headings
 from journal.text.wordings.matcher import asks_newest_first, words_of
 
-_LISTS = ("options", "constraints", "consequences", "successor")
 _SUPERSEDES = r"(?i)(?:^|[.;,(—–]\s*|accepted\s+)\W*super[sc]edes\W*?\s(.+)"
 _CHOSEN = ("✅", "✓", "✔", "(chosen", "(selected", "[chosen", "[selected")
 
@@ -42,7 +37,7 @@ def read_decisions(text: str, *, headings: Headings = NO_HEADINGS) -> DecisionLo
 
 
 def read_decision_record(text: str, *, headings: Headings = NO_HEADINGS) -> Decision | None:
-    """The decision in a file such as `docs/adr/0003-use-sqlite.md`; None for any other file."""
+    """Read a file such as `docs/adr/0003-use-sqlite.md`. Any other file gives None."""
     return next(iter(read_record(text, headings).log.decisions), None)
 
 
@@ -63,20 +58,17 @@ def read_record(text: str, headings: Headings) -> DecisionDocument:
     named = next((field.text for field in fields if field.role == "title"), "")
     if head and not vocabulary.field(head.text, loosely=False):
         named = unescape_text(head.text)
-        blocks = [
-            inner for block in blocks for inner in (head.children if block is head else [block])
-        ]
+        at = blocks.index(head)
+        blocks = [*blocks[:at], *head.children, *blocks[at + 1 :]]
     else:
         head = Block("document", 1)
     title = read_title(named)
     fields += read_fields(blocks, vocabulary)
     entry = Entry("headings", head, len(outline.lines), title, fields, Group(), True)
-    decides = entry.field("decision", "status", "options") or (
-        title.id and entry.field("why", "context")
-    )
-    is_record = decides and (title.id or vocabulary.meaning(named) not in ("log", "template"))
-    entries = [entry] if is_record and title.text and not title.is_placeholder else []
-    return _document(text, outline, entries, vocabulary)
+    is_titled = title.text and not title.is_placeholder
+    is_index = not title.id and vocabulary.meaning(named) in ("log", "template")
+    is_record = is_titled and not is_index and entry.field("decision", "status", "options")
+    return _document(text, outline, [entry] if is_record else [], vocabulary)
 
 
 def _front_matter_fields(outline: Outline, vocabulary: Vocabulary) -> list[Field]:
@@ -108,16 +100,14 @@ def _document(
                 f"Line {entry.head.line}: the date {spelled} is ambiguous, as the day or the "
                 "month may come first. Write it as YYYY-MM-DD."
             )
-        decisions.append(
-            _decision(entry, own or _unused(made_id(iso, entry.title.text), made), iso)
-        )
-    warnings += _shared_ids(decisions) + _doubts(entries, outline)
+        id = own or _unused(make_id(iso, entry.title.text), made)
+        decisions.append(_read_decision(entry, id, iso))
+    warnings += _warn_of_shared_ids(decisions) + _warn_of_doubts(entries, outline)
+    shapes = Counter(entry.shape for entry in entries)
     log = DecisionLog(
         decisions=tuple(decisions),
         warnings=tuple(warnings),
-        shape=Counter(entry.shape for entry in entries).most_common(1)[0][0]
-        if entries
-        else "empty",
+        shape=shapes.most_common(1)[0][0] if shapes else "empty",
         newest_first=_is_newest_first(decisions, own_ids, entries, outline),
         conflict_line=outline.conflict_line,
     )
@@ -125,6 +115,7 @@ def _document(
 
 
 def own_id(entry: Entry) -> str:
+    """Give the id that the file gives an entry, in a field or in its title. Empty if none."""
     field = entry.field("id")
     if not field:
         return entry.title.id
@@ -134,7 +125,7 @@ def own_id(entry: Entry) -> str:
 
 
 def _without_index(entries: list[Entry]) -> list[Entry]:
-    """A row or bullet that points to a full entry only lends it a date and a status."""
+    """Drop the rows and bullets that point to full entries, which take their date and status."""
     headed = [entry for entry in entries if entry.shape == "headings"]
     if len(headed) in (0, len(entries)):
         return entries
@@ -144,19 +135,13 @@ def _without_index(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         keys = [] if entry.shape == "headings" else _keys(entry)
         if target := next((full[key] for key in keys if key in full), None):
-            target.fields.extend(
-                field._replace(block=None)
-                for field in entry.fields
-                if field.role in ("date", "status")
-            )
+            lent = [field for field in entry.fields if field.role in ("date", "status")]
+            target.fields.extend(field._replace(block=None) for field in lent)
             pointers[entry.head.parent] += 1
         else:
             kept.append(entry)
-    return [
-        entry
-        for entry in kept
-        if entry.shape == "headings" or pointers[entry.head.parent] < 2 or own_id(entry)
-    ]
+    # The other lines of an index go too, unless they have ids of their own.
+    return [e for e in kept if e.shape == "headings" or pointers[e.head.parent] < 2 or own_id(e)]
 
 
 def _keys(entry: Entry) -> list[str]:
@@ -165,7 +150,7 @@ def _keys(entry: Entry) -> list[str]:
 
 
 def _date_of(entry: Entry) -> tuple[FoundDate | None, str]:
-    """A decision's date, and how the file spells it."""
+    """Find a decision's date, and how the file spells it."""
     if date := entry.title.date:
         return date, entry.title.source[date.start : date.end]
     for field in entry.fields:
@@ -182,27 +167,27 @@ def _date_of(entry: Entry) -> tuple[FoundDate | None, str]:
     return None, ""
 
 
-def _said(entry: Entry, decision: Decision) -> tuple[tuple[str, str], ...]:
+def _labelled_values(entry: Entry, decision: Decision) -> tuple[tuple[str, str], ...]:
     """Give its reason, rules and rejects under their author's labels. Ours could mislead."""
     labels = {unquoted(value): field.label for field in entry.fields for value in field.values}
     why = entry.field("why", "context", "prose")
-    said = [(why.label, decision.why)] if why else []
+    values = [(why.label, decision.why)] if why else []
     rejected = decision.rejected if entry.field("rejected") else ()
-    said += ((labels[text], text) for text in (*decision.constraints, *rejected))
-    return tuple((label.strip("*_:： "), text) for label, text in said)
+    values += ((labels[text], text) for text in (*decision.constraints, *rejected))
+    return tuple((label.strip("*_:： "), text) for label, text in values)
 
 
-def _decision(entry: Entry, own: str, date: str | None) -> Decision:
+def _read_decision(entry: Entry, own: str, date: str | None) -> Decision:
     why = entry.field("why", "context", "prose")
-    values = _values_by_role(entry)
+    rules, consequences = (_values(entry, role) for role in ("constraints", "consequences"))
     decision = Decision(
         title=entry.title.text,
         date=date,
         why=unquoted(why.text) if why else "",
-        rejected=_rejected(entry, values.get("options", ())),
-        constraints=values.get("constraints", ()) + binding_first(values.get("consequences", ())),
+        rejected=tuple(map(unquoted, _rejected(entry))),
+        constraints=tuple(map(unquoted, rules + binding_first(consequences))),
         id=own,
-        status=_status(entry, has_successor=bool(values.get("successor"))),
+        status=_status(entry),
         line=entry.head.line,
         end_line=entry.end_line,
         choice=_choice(entry),
@@ -210,30 +195,26 @@ def _decision(entry: Entry, own: str, date: str | None) -> Decision:
     )
     if decision.status == "superseded" and (field := entry.field("successor", "status")):
         decision = decision._replace(successor=field.text)
-    return decision._replace(said=_said(entry, decision))
+    return decision._replace(said=_labelled_values(entry, decision))
 
 
-def _values_by_role(entry: Entry) -> dict[str, tuple[str, ...]]:
-    values: dict[str, list[str]] = {}
-    for field in entry.fields:
-        if field.role in _LISTS:
-            said = [unquoted(value) for value in field.values if not says_nothing(value)]
-            values.setdefault(field.role, []).extend(said)
-    return {role: tuple(said) for role, said in values.items()}
+def _values(entry: Entry, role: str) -> tuple[str, ...]:
+    """List the values of all fields of a role, without those such as "None"."""
+    values = (value for field in entry.fields if field.role == role for value in field.values)
+    return tuple(value for value in values if not says_nothing(value))
 
 
-def _rejected(entry: Entry, options: tuple[str, ...]) -> tuple[str, ...]:
+def _rejected(entry: Entry) -> list[str]:
     """List what lost: the alternatives, or else the options, if the winner is plain."""
-    listed = [text for field in entry.fields if field.role == "rejected" for text in field.values]
-    if listed := [text for text in listed if not says_nothing(text)]:
-        return tuple(unquoted(text) for text in listed if not _is_marked_chosen(text))
-    outcome = entry.field("decision")
+    if alternatives := _values(entry, "rejected"):
+        return [text for text in alternatives if not _is_marked_chosen(text)]
+    options, outcome = _values(entry, "options"), entry.field("decision")
     chosen = set(words_of(outcome.text if outcome else entry.title.text))
     names = {option: set(words_of(re.split(r"[:(]| — ", option)[0])) for option in options}
     winners = list(filter(_is_marked_chosen, options)) or [
         option for option, name in names.items() if name and name <= chosen
     ]
-    return tuple(each for each in options if each not in winners) if len(winners) == 1 else ()
+    return [option for option in options if option not in winners] if len(winners) == 1 else []
 
 
 def _is_marked_chosen(option: str) -> bool:
@@ -245,13 +226,14 @@ def _supersedes(entry: Entry) -> str:
     for field in entry.fields:
         if field.label.lower() == "supersedes":
             return field.text
-        if field.role == "status" and (found := re.search(_SUPERSEDES, field.text[:600])):
-            return found[1]
+        if field.role == "status" and (match := re.search(_SUPERSEDES, field.text[:600])):
+            return match[1]
     return ""
 
 
-def _status(entry: Entry, has_successor: bool) -> str:
-    field = entry.field("status")
+def _status(entry: Entry) -> str:
+    """Tell its status from its field, its title or a heading above."""
+    field, has_successor = entry.field("status"), _values(entry, "successor")
     stated = status_in(field.text[:200]) if field else ""
     is_ticked = field and field.text.lstrip("*_ ").startswith(("✅", "✔", "✓", "🟢"))
     if field and not (stated or is_ticked or has_successor or entry.title.status):
@@ -264,11 +246,12 @@ def _status(entry: Entry, has_successor: bool) -> str:
 
 
 def _unused(made: str, taken: Counter[str]) -> str:
+    """Number an id that was made before for the same date and title."""
     taken[made] = count = taken.get(made, 0) + 1
     return made if count == 1 else f"{made}-{count}"
 
 
-def _shared_ids(decisions: list[Decision]) -> list[str]:
+def _warn_of_shared_ids(decisions: list[Decision]) -> list[str]:
     first_lines: dict[str, int] = {}
     return [
         f"Lines {first} and {decision.line} both use the id {decision.id}. Both are kept."
@@ -277,12 +260,11 @@ def _shared_ids(decisions: list[Decision]) -> list[str]:
     ]
 
 
-def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
+def _warn_of_doubts(entries: list[Entry], outline: Outline) -> list[str]:
     if sum(entry.is_sure for entry in entries) * 2 < len(entries):
         taken = {"headings": "heading", "table": "row"}.get(entries[0].shape, "list item")
-        return [
-            f"Few entries have an id, a date or a reason, so each {taken} counts as a decision."
-        ]
+        doubt = "Few entries have an id, a date or a reason"
+        return [f"{doubt}, so each {taken} counts as a decision."]
     if not entries and sum(block.kind != "section" for block in outline.root.walk()) > 3:
         return ["No decision was recognised in this text."]
     return []
@@ -291,29 +273,22 @@ def _doubts(entries: list[Entry], outline: Outline) -> list[str]:
 def _is_newest_first(
     decisions: list[Decision], own_ids: list[str], entries: list[Entry], outline: Outline
 ) -> bool:
-    """By dates and ids, else by what the file asks for."""
+    """Tell the log's order by its dates and ids, or else by what its opening asks for."""
     dates = [[decision.date] for decision in decisions if decision.date]
-    if fall := _fall(dates) + _fall(_numbers(own_ids)):
+    numbers = ([word.zfill(9) for word in words_of(id) if word.isdigit()] for id in own_ids)
+    if fall := _fall(dates) + _fall(list(filter(None, numbers))):
         return fall > 0
     preamble = outline.lines[: entries[0].head.line - 1] if entries else []
     return asks_newest_first(preamble, all_languages())
 
 
-def _numbers(names: Iterable[str]) -> list[list[str]]:
-    found = ([word.zfill(9) for word in words_of(name) if word.isdigit()] for name in names if name)
-    return list(filter(None, found))
-
-
 def _fall(keys: list[list[str]]) -> int:
+    """Count how much more often the keys fall than rise."""
     return sum((earlier > later) - (earlier < later) for earlier, later in pairwise(keys))
 
 
 def _choice(entry: Entry) -> str:
-    """What was decided, unless the title says so already."""
-    field = entry.field("decision")
+    """Give what was decided, unless the title says so already."""
+    field, title = entry.field("decision"), entry.title.text
     chosen = unquoted(field.text) if field else ""
-    return (
-        ""
-        if entry.title.text.casefold() in plain(chosen).casefold()[: len(entry.title.text) + 30]
-        else chosen
-    )
+    return "" if title.casefold() in plain(chosen).casefold()[: len(title) + 30] else chosen

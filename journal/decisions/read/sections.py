@@ -25,6 +25,7 @@ _LONGEST_TITLE = 7  # words
 
 
 def _names_decisions(block: Block) -> bool:
+    """Tell whether a title, such as "Key decisions", says that decisions stand below it."""
     title = block.text if block.kind == "section" else "" if block.value else block.label
     is_short = len(title.split()) <= _LONGEST_TITLE and ":" not in title.rstrip(":")
     if not (is_short and block.children) or re.search(_OTHERS, title):
@@ -34,10 +35,14 @@ def _names_decisions(block: Block) -> bool:
 
 
 def _states_one(block: Block) -> bool:
-    """As a part of a research note does, by a line `Decision: …`, or by a title that opens so."""
+    """Tell whether a section has a line `Decision: …`, or a title that opens so."""
     if block.kind != "section" or block.level < 2:
         return False
-    labels = [c.label or c.text for c in block.children if c.label or c.kind == "section"]
+    labels = [
+        child.label or child.text
+        for child in block.children
+        if child.label or child.kind == "section"
+    ]
     if ":" in block.text:
         labels.append(block.text.partition(":")[0])
     return any(re.fullmatch(r"(?i)\W*decision(?: \d+)?\W*", label) for label in labels)
@@ -52,22 +57,20 @@ def _parts(block: Block) -> Iterator[Block]:
 
 
 def read_sections(text: str, headings: Headings) -> DecisionLog:
-    """Each such part is read as a log of its own, at its own lines."""
-    outline, found = read_outline(text), list[Decision]()
+    """Read each part that holds decisions as a log of its own, at its own lines."""
+    outline, decisions = read_outline(text), list[Decision]()
     for part in _parts(outline.root):
         lines = outline.lines[part.line - 1 : part.end_line]
         if _names_decisions(part):
-            lines[: part.text_end - part.line + 1] = [
-                "# Decisions",
-                *[""] * (part.text_end - part.line),
-            ]
+            title_length = part.text_end - part.line + 1
+            lines[:title_length] = ["# Decisions", *[""] * (title_length - 1)]
         for opening in part.children[:1]:
             # A sentence that introduces the list would own it.
             if opening.kind == "label" and not opening.value and opening.label.count(" ") > 3:
                 lines[opening.line - part.line] = ""
         shift = part.line - 1
-        found += (
-            each._replace(line=each.line + shift, end_line=each.end_line + shift)
-            for each in read_log("\n".join(lines), headings).log.decisions
+        decisions += (
+            decision._replace(line=decision.line + shift, end_line=decision.end_line + shift)
+            for decision in read_log("\n".join(lines), headings).log.decisions
         )
-    return DecisionLog(tuple(found), shape="sections")
+    return DecisionLog(tuple(decisions), shape="sections")
