@@ -1,10 +1,12 @@
 """How a command writes, and tells what it wrote."""
 
-from collections.abc import Iterable, Mapping
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterable, Mapping
 
-from journal.cli.call import Call, styled
+from journal.cli.call import Call, Runner, styled, writes
 from journal.repo.plan import Plan
 from journal.repo.plan_text import plan_diff
+from journal.repo.workspace import Workspace
 from journal.repo.writing import Planner, write
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -27,3 +29,9 @@ def report_plan(
 
 def write_and_report(call: Call, planner: Planner) -> None:
     report_plan(call, write(call.workspace, planner, dry_run=call.dry_run, warn=call.warn))
+
+
+def writing_command(parser: ArgumentParser, plan: Callable[[Call, Workspace], Plan]) -> Runner:
+    """Finish a command that is one write: add its usual flags, and return what runs it."""
+    writes(parser)
+    return lambda call: write_and_report(call, lambda workspace: plan(call, workspace))

@@ -1,19 +1,18 @@
 """Writing, revising, taking up and resolving handoffs."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from journal.checks.failures.actions import shared_failure
 from journal.checks.failures.store import read_failures
 from journal.checks.store import read_results
 from journal.errors import FormatError, JournalError, UsageError
 from journal.handoffs import edit
-from journal.handoffs.memory_copies import keeping_copy_true
+from journal.handoffs.memory_edits import plan_copy_update
 from journal.handoffs.memory_folder import WithMemory
 from journal.handoffs.model import Handoff, Reference, Revision
 from journal.handoffs.read import first_words, linked_records, named_files, topic_of
-from journal.handoffs.revisions import keeping_baseline, keeping_change
+from journal.handoffs.revisions import plan_baseline, plan_diff_file
 from journal.handoffs.store import (
     files_gone,
     handoff_file,
@@ -21,7 +20,6 @@ from journal.handoffs.store import (
     read_handoffs,
 )
 from journal.handoffs.templates import Known, prefilled, topic_name, weaknesses
-from journal.machine.disk import read_file
 from journal.progress.model import merged
 from journal.progress.sources import read_sources
 from journal.repo.edits import creating, editing_record
@@ -33,11 +31,10 @@ from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
 from journal.text.front_matter import split
-from journal.text.limits import MAX_FILE_BYTES
 from journal.text.matching import matches, only, required
 from journal.text.moments import now, stamp
 from journal.text.plain import one_line, some
-from journal.text.record import Fields, Record, set_fields
+from journal.text.record import Fields, Record, set_body, set_fields
 from journal.text.stated_status import IN_PROGRESS, RESOLVED
 from journal.work.model import WorkState
 from journal.work.store import callers_tasks
@@ -48,14 +45,15 @@ _KEPT_BY_US = ("format", "revisions", "branch", "head", "files")
 
 
 def find_handoff(workspace: Workspace, words: str) -> Handoff:
+    """Find the one handoff whose topic the words name. One that cannot be read says why."""
     words = required(words, "topic")
     listing = read_handoffs(workspace)
     wanted = "-".join(words.lower().split()).removesuffix(".md").removeprefix("handoff-")
     for problem in listing.problems:
         if topic_of(problem.file) == wanted:
             raise JournalError(problem.message)
-    found = matches(wanted, listing.records, lambda handoff: (handoff.topic,))
-    return only(words, found, "handoff", lambda handoff: f"{handoff.topic}  {handoff.description}")
+    named = matches(wanted, listing.records, lambda handoff: (handoff.topic,))
+    return only(words, named, "handoff", lambda handoff: f"{handoff.topic}  {handoff.description}")
 
 
 def what_is_known(workspace: Workspace, caller: Caller = THE_PERSON) -> Known:
@@ -73,27 +71,8 @@ def what_is_known(workspace: Workspace, caller: Caller = THE_PERSON) -> Known:
     )
 
 
-def _decoded_body(workspace: Workspace, data: bytes, name: str) -> str:
-    try:
-        return workspace.decode(data).text
-    except FormatError as error:
-        raise error.located(name, "Nothing was written.") from None
-
-
-def body_from_stream(workspace: Workspace, stream: BinaryIO) -> str:
-    return _decoded_body(workspace, stream.read(MAX_FILE_BYTES + 1), "stdin")
-
-
-def body_from_file(workspace: Workspace, path: str, name: str) -> str:
-    """The user named this file, so it may be anywhere."""
-    data = read_file(path, name)
-    if data is None:
-        raise UsageError(f"{name} does not exist. Nothing was written.")
-    return _decoded_body(workspace, data, name)
-
-
-def _typed_body(workspace: Workspace, body: str) -> Record:
-    """A whole handoff file may be given: its text, description and links are taken."""
+def _parse_body(body: str) -> Record:
+    """Parse a typed text. It may be a whole handoff file, whose description and links count."""
     try:
         record = parse_record("", body.encode(errors="replace").decode())
     except FormatError as error:
@@ -104,6 +83,7 @@ def _typed_body(workspace: Workspace, body: str) -> Record:
 
 
 def _grounded(workspace: Workspace, handoff: Handoff) -> Handoff:
+    """Note what a handoff rests on: the branch, the commit, and the shared files that it names."""
     named = dict.fromkeys(reference.target for reference in named_files(handoff))
     files = [file for file in named if workspace.is_inside(workspace.real_path(file))]
     return handoff._replace(
@@ -113,7 +93,7 @@ def _grounded(workspace: Workspace, handoff: Handoff) -> Handoff:
     )
 
 
-def _unstored(workspace: Workspace, typed: Record | None, change: Change) -> Plan:
+def _warn_of_unstored(workspace: Workspace, typed: Record | None, change: Change) -> Plan:
     """Name what a typed text's front matter says and the written handoff does not."""
     text = workspace.decode(change.new or b"").text
     written = parse_record(change.file, text).fields.values
@@ -132,7 +112,7 @@ def plan_new_handoff(
     reason: str = "",
     caller: Caller = THE_PERSON,
 ) -> Plan:
-    """Without a body, the template is filled in from the work state, checks and failures."""
+    """Write a handoff. Without a body, a template is filled in from what is known."""
     topic = topic_name(topic)
     for file in handoff_files(workspace):
         if topic_of(file) == topic:
@@ -145,7 +125,7 @@ def plan_new_handoff(
         known = what_is_known(workspace, caller)
         record = Record("", Fields({"description": known.work.task}), prefilled(template, known))
     else:
-        record = _typed_body(workspace, body)
+        record = _parse_body(body)
     implied = record.fields.text("description") or (body and first_words(record))
     capture = Revision(stamp(now()), one_line(reason) or "captured")
     handoff = Handoff(
@@ -158,8 +138,8 @@ def plan_new_handoff(
     )
     change = creating(handoff.file, lambda: edit.write_handoff(_grounded(workspace, handoff)))
     plan = Plan(f"Wrote the handoff {handoff.file}", (change,), tuple(weaknesses(handoff.body)))
-    plan = plan.plus(_unstored(workspace, None if body is None else record, change))
-    return plan.plus(keeping_baseline(workspace, handoff, capture.at, handoff.body))
+    plan = plan.plus(_warn_of_unstored(workspace, None if body is None else record, change))
+    return plan.plus(plan_baseline(workspace, handoff, capture.at, handoff.body))
 
 
 class Rewording(NamedTuple):
@@ -171,15 +151,14 @@ class Rewording(NamedTuple):
 
 
 _NO_WORDS = Rewording()
-Edit = Callable[[str, Record], str]
 
 
-def _revising(
-    workspace: Workspace, handoff: Handoff, words: Rewording, then: Edit = lambda text, _: text
+def _plan_revising(
+    workspace: Workspace, handoff: Handoff, words: Rewording, status: str = "", commit: str = ""
 ) -> Plan:
-    """Plan a revision. `then` is a further edit of the same file."""
+    """Plan a revision, and with `status` a change of that in the same edit."""
     reason = required(words.reason, "reason")
-    typed = None if words.body is None else _typed_body(workspace, words.body)
+    typed = None if words.body is None else _parse_body(words.body)
     given = typed.fields if typed else Fields({})
     about = one_line(given.text("description")) or handoff.description
     if words.description is not None:
@@ -189,7 +168,10 @@ def _revising(
     def revise(text: str, record: Record) -> str:
         nonlocal revision, new_body
         revision = Revision(edit.revision_time(record, moment), reason)
-        text = edit.set_body(text, record, typed.body) if typed else text
+        if typed and edit.is_own(record):
+            text = set_body(text, typed.body)
+        elif typed:
+            text = set_body(text, edit.with_history(typed.body, record.body))
         new_body = split(text).body
         if about != handoff.description:
             text = set_fields(text, {"description": about})
@@ -197,9 +179,9 @@ def _revising(
             text = set_fields(text, {"links": given.texts("links")})
         if edit.is_own(record):
             grounded = _grounded(workspace, handoff._replace(body=new_body))
-            text = set_fields(text, edit.grounds(grounded))
+            text = set_fields(text, edit.grounding_fields(grounded))
         text = edit.add_revision(text, record, revision)
-        return then(text, parse_record(handoff.file, text))
+        return edit.set_status(text, parse_record("", text), status, commit) if status else text
 
     # The kept change describes these very bytes, so the edit cannot be made anew on others.
     edited = editing_record(WithMemory(workspace), handoff.file, revise)._replace(redo=None)
@@ -207,10 +189,10 @@ def _revising(
     written = split(workspace.decode(edited.new or b"").text).body
     return (
         Plan("", (edited,), tuple(weaknesses(new_body)))
-        .plus(_unstored(workspace, typed, edited))
-        .plus(keeping_change(workspace, handoff, new, revision, moment))
-        .plus(keeping_copy_true(workspace, handoff, edited))
-        .plus(keeping_baseline(workspace, handoff, revision.at, written))
+        .plus(_warn_of_unstored(workspace, typed, edited))
+        .plus(plan_diff_file(workspace, handoff, new, revision, moment))
+        .plus(plan_copy_update(workspace, handoff, edited))
+        .plus(plan_baseline(workspace, handoff, revision.at, written))
     )
 
 
@@ -222,59 +204,59 @@ def plan_revision(
     body: str | None = None,
     description: str | None = None,
 ) -> Plan:
-    """Without a body, the revision records what was edited in the file since the last one."""
+    """Revise a handoff. Without a body, it records what was edited in the file since last time."""
     reason = required(reason, "reason")
     handoff = find_handoff(workspace, topic)
-    remarks = []
-    if handoff.status == RESOLVED:
+    plan = Plan(f"Revised {handoff.topic}: {reason}")
+    if handoff.is_resolved:
         advice = f"To take it up again: journal handoff start {handoff.topic}"
-        remarks.append(f"It is {handoff.standing}, so no brief offers it. {advice}")
-    plan = _revising(workspace, handoff, Rewording(reason, body, description))
-    return Plan(f"Revised {handoff.topic}: {reason}", (), tuple(remarks)).plus(plan)
+        plan = Plan(plan.label, (), (f"It is {handoff.standing}, so no brief offers it. {advice}",))
+    return plan.plus(_plan_revising(workspace, handoff, Rewording(reason, body, description)))
 
 
-def _setting_status(
+def _plan_status(
     workspace: Workspace, handoff: Handoff, words: Rewording, status: str, commit: str = ""
 ) -> Plan:
-    """Words that come with a change of status are a revision."""
-    set_status = partial(edit.set_status, status=status, commit=commit)
+    """Change a handoff's status. Words that come with that make it a revision."""
     if words != _NO_WORDS:
         words = words._replace(reason=words.reason or status.lower())
-        return _revising(workspace, handoff, words, set_status)
+        return _plan_revising(workspace, handoff, words, status, commit)
+    set_status = partial(edit.set_status, status=status, commit=commit)
     edited = editing_record(WithMemory(workspace), handoff.file, set_status)
-    return Plan("", (edited,)).plus(keeping_copy_true(workspace, handoff, edited))
+    return Plan("", (edited,)).plus(plan_copy_update(workspace, handoff, edited))
 
 
 def plan_handoff_start(workspace: Workspace, topic: str, words: Rewording = _NO_WORDS) -> Plan:
     """Mark a handoff as in progress. A resolved one keeps its resolution in its history."""
     handoff = find_handoff(workspace, topic)
-    if handoff.status == RESOLVED:
+    if handoff.is_resolved:
         reason = f"{words.reason or 'taken up again'}; it was {handoff.standing}"
         words = words._replace(reason=reason)
     plan = Plan(f"In progress: {handoff.topic}")
     if words == _NO_WORDS and (gone := files_gone(workspace, handoff)):
         remark = f"No brief offers it until it is revised, since its files are gone: {some(gone)}."
         plan = plan._replace(remarks=(remark,))
-    return plan.plus(_setting_status(workspace, handoff, words, IN_PROGRESS))
+    return plan.plus(_plan_status(workspace, handoff, words, IN_PROGRESS))
 
 
 def plan_resolution(
     workspace: Workspace, topic: str, commit: str = "", words: Rewording = _NO_WORDS
 ) -> Plan:
-    """`commit` is any revision that git knows; by default, HEAD."""
+    """Mark a handoff as resolved by a commit, which by default is HEAD."""
     handoff = find_handoff(workspace, topic)
-    if handoff.status == RESOLVED:
+    if handoff.is_resolved:
         raise JournalError(
             f"The handoff {handoff.topic} is already {handoff.standing}. Nothing was written."
         )
     git = workspace.git
     if commit:
         git.require("Naming a commit")
-    found = git.resolve(commit) if commit else git.head
-    if found is None:
+    full_hash = git.resolve(commit) if commit else git.head
+    if full_hash is None:
         raise JournalError(f'"{commit}" is not a commit in this repository. Nothing was written.')
-    label = f"Resolved {handoff.topic}" + (f" in {found[:7]}" if found else ", with no commit")
-    return Plan(label).plus(_setting_status(workspace, handoff, words, RESOLVED, found[:7]))
+    commit = full_hash[:7]
+    label = f"Resolved {handoff.topic}" + (f" in {commit}" if commit else ", with no commit")
+    return Plan(label).plus(_plan_status(workspace, handoff, words, RESOLVED, commit))
 
 
 def references(handoff: Handoff) -> list[Reference]:
@@ -282,5 +264,5 @@ def references(handoff: Handoff) -> list[Reference]:
 
 
 def open_weaknesses(handoff: Handoff) -> list[str]:
-    """Nobody needs to mend a handoff that is no longer offered."""
+    """List what to mend in a handoff, for as long as it is offered."""
     return weaknesses(handoff.body) if handoff.actionable else []

@@ -1,31 +1,25 @@
 """Writes and edits handoffs. Status and history change where the file already keeps them."""
 
 import re
-from collections.abc import Mapping
 from datetime import datetime
 
 from journal.handoffs.model import Handoff, Revision, RevisionChange
 from journal.handoffs.read import HistoryLine, history_lines, read_handoff
-from journal.text.front_matter import key_of, split
+from journal.text.front_matter import split
 from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import (
     LineChange,
     apply_changes,
     insert_after,
-    newline_of,
-    split_keeping_ends,
+    split_lines,
 )
 from journal.text.moments import stamp
-from journal.text.record import Record, block_section, render, set_fields
+from journal.text.record import Record, append_row, block_section, render, set_fields
 from journal.text.stated_status import RESOLVED, status_line
 
 
-def _ended(body: str) -> str:
-    return body if body.endswith(("\n", "\r")) else body + "\n"
-
-
-def grounds(handoff: Handoff) -> dict[str, object]:
-    """What the handoff rests on."""
+def grounding_fields(handoff: Handoff) -> dict[str, object]:
+    """Give the fields that say what a handoff rests on: its branch, commit and files."""
     return {key: getattr(handoff, key) or None for key in ("branch", "head", "files")}
 
 
@@ -35,24 +29,28 @@ def write_handoff(handoff: Handoff) -> str:
         "topic": handoff.topic,
         "description": handoff.description,
         "status": handoff.status,
-        **grounds(handoff),
+        **grounding_fields(handoff),
         "links": handoff.links or None,
         "revisions": [revision._asdict() for revision in handoff.revisions],
     }
-    return render(fields, _ended(handoff.body))
+    is_ended = handoff.body.endswith(("\n", "\r"))
+    return render(fields, handoff.body if is_ended else handoff.body + "\n")
 
 
 def is_own(record: Record) -> bool:
+    """Tell whether the journal wrote this handoff, and so keeps its history in the front matter."""
     return bool(record.fields.text("format"))
 
 
-def _changing_body(text: str, *changes: LineChange) -> str:
+def _change_body(text: str, change: LineChange) -> str:
+    """Apply a change whose lines count from the start of the body."""
     above = split(text).body_line - 1
-    return apply_changes(text, [LineChange(above + a, above + b, new) for a, b, new in changes])
+    line, end_line, lines = change
+    return apply_changes(text, [LineChange(above + line, above + end_line, lines)])
 
 
 def _below_title(body: str, lines: list[str]) -> LineChange:
-    rows = split_keeping_ends(body)
+    rows = split_lines(body)
     first = next((number for number, row in enumerate(rows) if row.strip()), 0)
     if not rows or not rows[first].startswith("# "):
         return insert_after(0, [*lines, ""])
@@ -67,16 +65,17 @@ def _cased_like(example: str, status: str) -> str:
 
 
 def set_status(text: str, record: Record, status: str, commit: str = "") -> str:
+    """Write the status wherever the handoff states one, or else below its title."""
     stated = record.fields.text("status")
     line = None if stated and is_own(record) else status_line(record.body)
     suffix = f" ({commit})" if commit else ""
     if line:
-        old = split_keeping_ends(record.body)[line.row].rstrip("\r\n")
+        old = split_lines(record.body)[line.row]
         new = old[: line.start] + _cased_like(old[line.start : line.end], status) + suffix
         rest = old[line.end :]
         if line.status == RESOLVED and line.commit:
             rest = re.sub(rf" \(`?{line.commit}`?\)| in `?{line.commit}`?", "", rest, count=1)
-        text = _changing_body(text, LineChange(line.row + 1, line.row + 1, [new + rest]))
+        text = _change_body(text, LineChange(line.row + 1, line.row + 1, [new + rest]))
     if stated or (not line and record.fields.values):
         fields: dict[str, object] = {"status": _cased_like(stated, status)}
         if commit or read_handoff(record).status == RESOLVED:
@@ -84,24 +83,10 @@ def set_status(text: str, record: Record, status: str, commit: str = "") -> str:
         return set_fields(text, fields)
     if line:
         return text
-    return _changing_body(text, _below_title(record.body, [f"**Status:** {status}{suffix}"]))
+    return _change_body(text, _below_title(record.body, [f"**Status:** {status}{suffix}"]))
 
 
-def _appending_row(text: str, record: Record, key: str, row: Mapping[str, object]) -> str:
-    """The rows that are there keep their bytes, if they stand one below the other."""
-    parts = split(text)
-    lines = split_keeping_ends(parts.header)
-    start = next((n for n, line in enumerate(lines) if key_of(line) == key), len(lines))
-    end = next((n for n in range(start + 1, len(lines)) if key_of(lines[n])), len(lines))
-    rows = [line for line in lines[start + 1 : end] if line.lstrip().startswith("- ")]
-    if not rows:
-        return set_fields(text, {key: [*(old.values for old in record.fields.rows(key)), row]})
-    written = split_keeping_ends(split(render({key: [row]}, "")).header)[1].strip()
-    lines.insert(end, rows[0][: rows[0].index("-")] + written + newline_of(text))
-    return parts.opening + "".join(lines) + parts.closing + parts.body
-
-
-def _line_like(example: HistoryLine, at: str, reason: str) -> str:
+def _history_line_like(example: HistoryLine, at: str, reason: str) -> str:
     parts = example.parts
     lead = parts.string[: parts.start("at")]
     if label := parts["label"]:
@@ -112,7 +97,7 @@ def _line_like(example: HistoryLine, at: str, reason: str) -> str:
 
 
 def revision_time(record: Record, moment: datetime) -> str:
-    """As precise as the file's own times."""
+    """Write a moment as precisely as the file's own times are."""
     if is_own(record) or record.fields.rows("revisions"):
         return stamp(moment)
     history = history_lines(record.body)
@@ -121,22 +106,23 @@ def revision_time(record: Record, moment: datetime) -> str:
 
 
 def add_revision(text: str, record: Record, revision: Revision) -> str:
+    """Add a revision to the front matter's list, or as a line of the history in the text."""
     if is_own(record) or record.fields.rows("revisions"):
-        return _appending_row(text, record, "revisions", revision._asdict())
+        return append_row(text, record.fields, "revisions", revision._asdict())
     body = split(text).body
     plain = f"- Revised: {revision.at} ({revision.reason})"
     if history := history_lines(body):
-        change = insert_after(history[-1].row + 1, [_line_like(history[-1], *revision)])
+        change = insert_after(history[-1].row + 1, [_history_line_like(history[-1], *revision)])
     elif status := status_line(body):
         change = insert_after(status.row + 1, [plain])
     else:
         change = _below_title(body, [plain])
-    return _changing_body(text, change)
+    return _change_body(text, change)
 
 
-def _with_history(body: str, old: str) -> str:
-    """A new text never drops the status and the history that the old one held."""
-    rows = [row.rstrip("\r\n") for row in split_keeping_ends(old)]
+def with_history(body: str, old: str) -> str:
+    """Add to a new text the status and the lines of history that only the old one has."""
+    rows = split_lines(old)
     status, history = status_line(old), history_lines(body)
     kept = {line.revision for line in history}
     lost = [line for line in history_lines(old) if line.revision not in kept]
@@ -150,16 +136,6 @@ def _with_history(body: str, old: str) -> str:
         line = rows[status.row]
         lines.insert(0, line if status_line(line) else f"**Status:** {line.strip()}")
     return apply_changes(body, [_below_title(body, lines)]) if lines else body
-
-
-def set_body(text: str, record: Record, body: str) -> str:
-    """Lines that stay keep their own ends."""
-    parts, newline = split(text), newline_of(text)
-    body = body if is_own(record) else _with_history(body, parts.body)
-    old = {row.rstrip("\r\n"): row for row in split_keeping_ends(parts.body) if row[-1] in "\r\n"}
-    rows = (row.rstrip("\r\n") for row in split_keeping_ends(body))
-    closing = parts.closing + (newline if parts.closing.endswith(("-", ".")) else "")
-    return parts.opening + parts.header + closing + "".join(old.get(r, r + newline) for r in rows)
 
 
 def write_change(change: RevisionChange) -> str:

@@ -2,12 +2,19 @@
 
 import json
 import os
+from itertools import accumulate
 
 from journal.errors import JournalError
 from journal.machine import user_state
 from journal.machine.disk import names_in, read_file, real_path
 from journal.repo.workspace import Workspace, is_within
+from journal.text.lines import (
+    split_keeping_ends,
+)
+from journal.text.plain import counted
 from journal.vendors.claude import (
+    LOADED_BYTES,
+    LOADED_LINES,
     MEMORY_INDEX,
     MEMORY_SETTING,
     PROJECT_SETTINGS,
@@ -16,7 +23,8 @@ from journal.vendors.claude import (
 )
 
 
-def _relocated(settings: str) -> str:
+def _folder_named_in(settings: str) -> str:
+    """Read which memory folder a file of settings names. Empty if it names none."""
     try:
         folder = json.loads(read_file(settings, settings) or b"{}")[MEMORY_SETTING]
         folder = os.path.expanduser(folder)
@@ -26,18 +34,19 @@ def _relocated(settings: str) -> str:
 
 
 def memory_folder(workspace: Workspace) -> str:
+    """Find the folder: as the project's settings or the user's name it, or else the usual one."""
     for file in PROJECT_SETTINGS:
         # These can come with a clone, so the folder that they name needs approval.
-        folder = _relocated(os.path.join(workspace.root, file))
+        folder = _folder_named_in(os.path.join(workspace.root, file))
         if folder and user_state.approval(workspace.clone, "path", folder):
             return folder
     parent, git_folder = os.path.split(workspace.git.common_dir)
     main_checkout = parent if git_folder == ".git" else workspace.root
-    return _relocated(user_settings()) or default_memory_folder(main_checkout)
+    return _folder_named_in(user_settings()) or default_memory_folder(main_checkout)
 
 
 def memory_files(workspace: Workspace, *, handoffs: bool) -> list[str]:
-    """Its handoffs, or else its notes."""
+    """List the folder's handoffs, or else its notes."""
     folder = memory_folder(workspace)
     return [
         os.path.join(folder, name)
@@ -54,6 +63,7 @@ class WithMemory(Workspace):
         vars(self).update(vars(workspace), cache=workspace.cache)
         self._workspace = workspace
         self.memory = memory_folder(workspace)
+        self.index = os.path.join(self.memory, MEMORY_INDEX)
 
     def read_bytes(self, file: str) -> bytes | None:
         if os.path.isabs(file) and is_within(os.path.normpath(file), self.memory):
@@ -67,9 +77,23 @@ class WithMemory(Workspace):
         return self._workspace.where(file)
 
 
-def is_approved(workspace: Workspace) -> bool:
-    return bool(user_state.approval(workspace.clone, "path", memory_folder(workspace)))
+def index_warnings(index: str, text: str) -> list[str]:
+    """Warn of the lines of the index, blank ones aside, that Claude Code never loads."""
+    lines = split_keeping_ends(text)
+    sizes = accumulate(len(line.encode(errors="replace")) for line in lines)
+    unloaded = [
+        number
+        for number, (line, size) in enumerate(zip(lines, sizes, strict=True), 1)
+        if line.strip() and (number > LOADED_LINES or size > LOADED_BYTES)
+    ]
+    if not unloaded:
+        return []
+    return [
+        f"{index}:{unloaded[0]} Claude Code will not load {counted(len(unloaded), 'line')} "
+        f"from here on: it stops at {LOADED_LINES} lines or {LOADED_BYTES // 1000} KB."
+    ]
 
 
-def approve_memory(workspace: Workspace) -> None:
-    user_state.approve(workspace.clone, "path", memory_folder(workspace))
+def memory_warnings(workspace: Workspace) -> list[str]:
+    reader = WithMemory(workspace)
+    return index_warnings(reader.index, reader.read_text(reader.index) or "")

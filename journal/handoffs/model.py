@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from journal.progress.model import Progress
-from journal.text.stated_status import RESOLVED
 
 
 class Revision(NamedTuple):
@@ -30,13 +29,17 @@ class Handoff(NamedTuple):
     plan: Progress = Progress()  # the steps in its body, while it is actionable
 
     @property
+    def is_resolved(self) -> bool:
+        return self.status == "RESOLVED"
+
+    @property
     def actionable(self) -> bool:
-        return self.status != RESOLVED and not self.stale
+        return not self.is_resolved and not self.stale
 
     @property
     def standing(self) -> str:
-        """Such as "in progress, on branch export" or "resolved in 4f2a91c"."""
-        if self.status == RESOLVED:
+        """Say where it stands, such as "in progress, on branch export" or "resolved in 4f2a91c"."""
+        if self.is_resolved:
             return f"resolved in {self.commit[:7]}" if self.commit else "resolved"
         words = "stale" if self.stale else self.status.lower()
         return f"{words}, on branch {self.other_branch}" if self.other_branch else words

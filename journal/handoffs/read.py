@@ -35,8 +35,8 @@ class HistoryLine(NamedTuple):
 
 
 def history_lines(body: str) -> list[HistoryLine]:
-    """Such as `- Revised: 2026-05-04T18:02 (why)`, or dated bullets under a history heading."""
-    found = []
+    """Find lines such as `- Revised: 2026-05-04T18:02 (why)`, and dated bullets of a history."""
+    history = []
     in_history = False
     for index, line in prose_lines(body):
         if line.startswith(("#", "**")) and "20" not in line:
@@ -53,17 +53,17 @@ def history_lines(body: str) -> list[HistoryLine]:
         if parts := re.compile(pattern, re.IGNORECASE).fullmatch(line.rstrip(), text_start):
             reason = parts["reason"].removesuffix(")" if "(" in parts["gap"] else "")
             revision = Revision(parts["at"], reason or (parts["label"] or "").lower())
-            found.append(HistoryLine(index, revision, parts))
-    return found
+            history.append(HistoryLine(index, revision, parts))
+    return history
 
 
-def field(fields: Fields, key: str) -> str:
-    """Claude Code nests some keys under `metadata`."""
+def memory_field(fields: Fields, key: str) -> str:
+    """Read a key that Claude Code may have nested under `metadata`."""
     return fields.text(key) or next((row.text(key) for row in fields.rows("metadata")), "")
 
 
 def first_words(record: Record) -> str:
-    """What stands in for a description: the title, the next action, or the first line."""
+    """Make up for a missing description with the title, the next action or the first line."""
     if record.title:
         return record.title
     lines = [one_line(line).strip("#*->_ ") for _, line in prose_lines(record.body)]
@@ -81,9 +81,9 @@ def topic_of(file: str) -> str:
 
 def read_handoff(record: Record) -> Handoff:
     fields = record.fields
-    stated = field(fields, "status")
-    if found := stated_status(stated) if stated else None:
-        status, commit = found[0], fields.text("commit") or commit_in(stated)
+    stated = memory_field(fields, "status")
+    if status_word := stated_status(stated) if stated else None:
+        status, commit = status_word[0], fields.text("commit") or commit_in(stated)
     elif line := status_line(record.body):
         status, commit = line.status, line.commit
     else:
@@ -108,18 +108,20 @@ def read_handoff(record: Record) -> Handoff:
 
 
 def linked_records(handoff: Handoff) -> Iterator[Reference]:
+    """Yield the records that a handoff links to, in its front matter and in its prose."""
     yield from (Reference("record", target, 1) for target in handoff.links)
     if "[[" not in handoff.body and ".md" not in handoff.body:
         return
     for row, line in prose_lines(handoff.body):
         prose = re.sub(r"`[^`]*`", "", line)
-        for found in re.finditer(f"{_WIKI_LINK}|{_HANDOFF_LINK}|{_RECORD_LINK}", prose):
-            target = found[found.lastindex or 0]
+        for link in re.finditer(f"{_WIKI_LINK}|{_HANDOFF_LINK}|{_RECORD_LINK}", prose):
+            target = link[link.lastindex or 0]
             if not target.isdecimal():  # A footnote, as in [[1]].
                 yield Reference("record", target, handoff.body_line + row)
 
 
 def named_files(handoff: Handoff) -> Iterator[Reference]:
+    """Yield the paths that a handoff names, each with the line that it points at."""
     for row, line in prose_lines(handoff.body):
         for path in named_paths(line[:2000]):
             place = re.search(rf"{re.escape(path)}(?::|#L)(\d{{1,9}})", line)

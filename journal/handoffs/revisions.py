@@ -23,7 +23,7 @@ from journal.text.redaction import redact
 
 
 def _is_private(workspace: Workspace, handoff: Handoff) -> bool:
-    """Whether a commit of the journal would take a revision, and leave the handoff's text out."""
+    """Tell whether a commit of the journal would take a revision, but not the handoff's text."""
     file = handoff.file
     if not is_shared(workspace, file):
         return True
@@ -34,13 +34,13 @@ def _baseline_name(handoff: Handoff) -> str:
     return f"handoffs/{digest(handoff.file)}.json"
 
 
-def keeping_baseline(workspace: Workspace, handoff: Handoff, at: str, body: str) -> Plan:
+def plan_baseline(workspace: Workspace, handoff: Handoff, at: str, body: str) -> Plan:
     """Keep the text as of a revision, so that edits made in an editor count in the next."""
     kept = {"at": at, "body": body, "private": _is_private(workspace, handoff)}
     return Plan("", (local_state.change(workspace, _baseline_name(handoff), kept),))
 
 
-def _baseline(workspace: Workspace, handoff: Handoff) -> tuple[str, bool]:
+def _read_baseline(workspace: Workspace, handoff: Handoff) -> tuple[str, bool]:
     """Find the text at the last revision, and whether it was private then."""
     at = handoff.revisions[-1].at if handoff.revisions else ""
     kept = local_state.load_or_empty(workspace, _baseline_name(handoff))
@@ -54,19 +54,19 @@ def _baseline(workspace: Workspace, handoff: Handoff) -> tuple[str, bool]:
         return handoff.body, False
 
 
-def _diff(last: str, found: str, new: str) -> list[str]:
-    """Show both steps, or a line that was added by hand and then replaced would be in neither."""
-    by_hand, by_command = text_diff(last, found), text_diff(found, new)
+def _diff(last: str, edited: str, new: str) -> list[str]:
+    """Show what was edited by hand and what was then replaced, so that no line is in neither."""
+    by_hand, by_command = text_diff(last, edited), text_diff(edited, new)
     if by_hand and by_command:
         return ["@@ Edited in the file @@", *by_hand, "@@ Then replaced @@", *by_command]
     return by_hand or by_command
 
 
-def keeping_change(
+def plan_diff_file(
     workspace: Workspace, old: Handoff, new: Handoff, revision: Revision, moment: datetime
 ) -> Plan:
     """Write the file that holds a revision's diff."""
-    last, was_private = _baseline(workspace, old)
+    last, was_private = _read_baseline(workspace, old)
     is_private = was_private or _is_private(workspace, old)
     texts = (last, old.body, new.body, old.description, new.description)
     # Whole texts are redacted, since a diff's marks and cuts would hide a key from the patterns.

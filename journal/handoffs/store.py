@@ -18,7 +18,6 @@ from journal.repo.records import read_records, record_files
 from journal.repo.workspace import Workspace
 from journal.text.moments import epoch
 from journal.text.plain import some
-from journal.text.stated_status import RESOLVED
 
 HANDOFFS = f"{JOURNAL}/handoffs"
 REVISIONS = f"{HANDOFFS}/revisions"
@@ -32,7 +31,7 @@ def handoff_file(topic: str) -> str:
 
 
 def _latest_shared(workspace: Workspace) -> list[str]:
-    """That folder gains a dated file every session, and only the latest is still a handoff."""
+    """Find the latest file of that folder. It gains one every session, and the rest are history."""
     if not workspace.exists(_SHARED) or not workspace.is_inside(workspace.real_path(_SHARED)):
         return []
     folders = (_SHARED, *(f"{_SHARED}/{name}" for name in workspace.names(_SHARED)))
@@ -42,7 +41,7 @@ def _latest_shared(workspace: Workspace) -> list[str]:
 
 
 def handoff_files(workspace: Workspace) -> list[str]:
-    """One for each topic. The repository's hides its copy in the memory folder."""
+    """List one file for each topic. The repository's hides its copy in the memory folder."""
     files: dict[str, str] = {}
     for file in (
         *record_files(workspace, HANDOFFS),
@@ -55,18 +54,18 @@ def handoff_files(workspace: Workspace) -> list[str]:
 
 
 def files_gone(workspace: Workspace, handoff: Handoff) -> list[str]:
-    """All the files that a handoff rests on, if none of them is left."""
+    """List the files that a handoff rests on, if none of them is left."""
     named = [file for file in handoff.files if file in handoff.body]
     is_whole = len(named) == len(handoff.files)
     return named if is_whole and not any(map(workspace.exists, named)) else []
 
 
-def _placed(workspace: Workspace, handoff: Handoff) -> Handoff:
-    """Git is asked only about an open handoff that was written on another branch."""
-    if handoff.status == RESOLVED:
+def _with_standing(workspace: Workspace, handoff: Handoff) -> Handoff:
+    """Add to an open handoff its age, its branch if that is another, and its steps."""
+    if handoff.is_resolved:
         return handoff
     git = workspace.git
-    own_times = (epoch(each.at) for each in handoff.revisions)
+    own_times = (epoch(revision.at) for revision in handoff.revisions)
     written = max(own_times, default=0) or ages_in(workspace).changed([handoff.file]).at
     handoff = handoff._replace(written=written)
     is_here = handoff.branch in ("", git.branch) or os.path.isabs(handoff.file)
@@ -81,20 +80,22 @@ def _placed(workspace: Workspace, handoff: Handoff) -> Handoff:
 
 
 def _recency(handoff: Handoff) -> tuple[bool, float]:
-    return handoff.actionable, max((epoch(each.at) for each in handoff.revisions), default=0)
+    return handoff.actionable, max(
+        (epoch(revision.at) for revision in handoff.revisions), default=0
+    )
 
 
 def read_handoffs(workspace: Workspace) -> Listing[Handoff]:
-    """The open ones first, then the latest first."""
+    """Read every handoff: the open ones first, and then the latest first."""
     listing = read_records(
         WithMemory(workspace), handoff_files(workspace), read_handoff, skip_empty=True
     )
-    placed = (_placed(workspace, handoff) for handoff in listing.records)
+    placed = (_with_standing(workspace, handoff) for handoff in listing.records)
     return Listing(tuple(sorted(placed, key=_recency, reverse=True)), listing.problems)
 
 
 def revision_changes(workspace: Workspace, handoff: Handoff) -> list[RevisionChange]:
-    """Each revision, oldest first, with what it changed where that was kept."""
+    """List each revision, oldest first, with what it changed where that was kept."""
     files = [
         file
         for folder in (REVISIONS, LOCAL_REVISIONS)
@@ -104,8 +105,8 @@ def revision_changes(workspace: Workspace, handoff: Handoff) -> list[RevisionCha
     kept = list(read_records(workspace, files, read_change).records)
     changes = []
     for revision in handoff.revisions:
-        found = next((each for each in kept if each[:2] == (handoff.topic, revision)), None)
-        if found:
-            kept.remove(found)
-        changes.append(found or RevisionChange(handoff.topic, revision))
+        match = next((change for change in kept if change[:2] == (handoff.topic, revision)), None)
+        if match:
+            kept.remove(match)
+        changes.append(match or RevisionChange(handoff.topic, revision))
     return changes

@@ -52,10 +52,12 @@ class Known(NamedTuple):
 
 
 def topic_name(typed: str) -> str:
-    """The topic as it stands in a file's name."""
+    """Spell a typed topic as it stands in a file's name, or refuse it."""
     topic = "-".join(unicodedata.normalize("NFC", typed).lower().split())
     topic = topic.removeprefix("handoff-").removesuffix(".md")
-    is_letter = (unicodedata.category(each)[0] in "LMN" or each in "._-" for each in topic)
+    is_letter = (
+        unicodedata.category(character)[0] in "LMN" or character in "._-" for character in topic
+    )
     if not topic[:1].isalnum() or not all(is_letter) or ".." in topic:
         raise UsageError(
             f'"{clip(typed, 80)}" cannot be a topic. Nothing was written.\n'
@@ -82,19 +84,20 @@ def _facts(known: Known) -> dict[str, Sequence[str]]:
         ],
         "blockers": known.blockers,
         "failures": [_failure_words(failure) for failure in known.failures],
-        "tried": [f"Tried: {each}" for failure in known.failures for each in failure.tried[-3:]],
+        "tried": [f"Tried: {text}" for failure in known.failures for text in failure.tried[-3:]],
         "next": [work.next or work.first_action or known.next],
         "proof": [work.prove_with and f"Verify with the check: {work.prove_with}"],
         "hypothesis": [work.hypothesis],
         "files": [f"`{file}`" for file in work.files],
         "confirmed": work.confirmed,
-        "ruled_out": [f"Ruled out: {each}" for each in work.ruled_out],
-        "assumed": [f"Only assumed: {each}" for each in work.assumed],
+        "ruled_out": [f"Ruled out: {text}" for text in work.ruled_out],
+        "assumed": [f"Only assumed: {text}" for text in work.assumed],
         "risks": work.risks,
     }
 
 
 def prefilled(template: str, known: Known) -> str:
+    """Write a template's headings, each with the known facts that belong under it."""
     if template not in TEMPLATES:
         raise UsageError(f'There is no template "{template}". Choose {", ".join(TEMPLATES)}.')
     facts = _facts(known)
@@ -119,7 +122,8 @@ def _empty_sections(body: str) -> list[str]:
 
 
 def weaknesses(body: str) -> list[str]:
-    found = [f'The section "{title}" is empty.' for title in _empty_sections(body)]
+    """Point out empty sections, and a length that makes a handoff slow to take up."""
+    remarks = [f'The section "{title}" is empty.' for title in _empty_sections(body)]
     if (length := len(split_keeping_ends(body))) > MOST_LINES:
-        found.append(f"It has {length} lines. Past {MOST_LINES}, a handoff is slow to take up.")
-    return found
+        remarks.append(f"It has {length} lines. Past {MOST_LINES}, a handoff is slow to take up.")
+    return remarks

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from journal.decisions.model import DecisionLog
 from journal.decisions.read.document import read_decisions
@@ -11,24 +11,37 @@ from journal.decisions.read.vocabulary import Vocabulary
 from journal.errors import FormatError
 from journal.merge.model import Merged, Unmergeable, changed_one
 from journal.merge.pieces import PieceMerge
-from journal.merge.section import merge_sections, put_back, take_apart
 from journal.merge.tree import Meaning, Piece, read_tree
+from journal.progress.edit.places import section_lines
 from journal.progress.model import Progress
 from journal.progress.read.digest import read_progress
+from journal.progress.read.section import DATED, Passage, Section, find_marks, read_section
 from journal.progress.read.state_lines import check_issue_name
 from journal.repo.git.command import Git
-from journal.repo.git.merge_file import merge_lines
+from journal.repo.git.merge_driver import merge_lines
+from journal.text.diffs import differences
 from journal.text.fences import conflict_line
-from journal.text.lines import newline_of
+from journal.text.lines import newline_of, split_keeping_ends, split_lines
+from journal.text.outline.block import Block
 from journal.text.outline.document import read_outline
 from journal.text.outline.syntax import split_label
 from journal.text.wordings.language import NO_HEADINGS, Headings
+
+Kind = Literal["progress", "decisions"]
+
+
+class _Version(NamedTuple):
+    """One version of a file, in its two parts."""
+
+    owners_text: str
+    section: Section
+    lines_above: int | None  # of the owner's text, above the section; None without a section
 
 
 def merge_journal(
     git: Git,
     texts: Sequence[str],
-    kind: Literal["progress", "decisions"],
+    kind: Kind,
     headings: Headings = NO_HEADINGS,
 ) -> Merged | None:
     """Merge the base, the older side and the newer. Return None where git should leave a conflict.
@@ -44,15 +57,15 @@ def merge_journal(
     lacks_end = [bool(text) and text[-1] not in "\r\n" for text in texts]
     try:
         versions = [
-            take_apart(text + newline if lacks else text)
+            _take_apart(text + newline if lacks else text)
             for text, lacks in zip(texts, lacks_end, strict=True)
         ]
         merge = _merge_progress if kind == "progress" else _merge_decisions
         owners = [version.owners_text for version in versions]
         footer = _shared_footer(owners, newline)
-        text, notes = merge(git, [each.removesuffix(footer) for each in owners], headings)
-        section = merge_sections(*(version.section for version in versions))
-        text = put_back(text + footer, section, versions, newline)
+        text, notes = merge(git, [own.removesuffix(footer) for own in owners], headings)
+        section = _merge_sections(*(version.section for version in versions))
+        text = _put_back(text + footer, section, versions, newline)
     except (Unmergeable, FormatError):
         return None
     return Merged(text.removesuffix(newline) if changed_one(*lacks_end) else text, notes)
@@ -73,12 +86,12 @@ def _merge_progress(git: Git, texts: Sequence[str], headings: Headings) -> Merge
     if text is not None and not _done_and_open(*readings, read_progress(text, headings=headings)):
         return Merged(text)
     trees = (
-        read_tree(each, read_outline(each), _progress_meanings(progress))
-        for each, progress in zip(texts, readings, strict=True)
+        read_tree(version, read_outline(version), _progress_meanings(progress))
+        for version, progress in zip(texts, readings, strict=True)
     )
     entries = max(older.entries, newer.entries, key=len)
     merge = PieceMerge(*trees, newest_first=len(entries) > 1 and entries[0].line < entries[-1].line)
-    text = _text_of(merge.run())
+    text = merge.run().text()
     notes = [f'Kept the newer state, in place of "{piece.wording}".' for piece in merge.outdated]
     for step in _done_and_open(*readings, read_progress(text, headings=headings)):
         notes.append(f'"{step}" is finished in one place and open in another. Both are kept.')
@@ -102,8 +115,10 @@ def _progress_meanings(progress: Progress) -> dict[int, Meaning]:
 
 def _done_and_open(*readings: Progress) -> list[str]:
     """List the steps that one side finished, and that are open in the last reading."""
-    base, _, _, result = ({item.text for item in each.done} for each in readings)
-    _, older, newer, still_open = ({item.text for item in each.open_items()} for each in readings)
+    base, _, _, result = ({item.text for item in reading.done} for reading in readings)
+    _, older, newer, still_open = (
+        {item.text for item in reading.open_items()} for reading in readings
+    )
     return sorted((result - base) & still_open & (older ^ newer))
 
 
@@ -113,16 +128,15 @@ def _merge_decisions(git: Git, texts: Sequence[str], headings: Headings) -> Merg
     if text is None:
         vocabulary = Vocabulary(headings)
         trees = (
-            read_tree(each, read_stamped_outline(each, vocabulary), _decision_meanings(log))
-            for each, log in zip(texts, logs, strict=True)
+            read_tree(version, read_stamped_outline(version, vocabulary), _decision_meanings(log))
+            for version, log in zip(texts, logs, strict=True)
         )
-        text = _text_of(
-            PieceMerge(*trees, newest_first=older.newest_first or newer.newest_first).run()
-        )
+        is_newest_first = older.newest_first or newer.newest_first
+        text = PieceMerge(*trees, newest_first=is_newest_first).run().text()
     result = read_decisions(text, headings=headings)
     if not _holds_both(base, older, newer, result):
         raise Unmergeable
-    return Merged(text, tuple(_shared_ids(base, result)))
+    return Merged(text, tuple(_warn_of_shared_ids(base, result)))
 
 
 def _decision_meanings(log: DecisionLog) -> dict[int, Meaning]:
@@ -132,13 +146,13 @@ def _decision_meanings(log: DecisionLog) -> dict[int, Meaning]:
 def _holds_both(*logs: DecisionLog) -> bool:
     """Tell whether every title, reason and status that a side brought is in the last log."""
     base, older, newer, result = (
-        {(d.title, said) for d in log.decisions for said in (d.why, d.status, d.date) if said}
+        {(d.title, value) for d in log.decisions for value in (d.why, d.status, d.date) if value}
         for log in logs
     )
     return (older | newer) - base <= result and older & newer <= result
 
 
-def _shared_ids(base: DecisionLog, result: DecisionLog) -> Iterator[str]:
+def _warn_of_shared_ids(base: DecisionLog, result: DecisionLog) -> Iterator[str]:
     was_used, is_used = (Counter(d.id for d in log.decisions) for log in (base, result))
     for shared, count in is_used.items():
         if count > max(was_used[shared], 1):
@@ -149,5 +163,94 @@ def _shared_ids(base: DecisionLog, result: DecisionLog) -> Iterator[str]:
             )
 
 
-def _text_of(root: Piece) -> str:
-    return "".join([*root.all_lines(), *root.gap])
+def _take_apart(text: str) -> _Version:
+    """Take out the section, with the blank line that sets it off."""
+    section = read_section(text)
+    lines = split_keeping_ends(text)
+    at = None
+    for start, end in reversed(section.spans):
+        at = start - 1
+        del lines[at:end]
+        if at == 0 or not lines[at - 1].strip():
+            if at == len(lines) and lines:
+                at -= 1
+            if lines and not lines[at].strip():
+                del lines[at]
+    return _Version("".join(lines), section, at)
+
+
+def _merge_sections(base: Section, older: Section, newer: Section) -> Section:
+    """Merge by item. A side without a section has dropped its items, and changed nothing else."""
+    old, new = (side if side.spans else base for side in (older, newer))
+    if len({base.title, old.title, new.title}) == 3:
+        raise Unmergeable
+    dated = changed_one(base.dated, old.dated, new.dated)
+    if base.dated not in (old.dated, new.dated):
+        dated = max(new.dated, old.dated, key=lambda line: line[: len(DATED + "2026-01-01")])
+    return Section(
+        spans=[],
+        steps=_merge_passages(base.steps, older.steps, newer.steps),
+        blockers=_merge_passages(base.blockers, older.blockers, newer.blockers),
+        title=changed_one(base.title, old.title, new.title),
+        dated=dated,
+    )
+
+
+def _merge_passages(*sides: list[Passage]) -> list[Passage]:
+    merged = PieceMerge(*map(_as_tree, sides), is_section=True).run()
+    return [
+        Passage(split_lines("".join(piece.all_lines())), is_item=piece.block.kind == "item")
+        for piece in merged.children
+    ]
+
+
+def _as_tree(passages: list[Passage]) -> Piece:
+    """Make a piece of each item, and of each run of other lines. None of those holds an item."""
+    root = Piece(Block("document", 0), [], [], Meaning())
+    end_of_prose = 0
+    for passage in passages:
+        lines = [line + "\n" for line in passage.lines]
+        if passage.is_item:
+            text = "".join(lines)
+            root.children += read_tree(text, read_outline(text), {}).children
+        else:
+            above = root.children.pop().lines if passage.line == end_of_prose else []
+            root.children.append(Piece(Block("paragraph", 0), above + lines, [], Meaning()))
+            end_of_prose = passage.line + len(lines)
+    return root
+
+
+def _put_back(text: str, section: Section, versions: Sequence[_Version], newline: str) -> str:
+    """Write the section into the owner's merged text, where a side has it."""
+    block = section_lines(section)
+    if not block:
+        return text
+    lines = split_keeping_ends(text)
+    base, older, newer = (_find_place(text, version) for version in versions)
+    at = changed_one(base, base if newer is None else newer, base if older is None else older) or 0
+    above = [""] if at and lines[at - 1].strip() else []
+    below = [""] if at < len(lines) and lines[at].strip() else []
+    lines[at:at] = [line + newline for line in above + block + below]
+    text = "".join(lines)
+    if len(find_marks(text)) != 1:
+        raise Unmergeable  # The other side has opened a fence above it.
+    return text
+
+
+def _find_place(text: str, version: _Version) -> int | None:
+    """Count the lines of the merged text that are above the place of this version's section."""
+    at = version.lines_above
+    if at is None:
+        return None
+    own, lines = split_lines(version.owners_text), split_lines(text)
+    kept_old, kept_new = set(range(len(own))), set(range(len(lines)))
+    for gone, come in differences(own, lines):
+        kept_old.difference_update(gone)
+        kept_new.difference_update(come)
+    pairs = zip(sorted(kept_old), sorted(kept_new), strict=True)
+    new_index = {old: new for old, new in pairs if own[old].strip()}
+    first = max((new + 1 for old, new in new_index.items() if old < at), default=0)
+    last = min((new for old, new in new_index.items() if old >= at), default=len(lines))
+    # Of what was written between its neighbours, it stands below the text and above any heading.
+    headings = (block.line - 1 for block in read_outline(text).root.walk() if block.level > 1)
+    return next((line for line in headings if first <= line <= last), last)

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 from journal.decisions.store import decision_log
 from journal.errors import FormatError, JournalError
 from journal.machine.disk import read_file, replace_file
-from journal.merge.documents import merge_journal
+from journal.merge.documents import Kind, merge_journal
 from journal.merge.model import Merged, changed_one
 from journal.merge.records import merge_record
 from journal.merge.setup import SHARED_FOLDERS, file_in_git, progress_files
@@ -24,72 +24,56 @@ from journal.text.lines import newline_of
 from journal.text.moments import id_moment
 from journal.work.store import WORK
 
-LEFT_TO_GIT = "Git merges it line by line."
+_LEFT_TO_GIT = "Git merges it line by line."
 
 
 def _written_at(commit: Commit) -> float:
-    """A clock-out may be committed days later, and its record says when it really was."""
+    """Date a commit by the clock-out in it, which may be days older, or else by its author."""
     paths = (path.rpartition("/") for path, _ in commit.contents)
     moments = (id_moment(name) for folder, _, name in paths if folder == SESSIONS)
     return max((moment.timestamp() for moment in moments if moment), default=commit.authored)
 
 
-def last_changed(git: Git, file: str, version: str) -> float:
-    """When the content at the path `version` was written. What no commit holds is the newest.
+def _last_changed(git: Git, file: str, version: str) -> float:
+    """Find when the content at the path `version` was written. What no commit holds is newest.
 
     Merging and rebasing make nothing newer: only authors' times count, and no merge's.
     """
-    commit = commit_holding(git, file, version)
+    commit = commit_holding(git, file, os.path.abspath(version))
     if commit is None:
         return float("inf")
     history = git.commits(commit, "--full-diff", paths=[f":(literal){file}"], most=20)
     return max(map(_written_at, history), default=0.0)
 
 
-class Versions(NamedTuple):
-    """Paths of git's temporary files. In a rebase, `ours` is the upstream side."""
-
-    base: str
-    ours: str
-    theirs: str
-
-
 def _with_one_line_end(texts: Sequence[str]) -> list[str]:
-    """A side that converted the line ends has not thereby changed every line."""
+    """Give all texts one line end. A side that converted them has not changed every line."""
     ends = [newline_of(text) for text in texts]
     if len(set(ends)) == 1:
         return list(texts)
     return [re.sub(r"\r\n|\r|\n", changed_one(*ends), text) for text in texts]
 
 
-def _is(workspace: Workspace, file: str, own: Sequence[str], names: str) -> bool:
-    return fits(file.rpartition("/")[2], names) or file in (
-        file_in_git(workspace, each) for each in own
-    )
+def _kind_of(workspace: Workspace, file: str) -> Kind:
+    name, in_git = file.rpartition("/")[2], partial(file_in_git, workspace)
+    if fits(name, DECISION_NAMES) or file == in_git(decision_log(workspace)):
+        return "decisions"
+    if fits(name, USUAL_PROGRESS) or file in map(in_git, progress_files(workspace)):
+        return "progress"
+    raise JournalError(f"{file} is no progress file, decision log or record. {_LEFT_TO_GIT}")
 
 
-def _merged(
-    workspace: Workspace, file: str, versions: Versions, texts: Sequence[str]
+def _merge_texts(
+    workspace: Workspace, file: str, paths: Sequence[str], texts: Sequence[str]
 ) -> Merged | None:
-    base, ours, theirs = texts
-    folder = file.rpartition("/")[0]
+    """Merge a file as the record, progress file or decision log that it is."""
+    (base, ours, theirs), folder = texts, file.rpartition("/")[0]
     if folder in SHARED_FOLDERS:
         return merge_record(base, ours, theirs, is_task=folder == WORK)
-    has_section = any(map(find_marks, texts))
-    is_log = not has_section and _is(workspace, file, [decision_log(workspace)], DECISION_NAMES)
-    if not (
-        has_section or is_log or _is(workspace, file, progress_files(workspace), USUAL_PROGRESS)
-    ):
-        raise JournalError(f"{file} is no progress file, decision log or record. {LEFT_TO_GIT}")
-    our_time, their_time = (
-        last_changed(workspace.git, file, os.path.abspath(path)) for path in versions[1:]
-    )
-    return merge_journal(
-        workspace.git,
-        (base, ours, theirs) if their_time >= our_time else (base, theirs, ours),
-        "decisions" if is_log else "progress",
-        workspace.config.headings,
-    )
+    kind: Kind = "progress" if any(map(find_marks, texts)) else _kind_of(workspace, file)
+    our_time, their_time = (_last_changed(workspace.git, file, path) for path in paths[1:])
+    by_age = (base, ours, theirs) if their_time >= our_time else (base, theirs, ours)
+    return merge_journal(workspace.git, by_age, kind, workspace.config.headings)
 
 
 def _read_version(path: str, file: str) -> bytes:
@@ -99,18 +83,19 @@ def _read_version(path: str, file: str) -> bytes:
     return data
 
 
-def merge_versions(workspace: Workspace, file: str, versions: Versions) -> tuple[str, ...]:
-    """Write the result over `ours`, and return what a person should look at.
+def merge_versions(workspace: Workspace, file: str, paths: Sequence[str]) -> tuple[str, ...]:
+    """Merge the files at the paths base, ours and theirs into ours, and return what to look at.
 
-    On any error `ours` is untouched, which lets git's own merge follow.
+    On any error ours is untouched, which lets git's own merge follow.
     """
     try:
-        sides = [workspace.decode(_read_version(path, file)) for path in versions]
-        merged = _merged(workspace, file, versions, _with_one_line_end([s.text for s in sides]))
+        sides = [workspace.decode(_read_version(path, file)) for path in paths]
+        texts = _with_one_line_end([side.text for side in sides])
+        merged = _merge_texts(workspace, file, paths, texts)
         if merged is None:
             raise FormatError("has changes that cannot safely be merged item by item")
         data = changed_one(*(side._replace(text="") for side in sides)).encode(merged.text)
     except FormatError as error:
-        raise JournalError(f"{file} {error.cause}. {LEFT_TO_GIT}") from None
-    replace_file(os.path.abspath(versions.ours), data)
+        raise JournalError(f"{file} {error.cause}. {_LEFT_TO_GIT}") from None
+    replace_file(os.path.abspath(paths[1]), data)
     return merged.notes

@@ -1,15 +1,17 @@
-"""The three-way merge of two trees of pieces."""
+"""The three-way merge of two trees of pieces, with the blank lines and numbers of its lists."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 
-from journal.merge.layout import renumbered, spaced
 from journal.merge.model import Unmergeable
-from journal.merge.pairing import Changes, content_of, find_twins
-from journal.merge.tree import Piece, status_of
+from journal.merge.tree import Changes, Piece, content_of, find_twins, status_of
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.lines import newline_of
 
 _PROGRESS_OF_STATUS = {"doing": 1, "done": 2}
+Sides = Sequence[list[Piece]]
 
 
 class PieceMerge:
@@ -53,7 +55,7 @@ class PieceMerge:
         newline = newline_of("".join(winner.lines or next(iter(children), winner).lines))
         sides = (newer.children, older.children)
         return winner.with_content(
-            winner.lines, renumbered(spaced(children, sides, newline), sides)
+            winner.lines, _renumbered(_spaced(children, sides, newline), sides)
         )
 
     def _winner(self, base: Piece | None, older: Piece, newer: Piece) -> Piece:
@@ -99,7 +101,11 @@ class PieceMerge:
         """Stop where it is unclear what one side did to a piece that the other touched too."""
         for side, other, moved in zip(sides, reversed(sides), self._moved, strict=True):
             now = other.became.get(base)
-            if now and _said(now) == _said(base) and base not in other.reordered:
+            if (
+                now
+                and _words_and_marks(now) == _words_and_marks(base)
+                and base not in other.reordered
+            ):
                 continue
             if base.wording in side.thinned - other.thinned:
                 raise Unmergeable
@@ -116,17 +122,20 @@ class PieceMerge:
         if older and newer:
             return self._merge(base, older, newer)
         left = older or newer
-        if not left or _said(left) == _said(base):
+        if not left or _words_and_marks(left) == _words_and_marks(base):
             return None
-        if left.meaning.role == "state" and _said(left)[1:] == _said(base)[1:]:
+        if (
+            left.meaning.role == "state"
+            and _words_and_marks(left)[1:] == _words_and_marks(base)[1:]
+        ):
             self.outdated += [older] if older else []
             return newer
-        if [each.wording for each in left.walk()] != [each.wording for each in base.walk()]:
+        if [part.wording for part in left.walk()] != [part.wording for part in base.walk()]:
             raise Unmergeable
         # Only marks changed. That gives way to finishing it, unless they opened it again.
         moved = self._moved[0 if newer else 1]
         was_reopened = not _ticked_in(base) <= _ticked_in(left)
-        if not any(each.wording in moved for each in left.walk()):
+        if not any(part.wording in moved for part in left.walk()):
             return None if self._is_section and not was_reopened else left
         now = moved.get(base.wording)
         if was_reopened or not (now and now.is_ticked) or _ticked_in(left) - _ticked_in(now):
@@ -147,9 +156,9 @@ class PieceMerge:
         return sorted(both, key=lambda piece: -(piece.block.level or 7))
 
 
-def _said(piece: Piece) -> list[tuple[str, tuple[str, ...]]]:
+def _words_and_marks(piece: Piece) -> list[tuple[str, tuple[str, ...]]]:
     """List all that a piece says, which a new number or a blank line does not change."""
-    return [(each.wording, each.marks) for each in piece.walk()]
+    return [(part.wording, part.marks) for part in piece.walk()]
 
 
 def _is_placeholder(piece: Piece) -> bool:
@@ -169,7 +178,7 @@ def _further_on(older: Piece, newer: Piece) -> Piece:
 
 def _arrivals(base: Piece, side: Piece) -> dict[str, Piece]:
     """Find the items that a side has in a new place, by their words there or after "Fixed:"."""
-    known = {(holder.wording, each.wording) for holder in base.walk() for each in holder.children}
+    known = {(holder.wording, child.wording) for holder in base.walk() for child in holder.children}
     return {
         wording: piece
         for holder in side.walk()
@@ -181,10 +190,71 @@ def _arrivals(base: Piece, side: Piece) -> dict[str, Piece]:
 
 
 def _ticked_in(piece: Piece) -> set[str]:
-    return {each.wording for each in piece.walk() if each.is_ticked}
+    return {part.wording for part in piece.walk() if part.is_ticked}
 
 
 def _count_wordings(root: Piece) -> Counter[str]:
     pieces = list(root.walk())
     rules = (line.strip() for piece in pieces for line in piece.gap if line.strip())
     return Counter([*(piece.wording for piece in pieces), *rules])
+
+
+def _spaced(pieces: list[Piece], sides: Sides, newline: str) -> list[Piece]:
+    """Give each piece the gap that a side has between such neighbours."""
+    gaps: dict[object, list[str]] = {}
+    for side in reversed(sides):
+        for above, piece in _with_above(side):
+            gaps[_kind(above), _kind(piece)] = piece.gap
+            gaps[above and above.wording, piece.wording] = piece.gap
+    result = []
+    for above, piece in _with_above(pieces):
+        kinds = _kind(above), _kind(piece)
+        is_list = kinds[0] == kinds[1] and piece.block.kind in ("item", "row")
+        usual = gaps.get(kinds, piece.gap if above is None else [] if is_list else [newline])
+        result.append(piece.with_content(piece.lines, piece.children))
+        result[-1].gap = gaps.get((above and above.wording, piece.wording), usual)
+    return result
+
+
+def _renumbered(pieces: list[Piece], sides: Sides) -> list[Piece]:
+    """Number in turn each list that both sides number so. Other numbers may be ids, and stay."""
+    side_lists = [run for side in sides for run in _runs(side) if _number(run[0]) is not None]
+    result = []
+    for run in _runs(pieces):
+        wordings = {piece.wording for piece in run if _number(piece) is not None}
+        countings = [
+            [_number(piece) or 0 for piece in listed]
+            for listed in side_lists
+            if any(piece.wording in wordings for piece in listed)
+        ]
+        if countings and all(b == a + 1 for listed in countings for a, b in pairwise(listed)):
+            first = max(listed[0] for listed in countings)
+            result += [_with_number(piece, number) for number, piece in enumerate(run, first)]
+        else:
+            result += run
+    return result
+
+
+def _runs(pieces: list[Piece]) -> list[list[Piece]]:
+    """Cut pieces into runs, in each of which all have a number or none has."""
+    return [list(run) for _, run in groupby(pieces, key=lambda piece: _number(piece) is None)]
+
+
+def _with_above(pieces: list[Piece]) -> Iterable[tuple[Piece | None, Piece]]:
+    return zip([None, *pieces], pieces, strict=False)
+
+
+def _kind(piece: Piece | None) -> tuple[str, float] | None:
+    return (piece.block.kind, piece.block.level) if piece else None
+
+
+def _number(piece: Piece) -> int | None:
+    digits = re.match(r"\s*(\d+)", piece.lines[0]) if piece.block.marker else None
+    return int(digits[1]) if digits else None
+
+
+def _with_number(piece: Piece, number: int) -> Piece:
+    if _number(piece) == number:
+        return piece
+    first = re.sub(r"\d+", str(number), piece.lines[0], count=1)
+    return piece.with_content([first, *piece.lines[1:]], piece.children)

@@ -42,6 +42,7 @@ class _Version:
 
     @property
     def changed(self) -> float:
+        """Give the latest time that the record states."""
         times = [self.fields.text(key) for key in _TIMES]
         return max(map(epoch, times + [row.text("at") for row in self.fields.rows("revisions")]))
 
@@ -54,8 +55,8 @@ def _cut(text: str, names: Mapping[int, str | None]) -> dict[str, str]:
     parts = {"": ""}
     name = ""
     for row, line in enumerate(split_keeping_ends(text)):
-        if found := names.get(row):
-            name = found.lower()
+        if title := names.get(row):
+            name = title.lower()
             if name in parts:
                 raise Unmergeable
         parts[name] = parts.get(name, "") + line
@@ -63,7 +64,7 @@ def _cut(text: str, names: Mapping[int, str | None]) -> dict[str, str]:
 
 
 def _united(base: Sequence[T], older: Sequence[T], newer: Sequence[T]) -> list[T]:
-    """What either side added, less what either side removed."""
+    """List what either side holds, less what either side removed."""
     both = [*older, *(item for item in newer if item not in older)]
     return [item for item in both if item not in base or (item in older and item in newer)]
 
@@ -71,6 +72,7 @@ def _united(base: Sequence[T], older: Sequence[T], newer: Sequence[T]) -> list[T
 def _three_way(
     base: Parts, older: Parts, newer: Parts, settle: Callable[[str], str], newline: str
 ) -> str:
+    """Take each part from the side that changed it, and `settle` one that both changed."""
     text = ""
     for name in dict.fromkeys((*newer, *older)):
         was, old, new = (side.get(name, "") for side in (base, older, newer))
@@ -102,6 +104,7 @@ class _RecordMerge:
             self.notes.append(f'Kept the later {name}, in place of "{clip(text, 200)}".')
 
     def _field(self, key: str) -> str:
+        """Settle a key that both sides changed, and return its lines."""
         _, older, newer = self.sides
         values = [side.fields.values.get(key) or [] for side in self.sides]
         if key and key not in _BOOKKEEPING and all(isinstance(value, list) for value in values):
@@ -125,6 +128,7 @@ class _RecordMerge:
         return split(set_fields(rule + lines + rule, {key: items or None})).header
 
     def _section(self, heading: str) -> str:
+        """Settle a section that both sides changed. Only a task's can be."""
         _, older, newer = self.sides
         if self.is_task and heading in _ONE_VALUE_SECTIONS:
             self._replaced(heading, " ".join(older.items(heading)))
@@ -141,7 +145,7 @@ class _RecordMerge:
 
 
 def merge_record(base: str, ours: str, theirs: str, *, is_task: bool) -> Merged | None:
-    """Lists are united and the later value wins. Prose that both sides changed is left to git."""
+    """Unite the lists, and let the later value win. Prose that both sides changed gives None."""
     try:
         older, newer = sorted(map(_Version, (ours, theirs)), key=lambda side: side.changed)
         if not (older.parts.header and newer.parts.header):

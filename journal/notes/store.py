@@ -5,15 +5,18 @@ from functools import cache
 from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.handoffs.memory_folder import WithMemory, memory_files
+from journal.handoffs.read import first_words, memory_field
 from journal.machine.disk import kind_of, new_hash
 from journal.machine.stamps import settled_stamp
-from journal.notes.model import Note, read_note
+from journal.notes.model import Note
 from journal.repo.git.model import DELETED
 from journal.repo.model import Listing
 from journal.repo.plan import JOURNAL
 from journal.repo.records import read_records, record_files
 from journal.repo.workspace import Workspace
 from journal.text.moments import epoch
+from journal.text.plain import one_line
+from journal.text.record import Record
 
 NOTES = f"{JOURNAL}/notes"
 _ORDER = (Evidence.STALE, Evidence.CLAIMED, Evidence.RETRACTED)
@@ -31,7 +34,7 @@ def _hash_of(path: str) -> str:
     return state.hexdigest()
 
 
-def content_of(workspace: Workspace, file: str) -> str:
+def hash_file(workspace: Workspace, file: str) -> str:
     """Hash a file, to the same value in every clone, whichever line ends it checks out."""
     try:
         path = workspace.path(file)
@@ -45,8 +48,8 @@ def content_of(workspace: Workspace, file: str) -> str:
 
 
 def read_notes(workspace: Workspace) -> Listing[Note]:
-    """The stale ones first and the retracted last, and otherwise the latest first."""
-    current = cache(lambda file: content_of(workspace, file))
+    """Read every note: the stale first and the retracted last, and otherwise the latest first."""
+    current = cache(lambda file: hash_file(workspace, file))
 
     def judged(note: Note) -> Note:
         if note.evidence is Evidence.RETRACTED or note.where:
@@ -63,3 +66,19 @@ def read_notes(workspace: Workspace) -> Listing[Note]:
     notes = map(judged, listing.records)
     ordered = sorted(notes, key=lambda note: (_ORDER.index(note.evidence), -epoch(note.confirmed)))
     return Listing(tuple(ordered), listing.problems)
+
+
+def read_note(record: Record) -> Note:
+    fields = record.fields
+    is_retracted = fields.text("status").lower() == Evidence.RETRACTED
+    return Note(
+        id=fields.text("id", record.stem),
+        description=one_line(fields.text("description")) or first_words(record),
+        file=record.file,
+        where=record.where,
+        text=record.body.strip(),
+        files=fields.texts("files"),
+        confirmed=fields.text("confirmed") or memory_field(fields, "modified"),
+        evidence=Evidence.RETRACTED if is_retracted else Evidence.CLAIMED,
+        contents=tuple((row.text("path"), row.text("content")) for row in fields.rows("contents")),
+    )

@@ -146,7 +146,9 @@ def _with_repeats(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
     """Add the steps that are one with these: the same words, in the journal and in a plan."""
     journal = progress_place(workspace).file
     live = (source.progress for source in read_sources(workspace) if source.is_live)
-    steps = [step for progress in live for step in progress.open_items() if not step.is_guess]
+    # The owner's step is unlisted while the section repeats it, but it keeps its zone.
+    known = (step for progress in live for step in (*progress.open_items(), *progress.unlisted))
+    steps = [s for s in known if s.role != "done" and s.zone != "unlisted" and not s.is_guess]
 
     def zone(item: Item) -> str:
         return "section" if item.zone == "section" else "file" if item.file == journal else "plan"

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from journal.errors import JournalError
 from journal.evidence import Evidence
-from journal.notes.model import read_note
-from journal.notes.store import NOTES
+from journal.notes.store import NOTES, read_note
 from journal.progress.store import parse_progress
 from journal.repo.conventions import fits
 from journal.repo.locations import USUAL_PROGRESS
@@ -18,8 +17,7 @@ from journal.sessions.model import read_session
 from journal.status.model import RecordElsewhere
 from journal.text.moments import epoch
 from journal.text.record import Record
-from journal.work.model import read_work
-from journal.work.store import WORK
+from journal.work.store import WORK, read_work
 
 T = TypeVar("T")
 

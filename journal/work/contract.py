@@ -14,36 +14,30 @@ def outside_scope(work: WorkState, files: Sequence[str]) -> list[str]:
 
 
 def names_finished_step(task: str, ticked: Sequence[str], still_open: Sequence[str]) -> bool:
-    """Whether a task's name picks out one step, as `--done` would, and that step is finished."""
+    """Tell whether a task's name picks out one step, as `--done` would, that is finished."""
     named = set(map(comparable, matches(task, (*ticked, *still_open), lambda text: [text])))
     return len(named) == 1 and named <= set(map(comparable, ticked))
 
 
-def _first_action_taken(work: WorkState, files: Sequence[str]) -> bool | None:
-    """Only an action that names a file can be observed, and reading one leaves no trace."""
-    named = named_paths(work.first_action)
-    return any(f"/{path}".endswith(f"/{name}") for path in files for name in named) or None
+def _took_first_action(work: WorkState, files: Sequence[str]) -> bool:
+    """Tell whether a file that the first action names was changed. Nothing else leaves a trace."""
+    named = named_paths(work.first_action) if work.first_action else ()
+    return any(f"/{path}".endswith(f"/{name}") for path in files for name in named)
 
 
 def _proved(work: WorkState, checks: Sequence[CheckState]) -> bool | None:
-    for check in checks:
-        if check.name == work.prove_with and check.evidence in (
-            Evidence.VERIFIED,
-            Evidence.OBSERVED,
-        ):
-            return check.result == "passed"
-    return None
+    """Tell whether the task's check passed on this code. None if it was not seen to run."""
+    seen = (check for check in checks if check.evidence in (Evidence.VERIFIED, Evidence.OBSERVED))
+    return next((check.result == "passed" for check in seen if check.name == work.prove_with), None)
 
 
 def judge(work: WorkState | None, files: Sequence[str], checks: Sequence[CheckState]) -> str:
+    """Say how far a session kept to its task's scope, first action and check."""
     if work is None:
         return "not evaluated"
     if outside_scope(work, files):
         return "violated"
     proved = _proved(work, checks)
-    kept = (
-        (work.scope and files) or proved or (work.first_action and _first_action_taken(work, files))
-    )
-    if not kept:
+    if not ((work.scope and files) or proved or _took_first_action(work, files)):
         return "violated" if proved is False else "not evaluated"
     return "partly followed" if work.prove_with and not proved else "followed"

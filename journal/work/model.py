@@ -25,7 +25,7 @@ class WorkField(NamedTuple):
 
     @property
     def is_list(self) -> bool:
-        """A list gains and loses items, and a text is replaced."""
+        """Tell a list, which gains and loses items, from a text, which is replaced."""
         return isinstance(WorkState._field_defaults[self.key], tuple)
 
     @property
@@ -105,7 +105,7 @@ WORK_FIELDS = {
         ),
         WorkField(
             "prove_with", "prove with", "--prove-with",
-            "the name of the check that proves the task", "the check that proves it is done",
+            "the name of the check that proves the step", "the check that proves it is done",
             holds="CHECK",
         ),
     )
@@ -127,7 +127,7 @@ class Tasks(NamedTuple):
     elsewhere: tuple[WorkState, ...] = ()  # active, but on another branch
 
     def running(self) -> tuple[WorkState, ...]:
-        """Sessions side by side, or a merge, leave several tasks active on one branch."""
+        """List the active tasks. Sessions side by side, or a merge, leave several on a branch."""
         return tuple(w for w in (self.active, *self.paused) if w and w.status == "active")
 
     def waiting(self) -> tuple[WorkState, ...]:

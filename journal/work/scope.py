@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 
 def in_scope(path: str, scope: Sequence[str]) -> bool:
-    """A pattern is a file, a folder or a glob. No pattern at all means no limit."""
+    """Tell whether a file, folder or glob of the scope holds a path. An empty scope holds all."""
     patterns = (pattern.removeprefix("./").strip("/") or "." for pattern in scope)
     return not scope or any(
         pattern in (".", path)

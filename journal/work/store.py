@@ -1,4 +1,4 @@
-"""Reads and writes work states, and tells which task is active for whom."""
+"""Reads the work states, and tells which task is active for whom."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,8 @@ from journal.sessions.caller import reader_among
 from journal.sessions.model import PERSON, Caller, LiveSession
 from journal.sessions.open import read_open_sessions
 from journal.text.moments import epoch
-from journal.work.model import Tasks, WorkState, read_work
+from journal.work.model import Tasks, WorkState
+from journal.work.model import read_work as read_work
 
 WORK = f"{JOURNAL}/work"
 UNSHARED_WORK = unshared_twin(WORK)
@@ -25,7 +26,7 @@ def work_files(workspace: Workspace) -> list[str]:
 
 
 def read_works(workspace: Workspace, *, finished: bool = False) -> Listing[WorkState]:
-    """The latest to change first."""
+    """Read the unfinished tasks, or with `finished` all, the latest to change first."""
     files = work_files(workspace)
     listing = read_records(workspace, files, read_work)
     works = [work for work in listing.records if finished or work.status != "done"]
@@ -38,7 +39,7 @@ def unshared_works(workspace: Workspace) -> tuple[WorkState, ...]:
 
 
 def taken_up_here(workspace: Workspace) -> list[str]:
-    """The ids of the tasks that were started or resumed in this working tree."""
+    """List the ids of the tasks that were started or resumed in this working tree."""
     ids = local_state.load_or_empty(workspace, TAKEN_UP).get("ids")
     return ids if isinstance(ids, list) else []
 
@@ -46,7 +47,7 @@ def taken_up_here(workspace: Workspace) -> list[str]:
 def place_tasks(
     workspace: Workspace, works: tuple[WorkState, ...], *, ask_git: bool = True
 ) -> Tasks:
-    """One task is active on a branch: its own, or else the latest that it inherits.
+    """Pick the branch's one active task: its own, or else the latest that it inherits.
 
     A merge brings in colleagues' active tasks, so those taken up here come first.
     """
@@ -74,7 +75,7 @@ def read_tasks(workspace: Workspace) -> Tasks:
 
 
 def held_by_others(own: LiveSession | None, sessions: Sequence[LiveSession]) -> set[str]:
-    """The ids of the tasks that other sessions are on. One that was abandoned holds none."""
+    """Give the ids of the tasks that other sessions are on. An abandoned session holds none."""
     key = own.session.key if own else ""
     others = (live for live in sessions if live.session.key != key and not live.asleep)
     return {live.session.task_id for live in others} - {""}
@@ -83,8 +84,11 @@ def held_by_others(own: LiveSession | None, sessions: Sequence[LiveSession]) -> 
 def as_seen_by(
     workspace: Workspace, tasks: Tasks, own: LiveSession | None, sessions: Sequence[LiveSession]
 ) -> Tasks:
-    """The active task is the session's own; else the person's, which the pane shows; else one
-    that nobody else is on; else the latest."""
+    """Make the active task the one that this session should see.
+
+    That is its own; else the person's, which the pane shows; else one that nobody else is on; else
+    the latest.
+    """
     running, held = tasks.running(), held_by_others(own, sessions)
     own_id = own.session.task_id if own else ""
     persons = (live.session.task_id for live in sessions if live.session.key == PERSON)
@@ -107,5 +111,5 @@ def tasks_of(workspace: Workspace, own: LiveSession | None) -> Tasks:
 
 
 def callers_tasks(workspace: Workspace, caller: Caller) -> Tasks:
-    """For reading: the tasks, with the caller's own as the active one."""
+    """Read the tasks with the caller's own as the active one. It refuses no unclear caller."""
     return tasks_of(workspace, reader_among(read_open_sessions(workspace).records, caller))

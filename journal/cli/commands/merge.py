@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 from journal.cli.call import Call, Runner, complain
-from journal.merge.driver import Versions, merge_versions
+from journal.merge.driver import merge_versions
 from journal.repo.workspace import Workspace
 
 
@@ -19,9 +19,9 @@ def merge_command(parser: ArgumentParser) -> Runner:
 
     def run(call: Call) -> None:
         args = call.args
-        versions = Versions(*map(call.path, (args.base, args.ours, args.theirs)))
+        paths = [call.path(path) for path in (args.base, args.ours, args.theirs)]
         # Not `call.workspace`, which may finish an interrupted write while git owns the tree.
-        for note in merge_versions(Workspace.find(args.folder), args.file, versions):
+        for note in merge_versions(Workspace.find(args.folder), args.file, paths):
             complain(f"{args.file}: {note}")
 
     return run
