@@ -170,7 +170,7 @@ def plan_resume(workspace: Workspace, caller: Caller, words: str = "") -> Plan:
     if words:
         named = matches(words, waiting, lambda work: (work.task, work.id))
     elif not (named := [work for work in waiting if work.id not in held][:1]):
-        raise JournalError("No task is paused.")
+        raise JournalError("No step is paused.")
     work = only(words, named, "paused step", lambda work: f"{work.id}  {work.task}")
     return taking_up(workspace, own, work)
 

@@ -120,7 +120,7 @@ def test_checks_and_failed_commands_write_nothing_that_git_shows(repo):
         (["done", "nothing like it"], 1, "No open item matches"),
         (["done", "EXPORT"], 1, "line 22: Document the export endpoint"),
         (["decide", "New", "--supersedes", "unknown"], 1, "No decision matches"),
-        (["work", "resume"], 1, "No task is paused"),
+        (["work", "resume"], 1, "No step is paused"),
         (["check"], 1, "names no check"),
         (["undo"], 1, "nothing to undo"),
         (["out", "--summary", "x", "--session", "nobody"], 1, "nobody"),

@@ -20,13 +20,13 @@ def journal(clone, *arguments, code=0):
 def work_a_day(clone, name):
     clone.git("config", "user.name", f"The {name} developer")
     journal(clone, "setup", "git")
-    journal(clone, "check", "--trust")
-    journal(clone, "in", "Polish the export")
+    clone.journal("check", "--trust")
+    clone.journal("in", "Polish the export")
     clone.write(f"{name}.py", "DONE = True\n")
     journal(clone, "run", "--", sys.executable, "-c", "raise KeyError('month')", code=1)
-    journal(clone, "work", "set", "--next", f"Carry on from the {name} clone")
-    journal(clone, "decide", f"Keep the {name} module small", "--why", "It is read often")
-    journal(clone, "note", "add", "Months are in UTC")
+    clone.journal("work", "set", "--next", f"Carry on from the {name} clone")
+    clone.journal("decide", f"Keep the {name} module small", "--why", "It is read often")
+    clone.journal("note", "add", "Months are in UTC")
     journal(
         clone, "out", "--summary", f"Worked in the {name} clone", "--done", STEPS[name],
         "--next", f"Review the {name} module", "--blocker", f"The {name} fixture is slow",
@@ -35,7 +35,7 @@ def work_a_day(clone, name):
 
 
 def test_three_clones_merge_with_no_conflict_and_a_fourth_gets_the_right_brief(repo, tmp_path):
-    journal(repo, "init", "--check", "tests=git --version")
+    repo.journal("init", "--check", "tests=git --version")
     journal(repo, "setup", "git")
     repo.commit("Share the journal")
     bare = repo.clone(tmp_path / "shared.git", "--bare")
@@ -47,7 +47,7 @@ def test_three_clones_merge_with_no_conflict_and_a_fourth_gets_the_right_brief(r
         clones[name].git("pull", "-q", how)
         clones[name].git("push", "-q")
         assert clones[name].git("status", "--porcelain") == ""
-        assert f"Carry on from the {name} clone" in journal(clones[name], "brief")
+        assert f"Carry on from the {name} clone" in clones[name].journal("brief")
 
     fourth = bare.clone(tmp_path / "fourth")
     status = json.loads(journal(fourth, "status", "--json"))
@@ -56,7 +56,7 @@ def test_three_clones_merge_with_no_conflict_and_a_fourth_gets_the_right_brief(r
         for role in ("state", "done", "doing", "blockers", "next")
     }
     assert set(STEPS.values()) <= set(texts["done"])
-    assert texts["doing"] == []
+    assert texts["doing"] == ["Polish the export"]  # All three typed it, and left it unfinished.
     assert sorted(texts["next"][:3]) == [f"Review the {name} module" for name in STEPS]
     assert texts["next"][3:] == ["Document the export endpoint"]
     assert {f"The {name} fixture is slow" for name in STEPS} <= set(texts["blockers"])
@@ -68,12 +68,12 @@ def test_three_clones_merge_with_no_conflict_and_a_fourth_gets_the_right_brief(r
         assert len(list(fourth.path.glob(f".journal/{folder}/*.md"))) == 3
     assert json.loads(journal(fourth, "failures", "--json"))["failures"][0]["count"] == 3
 
-    brief = journal(fourth, "brief")
-    assert f"): {texts['next'][0]}" in brief
+    brief = fourth.journal("brief")
+    assert "): Polish the export" in brief and f"Then:\n- {texts['next'][0]}" in brief
     assert re.search(r"Last session \(The third developer, .*\): Worked in the third", brief)
     assert "Carry on from the third clone" in brief
     assert "verified" not in brief
     assert not any(step in brief for step in STEPS.values())
     assert "the state in PROGRESS.md is stale until checked" in brief
-    journal(fourth, "check", "--trust")
-    assert "stale" not in journal(fourth, "brief")
+    fourth.journal("check", "--trust")
+    assert "stale" not in fourth.journal("brief")

@@ -7,7 +7,7 @@ from tests.driving import open_app
 from tests.mcp_client import connected
 from tests.project import add_check, clock_out
 from tests.repository import Repository
-from widgets.work_rows import field_label
+from journal.tui.rows.work import field_label
 
 
 @pytest.mark.parametrize(
