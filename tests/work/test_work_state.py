@@ -2,12 +2,12 @@
 
 import pytest
 
+from journal.tui.rows.work import field_label
 from journal.work.model import WORK_FIELDS, WorkState
 from tests.driving import open_app
 from tests.mcp_client import connected
 from tests.project import add_check, clock_out
 from tests.repository import Repository
-from journal.tui.rows.work import field_label
 
 
 @pytest.mark.parametrize(
