@@ -1,16 +1,20 @@
 """Records as JSON. Programs rely on the keys that the manual shows."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-from journal.checks.failures.model import Failure
-from journal.decisions.model import Decision
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
 from journal.evidence import CheckState
 from journal.progress.model import ROLES, Item, Progress
 from journal.sessions.model import LiveSession, Session
-from journal.status.model import Finding, Status
 from journal.text.moments import at_epoch, day_written, stamp
 from journal.work.model import WORK_FIELDS, WorkState
+
+if TYPE_CHECKING:  # `log` and `out` would otherwise load the records of every feature.
+    from journal.checks.failures.model import Failure
+    from journal.decisions.model import Decision
+    from journal.status.model import Finding, Status
 
 Json = dict[str, Any]
 
@@ -102,7 +106,7 @@ def status_json(status: Status) -> Json:
         "last_words": [
             picked(words, "session_id actor text contradiction") for words in status.last_words
         ],
-        "elsewhere": [picked(each, "kind id title file where") for each in status.elsewhere],
+        "elsewhere": [picked(record, "kind id title file where") for record in status.elsewhere],
         "drift": list(map(finding_json, status.drift)),
         "warnings": status.warnings(),
     }

@@ -1,32 +1,29 @@
-"""Clocking out: everything that the next session gets, written at once."""
+"""Clocking out: everything that the next session gets, written at once.
+
+The code that runs checks and makes commits loads only when it is needed.
+"""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from math import inf
 from typing import NamedTuple
 
 from journal.checks.model import CheckRun
-from journal.checks.running import run_checks
 from journal.clock.clock_in import actor_name
-from journal.clock.closing import (
-    dead_ends,
-    ending,
-    observed_session,
-    progress_changes,
-    text_at_clock_in,
-)
-from journal.clock.commits import all_uncommitted_work, commit_journal, commit_work, work_to_commit
-from journal.clock.forgotten import refuse_end
+from journal.clock.closing import observed_session, plan_ending
 from journal.clock.observe import observe
 from journal.decisions.actions import changing_decisions
 from journal.decisions.model import Decision
+from journal.errors import JournalError
 from journal.evidence import CheckState, Evidence
 from journal.progress.model import Item, Role, StepSource, ends_with, merged, step_of, steps_of
 from journal.progress.naming import refuse_near_miss, step_named
 from journal.progress.read.section import DATED
 from journal.progress.read.state_lines import check_issue_name
-from journal.progress.sources import read_sources
+from journal.progress.sources import progress_place, read_sources
+from journal.progress.store import read_place
 from journal.progress.tasks import finishing_tasks
 from journal.progress.writing import Update, Updated, noting_failures, plan_update, refusal_to_tick
 from journal.repo.git.model import Commit
@@ -37,22 +34,23 @@ from journal.repo.workspace import Workspace
 from journal.repo.writing import Warn, write, write_anew
 from journal.sessions.actions import dropping_draft
 from journal.sessions.caller import own_session
-from journal.sessions.model import PERSON, Caller, LiveSession, Session
+from journal.sessions.finished import read_sessions
+from journal.sessions.model import PERSON, Caller, Event, LiveSession, Session
 from journal.sessions.open import read_open_sessions
 from journal.text.lines import escape_text
 from journal.text.matching import comparable, matches, required
-from journal.text.moments import epoch, now
+from journal.text.moments import at_epoch, epoch, now
 from journal.text.plain import some, storable
 from journal.work.actions import WorkUpdate, changing_work
 from journal.work.contract import names_finished_step, outside_scope
 from journal.work.model import WorkState
-from journal.work.store import UNSHARED_WORK, held_by_others, tasks_of
+from journal.work.store import UNSHARED_WORK, held_by_others, read_works, tasks_of
 
 CLOCKED_OUT = "Clocked out: "
 
 
 class ClockOut(NamedTuple):
-    """What the user says."""
+    """What the user says at a clock-out."""
 
     summary: str = ""
     done: tuple[str, ...] = ()
@@ -71,6 +69,8 @@ class ClockOut(NamedTuple):
 
 
 class ClockedOut(NamedTuple):
+    """What a clock-out writes, or has written."""
+
     plan: Plan
     session: Session
     checks: tuple[CheckState, ...] = ()  # those that ran, as they stand on the final code
@@ -82,6 +82,22 @@ class _Finished(NamedTuple):
     ticked: list[Item]
     unlisted: list[str]  # words that name no step
     remarks: list[str]
+
+
+def _tidied(request: ClockOut) -> ClockOut:
+    return request._replace(
+        summary=required(request.summary, "summary"),
+        done=tuple(required(words, "done item") for words in request.done),
+        also_done=tuple(required(words, "done item") for words in request.also_done),
+        next=tuple(required(words, "next step") for words in request.next),
+        blockers=tuple(required(words, "blocker") for words in request.blockers),
+    )
+
+
+def _refuse_early_end(live: LiveSession | None, at: datetime | None) -> None:
+    if live and at and at.timestamp() < epoch(live.session.started):
+        started = f"{at_epoch(epoch(live.session.started)):%Y-%m-%d %H:%M}"
+        raise JournalError(f"The session began later than that, at {started}. Nothing was written.")
 
 
 def _finished(
@@ -131,6 +147,7 @@ def _updating_progress(
     ran: Sequence[CheckState],
     under_way: Sequence[str],
 ) -> Updated:
+    """Plan the ticks, the new lines and the dated line of the progress file."""
     commit = last_work_commit(workspace)
     refusals = {item: refusal_to_tick(workspace, item) for item in finished.ticked}
     lists: dict[Role, Sequence[str]] = {
@@ -147,7 +164,10 @@ def _updating_progress(
         checks=ran,
     )
     updated = plan_update(workspace, update)
-    remarks = (*finished.remarks, *(f"Not ticked: {each}" for each in refusals.values() if each))
+    remarks = (
+        *finished.remarks,
+        *(f"Not ticked: {refusal}" for refusal in refusals.values() if refusal),
+    )
     return updated._replace(plan=Plan("", (), remarks).plus(updated.plan))
 
 
@@ -171,19 +191,19 @@ def _needs_a_line(
 def finishes(
     sources: Sequence[StepSource], request: ClockOut, work: WorkState, done: Sequence[str]
 ) -> bool:
-    """`done` is what the session has finished or ticked besides what the request names."""
+    """Tell whether a clock-out finishes a task. `done` is what the session finished before it."""
     if request.finishes_task is not None:
         return request.finishes_task
-    said = (*done, *request.done, *request.also_done, *(item.text for item in request.ticked))
+    named = (*done, *request.done, *request.also_done, *(item.text for item in request.ticked))
     ticked = (*done, *(item.text for item in request.ticked))
-    if comparable(work.task) in map(comparable, said) or ends_with(sources, work, ticked):
+    if comparable(work.task) in map(comparable, named) or ends_with(sources, work, ticked):
         return True
     still_open = [step.text for step in steps_of(sources) if step.text not in ticked]
     return not work.step and names_finished_step(work.task, ticked, still_open)
 
 
 def _as_of(tree: TreeState, check: CheckState) -> CheckState:
-    """A later check, or an editor, may have changed the code since it ran."""
+    """Mark a check's result as stale if a later check, or an editor, has changed the code since."""
     is_stale = check.evidence and check.tree != tree.fingerprint
     return check._replace(evidence=Evidence.STALE) if is_stale else check
 
@@ -195,6 +215,7 @@ def _changing_work(
     done: Sequence[str],
     touched: Sequence[str],
 ) -> Plan:
+    """Plan to update the current step's notes, and to finish it if it is done."""
     update = request.work
     if work.next and comparable(work.next) in map(comparable, (*done, *request.done)):
         update = update._replace(texts={"next": "", **update.texts})
@@ -203,24 +224,14 @@ def _changing_work(
         update = update._replace(drop={**update.drop, "files": dropped})
     if finishes(read_sources(workspace), request, work, done):
         change = changing_work(workspace, work, update, status="done")
-        return Plan("", (change,), (f"Finished the task: {work.task}",))
+        return Plan("", (change,), (f"Finished: {work.task}",))
     changes = update.applied_to(work) != work
-    remark = f'The task "{work.task}" is still active. To end it: journal work finish'
+    remark = f'"{work.task}" is still the current step. To end it: journal work finish'
     is_in_doubt = bool(done) and request.finishes_task is None
     return Plan(
         "",
         (changing_work(workspace, work, update),) if changes else (),
         (remark,) if is_in_doubt else (),
-    )
-
-
-def _tidied(request: ClockOut) -> ClockOut:
-    return request._replace(
-        summary=required(request.summary, "summary"),
-        done=tuple(required(words, "done item") for words in request.done),
-        also_done=tuple(required(words, "done item") for words in request.also_done),
-        next=tuple(required(words, "next step") for words in request.next),
-        blockers=tuple(required(words, "blocker") for words in request.blockers),
     )
 
 
@@ -231,7 +242,7 @@ def plan_clock_out(
     ran: Sequence[CheckState] = (),
     committed: str = "",
 ) -> ClockedOut:
-    """`ran` are the checks that give fresh evidence for the progress file."""
+    """Plan a clock-out. `ran` are the checks whose results go into the progress file."""
     request = _tidied(request)
     live = own_session(workspace, caller)
     tasks = tasks_of(workspace, live)
@@ -239,8 +250,7 @@ def plan_clock_out(
     step = step_of(read_sources(workspace), work) if work and request.finishes_task else None
     if step and step not in request.ticked:
         request = request._replace(ticked=(*request.ticked, step))
-    if request.at:
-        refuse_end(live, request.at)
+    _refuse_early_end(live, request.at)
     observed = observe(workspace, live, committed, request.at.timestamp() if request.at else inf)
     checks = tuple(_as_of(observed.tree, check) for check in ran)
     # A failure is worth passing on even if stale; a stale pass would be a false claim.
@@ -256,15 +266,18 @@ def plan_clock_out(
     updated = _updating_progress(workspace, request, finished, ran, under_way)
     done = tuple(dict.fromkeys((*session.done, *updated.dropped, *ticked, *finished.unlisted)))
     text = workspace.decode(updated.journal.new or b"").text
+    ended, ruled_out = epoch(session.ended), map(storable, request.work.add.get("ruled_out", ()))
     session = session._replace(
         summary=request.summary,
         actor=session.actor or actor_name(workspace, caller),
         done=done,
-        decisions=(*session.decisions, *(storable(each.title) for each in request.decisions)),
-        events=(*session.events, *dead_ends(request.work, epoch(session.ended))),
+        decisions=(
+            *session.decisions,
+            *(storable(decision.title) for decision in request.decisions),
+        ),
+        events=(*session.events, *(Event(ended, "ruled out", text) for text in ruled_out)),
         blockers=request.blockers,
         next=request.next,
-        progress_diff=progress_changes(text_at_clock_in(workspace, live), text),
         progress_file=updated.journal.file,
     )
     remarks = tuple(
@@ -285,8 +298,17 @@ def plan_clock_out(
     if work:
         plan = plan.plus(_changing_work(workspace, work, request, done, observed.files))
         if strayed := outside_scope(work, observed.files):
-            plan = plan.plus(Plan("", (), (f"Outside the task's scope: {some(strayed)}",)))
-    return ClockedOut(plan.plus(ending(workspace, live, session, "", text)), session, checks)
+            plan = plan.plus(Plan("", (), (f"Outside the step's scope: {some(strayed)}",)))
+    return ClockedOut(plan.plus(plan_ending(workspace, live, session, "", text)), session, checks)
+
+
+def _parse_ahead(workspace: Workspace, session: Session) -> None:
+    """Put what was just written into the cache. That spares the next brief loading the parsers."""
+    with suppress(JournalError):
+        read_sessions(workspace, [session.id])
+        read_works(workspace)
+        read_place(workspace, progress_place(workspace))
+    workspace.save_caches()
 
 
 def clock_out(
@@ -296,9 +318,10 @@ def clock_out(
     ran: Sequence[CheckState] = (),
     warn: Warn | None = None,
 ) -> ClockedOut:
-    """Write the journal before any commit, so that the user's words are safe whatever happens.
+    """Clock out, and make the commits that were asked for.
 
-    Once the work is committed, the journal is written anew, to name that commit.
+    The journal is written first, so that the user's words are safe whatever happens. Once the work
+    is committed, it is written anew, to name that commit.
     """
     planned: list[ClockedOut] = []
 
@@ -306,20 +329,24 @@ def clock_out(
         planned.append(plan_clock_out(current, caller, request, ran, committed))
         return planned[-1].plan
 
-    chosen = all_uncommitted_work(workspace) if request.commit_all else request.commit_work
-    paths, remarks = work_to_commit(workspace, caller, chosen) if chosen else ([], ())
+    every = request.commit_all
+    if not (request.commit or every or request.commit_work):
+        plan = write(workspace, planner, warn=warn)
+        _parse_ahead(workspace, planned[0].session)
+        return planned[0]._replace(plan=plan)
+    from journal.clock.commits import commit_journal, commit_work, work_to_commit
+
+    paths, remarks = work_to_commit(workspace, caller, request.commit_work, every=every)
     plan, result = write(workspace, planner, warn=warn), planned[0]
     committed, refusal = commit_work(workspace.fresh(), paths, result.session.summary)
     if committed and (
         anew := write_anew(workspace.fresh(), plan, partial(planner, committed=committed))
     ):
         plan, result = anew, planned[-1]
-    journal_commit = ""
-    if (request.commit or request.commit_all) and not refusal:
-        journal_commit, refusal = commit_journal(
-            workspace.fresh(), result.session.summary, every=request.commit_all
-        )
-    workspace.save_caches()
+    journal_commit, summary = "", result.session.summary
+    if (request.commit or every) and not refusal:
+        journal_commit, refusal = commit_journal(workspace.fresh(), summary, every=every)
+    _parse_ahead(workspace, result.session)
     return result._replace(
         plan=plan.plus(Plan("", (), remarks if committed or not refusal else ())),
         commits=tuple(filter(None, (committed, journal_commit))),
@@ -337,7 +364,10 @@ def check_and_clock_out(
     warn: Warn | None = None,
 ) -> ClockedOut:
     """Run the checks, then clock out. A mistake in the request shows before they take time."""
-    if checks:
-        plan_clock_out(workspace, caller, request)
+    if not checks:
+        return clock_out(workspace, caller, request, warn=warn)
+    from journal.checks.running import run_checks
+
+    plan_clock_out(workspace, caller, request)
     runs = run_checks(workspace, caller, checks, on_output, on_run)
     return clock_out(workspace.fresh(), caller, request, [run.state for run in runs], warn)

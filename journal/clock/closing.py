@@ -1,51 +1,49 @@
 """The record of a session that is ending, with or without a clock-out."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from itertools import accumulate, groupby
 from typing import TypeVar
 
 from journal.checks.failures.actions import publishing_failures
 from journal.checks.store import read_results
-from journal.clock.observe import Observed, observe
-from journal.clock.shell_changes import changed_at
+from journal.clock.observe import Observed, changed_at, observe
 from journal.evidence import CheckState, Evidence
 from journal.machine.captured import cleaned_command
 from journal.progress.model import merged
 from journal.progress.sources import progress_place, read_progress_file, read_sources
 from journal.repo import local_state
-from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS
+from journal.repo.local_state import LAST_CLOCK_OUT, LAST_PROGRESS, LAST_WORDS
 from journal.repo.locations import read_source
-from journal.repo.plan import Plan
+from journal.repo.plan import Change, Plan
+from journal.repo.sharing import details_file, is_private_quote, shared_command
 from journal.repo.workspace import Workspace
 from journal.sessions.actions import closing_session, creating_session
 from journal.sessions.caller import conversation_of
-from journal.sessions.finished import dated_ahead, last_session, session_file
+from journal.sessions.finished import dated_ahead, last_session, session_file, with_shared_paths
 from journal.sessions.model import (
     PROCESS_ENDED,
-    CommandOutcome,
     Event,
     LiveSession,
     Session,
+    describe_work,
     most_telling,
     summed_up,
 )
 from journal.sessions.open import read_baseline
-from journal.sessions.parting import keeping_parting_words, parting_words
+from journal.sessions.parting import parting_words
 from journal.sessions.timekeeping import TimeOnClock, time_on_clock
-from journal.sessions.unshared import keeping_details, shared_session
 from journal.text.diffs import text_diff
 from journal.text.moments import at_epoch, epoch, new_id, now, stamp
-from journal.text.plain import clip, counted, some, storable
+from journal.text.plain import clip
 from journal.text.shell_commands import only_looks, wraps_up
-from journal.work.actions import WorkUpdate
 from journal.work.contract import judge
 from journal.work.model import WorkState
 from journal.work.store import tasks_of, unshared_works
 
 T = TypeVar("T")
-
 # These keep a record's front matter well under its limit.
 _MOST_FILES = 150
 _MOST_BYTES_A_LIST = 12 * 1024
@@ -55,49 +53,34 @@ _MOST_EVENTS = 300
 
 
 def _fitting(items: Sequence[T]) -> tuple[T, ...]:
+    """Cut a list to what a record's front matter has room for."""
     sizes = accumulate(len(ascii(item)) for item in items[:_MOST_FILES])
     return tuple(
         item for item, size in zip(items, sizes, strict=False) if size < _MOST_BYTES_A_LIST
     )
 
 
-def progress_changes(before: str, after: str) -> str:
-    """A step that was only renumbered is no change."""
+def _progress_changes(workspace: Workspace, live: LiveSession | None, after: str) -> str:
+    """Give the diff of the progress file since the clock-in. Renumbering a step is no change."""
+    source = read_source(workspace, progress_place(workspace).file)
+    is_same_file = live and live.session.progress_file in ("", source.file)
+    baseline = read_baseline(workspace, live.session.key) if live and is_same_file else None
+    before = source.text if baseline is None else baseline
     before, after = (re.sub(r"(?m)^( *)\d{1,6}[.)] ", r"\1", text) for text in (before, after))
     lines = [clip(line, 300) for line in text_diff(before, after, 0) if not line.startswith("@@")]
-    left_out = len(lines) - _MOST_DIFF_LINES
-    return "\n".join(lines[:_MOST_DIFF_LINES] + [f" … and {left_out} more lines"] * (left_out > 0))
-
-
-def text_at_clock_in(workspace: Workspace, live: LiveSession | None) -> str:
-    """Of the progress file. If another has become that since, its text as it is now."""
-    source = read_source(workspace, progress_place(workspace).file)
-    is_same = live and live.session.progress_file in ("", source.file)
-    baseline = read_baseline(workspace, live.session.key) if live and is_same else None
-    return source.text if baseline is None else baseline
-
-
-def _telling_commands(
-    workspace: Workspace, commands: Sequence[CommandOutcome]
-) -> tuple[CommandOutcome, ...]:
-    runs = summed_up(
-        r._replace(command=cleaned_command(workspace.root, r.command)) for r in commands
-    )
-    return most_telling(runs)
+    if len(lines) > _MOST_DIFF_LINES:
+        lines[_MOST_DIFF_LINES:] = [f" … and {len(lines) - _MOST_DIFF_LINES} more lines"]
+    return "\n".join(lines)
 
 
 def _story(live: LiveSession) -> tuple[Event, ...]:
-    """Keep what is worth telling later: no looks, and a row of edits to one file only once."""
+    """Pick the events worth keeping: no command that only looked, and no repeats in a row."""
     seen = (
         next(alike)
         for (kind, text, _), alike in groupby(live.events, lambda event: event[1:4])
         if kind != "activity" and not (kind == "command" and only_looks(text))
     )
-    return (*(Event(*each) for each in live.session.given), *list(seen)[-_MOST_EVENTS:])
-
-
-def dead_ends(update: WorkUpdate, at: float) -> list[Event]:
-    return [Event(at, "ruled out", storable(text)) for text in update.add.get("ruled_out", ())]
+    return (*(Event(*given) for given in live.session.given), *list(seen)[-_MOST_EVENTS:])
 
 
 def _time_worked(
@@ -136,6 +119,8 @@ def observed_session(
     checks = {check.name: check for check in verified if check.evidence is Evidence.VERIFIED}
     checks.update({check.name: check for check in ran if check.result != "not run"})
     ended, time = _time_worked(workspace, live, observed, until) if live else (moment, None)
+    root = workspace.root
+    runs = (run._replace(command=cleaned_command(root, run.command)) for run in observed.commands)
     session = Session(
         id=new_id(ended, live.session.id.rpartition("-")[2] if live else ""),
         task=work.task if work else "",
@@ -151,7 +136,7 @@ def observed_session(
         head=observed.tree.head,
         tree=observed.tree.fingerprint,
         uncommitted=_fitting(observed.tree.uncommitted),
-        commands=_telling_commands(workspace, observed.commands),
+        commands=most_telling(summed_up(runs)),
         days=time.days if time and len(time.days) > 1 else (),
         after=dated_ahead(workspace),
         conversation=conversation_of(live.session.key if live else workspace.user.conversation),
@@ -170,43 +155,62 @@ def observed_session(
     )
 
 
-def _kept_copy(text: str) -> bytes | None:
-    """A copy of a large file would double each undo copy. Git's dates tell nearly as much."""
-    return text.encode(errors="replace") if len(text) <= _LONGEST_KEPT else None
+def _shared_session(workspace: Workspace, session: Session, steps: Container[str]) -> Session:
+    """Keep what the allow-list lets through. `steps` are texts that are known to be some plan's."""
+
+    def given(texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(t for t in texts if not is_private_quote(workspace, t, is_step=t in steps))
+
+    runs = (
+        run._replace(command=shared_command(workspace, run.command)) for run in session.commands
+    )
+    return with_shared_paths(workspace, [session])[0]._replace(
+        task="".join(given([session.task])),
+        done=given(session.done),
+        blockers=given(session.blockers),
+        next=given(session.next),
+        commands=summed_up(runs),
+        progress_diff="",
+        conversation="",
+        spans=(),
+        events=(),
+    )
 
 
-def ending(
+def _keeping_details(record: str, whole: Session, shared: Session) -> tuple[Change, ...]:
+    """Plan to store each field that the record lacks, beside the record's own value for it."""
+    pairs = {key: (getattr(shared, key), getattr(whole, key)) for key in Session._fields}
+    differing = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    data = json.dumps(differing).encode() + b"\n"
+    return (Change(details_file(record), None, data),) if differing else ()
+
+
+def plan_ending(
     workspace: Workspace, live: LiveSession | None, session: Session, label: str, progress_text: str
 ) -> Plan:
-    """Write the record, publish the failures, and close the session."""
+    """Plan to write a session's record, publish its failures and close it."""
     failures, seen = publishing_failures(workspace, epoch(session.started))
     pointer = {key: getattr(session, key) for key in ("branch", "head", "summary")}
-    session = session._replace(failures=seen)
+    changed = _progress_changes(workspace, live, progress_text)
+    session = session._replace(failures=seen, progress_diff=changed)
     steps = [item.text for item in merged(read_sources(workspace)).open_items()]
-    shared = shared_session(workspace, session, [*steps, *(live.session.done if live else ())])
+    shared = _shared_session(workspace, session, [*steps, *(live.session.done if live else ())])
     if any(session.task == work.task for work in unshared_works(workspace)):
         shared = shared._replace(task="")
+    # A copy of a large file would double each undo copy. Git's dates tell nearly as much.
+    copy = progress_text.encode(errors="replace") if len(progress_text) <= _LONGEST_KEPT else None
     changes = (
         creating_session(shared),
-        *keeping_details(session_file(session.id), session, shared),
+        *_keeping_details(session_file(session.id), session, shared),
         local_state.change(workspace, LAST_CLOCK_OUT, pointer | {"file": session_file(session.id)}),
-        local_state.change(workspace, LAST_PROGRESS, _kept_copy(progress_text)),
+        local_state.change(workspace, LAST_PROGRESS, copy),
         *(closing_session(workspace, live.session.key) if live else ()),
     )
     return Plan(label, changes).plus(failures)
 
 
-def _describe(observed: Observed) -> str:
-    parts = (
-        observed.files and f"changed {some(observed.files)}",
-        observed.commits and f"made {counted(len(observed.commits), 'commit')}",
-        observed.commands and f"ran {counted(sum(r.times for r in observed.commands), 'command')}",
-    )
-    return ", ".join(part for part in parts if part) or "changed only the journal"
-
-
 def _is_news(workspace: Workspace, live: LiveSession, observed: Observed) -> bool:
-    """Tell whether it changed or broke something. A review does neither."""
+    """Tell whether a session changed or broke something. A review does neither."""
     opened = live.session
     failed = (event for event in live.events if event.has_failed and not only_looks(event.text))
     if observed.files or observed.unattributed or opened.done or opened.decisions or any(failed):
@@ -226,7 +230,10 @@ def _is_news(workspace: Workspace, live: LiveSession, observed: Observed) -> boo
 
 
 def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
-    """End a session that nobody clocked out of. One that did nothing leaves no record."""
+    """Plan the end of a session that nobody clocked out of.
+
+    One that did nothing leaves no record.
+    """
     observed = observe(workspace, live)
     opened = live.session
     if not _is_news(workspace, live, observed):
@@ -235,14 +242,14 @@ def plan_closing(workspace: Workspace, live: LiveSession) -> Plan:
         )
     text = read_progress_file(workspace)[0].text
     cause = live.interruption and f" ({live.interruption})"
-    session = observed_session(
-        workspace, live, observed, tasks_of(workspace, live).active
-    )._replace(
-        summary=f"Ended without a clock-out{cause}: {_describe(observed)}",
+    commands = sum(run.times for run in observed.commands)
+    work = describe_work(observed.files, len(observed.commits), commands)
+    session = observed_session(workspace, live, observed, tasks_of(workspace, live).active)
+    session = session._replace(
+        summary=f"Ended without a clock-out{cause}: {work or 'changed only the journal'}",
         interruption=live.interruption,
         evidence=Evidence.OBSERVED,
-        progress_diff=progress_changes(text_at_clock_in(workspace, live), text),
     )
-    words = keeping_parting_words(workspace, parting_words(workspace, live, session.id))
-    plan = ending(workspace, live, session, f"Closed the session of {opened.actor}", text)
-    return plan.plus(Plan("", (words,)))
+    words = parting_words(workspace, live, session.id)._asdict() if live.words.text else None
+    plan = plan_ending(workspace, live, session, f"Closed the session of {opened.actor}", text)
+    return plan.plus(Plan("", (local_state.change(workspace, LAST_WORDS, words),)))

@@ -21,7 +21,7 @@ _LONGEST_SUBJECT = 72
 
 
 def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[str, str]:
-    """The new commit, or why there is none."""
+    """Commit some files. Gives the new commit, and why there is none."""
     try:
         return commit_files(workspace.git, paths, message) if paths else "", ""
     except (JournalError, OSError) as error:
@@ -29,9 +29,12 @@ def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[s
 
 
 def work_to_commit(
-    workspace: Workspace, caller: Caller, chosen: Sequence[str]
+    workspace: Workspace, caller: Caller, chosen: Sequence[str], *, every: bool
 ) -> tuple[list[str], tuple[str, ...]]:
-    """The paths that git can commit, and what the user should know about them."""
+    """Pick the chosen files, or `every` uncommitted one, with what the user should know of them."""
+    if every:
+        state = workspace.git.state
+        chosen = list(filter(work_filter(workspace), state.uncommitted)) if state else ()
     unborn = [path for path in chosen if is_unborn_repository(workspace.git, path)]
     paths = [path for path in chosen if path not in unborn]
     remarks = [f"Skipped {path}: it is a repository that has no commit." for path in unborn]
@@ -50,17 +53,13 @@ def work_to_commit(
     return paths, tuple(remarks)
 
 
-def all_uncommitted_work(workspace: Workspace) -> tuple[str, ...]:
-    state = workspace.git.state
-    return tuple(filter(work_filter(workspace), state.uncommitted)) if state else ()
-
-
 def commit_work(workspace: Workspace, paths: Sequence[str], summary: str) -> tuple[str, str]:
+    """Commit the work under the summary. Gives the new commit, and why there is none."""
     return _commit(workspace, paths, redact(summary))
 
 
 def _journal_files(workspace: Workspace, *, every: bool) -> list[str]:
-    """A plan that git does not track yet is taken only with `every` file."""
+    """List the journal's changed files. Another tool's untracked plan comes only with `every`."""
     own, written_to = is_own(workspace), (progress_place(workspace).file, decision_home(workspace))
     return [
         change.path
@@ -72,6 +71,7 @@ def _journal_files(workspace: Workspace, *, every: bool) -> list[str]:
 
 
 def commit_journal(workspace: Workspace, summary: str, *, every: bool) -> tuple[str, str]:
+    """Commit the journal's files. Gives the new commit, and why there is none."""
     if workspace.config.private:
         return "", ""
     if workspace.git.state is None:

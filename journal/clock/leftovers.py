@@ -58,7 +58,7 @@ class _Line(NamedTuple):
 
 
 def find_leftovers(diff: str) -> list[Leftover]:
-    """What the added lines of a unified diff should probably not keep."""
+    """Find the debugging lines and conflict markers among the added lines of a unified diff."""
     return [
         Leftover(kind, file, line.number, clip(redact(line.text.strip()), 120))
         for file, lines in _hunks(diff)
@@ -70,7 +70,7 @@ def _leftovers_in(
     file: str, lines: list[_Line]
 ) -> Iterator[tuple[Literal["debug", "conflict"], _Line]]:
     extension = file.rpartition(".")[2].lower()
-    language = next((each for each in _LANGUAGES if extension in each.extensions.split()), None)
+    language = next((known for known in _LANGUAGES if extension in known.extensions.split()), None)
     quotation = "```" if extension in _PROSE_EXTENSIONS else '"""'
     quoted = in_conflict = False
     for line in lines:
@@ -91,15 +91,15 @@ def _is_debugging(text: str, language: _Language, file: str) -> bool:
     if len(text) > _LONGEST_WRITTEN_LINE or text.startswith(("* ", "/*")):
         return False
     code = re.sub(_STRING, '""', text).partition(language.comment)[0].rstrip()
-    found = re.search(language.debugging, code)
-    if not found or re.search(r"eslint-disable|noqa: ?T10", text):
+    match = re.search(language.debugging, code)
+    if not match or re.search(r"eslint-disable|noqa: ?T10", text):
         return False
-    is_output = found[0].startswith("console.") and re.search(_PRINTING_PLACES, file)
+    is_output = match[0].startswith("console.") and re.search(_PRINTING_PLACES, file)
     return not is_output and not re.search(_FOREIGN_PLACES, file)
 
 
 def _hunks(diff: str) -> Iterator[tuple[str, list[_Line]]]:
-    """Each hunk's file and new lines. Counting tells an added `++ x` from a file header."""
+    """Yield each hunk's file and new lines. Counting them tells an added `++ x` from a header."""
     file = ""
     rows = iter(diff.split("\n"))
     for row in rows:

@@ -8,7 +8,7 @@ from journal.errors import JournalError
 from journal.history.timeline import Timeline
 from journal.repo.workspace import Workspace
 from journal.stores.agents import STORES
-from journal.stores.sessions import Told
+from journal.stores.sessions import ConversationRow
 from journal.text.matching import only
 
 
@@ -19,11 +19,11 @@ class Launch(NamedTuple):
     folder: str
 
 
-def find_conversation(workspace: Workspace, name: str = "") -> Told:
-    """Find one by its session's id or the agent's own, whole or in part. By default, the latest."""
+def find_conversation(workspace: Workspace, name: str = "") -> ConversationRow:
+    """Find a conversation by a part of its session's id or the agent's own, or else the latest."""
     if not workspace.config.read_stores:
         raise JournalError("No conversation is known, since [agents] read_stores is false.")
-    rows = list(Timeline(workspace).told.values())
+    rows = list(Timeline(workspace).conversations.values())
     if not name:
         kept = [row for row in rows if not row.conversation.is_gone]
         if not kept:
@@ -33,14 +33,15 @@ def find_conversation(workspace: Workspace, name: str = "") -> Told:
     names = {
         row: (row.session.id, row.conversation.id, *(r.id for r in row.records)) for row in rows
     }
-    found = [row for row in rows if any(each.endswith(name) for each in names[row])]
-    found = found or [row for row in rows if any(name in each for each in names[row])]
-    distinct = list({row.conversation.key: row for row in found}.values())
+    matching = [row for row in rows if any(id.endswith(name) for id in names[row])]
+    matching = matching or [row for row in rows if any(name in id for id in names[row])]
+    distinct = list({row.conversation.key: row for row in matching}.values())
     return only(name, distinct, "conversation", lambda r: f"{r.session.id}  {r.session.summary}")
 
 
-def resuming(told: Told) -> Launch:
-    conversation = told.conversation
+def resuming(row: ConversationRow) -> Launch:
+    """Make the command that resumes a conversation, or say what keeps it from that."""
+    conversation = row.conversation
     instead = f"To start afresh from the brief: journal continue --with {conversation.agent}"
     if conversation.is_gone:
         raise JournalError(f"{conversation.agent} has deleted that conversation. {instead}")

@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from journal.checks.failures.model import Failure
-from journal.text.moments import at_epoch
+from journal.text.moments import at_epoch, parse_stamp
 from journal.text.plain import clip, one_line
 
 _LONGEST_LINE = 400
@@ -23,7 +23,7 @@ class Hit(NamedTuple):
     kind: str  # session, handoff, revision, note, task, failure, decision, progress or archive
     id: str  # what `journal show` takes; empty for a line of the progress file or its archive
     title: str
-    file: str  # empty for what has no file, such as a session inferred from commits
+    file: str  # empty for what has no file, such as a session from commits
     line: int
     snippet: str
     where: str = ""  # if its file is not in this working tree
@@ -38,6 +38,8 @@ class Link(NamedTuple):
 
 
 class StoryLine(NamedTuple):
+    """One thing that happened in a session."""
+
     at: float  # 0 where it is not known
     kind: str  # asked, took up, edited, ran, failed, passed, ruled out, decided, ticked, ...
     text: str
@@ -59,6 +61,8 @@ class StoryLine(NamedTuple):
 
 
 class Shown(NamedTuple):
+    """A record of any kind, as text to read."""
+
     kind: str
     id: str
     title: str
@@ -109,3 +113,17 @@ class Statistics(NamedTuple):
     rebuilds: tuple[int | None, ...] = ()  # seconds, for each recorded session, oldest first
     median_rebuild: int | None = None
     problems: tuple[str, ...] = ()
+
+
+def when(at: str) -> str:
+    """Give a stored time in local time, to the minute. A bare date stays one."""
+    moment = parse_stamp(at)
+    if moment is None:
+        return at or "unknown time"
+    return f"{moment:%Y-%m-%d %H:%M}" if len(at) > len("2026-01-01") else at
+
+
+def minutes(seconds: int | None) -> str:
+    if seconds is None:
+        return "unknown"
+    return f"{seconds // 60} min {seconds % 60:02} s" if seconds >= 60 else f"{seconds} s"

@@ -9,7 +9,6 @@ from unicodedata import category, normalize
 
 from journal.history.model import Hit
 from journal.text.lines import split_lines
-from journal.text.outline.headings import marked_headings
 from journal.text.plain import clip, fold, one_line
 
 # Hangul syllables and Han characters fold to themselves, so most text needs no second look.
@@ -25,18 +24,19 @@ _OWN_WORDS = (
 _KIND_WEIGHTS = {"decision": 3, "handoff": 3, "note": 3, "task": 2, "failure": 2, "revision": 1}
 _SNIPPET = 160
 _ASCII = bytes(range(128))
+_HEADING = re.compile(r"\n#[ \t]+([^\r\n]*)")
 
 _fold_letter = lru_cache(maxsize=4096)(fold)
 
 
 @lru_cache(maxsize=4096)
 def _joins(letter: str) -> bool:
-    """Whether it may become one with the letter before it, as a mark or a Hangul jamo does."""
-    return any(category(each)[0] == "M" or "\u1160" <= each <= "\u11ff" for each in fold(letter))
+    """Tell whether a letter may become one with the one before it, as a mark or a jamo does."""
+    return any(category(part)[0] == "M" or "\u1160" <= part <= "\u11ff" for part in fold(letter))
 
 
 def folded(text: str) -> str:
-    """What `fold` gives. Only the few letters that change are looked at, which is much quicker."""
+    """Fold a text as `fold` does, but much quicker: only the letters that change are looked at."""
     if text.isascii():
         return text.lower()
     data = text.encode(errors="replace").lower()
@@ -49,12 +49,14 @@ def folded(text: str) -> str:
 
 
 class Document(NamedTuple):
+    """A text to search: a record, a conversation, or one line of a file."""
+
     kind: str
-    id: str  # empty if the text states it, or if it has none
+    id: str  # empty for a line of a file
     file: str
     text: str
     folded: str
-    title: str = ""  # empty if the text states it
+    title: str = ""  # empty where it is the text's first heading
     line: int = 1  # where the text begins in its file
 
 
@@ -63,25 +65,20 @@ def document(kind: str, id: str, file: str, text: str, title: str = "", line: in
 
 
 def query_words(typed: str) -> list[str]:
-    """Every word must be found. Words in double quotes must stand together."""
+    """Split a query into its folded words. Words in double quotes stay together as one."""
     parts = re.findall(r'"([^"]+)"|(\S+)', folded(typed))
     words = (one_line(phrase) or word.strip('"') for phrase, word in parts)
     return list(dict.fromkeys(filter(None, words)))
 
 
 def _body_start(text: str) -> int:
+    """Find where the front matter ends, or give 0 if there is none."""
     return text.find("\n---", 3) + 1 if text.startswith("---") else 0
 
 
-def _stated(text: str, key: str) -> str:
-    at = text.find(f"\n{key}:", 0, _body_start(text))
-    return text[at + len(key) + 2 : text.find("\n", at + 1)].strip().strip("\"'") if at >= 0 else ""
-
-
-def _title(text: str, kind: str) -> str:
-    headings = marked_headings(text[_body_start(text) :])
-    heading = next((each.title for each in headings if each.level == 1), "")
-    return (kind != "session" and _stated(text, "description")) or heading
+def _first_heading(text: str) -> str:
+    heading = _HEADING.search(f"\n{text}", _body_start(text))
+    return heading[1] if heading else ""
 
 
 def _without_keys(header: str) -> str:
@@ -89,7 +86,7 @@ def _without_keys(header: str) -> str:
 
 
 def says_all(text: str, words: Sequence[str]) -> bool:
-    """Whether a folded text holds every word, other than as a key of its front matter."""
+    """Tell whether a folded text holds every word, other than as a key of its front matter."""
     for word in words:
         if word not in text:
             return False
@@ -105,29 +102,32 @@ def _is_whole(text: str, word: str) -> bool:
     return not (text[at - 1 : at].isalnum() or text[at + len(word) : at + len(word) + 1].isalnum())
 
 
-def _score(found: Document, words: Sequence[str]) -> int:
-    text = found.folded
-    title = folded(found.title) if found.title else _title(text, found.kind)
-    score = _KIND_WEIGHTS.get(found.kind, 0) + 6 * (len(words) > 1 and " ".join(words) in text)
+def _score(document: Document, words: Sequence[str]) -> int:
+    """Rate a match. A word in the title counts most, then a whole word, then its repeats."""
+    text = document.folded
+    title = folded(document.title) if document.title else _first_heading(text)
+    score = _KIND_WEIGHTS.get(document.kind, 0)
+    if len(words) > 1 and " ".join(words) in text:
+        score += 6
     for word in words:
-        if word in title:
-            score += 10 + 3 * _is_whole(title, word)
-        else:
-            score += 3 * _is_whole(text, word) + min(text.count(word), 3)
+        is_in_title = word in title
+        score += 10 if is_in_title else min(text.count(word), 3)
+        if _is_whole(title if is_in_title else text, word):
+            score += 3
     return score
 
 
 def spans(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """Where the words are in a text that is not folded."""
+    """Find where folded words stand in a text that is not folded."""
     plain, origins = text.lower(), list(range(len(text) + 1))
     if not text.isascii():
         pieces = [_fold_letter(letter) for letter in text]
         plain = "".join(pieces)
         origins = [at for at, piece in enumerate(pieces) for _ in piece] + [len(text)]
     return sorted(
-        (origins[found.start()], max(origins[found.end()], origins[found.end() - 1] + 1))
+        (origins[match.start()], max(origins[match.end()], origins[match.end() - 1] + 1))
         for word in words
-        for found in re.finditer(re.escape(word), plain)
+        for match in re.finditer(re.escape(word), plain)
     )
 
 
@@ -137,32 +137,32 @@ def _snippet(line: str, words: Sequence[str]) -> str:
     return clip(line if first < _SNIPPET // 2 else "…" + line[first - 30 :], _SNIPPET)
 
 
-def _hit(found: Document, words: Sequence[str]) -> Hit:
-    lines, plain = split_lines(found.text), split_lines(found.folded)
-    header = found.folded.count("\n", 0, _body_start(found.folded))
+def _hit(document: Document, words: Sequence[str]) -> Hit:
+    """Make a hit of the line that holds most of the words, in the body if possible."""
+    lines, plain = split_lines(document.text), split_lines(document.folded)
+    header = document.folded.count("\n", 0, _body_start(document.folded))
 
     def merit(row: int) -> tuple[int, bool]:
-        said = _without_keys(plain[row]) if row < header else plain[row]
-        return sum(word in said for word in words), row >= header
+        text = _without_keys(plain[row]) if row < header else plain[row]
+        return sum(word in text for word in words), row >= header
 
     row = max(range(len(plain)), key=merit)
-    id = found.id or _stated(found.text, "id")
-    if found.kind in ("note", "task", "failure") and not id:
-        id = found.file.replace("\\", "/").rpartition("/")[2].removesuffix(".md")
-    title = one_line(found.title or _title(found.text, found.kind) or id or lines[row])
-    snippet = _snippet(lines[row], words)
-    return Hit(found.kind, id, clip(title, _SNIPPET), found.file, found.line + row, snippet)
+    kind, id, file = document[:3]
+    title = one_line(document.title or _first_heading(document.text) or id or lines[row])
+    return Hit(
+        kind, id, clip(title, _SNIPPET), file, document.line + row, _snippet(lines[row], words)
+    )
 
 
 def find(documents: Iterable[Document], typed: str, limit: int) -> list[Hit]:
-    """The best first. Equally good ones keep their order."""
+    """Find the documents that hold every word, the best first. Equal ones keep their order."""
     words = query_words(typed)
     if not words:
         return []
-    found = (each for each in documents if says_all(each.folded, words))
+    matching = (document for document in documents if says_all(document.folded, words))
     hits: dict[object, Hit] = {}
-    for each in nlargest(limit, found, lambda each: _score(each, words)):
-        hit = _hit(each, words)
+    for document in nlargest(limit, matching, lambda document: _score(document, words)):
+        hit = _hit(document, words)
         # One failure has a record for each clone that saw it.
         hits.setdefault(hit.id if hit.kind == "failure" else hit, hit)
     return list(hits.values())

@@ -1,45 +1,36 @@
-"""Sessions and handoffs as text to read."""
+"""Records as text to read, for `journal show` and the app."""
 
 from collections.abc import Sequence
 
+from journal.checks.failures.model import Failure
 from journal.handoffs.model import Handoff, RevisionChange
-from journal.history.model import StoryLine
+from journal.history.model import StoryLine, minutes
+from journal.history.model import when as when
+from journal.notes.model import Note
 from journal.sessions.model import CONTRACT_WORDS, CommandOutcome, Session
-from journal.text.moments import clock, parse_stamp
+from journal.text.moments import clock
+from journal.text.plain import counted, one_line
 from journal.text.record import block_section, list_section
 
 
-def when(at: str) -> str:
-    """In local time, to the minute. A bare date stays one."""
-    moment = parse_stamp(at)
-    if moment is None:
-        return at or "unknown time"
-    return f"{moment:%Y-%m-%d %H:%M}" if len(at) > len("2026-01-01") else at
-
-
-def minutes(seconds: int | None) -> str:
-    if seconds is None:
-        return "unknown"
-    return f"{seconds // 60} min {seconds % 60:02} s" if seconds >= 60 else f"{seconds} s"
-
-
-def outcome(run: CommandOutcome) -> str:
+def _outcome(run: CommandOutcome) -> str:
     result = "outcome unknown" if run.exit_code is None else f"exit {run.exit_code}"
     return result + (f", {run.times} times" if run.times > 1 else "")
 
 
 def session_facts(session: Session, unmerged: str = "") -> list[tuple[str, str]]:
+    """List a session's facts that are known, each with its label."""
     start, end = when(session.started), when(session.ended)
     span = start if start == end else f"{start} to {end.removeprefix(start[:11])}"
-    warm_up = session.rebuild_seconds
+    delay = session.rebuild_seconds
     facts = [
         ("when", span),
         ("who", session.actor),
-        ("task", session.task),
+        ("step", session.task),
         ("branch", f"{unmerged} (not merged here)" if unmerged else session.branch),
         ("record", session.where),
         ("time", clock(session.seconds)),
-        ("changes", f"began after {minutes(warm_up)}" if warm_up is not None else ""),
+        ("changes", f"began after {minutes(delay)}" if delay is not None else ""),
         ("scope", CONTRACT_WORDS.get(session.contract, "")),
         ("unattributed", ", ".join(session.unattributed)),
         ("id", session.id),
@@ -73,7 +64,7 @@ def session_text(session: Session, unmerged: str = "", story: Sequence[StoryLine
         + list_section("Failures", session.failures)
         + list_section("Commits", session.commits)
         + list_section("Files", session.files)
-        + list_section("Commands", [f"{run.command} ({outcome(run)})" for run in session.commands])
+        + list_section("Commands", [f"{run.command} ({_outcome(run)})" for run in session.commands])
         + block_section("Progress changes", session.progress_diff, "diff")
     )
 
@@ -87,3 +78,23 @@ def handoff_text(handoff: Handoff, changes: Sequence[RevisionChange]) -> str:
         heading = f"What changed on {when(change.revision.at)}: {change.revision.reason}"
         text += block_section(heading, change.diff, "diff")
     return text
+
+
+def note_text(note: Note) -> str:
+    confirmed = f", last confirmed {when(note.confirmed)}" if note.confirmed else ""
+    lines = [note.text or note.description, "", f"{note.evidence.label}{confirmed}"]
+    for file in note.files:
+        lines.append(f"rests on {file} (changed)" if file in note.changed else f"rests on {file}")
+    return "\n".join(lines) + "\n"
+
+
+def failure_text(failure: Failure) -> str:
+    facts = [
+        f"# {one_line(failure.headline)}",
+        f"{failure.status_word}: {failure.command} (exit {failure.exit_code})",
+        failure.place,
+        f"seen {counted(len(failure.seen), 'time')}, last {when(''.join(failure.seen[-1:]))}",
+        failure.closed_by and f"closed by: {failure.closed_by}",
+    ]
+    sections = block_section("Error", failure.error) + list_section("Tried", failure.tried)
+    return "\n".join([*filter(None, facts), sections])

@@ -1,5 +1,6 @@
 """Searching every kind of record."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -13,50 +14,52 @@ from journal.handoffs.read import topic_of
 from journal.handoffs.store import LOCAL_REVISIONS, REVISIONS, handoff_files
 from journal.history.model import Hit
 from journal.history.ranking import Document, document, find
-from journal.history.session_documents import (
-    inferred_document,
-    session_documents,
-    text_to_search,
-    told_documents,
-)
-from journal.history.timeline import Timeline
+from journal.history.timeline import Timeline, text_to_search
 from journal.notes.store import note_files
 from journal.progress.model import ARCHIVE, ROLES
 from journal.progress.sources import read_sources
-from journal.repo.records import record_files
+from journal.repo.records import read_records, record_files
 from journal.repo.sharing import unshared_twin
 from journal.repo.workspace import WithAbsent, Workspace
 from journal.text.lines import split_lines
+from journal.text.record import Record
 from journal.work.store import work_files
+
+
+def _id_and_title(record: Record) -> tuple[str, str]:
+    return record.fields.text("id", record.stem), record.fields.text("description") or record.title
+
+
+def _record(workspace: Workspace, kind: str, file: str, id: str = "") -> Document:
+    """Read a record as raw text. It is found by that also if its front matter is broken."""
+    parsed = read_records(workspace, [file], _id_and_title).records
+    own_id, title = parsed[0] if parsed else (os.path.basename(file).removesuffix(".md"), "")
+    id = id or own_id
+    return document(kind, id, file, text_to_search(workspace, file), title or id)
 
 
 def _records(workspace: Workspace) -> Iterator[Document]:
     reader = WithMemory(workspace)
-    for file in handoff_files(workspace):
-        yield document("handoff", topic_of(file), file, text_to_search(reader, file))
-    for file in note_files(workspace):
-        yield document("note", "", file, text_to_search(reader, file))
+    yield from (_record(reader, "handoff", f, topic_of(f)) for f in handoff_files(workspace))
+    yield from (_record(reader, "note", file) for file in note_files(workspace))
     for folder in (REVISIONS, LOCAL_REVISIONS):
         for file in reversed(record_files(workspace, folder)):
-            topic = file.rpartition("/")[2].rsplit("-", 2)[0]
-            yield document("revision", topic, file, text_to_search(workspace, file))
-    for file in work_files(workspace):
-        yield document("task", "", file, text_to_search(workspace, file))
+            yield _record(workspace, "revision", file, os.path.basename(file).rsplit("-", 2)[0])
+    yield from (_record(workspace, "task", file) for file in work_files(workspace))
 
 
 def _failures(workspace: Workspace) -> Iterator[Document]:
-    """This clone's own account of a failure says more than the record that was made of it."""
-    own = read_local_failures(workspace).records
-    records = {local.failure.record for local in own}
+    """Yield the failures. This clone's own account of one says more than its record does."""
+    own = [local.failure for local in read_local_failures(workspace).records]
     for file in record_files(workspace, FAILURES):
-        if file not in records:
-            yield document("failure", "", file, text_to_search(workspace, file))
-    for local in own:
-        failure = local.failure
+        if all(failure.record != file for failure in own):
+            yield _record(workspace, "failure", file)
+    for failure in own:
         yield document("failure", failure.id, failure.record, write_failure(failure))
 
 
 def _lines(kind: str, file: str, text: str, taken: Iterable[int] = ()) -> Iterator[Document]:
+    """Yield each line of a file that has words, but for the line numbers in `taken`."""
     skipped = set(taken)
     for number, line in enumerate(split_lines(text), 1):
         if number not in skipped and (words := line.strip(" \t#*-|>")):
@@ -64,6 +67,7 @@ def _lines(kind: str, file: str, text: str, taken: Iterable[int] = ()) -> Iterat
 
 
 def _user_files(workspace: Workspace) -> Iterator[Document]:
+    """Yield each decision, and the other lines of the decision log, the plans and the archive."""
     source, log = read_decision_files(workspace)
     lines_of = cache(lambda file: split_lines(text_to_search(workspace, file)))
     taken: dict[str, list[int]] = defaultdict(list)
@@ -91,15 +95,11 @@ def _user_files(workspace: Workspace) -> Iterator[Document]:
 
 
 def _sessions(workspace: Workspace) -> Iterator[Document]:
-    timeline = Timeline(workspace)
-    yield from told_documents(workspace, timeline.told.values())
-    yield from session_documents(workspace, timeline.in_order(timeline.recorded, ()))
-    # An entry of the progress file is found there, with its line.
-    yield from (inferred_document(each) for each in timeline.inferred.values() if each.commits)
+    return Timeline(workspace).documents()
 
 
 def documents(workspace: Workspace) -> Iterator[Document]:
-    """Within each kind, the newest first."""
+    """Yield all that can be searched. Within each kind, the newest comes first."""
     workspace = WithAbsent(workspace)
     for source in (_records, _failures, _user_files, _sessions):
         with suppress(JournalError):
@@ -107,20 +107,21 @@ def documents(workspace: Workspace) -> Iterator[Document]:
 
 
 def search(workspace: Workspace, words: str, *, limit: int = 50) -> list[Hit]:
-    """The best first. Letter case and accents do not count, and every word must be found."""
+    """Find the records that hold every word, the best first. Case and accents do not count."""
     return placed(workspace, find(documents(workspace), words, limit))
 
 
 def placed(workspace: Workspace, hits: Iterable[Hit]) -> list[Hit]:
-    """Each with where its record lives, if that is not here."""
-    return [hit._replace(where=WithAbsent(workspace).where(hit.file)) for hit in hits]
+    """Add to each hit where its record lives, if that is not this working tree."""
+    everywhere = WithAbsent(workspace)
+    return [hit._replace(where=everywhere.where(hit.file)) for hit in hits]
 
 
 def read_corpus(workspace: Workspace, on_read: Callable[[int], None]) -> list[Document]:
-    """Everything, to search many times over. `on_read` is told how many have been read."""
+    """Read all documents, to search many times. `on_read` is told how many have been read."""
     corpus = []
-    for count, each in enumerate(documents(workspace), 1):
-        corpus.append(each)
+    for count, text in enumerate(documents(workspace), 1):
+        corpus.append(text)
         if count % 500 == 0:
             on_read(count)
     return corpus

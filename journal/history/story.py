@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from journal.checks.failures.store import is_failure_of, read_failures
 from journal.checks.judging import is_a_check
@@ -10,38 +11,40 @@ from journal.history.model import Link, StoryLine
 from journal.history.timeline import Timeline
 from journal.repo.git.commits import commits_named
 from journal.repo.workspace import Workspace
+from journal.sessions.finished import with_details
 from journal.sessions.model import SHOWS_PASSES, Event, LiveSession, Session
-from journal.sessions.unshared import events_of
 from journal.stores.conversations import PATIENCE, open_stores, recent_conversations
-from journal.stores.sessions import key_of
 from journal.text.moments import epoch, now, stamp
 from journal.text.plain import some
 from journal.text.shell_commands import before_filters, commits_in, may_run_tests
 
+if TYPE_CHECKING:
+    from journal.stores.digest import StoredEvent
 _GIVEN = ("took up", "ticked", "decided", "ruled out")
 
 
-def _with_stores(told: list[Event], own: Iterable[Event]) -> list[Event]:
-    """A store has all that hooks saw and more, but not what was given to the journal."""
-    kinds = {event.kind for event in told}
-    return [*told, *(event for event in own if event.kind not in kinds)]
+def _joined(stored: Iterable["StoredEvent"], own: Iterable[Event]) -> list[Event]:
+    """Add to a store's events those of other kinds, such as what was given to the journal."""
+    events = [one.event for one in stored]
+    kinds = {event.kind for event in events}
+    return [*events, *(event for event in own if event.kind not in kinds)]
 
 
 def _events(timeline: Timeline, session: Session) -> list[Event]:
-    workspace, told = timeline.workspace, timeline.told.get(session.id)
-    records = told.records if told else (session,)
-    own = [
-        event for record in records if record.file for event in events_of(workspace, record.file)
-    ]
-    if not (told and (stores := open_stores(workspace))):
+    """List a finished session's events, from its records and its conversation."""
+    row, stores = timeline.conversations.get(session.id), open_stores(timeline.workspace)
+    records = (record for record in (row.records if row else [session]) if record.file)
+    own = [e for r in records for e in with_details(timeline.workspace, r, events=True).events]
+    if not row or not stores:
         return own
-    if told.conversation.is_gone and any(event.kind not in _GIVEN for event in own):
+    if row.conversation.is_gone and any(event.kind not in _GIVEN for event in own):
         return own
-    events = stores.events(told.conversation)
-    return _with_stores([event for event in events if told.after < event.at <= told.until], own)
+    stored = stores.events(row.conversation)
+    return _joined((one for one in stored if row.after < one.event.at <= row.until), own)
 
 
 def _command(workspace: Workspace, event: Event) -> StoryLine:
+    """Tell of a command that it failed, that it passed as a test, or only that it ran."""
     is_test = may_run_tests(event.text) or is_a_check(workspace, event.text)
     has_passed = is_test and (event.exit_code == 0 or event.remark == SHOWS_PASSES)
     if not (event.has_failed or has_passed):
@@ -71,9 +74,9 @@ def _line(workspace: Workspace, event: Event) -> StoryLine | None:
 def _commits(workspace: Workspace, session: Session, events: list[Event]) -> Iterator[StoryLine]:
     runs = [event.at for event in events if event.kind == "command" and commits_in(event.text)]
     start, end = epoch(session.started), epoch(session.ended)
-    found = commits_named(workspace.git, session.commits)
+    commits = commits_named(workspace.git, session.commits)
     for name in session.commits:
-        commit = found.get(name)
+        commit = commits.get(name)
         authored = commit.authored if commit else next(reversed(runs), end)
         # Git keeps whole seconds. A commit comes last in its own, or with the command that made it.
         at = min(max(authored + 0.999, start), end, *(at for at in runs if at >= authored))
@@ -82,23 +85,23 @@ def _commits(workspace: Workspace, session: Session, events: list[Event]) -> Ite
 
 
 def _from_record(session: Session, lines: Sequence[StoryLine], end: float) -> Iterator[StoryLine]:
-    """Tell what has no time of its own, as with all of a record from another clone."""
-    said = {(line.kind, line.text) for line in lines}
-    if session.task and not any(kind == "took up" for kind, _ in said):
+    """Yield the lines that have no time of their own, as all do in a record from another clone."""
+    listed = {(line.kind, line.text) for line in lines}
+    if session.task and not any(kind == "took up" for kind, _ in listed):
         yield StoryLine(epoch(session.started), "took up", session.task)
-    for title in (each for each in session.decisions if ("decided", each) not in said):
+    for title in (title for title in session.decisions if ("decided", title) not in listed):
         yield StoryLine(end, "decided", title, link=Link("decision", title))
-    if not any(kind in ("passed", "failed") for kind, _ in said):
+    if not any(kind in ("passed", "failed") for kind, _ in listed):
         for check in (check for check in session.checks if check.result != "not run"):
             yield StoryLine(end, check.result, check.name, check.count_text)
-    subjects = {text.partition(" ")[2] for kind, text in said if kind == "committed"}
+    subjects = {text.partition(" ")[2] for kind, text in listed if kind == "committed"}
     for step in session.done:
-        if ("ticked", step) not in said and step not in subjects:
+        if ("ticked", step) not in listed and step not in subjects:
             yield StoryLine(end, "ticked", step)
 
 
 def _with_errors(workspace: Workspace, session: Session, lines: list[StoryLine]) -> list[StoryLine]:
-    """Hooks and checks keep a run's error in the failure memory."""
+    """Add to each failed run the error that the failure memory has of it."""
     known = read_failures(workspace).records if any(line.kind == "failed" for line in lines) else ()
     for number, line in enumerate(lines):
         if line.kind != "failed" or line.detail:
@@ -111,7 +114,7 @@ def _with_errors(workspace: Workspace, session: Session, lines: list[StoryLine])
 
 
 def _closing_replies(lines: Iterable[StoryLine]) -> list[StoryLine]:
-    """Of the replies to one prompt, keep the last."""
+    """Keep only the last of the replies to each prompt."""
     kept, has_later_reply = [], False
     for line in reversed(list(lines)):
         if not (line.kind == "said" and has_later_reply):
@@ -129,19 +132,19 @@ def _story(workspace: Workspace, session: Session, events: list[Event]) -> list[
 
 
 def read_story(timeline: Timeline, session: Session) -> list[StoryLine]:
-    """List what happened, the oldest first."""
+    """List what happened in a finished session, the oldest first."""
     return _story(timeline.workspace, session, _events(timeline, session))
 
 
 def story_so_far(workspace: Workspace, live: LiveSession) -> list[StoryLine]:
     """Tell the story of a session that is still open, without waiting for a long first reading."""
-    events = [*(Event(*each) for each in live.session.given), *live.events]
+    events = [*(Event(*conversation) for conversation in live.session.given), *live.events]
     commits: tuple[str, ...] = ()
     stores = open_stores(workspace)
-    for each in recent_conversations(workspace):
-        if stores and key_of(each) == live.session.key:
-            commits = tuple(commit.short for commit in each.commits)
-            events = _with_stores(stores.events(each, PATIENCE), events)
+    for conversation in recent_conversations(workspace):
+        if stores and conversation.session_key == live.session.key:
+            commits = tuple(commit.short for commit in conversation.commits)
+            events = _joined(stores.events(conversation, PATIENCE), events)
     session = Session("", started=live.session.started, ended=stamp(now()), commits=commits)
     return _story(workspace, session, events)
 

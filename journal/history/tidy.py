@@ -35,7 +35,7 @@ def _in_parts(text: str) -> Iterator[str]:
 
 
 def plan_tidy(workspace: Workspace, keep: int | None = None) -> Plan:
-    """Archive old items and entries. `keep` is how many of each list, and of the log, stay."""
+    """Plan to archive old items and entries. `keep` of each list, and of the log, stay."""
     workspace = workspace.fresh()
     workspace.size_limit = _LARGEST_TIDIED
     place, taken = progress_place(workspace), ""
@@ -44,7 +44,7 @@ def plan_tidy(workspace: Workspace, keep: int | None = None) -> Plan:
         nonlocal taken
         decisions = read_sections(editor.draft.text, workspace.config.headings).decisions
         in_force = [decision.line for decision in decisions if decision.in_force]
-        lines = [found.block.line for found in editor.document.items["done"]]
+        lines = [item.block.line for item in editor.document.items["done"]]
         ages = ages_in(workspace).of_lines(place.file, [editor.draft.lines[n - 1] for n in lines])
         written = {line: age.at for line, age in zip(lines, ages, strict=True)}
         taken = archive_old(editor, keep or KEPT_DONE, keep or KEPT_ENTRIES, written, in_force)

@@ -1,32 +1,78 @@
 """Past sessions: records and agents' conversations, and what commits show of the time before."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
 from heapq import merge
 from itertools import islice
 
-from journal.errors import Problem
+from journal.errors import JournalError, Problem
 from journal.history.inferred import inferred_sessions
 from journal.history.model import SessionFilter
-from journal.history.ranking import folded, query_words, says_all
-from journal.history.session_documents import inferred_document, session_documents, told_documents
+from journal.history.ranking import Document, document, folded, query_words, says_all
 from journal.repo.git.branches import belongs_here, current_name
 from journal.repo.model import Listing
 from journal.repo.workspace import WithAbsent, Workspace
-from journal.sessions.finished import read_sessions, session_ids
+from journal.sessions.finished import (
+    SESSIONS,
+    ids_with_details,
+    read_sessions,
+    session_file,
+    session_ids,
+    with_details,
+    with_shared_paths,
+    words_of_details,
+)
 from journal.sessions.model import Session
-from journal.sessions.unshared import with_details, with_shared_paths
-from journal.stores.conversations import all_conversations
-from journal.stores.sessions import Told, told_sessions
+from journal.stores.conversations import all_conversations, open_stores
+from journal.stores.sessions import ConversationRow, conversation_rows
 from journal.text.moments import at_epoch, epoch, id_moment, new_id, parse_stamp
 
 OnProgress = Callable[[int, int], None]  # how many are done, of how many
 _REPORT_EVERY = 200
 _FEW = 200
+_USUAL_RECORD = 1 << 16  # bytes, that few sessions' records pass
+
+
+def text_to_search(workspace: Workspace, file: str) -> str:
+    """Read a file's text, or give "" if it cannot be read. `journal doctor` names such a file."""
+    try:
+        return workspace.read_text(file) or ""
+    except JournalError:
+        return ""
+
+
+def _record_documents(workspace: Workspace, ids: Sequence[str]) -> Iterator[Document]:
+    """Yield the raw text of sessions' records, with their details.
+
+    There may be thousands, so a small, plain file in UTF-8 is read directly. Any other goes through
+    the workspace, which knows of links, other encodings and other branches.
+    """
+    paths, detailed = {}, ids_with_details(workspace)
+    with suppress(OSError), os.scandir(workspace.path(SESSIONS)) as entries:
+        paths = {e.name: e.path for e in entries if e.is_file(follow_symlinks=False)}
+    for id in ids:
+        try:
+            with open(paths[f"{id}.md"], "rb", buffering=0) as file:
+                data = file.read(_USUAL_RECORD)
+            is_plain = len(data) < _USUAL_RECORD and b"\0" not in data
+            text = data.decode().removeprefix("\ufeff") if is_plain else ""
+        except (KeyError, OSError, UnicodeError):
+            text = ""
+        text = text or text_to_search(workspace, session_file(id))
+        if id in detailed:
+            text += words_of_details(workspace, id)
+        yield document("session", id, session_file(id), text)
+
+
+def _saying(documents: Iterable[Document], words: Sequence[str]) -> list[str]:
+    return [document.id for document in documents if says_all(document.folded, words)]
 
 
 def _fits(session: Session, wanted: SessionFilter) -> bool:
+    """Tell whether a session is of the wanted days, branch and person or agent."""
     started = parse_stamp(session.started) or id_moment(session.id)
     ended = parse_stamp(session.ended) or started
     if wanted.since and not (ended and ended.date() >= wanted.since):
@@ -61,22 +107,26 @@ class Timeline:
         self._read: dict[str, Session | None] = {}
 
     @cached_property
-    def told(self) -> dict[str, Told]:
-        """The sessions that the agents' stores tell of, by their ids. None of them is shared."""
-        found = all_conversations(self.workspace, self._on_reading) if self._reads_stores else []
-        if not found:
+    def conversations(self) -> dict[str, ConversationRow]:
+        """Give the sessions that the agents' stores tell of, by their ids. None is ever shared."""
+        stored = all_conversations(self.workspace, self._on_reading) if self._reads_stores else []
+        if not stored:
             return {}
-        first = new_id(at_epoch(min(each.started for each in found) - 60), "0")
+        first = new_id(at_epoch(min(conversation.started for conversation in stored) - 60), "0")
         ids = [id for id in reversed(self.recorded) if id >= first]
         records = filter(None, (self._record(id, in_bulk=len(ids) > _FEW) for id in ids))
-        return {row.session.id: row for row in told_sessions(self.workspace, found, records)}
+        return {row.session.id: row for row in conversation_rows(self.workspace, stored, records)}
+
+    @property
+    def told(self) -> dict[str, ConversationRow]:  # A stand-in, until the app says `conversations`.
+        return self.conversations
 
     @cached_property
     def inferred(self) -> dict[str, Session]:
-        """Those that only commits and a log's entries show. This asks git."""
-        made = [commit for row in self.told.values() for commit in row.conversation.commits]
-        found = inferred_sessions(self.workspace, self.recorded, made, to_share=self._to_share)
-        return {each.id: each for each in found}
+        """Give the sessions that only commits and a log's entries show. This asks git."""
+        made = [c for row in self.conversations.values() for c in row.conversation.commits]
+        rebuilt = inferred_sessions(self.workspace, self.recorded, made, to_share=self._to_share)
+        return {session.id: session for session in rebuilt}
 
     def end_of(self, id: str) -> datetime | None:
         """Tell when a session ended, without opening its file."""
@@ -84,22 +134,23 @@ class Timeline:
 
     def _place(self, id: str) -> str:
         """Give an id that sorts by the session's end."""
-        told = self.told.get(id)
-        return new_id(at_epoch(epoch(told.session.ended)), "0") if told else id
+        row = self.conversations.get(id)
+        return new_id(at_epoch(epoch(row.session.ended)), "0") if row else id
 
     def in_order(self, recorded: Iterable[str], others: Iterable[str]) -> list[str]:
-        """List ids, the newest first. Records keep their order, which allows for fast clocks."""
-        if not self.told:
+        """List ids, the newest first. A record that is part of a conversation's row is left out."""
+        if not self.conversations:
             return [*recorded, *others]
-        joined = {record.id for row in self.told.values() for record in row.records}
+        joined = {record.id for row in self.conversations.values() for record in row.records}
         alone = (id for id in recorded if id not in joined)
         placed = sorted(others, key=self._place, reverse=True)
+        # Records keep their order, which allows for fast clocks.
         return list(merge(alone, placed, key=self._place, reverse=True))
 
     def session(self, id: str, *, in_bulk: bool = False) -> Session | None:
-        """Give None if its file cannot be read; `why_unread` then says why."""
-        if id in self.told:
-            return self.told[id].session
+        """Read a session, or give None if its file cannot be read. `why_unread` then says why."""
+        if id in self.conversations:
+            return self.conversations[id].session
         if id in vars(self).get("inferred", ()):
             return self.inferred[id]
         return self._record(id, in_bulk=in_bulk)
@@ -118,43 +169,67 @@ class Timeline:
         problem = self.problems.get(id)
         return problem.message if problem else f"The session {id} no longer exists."
 
-    def _saying(self, words: Sequence[str], ids: Sequence[str]) -> list[str]:
-        found = session_documents(self.workspace, ids)
-        return [each.id for each in found if says_all(each.folded, words)] if words else list(ids)
+    def _conversation_documents(self) -> Iterator[Document]:
+        """Yield the words of each conversation, with those of its records."""
+        rows, stores = self.conversations.values(), open_stores(self.workspace)
+        words = stores.ask(lambda digest: dict(digest.words())) if rows and stores else {}
+        ids = [record.id for row in rows for record in row.records]
+        recorded = {record.id: record.text for record in _record_documents(self.workspace, ids)}
+        for session, conversation, records, *_ in rows:
+            parts = (
+                *(session.summary, words.get(conversation.key, ""), *session.files),
+                *(f"{commit.short} {commit.subject}" for commit in conversation.commits),
+                *(recorded[record.id] for record in records),
+                session.actor,
+            )
+            yield document("session", session.id, "", "\n".join(parts), session.summary)
 
-    def _told_saying(self, words: Sequence[str]) -> list[str]:
-        found = told_documents(self.workspace, self.told.values()) if words else ()
-        saying = [each.id for each in found if says_all(each.folded, words)]
-        return saying if words else list(self.told)
+    def _inferred_documents(self) -> Iterator[Document]:
+        for session in self.inferred.values():
+            parts = (
+                session.summary,
+                *session.done,
+                *session.files,
+                *session.commits,
+                session.actor,
+            )
+            yield document("session", session.id, "", "\n".join(parts), session.summary)
 
-    def _inferred_saying(self, words: Sequence[str]) -> list[str]:
-        found = map(inferred_document, self.inferred.values())
-        return [each.id for each in found if says_all(each.folded, words)]
+    def documents(self) -> Iterator[Document]:
+        """Yield every session as text to search, but for those that are only a log's entry."""
+        if self.conversations:
+            yield from self._conversation_documents()
+        yield from _record_documents(self.workspace, self.in_order(self.recorded, ()))
+        yield from (d for d in self._inferred_documents() if self.inferred[d.id].commits)
 
-    def _recorded_for(self, wanted: SessionFilter) -> list[str]:
+    def _records_saying(self, words: Sequence[str], ids: list[str]) -> list[str]:
+        return _saying(_record_documents(self.workspace, ids), words) if words else ids
+
+    def _records_for(self, wanted: SessionFilter) -> list[str]:
         """List the records that may fit, as far as that shows without parsing."""
         ids, since = self.recorded, wanted.since
         if since:
             ids = [id for id in ids if (at := id_moment(id)) is None or at.date() >= since]
         named = [folded(name) for name in (wanted.branch, wanted.actor) if name.isalnum()]
-        return self._saying([*query_words(wanted.text), *named], ids)
+        return self._records_saying([*query_words(wanted.text), *named], ids)
 
-    def _with_others(self, recorded: list[str], words: Sequence[str]) -> Iterator[str]:
-        """Add the sessions without a record of their own that have these words."""
-        if self.told:
-            others = [*self._told_saying(words), *self._inferred_saying(words)]
-            yield from self.in_order(recorded, others)
+    def _with_others(self, recorded: list[str], text: str) -> Iterator[str]:
+        """Add to these records the sessions that have none, if they hold the words of `text`."""
+        words = query_words(text)
+        if self.conversations:
+            own = _saying(self._conversation_documents(), words) if words else self.conversations
+            yield from self.in_order(recorded, [*own, *_saying(self._inferred_documents(), words)])
         else:
-            yield from recorded
-            yield from self._inferred_saying(words)  # Git is asked only if these are wanted.
+            yield from recorded  # Git is asked only if more than these are wanted.
+            yield from _saying(self._inferred_documents(), words)
 
     def sessions(
         self, wanted: SessionFilter, on_progress: OnProgress | None = None, *, few: bool = False
     ) -> Iterator[Session]:
-        """Yield those that fit, the newest first."""
-        recorded = self._recorded_for(wanted)
+        """Yield the sessions that fit, the newest first. With `few`, only some will be taken."""
+        recorded = self._records_for(wanted)
         count = len(recorded)
-        for done, id in enumerate(self._with_others(recorded, query_words(wanted.text))):
+        for done, id in enumerate(self._with_others(recorded, wanted.text)):
             if on_progress and done % _REPORT_EVERY == 0:
                 on_progress(min(done, count), count)
             session = self.session(id, in_bulk=not few and count > _FEW)
@@ -165,28 +240,30 @@ class Timeline:
         """List the ids that fit. Words alone need no parsing."""
         if wanted != SessionFilter(text=wanted.text):
             return [session.id for session in self.sessions(wanted, on_progress)]
-        return list(self._with_others(self._recorded_for(wanted), query_words(wanted.text)))
+        return list(self._with_others(self._records_for(wanted), wanted.text))
 
-    def _saying_sessions(self, text: str) -> Iterator[Session]:
-        return filter(None, map(self._record, self._saying([folded(text)], self.recorded)))
+    def _mentioning(self, text: str) -> Iterator[Session]:
+        return filter(None, map(self._record, self._records_saying([folded(text)], self.recorded)))
 
     def that_decided(self, title: str) -> Session | None:
-        found = self._saying_sessions(title)
-        return next((each for each in found if folded(title) in map(folded, each.decisions)), None)
+        """Find the session that recorded a decision."""
+        mentioning = self._mentioning(title)
+        return next((s for s in mentioning if folded(title) in map(folded, s.decisions)), None)
 
     def that_saw(self, failure_id: str) -> list[Session]:
-        return [each for each in self._saying_sessions(failure_id) if failure_id in each.failures]
+        """List the sessions in which a failure happened."""
+        return [s for s in self._mentioning(failure_id) if failure_id in s.failures]
 
     def during(self, at: str) -> Session | None:
-        """The recorded session that was open at a time."""
+        """Find the recorded session that was open at a time."""
         moment = epoch(at)
         later = [id for id in self.recorded if (end := id_moment(id)) and end.timestamp() >= moment]
-        found = filter(None, map(self._record, reversed(later[-3:])))
-        return next((each for each in found if epoch(each.started) <= moment), None)
+        sessions = filter(None, map(self._record, reversed(later[-3:])))
+        return next((session for session in sessions if epoch(session.started) <= moment), None)
 
 
 def unmerged_branch(workspace: Workspace, session: Session) -> str:
-    """The session's branch, if its work is not part of the one that is checked out."""
+    """Name a session's branch, if its work is not part of the one that is checked out."""
     git = workspace.git
     if (
         session.where
@@ -200,22 +277,16 @@ def unmerged_branch(workspace: Workspace, session: Session) -> str:
 
 def list_sessions(
     workspace: Workspace,
+    wanted: SessionFilter | None = None,
     *,
-    since: date | None = None,
-    until: date | None = None,
-    branch: str = "",
-    actor: str = "",
-    text: str = "",
     limit: int = 0,
     to_share: bool = False,
     on_reading: OnProgress | None = None,
 ) -> Listing[Session]:
-    """Newest first. `branch`, `actor` and `text` match in part, and a `limit` of 0 is none."""
+    """List the sessions that fit, the newest first. A `limit` of 0 is none."""
     timeline = Timeline(workspace, to_share=to_share, on_reading=on_reading)
-    found = timeline.sessions(
-        SessionFilter(since, until, branch, actor, text), few=0 < limit <= _FEW
-    )
-    sessions = tuple(islice(found, limit or None))
+    fitting = timeline.sessions(wanted or SessionFilter(), few=0 < limit <= _FEW)
+    sessions = tuple(islice(fitting, limit or None))
     if to_share:
         sessions = with_shared_paths(workspace, sessions)
     return Listing(sessions, tuple(timeline.problems.values()))

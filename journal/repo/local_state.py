@@ -1,6 +1,7 @@
 """Small JSON files under `.journal/local`, which belong to this working tree alone."""
 
 import json
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
 from journal.errors import JournalError
@@ -37,7 +38,7 @@ def load_record(workspace: Workspace, name: str, kind: type[T]) -> T | None:
     """Read a named tuple, each of whose values must have the type that it declares."""
     stored = load(workspace, name)
     try:
-        return cast(T, _typed(kind, stored)) if stored else None
+        return cast(T, typed(kind, stored)) if stored else None
     except (TypeError, ValueError):
         raise _damaged(name) from None
 
@@ -50,15 +51,20 @@ def load_record_or_none(workspace: Workspace, name: str, kind: type[T]) -> T | N
         return None
 
 
-def _typed(kind: Any, value: Any) -> Any:
+def typed(kind: Any, value: Any) -> Any:
+    """Turn a value from JSON into the type `kind`. Raises TypeError or ValueError if it is none."""
     if hasattr(kind, "_fields"):
         given = value if isinstance(value, dict) else dict(zip(kind._fields, value, strict=True))
         types = kind.__annotations__
-        return kind(**{key: _typed(types[key], given[key]) for key in types if key in given})
+        return kind(**{key: typed(types[key], given[key]) for key in types if key in given})
     if get_origin(kind) is tuple and isinstance(value, list):
         parts = get_args(kind)
         parts = parts[:1] * len(value) if parts[-1] is ... else parts
-        return tuple(_typed(part, item) for part, item in zip(parts, value, strict=True))
+        return tuple(typed(part, item) for part, item in zip(parts, value, strict=True))
+    if get_origin(kind) is Sequence and isinstance(value, list):
+        return tuple(typed(get_args(kind)[0], item) for item in value)
+    if get_origin(kind) is Mapping and isinstance(value, dict):
+        return {key: typed(get_args(kind)[1], item) for key, item in value.items()}
     if get_origin(kind) is Literal:
         return get_args(kind)[get_args(kind).index(value)]
     if not isinstance(value, int | float if kind is float else kind):

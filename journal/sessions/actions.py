@@ -18,23 +18,25 @@ from journal.text.moments import now
 
 
 def creating_session(session: Session) -> Change:
+    """Plan the new record of a finished session."""
     return creating(session_file(session.id), lambda: write_session(session))
 
 
 def forgetting_events(workspace: Workspace, key: str) -> Change:
-    """Events outlive a clock-out, so that undoing it brings them back; a clock-in drops them."""
+    """Plan to drop the events of an earlier session, which were kept for undoing its clock-out."""
     file = events_file(key)
     return Change(file, workspace.read_bytes(file), None, lambda _: None)
 
 
 def with_given(session: OpenSession, kind: EventKind, texts: Iterable[str]) -> OpenSession:
-    """Note the time of what is new among these."""
-    known = {text for _, how, text in session.given if how == kind}
+    """Note when each of these texts was given to the journal, unless it was before."""
+    known = {text for _, given_as, text in session.given if given_as == kind}
     new = ((now().timestamp(), kind, text) for text in texts if text and text not in known)
     return session._replace(given=(*session.given, *new))
 
 
 def saving_session(workspace: Workspace, session: OpenSession) -> Change:
+    """Plan to store an open session, with the time of its new step, ticks and decisions."""
     session = with_given(session, "took up", [session.task])
     session = with_given(session, "ticked", session.done)
     session = with_given(session, "decided", session.decisions)
@@ -42,7 +44,7 @@ def saving_session(workspace: Workspace, session: OpenSession) -> Change:
 
 
 def saving_baseline(workspace: Workspace, key: str, progress_text: str) -> Change:
-    """The progress file as the session found it."""
+    """Plan to keep the progress file as the session found it."""
     return local_state.change(workspace, f"open/{key}.progress", progress_text.encode())
 
 
@@ -51,6 +53,7 @@ def dropping_draft(workspace: Workspace, key: str) -> Change:
 
 
 def closing_session(workspace: Workspace, key: str) -> tuple[Change, ...]:
+    """Plan to remove an open session's files, but for its events."""
     names = (f"open/{key}.{ending}" for ending in ("json", "progress", "context", "turn"))
     return (
         *(local_state.change(workspace, name, None) for name in names),

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from journal.errors import JournalError
 from journal.repo.user import User
 from journal.repo.workspace import Workspace
-from journal.sessions.model import PERSON, Caller, Event, LiveSession
-from journal.sessions.open import append_event, read_open_sessions, session_key
+from journal.sessions.model import PERSON, Caller, Event, LiveSession, session_key
+from journal.sessions.open import append_event, read_open_sessions
 from journal.vendors import VENDORS
 
 SERVER_PREFIX = "mcp-"
@@ -20,7 +20,7 @@ class UnclearSessionError(JournalError):
 
 
 def caller_from_environment(session_id: str = "", *, at_terminal: bool = False) -> Caller:
-    """Some agents run their commands in a terminal, so there that proves no person."""
+    """Tell who runs this command. Some agents use a terminal, so that alone proves no person."""
     session_id = session_id or os.environ.get("JOURNAL_SESSION", "")
     for vendor in VENDORS.values():
         if conversation := os.environ.get(vendor.conversation_variable):
@@ -31,48 +31,50 @@ def caller_from_environment(session_id: str = "", *, at_terminal: bool = False) 
 
 
 def stand_in(caller: Caller) -> Caller:
-    """Who an agent clocks in as when it does not know the id of its conversation."""
+    """Give the caller that an agent clocks in as when it does not know its conversation's id."""
     return caller._replace(agent_session=caller.agent)
 
 
 def _listed(sessions: Sequence[LiveSession]) -> str:
-    rows = (live.session for live in sessions)
-    return "".join(f"\n  {row.id}  {row.actor}  {row.task}".rstrip() for row in rows)
+    opened = (live.session for live in sessions)
+    return "".join(f"\n  {one.id}  {one.actor}  {one.task}".rstrip() for one in opened)
 
 
 def unclear_among(sessions: Sequence[LiveSession], how: str) -> UnclearSessionError:
+    """Make the error that asks which of these sessions is meant."""
     return UnclearSessionError(
         f"Several sessions are open. Say which is yours with {how}:{_listed(sessions)}"
     )
 
 
-def is_a_servers(live: LiveSession) -> bool:
+def was_opened_by_mcp(live: LiveSession) -> bool:
+    """Tell whether an MCP server opened this session."""
     return live.session.key.startswith(_SERVER_KEY)
 
 
 def sessions_of_agent(sessions: Sequence[LiveSession], agent: str) -> list[LiveSession]:
-    """With no name, those of every agent. One that an MCP server opened is that server's."""
+    """Keep the sessions of an agent, or of all with no name. Those of MCP servers do not count."""
     return [
         live
         for live in sessions
         if live.session.key != PERSON
-        and not is_a_servers(live)
+        and not was_opened_by_mcp(live)
         and agent in ("", live.session.actor)
     ]
 
 
 def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession | None:
-    """None if the caller has not clocked in."""
+    """Find the caller's session, or give None if it has none. Raises where that is unclear."""
     sessions = [live for live in sessions if not live.is_from_store]
     by_key = {live.session.key: live for live in sessions}
     if named := caller.session_id:
         key = session_key(Caller(agent_session=named))
-        found = [
+        matching = [
             live for live in sessions if live.session.id.endswith(named) or live.session.key == key
         ]
-        if len(found) != 1:
+        if len(matching) != 1:
             raise JournalError(f"No one open session has the id {named}.{_listed(sessions)}")
-        return found[0]
+        return matching[0]
     own = by_key.get(session_key(caller))
     if caller.is_person:
         return by_key.get(PERSON) or own
@@ -85,11 +87,12 @@ def pick_session(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession
 
 
 def own_session(workspace: Workspace, caller: Caller) -> LiveSession | None:
+    """Read the caller's open session, or give None. Raises where that is unclear."""
     return pick_session(read_open_sessions(workspace).records, caller)
 
 
 def own_session_if_clear(workspace: Workspace, caller: Caller) -> LiveSession | None:
-    """For edits that are right without a session too, and so need not ask."""
+    """Read the caller's session for a write that can do without one, and so need not ask."""
     try:
         return own_session(workspace, caller)
     except UnclearSessionError:
@@ -97,17 +100,11 @@ def own_session_if_clear(workspace: Workspace, caller: Caller) -> LiveSession | 
 
 
 def reader_among(sessions: Sequence[LiveSession], caller: Caller) -> LiveSession | None:
-    """Reading never fails for want of a session."""
+    """Find the caller's session for a query, which never fails for want of one."""
     try:
         return pick_session(sessions, caller)
     except JournalError:
         return None
-
-
-def _conversation(agent: str, key: str) -> str:
-    """Give the key of a session, or "" if it only stands in for an id that is not known."""
-    is_stand_in = key in (PERSON, session_key(Caller(agent_session=agent)))
-    return "" if is_stand_in or key.startswith(_SERVER_KEY) else key
 
 
 def conversation_of(key: str) -> str:
@@ -126,9 +123,15 @@ def user_of(workspace: Workspace, caller: Caller) -> User:
             agent, key = agent or "an agent", key if agent else caller.session_id
         elif live.session.key != PERSON:
             agent, key = agent or live.session.actor, live.session.key
-    return User(agent, _conversation(agent, key), caller.session_id)
+    is_stand_in = key in (PERSON, session_key(Caller(agent_session=agent)))
+    is_known = not is_stand_in and not key.startswith(_SERVER_KEY)
+    return User(agent, key if is_known else "", caller.session_id)
 
 
 def record_event(workspace: Workspace, caller: Caller, event: Event) -> None:
+    """Add an event to the caller's session, if it has one."""
     if live := own_session_if_clear(workspace, caller):
         append_event(workspace, live.session.key, event)
+
+
+is_a_servers = was_opened_by_mcp  # ALIAS

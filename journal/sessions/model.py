@@ -1,15 +1,16 @@
 """Sessions, open and finished, who is calling, and the file of a finished session."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from journal.errors import FormatError
 from journal.evidence import CheckState, Evidence, Result
 from journal.text.limits import FORMAT_VERSION
-from journal.text.plain import one_line
+from journal.text.plain import counted, one_line, some
 from journal.text.record import Fields, Record, block_section, list_section, render
-from journal.vendors.vendor import PROMPT
+from journal.vendors import PROMPT
 
 PERSON = "person"
 SEEN_BEFORE = "seen before"  # the remark on a command that failed in a known way
@@ -18,9 +19,9 @@ SHOWS_PASSES = "its output shows a pass"
 _MOST_COMMANDS = 30
 PROCESS_ENDED, MID_TURN = "its process ended", "in the middle of a turn"
 CONTRACT_WORDS = {
-    "followed": "kept to the task's scope and proof",
-    "partly followed": "kept to the task's scope, but its check did not pass",
-    "violated": "went outside the task's scope, or failed its check",
+    "followed": "kept to the step's scope and proof",
+    "partly followed": "kept to the step's scope, but its check did not pass",
+    "violated": "went outside the step's scope, or failed its check",
 }
 _RESULTS: dict[str, Result] = {"passed": "passed", "failed": "failed"}
 # A file can say how its summary came about, but never that it is verified.
@@ -37,9 +38,14 @@ class Caller(NamedTuple):
     lacks_environment: bool = False  # It is an MCP server that got only some of the variables.
 
 
+def session_key(caller: Caller) -> str:
+    """Give the name under which a caller's open session is kept."""
+    if not caller.agent_session:
+        return PERSON
+    return "agent-" + re.sub(r"[^A-Za-z0-9-]", "_", caller.agent_session)[:100]
+
+
 AgentState = Literal["", "working", "waiting", "stopped"]
-
-
 EventKind = Literal[
     "edit",  # by an agent's tool
     "change",  # to the tree, which the app saw
@@ -100,6 +106,8 @@ class Turn(NamedTuple):
 
 
 class AgentProcess(NamedTuple):
+    """Where an agent's program runs, as its hooks saw it."""
+
     pid: int = 0
     space: str = ""  # in which that id holds
     transcript: str = ""
@@ -113,7 +121,7 @@ class Todo(NamedTuple):
 
 
 class PartingWords(NamedTuple):
-    """Of the last session that ended without a clock-out."""
+    """What an agent said last, in a session that ended without a clock-out."""
 
     session_id: str
     words: Words
@@ -121,6 +129,8 @@ class PartingWords(NamedTuple):
 
 
 class OpenSession(NamedTuple):
+    """What is stored of a session from its clock-in to its end."""
+
     id: str
     key: str  # names its files: PERSON, or the agent and its conversation
     actor: str
@@ -137,11 +147,11 @@ class OpenSession(NamedTuple):
     ticked: tuple[str, ...] = ()  # those of `done` that were open items
     task_id: str = ""  # of the work state that it is on
     progress_file: str = ""  # that its baseline was taken from
-    given: tuple[tuple[float, EventKind, str], ...] = ()  # to the journal: when, how and what
+    given: tuple[tuple[float, EventKind, str], ...] = ()  # to the journal: when, kind and text
 
 
 class LiveSession(NamedTuple):
-    """An open session with what was observed in it so far."""
+    """An open session, with what was seen in it so far."""
 
     session: OpenSession
     events: tuple[Event, ...] = ()
@@ -180,10 +190,20 @@ def summed_up(runs: Iterable[CommandOutcome]) -> tuple[CommandOutcome, ...]:
 
 
 def most_telling(runs: Iterable[CommandOutcome]) -> tuple[CommandOutcome, ...]:
-    """Keep as many runs as a session lists. Failed ones are the last to be left out."""
+    """Cut a list of runs to the length that a session keeps. Failed ones go last."""
     runs = list(runs)
     kept = set(sorted(runs, key=lambda run: bool(run.exit_code))[-_MOST_COMMANDS:])
     return tuple(run for run in runs if run in kept)
+
+
+def describe_work(files: Sequence[str], commits: int, commands: int = 0) -> str:
+    """Sum up a session that nobody summed up, as in "changed app.py, made 1 commit"."""
+    parts = (
+        f"changed {some(files)}" if files else "",
+        commits and f"made {counted(commits, 'commit')}",
+        commands and f"ran {counted(commands, 'command')}",
+    )
+    return ", ".join(part for part in parts if part)
 
 
 class Session(NamedTuple):
@@ -223,7 +243,7 @@ class Session(NamedTuple):
     # No record holds the rest.
     conversation: str = ""  # the agent's own id
     spans: tuple[tuple[float, float], ...] = ()  # that were on the clock
-    events: tuple[Event, ...] = ()  # Of a past session, only `events_of` reads them.
+    events: tuple[Event, ...] = ()  # Of a past session, they are read only on request.
     asked: str = ""  # the conversation's first prompt
     said: str = ""  # and its last reply
 
@@ -236,7 +256,7 @@ class Session(NamedTuple):
 
     @property
     def has_changed_nothing(self) -> bool:
-        """Whether it only looked or tested, and nobody summed it up, as a review does."""
+        """Tell whether it only looked or tested and has no clock-out, as a review does."""
         changes = (self.files, self.unattributed, self.commits, self.done, self.decisions)
         return self.evidence is Evidence.OBSERVED and not any(changes)
 

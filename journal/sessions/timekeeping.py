@@ -24,12 +24,12 @@ class TimeOnClock(NamedTuple):
 
     @property
     def days(self) -> tuple[tuple[str, int], ...]:
-        """The seconds of each local day."""
-        return tuple((day, round(count)) for day, count in split_at_midnight(self.spans).items())
+        """Give the seconds of each local day."""
+        return tuple((day, round(n)) for day, n in _split_at_midnight(self.spans).items())
 
 
 def _is_night(start: float, end: float) -> bool:
-    """Nothing happened for twelve hours, or for four that span 4 in the morning."""
+    """Tell whether a pause is a night: twelve hours, or four that span 4 in the morning."""
     if end - start < 4 * _HOUR:
         return False
     if end - start >= 12 * _HOUR:
@@ -38,6 +38,7 @@ def _is_night(start: float, end: float) -> bool:
 
 
 def time_on_clock(started: float, activity: Iterable[float], current: float) -> TimeOnClock:
+    """Measure a session from its start until `current`, without its nights."""
     moments = sorted([started, *(at for at in activity if started < at <= current)])
     gaps = zip(moments, [*moments[1:], max(current, started)], strict=True)
     waking = [(start, end) for start, end in gaps if not _is_night(start, end)]
@@ -57,10 +58,11 @@ def joined(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 
 def length(spans: Iterable[Span]) -> int:
+    """Sum some spans, in seconds. Time that overlaps counts once."""
     return round(sum(end - start for start, end in joined(spans)))
 
 
-def split_at_midnight(spans: Iterable[Span]) -> dict[str, float]:
+def _split_at_midnight(spans: Iterable[Span]) -> dict[str, float]:
     days: dict[str, float] = defaultdict(float)
     for start, end in spans:
         while start < end:
@@ -93,13 +95,8 @@ def spans_of(session: Session) -> tuple[Span, ...]:
     return tuple(spans)
 
 
-def seconds_on_clock(sessions: Iterable[Session]) -> int:
-    """Sum the time in which any of them was on the clock."""
-    return length(span for session in sessions for span in spans_of(session))
-
-
 def seconds_by_day(sessions: Iterable[Session]) -> dict[str, int]:
-    """Give that time for each day on which one of them was timed."""
+    """Give the seconds on the clock for each day on which one of these sessions was timed."""
     spans = joined(span for session in sessions for span in spans_of(session))
     begun = {at_epoch(start).date().isoformat(): 0 for start, _ in spans}
-    return begun | {day: round(seconds) for day, seconds in split_at_midnight(spans).items()}
+    return begun | {day: round(seconds) for day, seconds in _split_at_midnight(spans).items()}

@@ -1,85 +1,75 @@
-"""What the agents' stores add to the status: who is at work on what, and who was last."""
+"""What the agents' stores add to the status: who is at work on what, what ran, and who was last."""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from journal.errors import JournalError
 from journal.repo.git.branches import current_name
 from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
-from journal.sessions.model import (
-    MID_TURN,
-    PROCESS_ENDED,
-    LiveSession,
-    OpenSession,
-    Session,
-    Words,
-)
-from journal.sessions.open import read_open_sessions
+from journal.sessions.model import MID_TURN, PROCESS_ENDED, LiveSession, OpenSession, Session
+from journal.sessions.open import read_open_sessions, read_turn, sessions_in_other_worktrees
 from journal.sessions.timekeeping import length
-from journal.sessions.turns import read_turn
-from journal.sessions.worktrees import sessions_in_other_worktrees
-from journal.status.excerpt import excerpt
+from journal.status.last_words import read_last_words, words_of
 from journal.status.model import Status
 from journal.stores.conversations import open_stores, recent_conversations
+from journal.stores.model import Conversation
 from journal.stores.runs import newer_run, with_agents_failures, with_result_of
-from journal.stores.sessions import as_session, conversation_of_record, join, key_of
+from journal.stores.sessions import as_session, conversation_of_record, join
 from journal.text.moments import epoch, now
-
-if TYPE_CHECKING:
-    from journal.stores.model import Conversation
 
 # Where no process shows it, a conversation counts as open for this many seconds after it moved.
 _OPEN_FOR = 10 * 60
 _LEFT_OPEN_AFTER = 12 * 3600
 
 
-def words_of(workspace: Workspace, conversation: "Conversation") -> Words:
-    return excerpt(workspace, conversation.said, conversation.said_at)
+def _conversation_of(workspace: Workspace, key: str) -> Conversation | None:
+    return next((c for c in recent_conversations(workspace) if c.session_key == key), None)
 
 
-def _with_words(workspace: Workspace, live: LiveSession, told: "Conversation") -> LiveSession:
-    live = live._replace(conversation=told.id, asked=told.title or told.asked, todos=told.todos)
-    if told.said_at <= live.words.at:
-        return live
-    words, is_asking = words_of(workspace, told), live.last_message != live.words.text
-    return live._replace(words=words, last_message=live.last_message if is_asking else words.text)
-
-
-def _with_state(workspace: Workspace, live: LiveSession, told: "Conversation") -> LiveSession:
+def _with_state(workspace: Workspace, live: LiveSession, stored: Conversation) -> LiveSession:
     """Take the state from whoever saw it last: a hook, the transcript or the agent's process."""
     hooked_at = max([live.state_since, *(event.at for event in live.events)])
     has_died = live.interruption == PROCESS_ENDED
     # A hook that was late, or a process that is gone, does not say why the turn broke off.
-    has_cause = told.state == "stopped" and not any(
-        event.is_prompt and event.at > told.ended for event in live.events
+    has_cause = stored.state == "stopped" and not any(
+        event.is_prompt and event.at > stored.ended for event in live.events
     )
-    if has_cause or (told.state and told.ended > hooked_at and not has_died):
+    if has_cause or (stored.state and stored.ended > hooked_at and not has_died):
         live = live._replace(
-            state=told.state,
-            state_since=live.state_since if live.state == told.state else told.state_since,
-            last_message=told.question or live.words.text,
-            interruption=told.interruption,
+            state=stored.state,
+            state_since=live.state_since if live.state == stored.state else stored.state_since,
+            last_message=stored.question or live.words.text,
+            interruption=stored.interruption,
         )
     stores = open_stores(workspace)
-    seen = stores and stores.presence(told)
+    seen = stores and stores.presence(stored)
     if not seen or not seen.state or (live.state, seen.state) == ("stopped", "waiting"):
         return live
-    if seen.state != live.state and not 0 < seen.since < max(hooked_at, told.ended) - 1:
-        since, said = seen.since or told.ended, seen.question or live.words.text
+    if seen.state != live.state and not 0 < seen.since < max(hooked_at, stored.ended) - 1:
+        since, message = seen.since or stored.ended, seen.question or live.words.text
         return live._replace(
-            state=seen.state, state_since=since, last_message=said, interruption=""
+            state=seen.state, state_since=since, last_message=message, interruption=""
         )
     return live
 
 
-def _caught_up(workspace: Workspace, live: LiveSession, told: "Conversation") -> LiveSession:
-    return _with_state(workspace, _with_words(workspace, live, told), told)
+def _caught_up(workspace: Workspace, live: LiveSession, stored: Conversation) -> LiveSession:
+    """Add to an open session what its conversation was asked, what it said, and its state."""
+    live = live._replace(
+        conversation=stored.id, asked=stored.title or stored.asked, todos=stored.todos
+    )
+    if stored.said_at > live.words.at:
+        words, is_asking = words_of(workspace, stored), live.last_message != live.words.text
+        live = live._replace(
+            words=words, last_message=live.last_message if is_asking else words.text
+        )
+    return _with_state(workspace, live, stored)
 
 
-def _is_running(workspace: Workspace, conversation: "Conversation") -> bool:
+def _is_running(workspace: Workspace, conversation: Conversation) -> bool:
+    """Tell whether a conversation is open, by its process or else by how lately it moved."""
     stores = open_stores(workspace)
     if not stores or conversation.is_empty or conversation.is_gone:
         return False
@@ -91,9 +81,10 @@ def _is_running(workspace: Workspace, conversation: "Conversation") -> bool:
     return is_recent and (is_mid_turn or may_wait)
 
 
-def _as_open(workspace: Workspace, conversation: "Conversation") -> LiveSession:
-    session = as_session(workspace, conversation)
-    opened = OpenSession(session.id, key_of(conversation), session.actor, session.started)
+def _as_open(workspace: Workspace, conversation: Conversation) -> LiveSession:
+    """Make an open session of a conversation that never clocked in."""
+    session = as_session(conversation)
+    opened = OpenSession(session.id, conversation.session_key, session.actor, session.started)
     live = LiveSession(
         opened._replace(branch=session.branch),
         seconds=length(conversation.spans),
@@ -105,31 +96,22 @@ def _as_open(workspace: Workspace, conversation: "Conversation") -> LiveSession:
     return _caught_up(workspace, live, conversation)
 
 
-def _with_conversations(workspace: Workspace, own: Sequence[LiveSession]) -> Iterator[LiveSession]:
-    conversations = {key_of(each): each for each in recent_conversations(workspace)}
+def with_conversations(workspace: Workspace, own: Sequence[LiveSession]) -> Iterator[LiveSession]:
+    """Yield these open sessions with what the stores know of them, and then other running ones."""
+    conversations = {c.session_key: c for c in recent_conversations(workspace)}
     for live in own:
-        told = conversations.get(live.session.key)
-        yield _caught_up(workspace, live, told) if told else live
+        stored = conversations.get(live.session.key)
+        yield _caught_up(workspace, live, stored) if stored else live
     keys = {live.session.key for live in own}
-    for key, conversation in sorted(conversations.items(), key=lambda pair: pair[1].started):
-        if key not in keys and _is_running(workspace, conversation):
+    for conversation in sorted(conversations.values(), key=lambda c: c.started):
+        if conversation.session_key not in keys and _is_running(workspace, conversation):
             yield _as_open(workspace, conversation)
 
 
 def open_sessions(workspace: Workspace) -> list[LiveSession]:
     """List the sessions that are open in any worktree, with or without a clock-in."""
     own = (*read_open_sessions(workspace).records, *sessions_in_other_worktrees(workspace))
-    return list(_with_conversations(workspace, own))
-
-
-def with_conversations(workspace: Workspace, status: Status) -> Status:
-    """Add what the stores know of the open sessions."""
-    own = (*status.open_sessions, *status.worktree_sessions)
-    every = list(_with_conversations(workspace, [s for s in own if not s.is_from_store]))
-    return status._replace(
-        open_sessions=tuple(live for live in every if not live.worktree),
-        worktree_sessions=tuple(live for live in every if live.worktree),
-    )
+    return list(with_conversations(workspace, own))
 
 
 def _has_code_changed(workspace: Workspace, status: Status, since: float) -> bool:
@@ -146,7 +128,7 @@ def _has_code_changed(workspace: Workspace, status: Status, since: float) -> boo
     return False
 
 
-def with_agents_runs(workspace: Workspace, status: Status) -> Status:
+def _with_runs(workspace: Workspace, status: Status) -> Status:
     """Let the runs that only an agent's store knows count for the checks and the failures."""
     checks, drift = list(status.checks), status.drift
     for number, check in enumerate(status.checks):
@@ -160,29 +142,38 @@ def with_agents_runs(workspace: Workspace, status: Status) -> Status:
     return status._replace(checks=tuple(checks), failures=failures, drift=drift)
 
 
-def last_conversation(workspace: Workspace, status: Status) -> Session | None:
-    """Find the latest that changed something on this branch, if no clock-out has told of it."""
+def _last_conversation(workspace: Workspace, status: Status) -> Session | None:
+    """Find the latest conversation that changed something on this branch and has no clock-out."""
     record, git = status.last_session, workspace.git
     conversations = recent_conversations(workspace)
     of_record = conversation_of_record(record, conversations) if record else None
     busy = {live.session.key for live in status.open_sessions if not live.is_from_store}
-    for each in sorted(conversations, key=lambda each: -each.changed):
-        if record and each is of_record and each.changed <= epoch(record.ended):
-            joined = join(as_session(workspace, each), [record])
+    for stored in sorted(conversations, key=lambda stored: -stored.changed):
+        if record and stored is of_record and stored.changed <= epoch(record.ended):
+            joined = join(as_session(stored), [record])
             return joined if joined.summary != record.summary else None
-        if each.changed <= (epoch(record.ended) if record else 0):
+        if stored.changed <= (epoch(record.ended) if record else 0):
             return None
-        is_over = key_of(each) not in (*busy, workspace.user.conversation)
-        is_here = each.branch in ("", git.branch) or current_name(git, each.branch) == git.branch
-        if is_over and is_here and each.root == workspace.root:
-            return as_session(workspace, each)
+        is_over = stored.session_key not in (*busy, workspace.user.conversation)
+        is_here = (
+            stored.branch in ("", git.branch) or current_name(git, stored.branch) == git.branch
+        )
+        if is_over and is_here and stored.root == workspace.root:
+            return as_session(stored)
     return None
+
+
+def with_news(workspace: Workspace, status: Status) -> Status:
+    """Add what agents have run, done and said."""
+    status = _with_runs(workspace, status)
+    status = status._replace(last_conversation=_last_conversation(workspace, status))
+    return status._replace(last_words=tuple(read_last_words(workspace, status)))
 
 
 def at_its_end(workspace: Workspace, live: LiveSession) -> LiveSession:
     """Say why a session broke off, where no hook has. The transcript's words stay in the digest."""
-    told = (each for each in recent_conversations(workspace) if key_of(each) == live.session.key)
-    ended = next((_with_state(workspace, live, each) for each in told), live)
+    stored = _conversation_of(workspace, live.session.key)
+    ended = _with_state(workspace, live, stored) if stored else live
     rested = read_turn(workspace, live.session.key).since
     was_prompted = any(event.is_prompt and event.at > rested for event in live.events)
     is_mid_turn = was_prompted and ended.state == "working"
@@ -192,7 +183,6 @@ def at_its_end(workspace: Workspace, live: LiveSession) -> LiveSession:
 def note_end(workspace: Workspace, key: str) -> None:
     """Tell the digest that a hook saw a conversation end, so that it is not taken to wait."""
     with suppress(JournalError):
-        stores = open_stores(workspace)
-        for each in recent_conversations(workspace):
-            if stores and key_of(each) == key:
-                stores.note_end(each)
+        stores, conversation = open_stores(workspace), _conversation_of(workspace, key)
+        if stores and conversation:
+            stores.note_end(conversation)

@@ -9,7 +9,10 @@ from journal.stores.agents import STORES
 
 
 def from_the_brief(workspace: Workspace, agent: str, name: str = "") -> Launch:
-    """With the `name` of a conversation, it takes that one's work over, in its worktree."""
+    """Make the command that starts an agent from the brief.
+
+    With the `name` of a conversation, it takes that one's work over, in its worktree.
+    """
     task = "Go on with the work in this repository."
     if name:
         session, conversation, *_ = find_conversation(workspace, name)

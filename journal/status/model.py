@@ -144,7 +144,7 @@ class Status(NamedTuple):
         return [finding for finding in self.drift if finding.kind != "looks-done"]
 
     def contradiction_of(self, item: Item) -> Finding | None:
-        wrong = (each for each in self.drift if each.evidence is Evidence.CONTRADICTED)
+        wrong = (finding for finding in self.drift if finding.evidence is Evidence.CONTRADICTED)
         return next((f for f in wrong if (f.file, f.line) == (item.file, item.line)), None)
 
     def waiting_agents(self) -> list[LiveSession]:
@@ -177,20 +177,20 @@ class Status(NamedTuple):
 
         Whether a file names a clear one matters only where it leads.
         """
-        found = [
+        doubts = [
             f"{source.file}: {doubt}"
             for source in self.live_sources
             if source is self.lead or source.convention.kind == "store"
             for doubt in (*source.progress.warnings, source.doubt)
             if doubt
         ]
-        return self.shown(found)
+        return self.shown(doubts)
 
     def other_doubts(self) -> list[str]:
         """List the doubts about steps that showing a guess with its candidates does not tell."""
         lead = self.lead
-        told = [f"{lead.file}: {doubt}" for doubt in (*lead.progress.doubts, lead.doubt)]
-        return [doubt for doubt in self.step_doubts() if doubt not in told]
+        of_the_guess = [f"{lead.file}: {doubt}" for doubt in (*lead.progress.doubts, lead.doubt)]
+        return [doubt for doubt in self.step_doubts() if doubt not in of_the_guess]
 
     def decision_doubts(self) -> list[str]:
         return self.shown(self.decisions.warnings)

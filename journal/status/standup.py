@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from journal.evidence import Evidence
+from journal.history.model import SessionFilter
 from journal.history.timeline import list_sessions
 from journal.progress.model import Item, steps_of
 from journal.repo.sharing import from_shared_files, is_private_quote, is_shared
@@ -38,7 +39,8 @@ class Standup(NamedTuple):
         is_near = 0 < (now().date() - self.since).days < 7
         day = f"{self.since:%A}" if is_near else self.since.isoformat()
         done = list(self.done[-_MOST_DONE:])
-        done += [f"And {len(self.done) - _MOST_DONE} more"] * (len(self.done) > _MOST_DONE)
+        if len(self.done) > _MOST_DONE:
+            done.append(f"And {len(self.done) - _MOST_DONE} more")
         parts = ((f"Done since {day}", done), ("Next", self.next), ("Blocked", self.blocked))
         return "\n".join(
             "\n- ".join([f"{title}:", *lines]) if lines else f"{title}: nothing"
@@ -52,13 +54,14 @@ def last_working_day() -> date:
 
 
 def _once_each(texts: Iterable[str]) -> tuple[str, ...]:
+    """Redact and shorten some lines, and drop the repeats."""
     lines = (whole_thought(without_emphasis(redact(text)), _LONGEST) for text in texts)
     first = {comparable(line): line for line in reversed(list(lines)) if line}
     return tuple(reversed(first.values()))
 
 
 def _done(workspace: Workspace, since: date) -> list[str]:
-    """A session speaks for its commits. Other commits speak for themselves."""
+    """List the user's summaries and finished steps, and the commits that no session has."""
     git, is_work = workspace.git, work_filter(workspace)
     name, email = git.user
     start = datetime.combine(since, datetime.min.time()).timestamp()
@@ -67,18 +70,18 @@ def _done(workspace: Workspace, since: date) -> list[str]:
     others_files = {path for commit in listed if commit not in own for path, _ in commit.contents}
     sessions = [
         session
-        for session in list_sessions(workspace, since=since, to_share=True).records
+        for session in list_sessions(workspace, SessionFilter(since), to_share=True).records
         if session.evidence is Evidence.CLAIMED
         if session.actor == name
         or (session.actor in VENDORS and session.file not in others_files)
         or not name
     ]
-    told = {commit for session in sessions for commit in session.commits}
+    recorded = {commit for session in sessions for commit in session.commits}
     lines = [(epoch(s.ended), text) for s in sessions for text in (s.summary, *s.done)]
     lines += [
         (commit.authored, commit.subject)
         for commit in reversed(own)
-        if commit.short not in told and any(is_work(path) for path, _ in commit.contents)
+        if commit.short not in recorded and any(is_work(path) for path, _ in commit.contents)
     ]
     ticked = (
         text
@@ -104,6 +107,7 @@ def _shared_items(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
 
 
 def read_standup(workspace: Workspace, since: date | None = None) -> Standup:
+    """Make the user's stand-up, from only what may be shared."""
     since, status = since or last_working_day(), read_status(workspace)
     work, step = status.tasks.active, first_step(status)
     if work and not is_shared(workspace, work.file):
@@ -133,5 +137,5 @@ def read_standup(workspace: Workspace, since: date | None = None) -> Standup:
         since,
         _once_each(_done(workspace, since)),
         _once_each([*task, *steps] or [item.title for item in guess])[:_MOST_OPEN],
-        _once_each([*failing * (not is_listed), *issues])[:_MOST_OPEN],
+        _once_each(issues if is_listed else [*failing, *issues])[:_MOST_OPEN],
     )

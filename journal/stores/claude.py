@@ -24,8 +24,16 @@ from journal.stores.store import (
     turn,
     without_tags,
 )
-from journal.vendors.claude import EDITS, SHELLS, folder_name, has_unknown_outcome
-from journal.vendors.vendor import field, interruption_cause, number_after, streams, text_field
+from journal.vendors import CLAUDE_EDITS, CLAUDE_SHELLS
+from journal.vendors.claude import folder_name
+from journal.vendors.payloads import (
+    field,
+    has_unknown_outcome,
+    interruption_cause,
+    number_after,
+    streams,
+    text_field,
+)
 
 _NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<task-notification>")
 _WRAPPERS = ("system-reminder", "ide_opened_file", "ide_selection")
@@ -48,7 +56,7 @@ class ClaudeStore(LineStore):
                 yield from files_under(os.path.join(self.path, name))
 
     def origin(self, transcript: str) -> Origin | None:
-        """A folder's name fits several paths, so the rows are asked."""
+        """Read the folder from the rows, since the name of a transcript's folder fits several."""
         above, is_subagent, _ = transcript.partition(f"{os.sep}subagents{os.sep}")
         conversation = os.path.basename(above).removesuffix(".jsonl")
         for row in first_rows(transcript):
@@ -70,18 +78,20 @@ class ClaudeStore(LineStore):
 
     @cached_property
     def _processes(self) -> list[object]:
-        folder, found = os.path.join(os.path.dirname(self.path), "sessions"), []
-        for path in files_under(folder, (".json",)):
+        processes = []
+        for path in files_under(self.beside("sessions"), (".json",)):
             with suppress(JournalError):
-                found.append(parsed(read_file(path, path) or b""))
-        return found
+                processes.append(parsed(read_file(path, path) or b""))
+        return processes
 
     def presence(self, conversation: str) -> Presence | None:
-        """A process's file outlives a kill, and its id may have gone to another process."""
-        files = [each for each in self._processes if field(each, "sessionId") == conversation]
-        for each in filter(_is_alive, files):
-            status, cause = text_field(each, "status"), text_field(each, "waitingFor")
-            since = seconds_of(each, "statusUpdatedAt") or seconds_of(each, "updatedAt")
+        """Read the state that a living process has noted for this conversation."""
+        files = [
+            process for process in self._processes if field(process, "sessionId") == conversation
+        ]
+        for process in filter(_is_alive, files):
+            status, cause = text_field(process, "status"), text_field(process, "waitingFor")
+            since = seconds_of(process, "statusUpdatedAt") or seconds_of(process, "updatedAt")
             if status == "busy":
                 return Presence(True, "working", since)
             if status in ("idle", "waiting"):
@@ -91,6 +101,7 @@ class ClaudeStore(LineStore):
 
 
 def _is_alive(process: object) -> bool:
+    """Tell whether a process lives. Its file outlives a kill, and its id may be used again."""
     pid, started = field(process, "pid"), str(field(process, "procStart"))
     if type(pid) is not int or has_ended(pid, process_space()):
         return False
@@ -144,11 +155,11 @@ def _read_result(
     row: object, call: object, result: object, name: str, at: float
 ) -> Iterator[Entry]:
     tool, given, detail = field(call, "name"), field(call, "input"), field(row, "toolUseResult")
-    if tool in SHELLS:
+    if tool in CLAUDE_SHELLS:
         yield _read_command(given, result, detail, name, at)
     elif field(result, "is_error"):
         return
-    elif tool in EDITS:
+    elif tool in CLAUDE_EDITS:
         path = text_field(given, "file_path") or text_field(given, "notebook_path")
         yield Entry(name, at, "edit", path)
     elif tool == "TodoWrite":

@@ -21,8 +21,7 @@ from journal.stores.store import (
     text_of,
     turn,
 )
-from journal.vendors.codex import path_of_url
-from journal.vendors.vendor import exit_field, field, interruption_cause, text_field
+from journal.vendors.payloads import exit_field, field, interruption_cause, path_of_url, text_field
 
 _COMMAND_ENDS = ("CommandExecution", "exec_command_end")
 
@@ -32,16 +31,14 @@ class CodexStore(LineStore):
     resuming = ("codex", "resume")
     starting = ("codex",)
     shows_exit = os.path.exists("/proc/locks")
+    titles_file = "session_index.jsonl"
     marks = (
         *(b'"item_completed"', b'"task_', b'"turn_aborted"', b'"update_plan"', b'"session_meta"'),
         *(b'_message"', b'_end"'),
     )
 
-    def _beside(self, *names: str) -> str:
-        return os.path.join(os.path.dirname(self.path), *names)
-
     def find(self, roots: Sequence[str]) -> Iterator[str]:
-        for folder in (self.path, self._beside("archived_sessions")):
+        for folder in (self.path, self.beside("archived_sessions")):
             yield from files_under(folder)
 
     def origin(self, transcript: str) -> Origin | None:
@@ -79,14 +76,14 @@ class CodexStore(LineStore):
 
     def titles(self) -> dict[str, str]:
         with suppress(OSError):
-            rows = (parsed(line) for line, _ in lines_of(self._beside("session_index.jsonl")))
+            rows = (parsed(line) for line, _ in lines_of(self.beside(self.titles_file)))
             return {text_field(row, "id"): text_field(row, "thread_name") for row in rows}
         return {}
 
     def presence(self, conversation: str) -> Presence | None:
-        """Its process holds a lock. Trying to take that could keep Codex from resuming."""
+        """Look for the lock that its process holds. Taking that could keep Codex from resuming."""
         try:
-            lock = os.stat(self._beside("thread-writer-locks", f"{conversation}.lock"))
+            lock = os.stat(self.beside("thread-writer-locks", f"{conversation}.lock"))
             with open("/proc/locks") as locks:
                 return Presence(f":{lock.st_ino} " in locks.read())
         except (OSError, ValueError):
@@ -110,5 +107,5 @@ def _read_item(item: object, name: str, at: float, started: float) -> Iterator[E
     elif field(item, "status") == "completed" or field(item, "success"):
         changes = field(item, "changes")
         for path, change in changes.items() if isinstance(changes, dict) else ():
-            for each in filter(None, (path, text_field(change, "move_path"))):
-                yield Entry(f"{name}:{each}", at, "edit", each)
+            for file in filter(None, (path, text_field(change, "move_path"))):
+                yield Entry(f"{name}:{file}", at, "edit", file)

@@ -9,8 +9,7 @@ from journal.errors import JournalError
 from journal.machine.disk import digest, remove_file
 from journal.machine.user_state import state_folder
 from journal.repo.workspace import Workspace
-from journal.sessions.open import OPEN, caller_of, opened_sessions
-from journal.sessions.turns import read_process
+from journal.sessions.open import OPEN, caller_of, opened_sessions, read_process
 from journal.vendors import VENDORS
 
 if TYPE_CHECKING:
@@ -22,18 +21,19 @@ _RECENT = 30
 
 
 def digest_path(workspace: Workspace) -> str:
-    """The worktrees of a clone share it."""
+    """Give the path of a clone's digest, which its worktrees share."""
     return os.path.join(state_folder(), "digests", f"{digest(workspace.clone)}.sqlite")
 
 
-def _named_by_hooks(workspace: Workspace) -> list[tuple[str, str, str, str]]:
+def _named_by_hooks(workspace: Workspace) -> list[tuple[str, str, str]]:
+    """List the transcripts that hooks have named, each with its agent and its conversation."""
     named = []
     with suppress(JournalError):
         for session in opened_sessions(workspace).records if workspace.exists(OPEN) else ():
             process, vendor = read_process(workspace, session.key), VENDORS.get(session.actor)
             if process and vendor and vendor.store_path() and os.path.isfile(process.transcript):
                 conversation = caller_of(session).agent_session
-                named.append((process.transcript, session.actor, conversation, workspace.root))
+                named.append((process.transcript, session.actor, conversation))
     return named
 
 
@@ -55,7 +55,7 @@ def _open_stores(workspace: Workspace) -> "Stores | None":
 
 
 def open_stores(workspace: Workspace) -> "Stores | None":
-    """Give None where there is nothing to read, or the user has turned the reading off."""
+    """Open the stores. Gives None where there are none, or the user has turned the reading off."""
     return workspace.once(_open_stores)
 
 
@@ -65,17 +65,17 @@ def _recent(workspace: Workspace) -> Sequence["Conversation"]:
 
 
 def recent_conversations(workspace: Workspace) -> Sequence["Conversation"]:
-    """List the latest, without waiting for a long first reading."""
+    """List the latest conversations, without waiting for a long first reading."""
     return workspace.once(_recent)
 
 
 def all_conversations(
     workspace: Workspace, on_progress: Callable[[int, int], None] | None = None
 ) -> list["Conversation"]:
-    """List all in which something was asked or done, the one that was last active first."""
+    """List the conversations in which something was asked or done, the last active first."""
     stores = open_stores(workspace)
-    found = stores.ask(lambda d: d.conversations(), on_progress=on_progress) if stores else []
-    return [each for each in found if not each.is_empty]
+    listed = stores.ask(lambda d: d.conversations(), on_progress=on_progress) if stores else []
+    return [conversation for conversation in listed if not conversation.is_empty]
 
 
 def store_stamp(workspace: Workspace) -> str:

@@ -7,7 +7,7 @@ made from a conversation's events, and is dropped whenever those change.
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -75,7 +75,7 @@ class Transcript(NamedTuple):
     is_gone: bool = False
 
 
-class Kept(NamedTuple):
+class StoredEvent(NamedTuple):
     """An event as the digest keeps it."""
 
     id: str
@@ -85,18 +85,18 @@ class Kept(NamedTuple):
 
 
 def _encoded(path: str) -> bytes:
-    """A path need not be valid text."""
+    """Give a path as bytes, since it need not be valid text."""
     return os.fsencode(path)
 
 
-def _conversation(text: str) -> Conversation:
-    found = Conversation(**json.loads(text))
-    return found._replace(
-        spans=tuple((start, end) for start, end in found.spans),
-        files=tuple(found.files),
-        commits=tuple(map(MadeCommit._make, found.commits)),
-        commands=tuple(map(CommandOutcome._make, found.commands)),
-        todos=tuple(map(Todo._make, found.todos)),
+def _decoded_conversation(text: str) -> Conversation:
+    summary = Conversation(**json.loads(text))
+    return summary._replace(
+        spans=tuple((start, end) for start, end in summary.spans),
+        files=tuple(summary.files),
+        commits=tuple(map(MadeCommit._make, summary.commits)),
+        commands=tuple(map(CommandOutcome._make, summary.commands)),
+        todos=tuple(map(Todo._make, summary.todos)),
     )
 
 
@@ -108,6 +108,8 @@ def _decoded_run(at: float, command: str, output: str, result: str) -> Run:
 
 
 class Digest:
+    """An open digest. Its changes last once they are saved."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._run = database.execute
@@ -118,17 +120,17 @@ class Digest:
     def take_back(self) -> None:
         self._database.rollback()
 
-    def has_changed(self, name: str, value: str) -> bool:
-        """Tell whether a setting differs from the last reading's, and note it."""
-        if self._run("SELECT value FROM settings WHERE name = ?", (name,)).fetchone() == (value,):
-            return False
-        self._run("REPLACE INTO settings VALUES (?, ?)", (name, value))
-        return True
+    def settings(self) -> dict[str, str]:
+        """Give what the last reading depended on, besides the transcripts."""
+        return dict(self._run("SELECT name, value FROM settings"))
+
+    def save_settings(self, settings: Mapping[str, str]) -> None:
+        self._database.executemany("REPLACE INTO settings VALUES (?, ?)", settings.items())
 
     def transcripts(self) -> dict[str, Transcript]:
         rows = (Transcript._make(row) for row in self._run("SELECT * FROM transcripts"))
         decoded = (t._replace(path=os.fsdecode(t.path), folder=os.fsdecode(t.folder)) for t in rows)
-        return {each.path: each for each in decoded}
+        return {transcript.path: transcript for transcript in decoded}
 
     def save_transcript(self, transcript: Transcript) -> None:
         row = (_encoded(transcript.path), *transcript[1:3], _encoded(transcript.folder))
@@ -148,14 +150,15 @@ class Digest:
     def _outdate(self, conversation: str) -> None:
         self._run("DELETE FROM summaries WHERE conversation = ?", (conversation,))
 
-    def add(self, transcript: Transcript, kept: Iterable[Kept]) -> None:
+    def add(self, transcript: Transcript, events: Iterable[StoredEvent]) -> None:
         owner = (transcript.conversation, _encoded(transcript.path), transcript.age)
-        rows = [(each.id, *owner, *each.event, each.run, each.result) for each in kept]
+        rows = [(stored.id, *owner, *stored.event, stored.run, stored.result) for stored in events]
         if rows:
             self._database.executemany(_ADD, rows)
             self._outdate(transcript.conversation)
 
     def forget_words(self, transcript: Transcript, program_of: Callable[[str], str]) -> None:
+        """Drop the words of a transcript that is gone, and keep its facts."""
         self._database.create_function("program_of", 1, program_of)
         self._run(_FORGET_WORDS, (transcript.conversation, _encoded(transcript.path)))
         self._outdate(transcript.conversation)
@@ -168,15 +171,16 @@ class Digest:
         self._run("DELETE FROM summaries")
 
     def unsummarised(self) -> set[str]:
+        """Name the conversations whose summary has to be made."""
         query = "SELECT conversation FROM transcripts EXCEPT SELECT conversation FROM summaries"
         return {conversation for (conversation,) in self._run(query) if conversation}
 
-    def events(self, conversation: str, kind: str = "%") -> Iterator[Kept]:
-        """Yield them oldest first."""
+    def events(self, conversation: str, kind: str = "%") -> Iterator[StoredEvent]:
+        """Yield a conversation's events, the oldest first."""
         query = """SELECT id, at, kind, text, exit_code, remark, detail, run FROM events
             WHERE conversation = ? AND kind LIKE ? ORDER BY at, rowid"""
         for row in self._run(query, (conversation, kind)):
-            yield Kept(row[0], Event._make(row[1:7]), row[7])
+            yield StoredEvent(row[0], Event._make(row[1:7]), row[7])
 
     def words(self) -> Iterator[tuple[str, str]]:
         """Yield each conversation with all of its text, to search."""
@@ -193,6 +197,7 @@ class Digest:
         return [_decoded_run(*row) for row in self._run(query, (_MOST_RUNS,))][::-1]
 
     def settled(self) -> list[tuple[str, float, bool]]:
+        """List the commands whose failures were closed: each with when, and whether by hand."""
         return self._run("SELECT * FROM settled").fetchall()
 
     def settle(self, run: str, at: float, *, is_dismissed: bool) -> None:
@@ -203,9 +208,9 @@ class Digest:
         self._run("REPLACE INTO summaries VALUES (?, ?, ?)", row)
 
     def conversations(self, most: int = -1) -> list[Conversation]:
-        """List them, the one that was last active first."""
+        """List the conversations, the one that was last active first."""
         rows = self._run("SELECT summary FROM summaries ORDER BY ended DESC LIMIT ?", (most,))
-        return [_conversation(text) for (text,) in rows]
+        return [_decoded_conversation(text) for (text,) in rows]
 
 
 def _prepared(database: sqlite3.Connection) -> Digest:
@@ -218,7 +223,7 @@ def _prepared(database: sqlite3.Connection) -> Digest:
 
 @contextmanager
 def open_digest(path: str, patience: float) -> Iterator[Digest]:
-    """Open it, waiting so many seconds for another command. Raises sqlite3.Error and OSError."""
+    """Open the digest, waiting so long for another command. Raises sqlite3.Error and OSError."""
     make_private_folder(os.path.dirname(os.path.dirname(path)))
     make_private_folder(os.path.dirname(path))
     if not os.path.exists(path):

@@ -21,8 +21,8 @@ from journal.stores.store import (
     without_tags,
 )
 from journal.text.system_bytes import from_system
-from journal.vendors.gemini import EDITS, SHELL, read_result
-from journal.vendors.vendor import field, text_field
+from journal.vendors import GEMINI_EDITS, GEMINI_SHELL
+from journal.vendors.payloads import field, read_gemini_result, text_field
 
 _WRAPPERS = ("session_context", "hook_context", "state_snapshot")
 _CHATS = f"{os.sep}chats{os.sep}"
@@ -55,7 +55,7 @@ class GeminiStore(LineStore):
         return Origin(parent or own, _starting_folder(project), bool(parent)) if own else None
 
     def translate(self, row: object, name: str, at: float, calls: Calls) -> Iterator[Entry]:
-        """A message is written again as it grows. One that a rewind removes did still happen."""
+        """Translate a row. A message comes again as it grows, and a rewind undoes nothing."""
         if title := text_field(row, "$set", "summary"):
             yield Entry(name, 0, "title", title)
         kind, text = field(row, "type"), text_of(field(row, "content"))
@@ -81,14 +81,14 @@ def _read_call(call: object, name: str, at: float, started: float) -> Iterator[E
     tool, given = field(call, "name"), field(call, "args")
     if field(call, "status") != "success":
         return
-    if tool in EDITS:
+    if tool in GEMINI_EDITS:
         path = text_field(call, "resultDisplay", "filePath") or text_field(given, "file_path")
         yield Entry(name, at, "edit", path)
     elif tool == "write_todos":
         yield from plan(name, at, items(given, "todos"), "description")
-    elif tool == SHELL:
+    elif tool == GEMINI_SHELL:
         results = items(call, "result")
         answer = text_field(next(iter(results), None), "functionResponse", "response", "output")
-        exit_code, output = read_result(without_tags(answer, "hook_context"))
+        exit_code, output = read_gemini_result(without_tags(answer, "hook_context"))
         command, folder = text_field(given, "command"), text_field(given, "dir_path")
         yield Entry(name, at, "command", command, "", exit_code, output, folder, started)

@@ -1,9 +1,9 @@
-"""A conversation as the digest has it."""
+"""What the digest knows of the agents' conversations."""
 
 from typing import NamedTuple
 
 from journal.checks.model import Report
-from journal.sessions.model import AgentState, CommandOutcome, Todo
+from journal.sessions.model import AgentState, Caller, CommandOutcome, Todo, session_key
 
 SEEN_IN_STORE = "seen in an agent's conversation"  # the remark on a check's result
 NEW_TURN = "new"  # the detail of a turn that is noted before its prompt
@@ -16,6 +16,8 @@ class MadeCommit(NamedTuple):
 
 
 class Conversation(NamedTuple):
+    """The summary of one conversation, with its subagents' work."""
+
     agent: str
     id: str  # the agent's own
     folder: str  # in which it can be resumed
@@ -30,7 +32,7 @@ class Conversation(NamedTuple):
     said: str = ""  # its last reply
     said_at: float = 0
     failed_run: str = ""  # the last run of tests before that reply, if it failed
-    files: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # without the journal's own
     commits: tuple[MadeCommit, ...] = ()
     commands: tuple[CommandOutcome, ...] = ()
     todos: tuple[Todo, ...] = ()
@@ -45,10 +47,15 @@ class Conversation(NamedTuple):
         return f"{self.agent}:{self.id}"
 
     @property
+    def session_key(self) -> str:
+        """Give the key of the session that hooks open for it."""
+        return session_key(Caller(agent_session=self.id))
+
+    @property
     def is_empty(self) -> bool:
-        """Whether nothing was asked or done in it, as when an agent is opened and closed."""
-        is_told = self.asked or self.said or self.files or self.commits or self.commands
-        return not is_told and not (self.is_gone and self.spans)
+        """Tell whether nothing was asked or done in it, as when an agent is opened and closed."""
+        has_content = self.asked or self.said or self.files or self.commits or self.commands
+        return not has_content and not (self.is_gone and self.spans)
 
 
 class Run(NamedTuple):

@@ -22,7 +22,8 @@ from journal.stores.store import (
     seconds_of,
     turn,
 )
-from journal.vendors.vendor import exit_field, field, interruption_cause, patch_event, text_field
+from journal.vendors.events import patch_event
+from journal.vendors.payloads import exit_field, field, interruption_cause, text_field
 
 _SESSIONS = "SELECT id, directory, parent_id, title, version, time_updated FROM session"
 _MESSAGES = """SELECT id, time_created, data FROM message
@@ -40,7 +41,7 @@ class OpenCodeStore(Store):
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        """Open it so that SQLite writes nothing, not even the files that it keeps beside it."""
+        """Open the database so that SQLite writes nothing, not even its files beside it."""
         is_in_use = os.path.exists(f"{self.path}-shm") and os.path.exists(f"{self.path}-wal")
         path = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         address = f"file:{path}?mode=ro&{'readonly_shm=1' if is_in_use else 'immutable=1'}"
@@ -63,7 +64,7 @@ class OpenCodeStore(Store):
         return iter(self._sessions)
 
     def stamp(self, transcript: str) -> Stamp | None:
-        """A session's own time lags behind its parts', so for a recent one any write counts."""
+        """Stamp a session. Its own time lags behind, so for a recent one any write counts."""
         if not transcript.startswith(f"{self.path}#") and os.path.exists(transcript.split("#")[0]):
             raise OSError("it is in another database than the one that OpenCode uses now")
         if (session := self._sessions.get(transcript)) is None:
@@ -80,7 +81,7 @@ class OpenCodeStore(Store):
         return Origin(str(top["id"]), folder, top is not session, version)
 
     def read(self, transcript: str, position: int) -> Iterator[Batch]:
-        """The position is the time of the last reply, which may still be growing."""
+        """Read a session. The position is the time of its last reply, which may still grow."""
         session = self._sessions[transcript]
         title = text_field(session, "title")
         is_named = not title.startswith(("New session - ", "Child session - "))
@@ -88,8 +89,8 @@ class OpenCodeStore(Store):
         with self._connect() as database:
             for row in database.execute(_MESSAGES, (session["id"], position)).fetchall():
                 message = parsed(str(row["data"]))
-                found = database.execute(_PARTS, (row["id"], LONGEST_LINE))
-                parts = [parsed(str(part["data"])) for part in found]
+                rows = database.execute(_PARTS, (row["id"], LONGEST_LINE))
+                parts = [parsed(str(part["data"])) for part in rows]
                 entries += _read_message(message, parts, seconds_of(dict(row), "time_created"))
                 if field(message, "role") == "assistant":
                     position = row["time_created"]
@@ -133,7 +134,7 @@ def _read_message(message: object, parts: list[object], stored: float) -> Iterat
 
 
 def _read_tool(part: object, name: str, at: float) -> Iterator[Entry]:
-    """A `patch` part is left out: it has all that changed meanwhile, by whoever's hand."""
+    """Translate a tool's call. `patch` parts are not read: they hold anyone's changes."""
     tool, state = field(part, "tool"), field(part, "state")
     given, at = field(state, "input"), seconds_of(state, "time", "end") or at
     if field(state, "status") != "completed":

@@ -1,4 +1,4 @@
-"""What is asked of the digest. Only `conversations` imports this, and only where a store is."""
+"""What is asked of the digest. This loads only where a store exists, and the readers on news."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -10,25 +10,25 @@ from journal.machine.disk import digest as hash_of
 from journal.machine.disk import remove_file
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Event
-from journal.stores.digest import Digest, Kept, digest_in_memory, open_digest
+from journal.stores.agents import Finder
+from journal.stores.digest import Digest, StoredEvent, digest_in_memory, open_digest
 from journal.stores.model import Conversation, StoreReport
-from journal.stores.reading import OnProgress, Reading
 from journal.stores.store import Origin, Presence, stated_version
 from journal.text.moments import now
 
 T = TypeVar("T")
-
 _LONGEST_WAIT = 30
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+OnProgress = Callable[[int, int], None]  # how many are done, of how many
 
 
 class Stores:
     """The agents' stores of one repository, through its digest."""
 
-    def __init__(self, workspace: Workspace, path: str, named: list[tuple[str, str, str, str]]):
-        """`named` has the transcripts that hooks named: path, agent, conversation and folder."""
-        origins = {file: (agent, Origin(id, folder)) for file, agent, id, folder in named}
-        self._reading = Reading(workspace, origins)
+    def __init__(self, workspace: Workspace, path: str, named: list[tuple[str, str, str]]) -> None:
+        """`named` has the path, agent and conversation of each transcript that a hook named."""
+        origins = {file: (agent, Origin(id, workspace.root)) for file, agent, id in named}
+        self._finder = Finder(workspace, origins)
         self._workspace = workspace
         self._path = path
         self._patience = 0.0  # with which the digest has been brought up to date
@@ -36,7 +36,7 @@ class Stores:
 
     @property
     def is_empty(self) -> bool:
-        return not self._reading.found and not self._reading.problems
+        return not self._finder.agents and not self._finder.problems
 
     def ask(
         self,
@@ -62,7 +62,10 @@ class Stores:
         if patience <= self._patience:
             return
         try:
-            self._reading.update(digest, patience, on_progress)
+            if self._finder.has_news(digest):
+                from journal.stores.reading import Reading
+
+                Reading(self._finder, digest).update(patience, on_progress)
         except sqlite3.OperationalError:
             # Another command is reading the same, or this one is in a sandbox. What is there does.
             digest.take_back()
@@ -70,41 +73,36 @@ class Stores:
 
     def stamp(self) -> str:
         """Give a text that differs once a transcript, or the state of a process, does."""
-
-        def read(digest: Digest) -> str:
-            stamps = self._reading.stamps(digest).values()
-            running = map(self.presence, digest.conversations(20))
-            return hash_of(repr([*stamps, *running]))
-
         with suppress(sqlite3.Error, OSError), open_digest(self._path, 0.1) as digest:
-            return read(digest)
+            running = map(self.presence, digest.conversations(20))
+            return hash_of(repr([*self._finder.stamps(digest).values(), *running]))
         return ""
 
     def presence(self, conversation: Conversation) -> Presence | None:
-        return self._reading.stores[conversation.agent].presence(conversation.id)
+        """Tell what the agent's process shows of a conversation, or give None if nothing."""
+        return self._finder.stores[conversation.agent].presence(conversation.id)
 
     def shows_exit(self, agent: str) -> bool:
-        return self._reading.stores[agent].shows_exit
+        """Tell whether `presence` knows of every open conversation of an agent."""
+        return self._finder.stores[agent].shows_exit
 
-    def events(self, conversation: Conversation, patience: float = inf) -> list[Event]:
-        return self.ask(lambda digest: [k.event for k in digest.events(conversation.key)], patience)
+    def events(self, conversation: Conversation, patience: float = inf) -> list[StoredEvent]:
+        """List a conversation's events, the oldest first."""
+        return self.ask(lambda digest: list(digest.events(conversation.key)), patience)
 
     def part_of(self, conversation: Conversation, start: float, end: float) -> Conversation:
         """Sum up only what happened after `start`, and until `end`."""
         from journal.stores.summary import CommitFinder, summarise
 
-        def read(digest: Digest) -> list[Kept]:
-            return [k for k in digest.events(conversation.key) if start < k.event.at <= end]
-
-        kept = self.ask(read)
-        made = [each.event for each in kept if each.event.kind == "committed"]
+        events = [stored for stored in self.events(conversation) if start < stored.event.at <= end]
+        made = [stored.event for stored in events if stored.event.kind == "committed"]
         blank = Conversation(*conversation[:4], is_gone=conversation.is_gone)
-        return summarise(blank, kept, CommitFinder(self._workspace, made))
+        return summarise(self._workspace, blank, events, CommitFinder(self._workspace, made))
 
     def note_end(self, conversation: Conversation) -> None:
         """Note that a hook saw its end, of which most transcripts say nothing."""
         at = now().timestamp()
-        ended = Kept(f"{conversation.key}:end:{at}", Event(at, "turn", remark="ended"))
+        ended = StoredEvent(f"{conversation.key}:end:{at}", Event(at, "turn", remark="ended"))
 
         def add(digest: Digest) -> None:
             own = (t for t in digest.transcripts().values() if t.conversation == conversation.key)
@@ -114,18 +112,18 @@ class Stores:
         self.ask(add, self._patience)
 
     def _reports(self, digest: Digest) -> Iterator[StoreReport]:
-        transcripts, telling = digest.transcripts().values(), digest.transcripts_with_events()
-        conversations = [each for each in digest.conversations() if not each.is_empty]
-        for agent, store in self._reading.stores.items():
-            own = [each for each in transcripts if each.agent == agent and not each.is_gone]
-            silent = [each for each in own if each.path not in telling]
-            problems = tuple(dict.fromkeys(self._reading.problems[agent]))
-            newest = sorted(silent or own, key=lambda each: -each.age)
+        transcripts, understood = digest.transcripts().values(), digest.transcripts_with_events()
+        conversations = [c for c in digest.conversations() if not c.is_empty and not c.is_gone]
+        for agent, store in self._finder.stores.items():
+            own = [t for t in transcripts if t.agent == agent and not t.is_gone]
+            silent = [transcript for transcript in own if transcript.path not in understood]
+            problems = tuple(dict.fromkeys(self._finder.problems[agent]))
+            newest = sorted(silent or own, key=lambda transcript: -transcript.age)
             version = next(filter(None, (t.version or stated_version(t.path) for t in newest)), "")
-            found = sum(each.agent == agent and not each.is_gone for each in conversations)
+            read = sum(conversation.agent == agent for conversation in conversations)
             if own or problems:
-                counts = (len(own), found, len(silent))
-                yield StoreReport(agent, store.path, *counts, version, problems)
+                yield StoreReport(agent, store.path, len(own), read, len(silent), version, problems)
 
     def reports(self) -> list[StoreReport]:
+        """Tell what each agent's store gave for this repository."""
         return self.ask(lambda digest: list(self._reports(digest)))

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 from journal.sessions.model import AgentState
 from journal.text.moments import epoch
 from journal.vendors import VENDORS
-from journal.vendors.vendor import field, parse_json, text_field
+from journal.vendors.payloads import field, parse_json, text_field
 
 LONGEST_LINE = 12 << 20
 _BATCH_BYTES = 2 << 20
@@ -24,6 +24,8 @@ Calls = dict[str, Any]  # of tools, that have no result yet
 
 
 class Stamp(NamedTuple):
+    """The state of a transcript, known without reading it."""
+
     text: str  # differs once the transcript does
     changed: float
     size: int = 0
@@ -31,6 +33,8 @@ class Stamp(NamedTuple):
 
 
 class Origin(NamedTuple):
+    """Whose conversation a transcript holds, and where that began."""
+
     conversation: str  # for a subagent, its parent's
     folder: str
     is_subagent: bool = False
@@ -73,17 +77,22 @@ class Store:
     resuming: tuple[str, ...]  # the command that takes a conversation's id
     starting: tuple[str, ...]  # the command that takes a first prompt
     shows_exit = False  # `presence` knows of every conversation that is open
+    titles_file = ""  # beside the store, if the agent keeps its titles apart from the transcripts
 
     @cached_property
     def path(self) -> str:
         return VENDORS[self.agent].store_path()
+
+    def beside(self, *names: str) -> str:
+        """Give the path of something in the agent's own folder, which holds the store."""
+        return os.path.join(os.path.dirname(self.path), *names)
 
     def find(self, roots: Sequence[str]) -> Iterable[str]:
         """Name the transcripts that may be of these worktrees."""
         raise NotImplementedError
 
     def stamp(self, transcript: str) -> Stamp | None:
-        """Give None only if it is surely gone. Raises OSError where that cannot be told."""
+        """Give a transcript's stamp, or None if it is surely gone. Raises OSError if unsure."""
         try:
             facts = os.stat(transcript)
         except (FileNotFoundError, NotADirectoryError):
@@ -92,17 +101,19 @@ class Store:
         return Stamp(text, facts.st_mtime, facts.st_size, facts.st_ino)
 
     def origin(self, transcript: str) -> Origin | None:
+        """Tell whose a transcript is, or give None if it does not say."""
         raise NotImplementedError
 
     def read(self, transcript: str, position: int) -> Iterator[Batch]:
+        """Read a transcript in batches, from the position that an earlier batch gave."""
         raise NotImplementedError
 
     def titles(self) -> dict[str, str]:
-        """Give the titles that the agent keeps apart from its transcripts, by conversation."""
+        """Read the titles of `titles_file`, by conversation."""
         return {}
 
     def presence(self, conversation: str) -> Presence | None:
-        """Give None where the agent leaves no sign of its process."""
+        """Tell what the agent's process shows of a conversation, or give None if nothing."""
         return None
 
 
@@ -149,6 +160,7 @@ def lines_of(path: str, start: int = 0) -> Iterator[tuple[bytes, int]]:
 
 
 def parsed(data: bytes | str) -> object:
+    """Parse JSON, or give None for anything else."""
     try:
         return parse_json(data if isinstance(data, str) else data.decode(errors="replace"))
     except ValueError:
@@ -163,8 +175,8 @@ def stated_version(path: str) -> str:
     """Find the agent's version in a transcript whose format is not understood, or give ""."""
     with suppress(OSError):
         lines = (line for line, _ in islice(lines_of(path), _FIRST_ROWS))
-        found = (re.search(rb'(?i)version": ?"([\w.-]{1,40})"', line) for line in lines)
-        return next((each[1].decode() for each in found if each), "")
+        matches = (re.search(rb'(?i)version": ?"([\w.-]{1,40})"', line) for line in lines)
+        return next((match[1].decode() for match in matches if match), "")
     return ""
 
 
@@ -174,13 +186,14 @@ def moment_of(value: object) -> float:
 
 def seconds_of(value: object, *keys: str) -> float:
     """Read a time that is given in milliseconds, or give 0."""
-    found = field(value, *keys)
-    return found / 1000 if type(found) is int and 0 < found < 10**14 else 0
+    number = field(value, *keys)
+    return number / 1000 if type(number) is int and 0 < number < 10**14 else 0
 
 
 def items(value: object, *keys: str) -> list[object]:
-    found = field(value, *keys)
-    return found if isinstance(found, list) else []
+    """Read a list, or give an empty one for any other value."""
+    listed = field(value, *keys)
+    return listed if isinstance(listed, list) else []
 
 
 def text_of(content: object) -> str:
@@ -198,11 +211,12 @@ def without_tags(text: str, *tags: str) -> str:
 
 
 def turn(name: str, at: float, state: AgentState, text: str = "") -> Entry:
+    """Make the entry that says which state the agent's turn is in."""
     return Entry(f"{name}:turn", at, "turn", text, state)
 
 
 def plan(name: str, at: float, todos: Iterable[object], text_key: str) -> Iterator[Entry]:
-    """Translate a whole list of to-dos."""
+    """Translate a whole list of to-dos, which replaces the one before it."""
     yield Entry(f"{name}:plan", at, "plan")
     for number, todo in enumerate(todos):
         text, status = text_field(todo, text_key), text_field(todo, "status")

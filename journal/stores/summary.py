@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from journal.repo.git.commits import commits_named, made_since
 from journal.repo.git.model import Commit
+from journal.repo.locations import main_files
 from journal.repo.workspace import Workspace
 from journal.sessions.model import AgentState, CommandOutcome, Event, Todo, most_telling
-from journal.stores.digest import Kept
+from journal.stores.digest import StoredEvent
 from journal.stores.model import NEW_TURN, Conversation, MadeCommit
 from journal.text.plain import clip, one_line
 
@@ -16,6 +17,7 @@ _MOST_FILES, _MOST_TODOS = 150, 30
 _LONGEST_TITLE = 200
 _LONGEST_PAUSE = 15 * 60  # before a prompt. A longer one is time in which nobody worked.
 _LONGEST_STEP = 2 * 3600  # within a turn, such as a build
+_DROPPED = ("deleted", "cancelled")
 _STATES: dict[str, AgentState] = {"working": "working", "waiting": "waiting", "stopped": "stopped"}
 
 
@@ -24,18 +26,20 @@ class CommitFinder:
 
     def __init__(self, workspace: Workspace, events: Sequence[Event]) -> None:
         git = workspace.git
-        quiet = [float(event.detail) for event in events if not event.text and event.at > 0]
-        self._times = made_since(git, min(quiet) - 1) if quiet else {}
-        self._commits = commits_named(git, {name for e in events for name in self.names(e)})
+        starts = [float(event.detail) for event in events if not event.text and event.at > 0]
+        self._times = made_since(git, min(starts) - 1) if starts else {}
+        self._commits = commits_named(git, filter(None, map(self._name_of, events)))
 
-    def names(self, event: Event) -> list[str]:
-        if event.text:
-            return [event.text]
+    def _name_of(self, event: Event) -> str:
+        """Give the hash that the command printed, or else of a commit from while it ran."""
         start = int(float(event.detail))
-        return [name for name, at in self._times.items() if start <= at <= event.at][:1]
+        during = (name for name, at in self._times.items() if start <= at <= event.at)
+        return event.text or next(during, "")
 
-    def commit(self, name: str) -> Commit | None:
-        return self._commits.get(name)
+    def commit_of(self, event: Event) -> Commit | None:
+        """Find an event's commit. Of one that this clone no longer has, only the hash is known."""
+        name = self._name_of(event)
+        return self._commits.get(name, Commit(name, "", "", "", event.at)) if name else None
 
 
 class _Tally:
@@ -53,6 +57,7 @@ class _Tally:
         self.failed_run = ""
 
     def count_time(self, event: Event) -> None:
+        """Extend the last span to this event, or begin a new one after a pause."""
         # A turn that was killed looks as if it ran until the next one.
         is_prompt = event.kind == "asked" or (event.kind, event.detail) == ("turn", NEW_TURN)
         is_at_work = self.known["state"] == "working" and not is_prompt
@@ -72,23 +77,21 @@ class _Tally:
             self.known.update(state=state, state_since=event.at)
 
     def take_commit(self, event: Event) -> None:
-        for name in self.finder.names(event):
+        if commit := self.finder.commit_of(event):
             if event.remark == "amend" and self.commits:
                 self.commits.popitem()
-            found = self.finder.commit(name) or Commit(name, "", "", "", event.at)
-            self.commits[found.short] = MadeCommit(found.short, found.authored, found.subject)
-            self.files.update(dict.fromkeys(path for path, _ in found.contents[:_MOST_FILES]))
+            self.commits[commit.short] = MadeCommit(commit.short, commit.authored, commit.subject)
+            self.files.update(dict.fromkeys(path for path, _ in commit.contents[:_MOST_FILES]))
             self.known["changed"] = event.at
 
     def take_todo(self, event: Event) -> None:
-        """An update names only what it changes."""
+        """Add or update a to-do. An update names only what it changes."""
         old = self.todos.get(event.detail, Todo(""))
-        self.todos[event.detail] = Todo(
-            one_line(event.text) or old.text, event.remark or old.status
-        )
+        text, status = one_line(event.text) or old.text, event.remark or old.status
+        self.todos[event.detail] = Todo(text, status)
 
-    def take(self, kept: Kept) -> None:
-        event, known = kept.event, self.known
+    def take(self, stored: StoredEvent) -> None:
+        event, known = stored.event, self.known
         match event.kind:
             case "asked":
                 known["asked"] = known["asked"] or clip(one_line(event.text), _LONGEST_TITLE)
@@ -99,8 +102,8 @@ class _Tally:
                 known["changed"] = event.at
             case "command":
                 self.commands[event.text, event.exit_code] += 1
-                if kept.run:
-                    self.failed_run = kept.run if event.has_failed else ""
+                if stored.run:
+                    self.failed_run = stored.run if event.has_failed else ""
             case "committed":
                 self.take_commit(event)
             case "plan":
@@ -116,9 +119,7 @@ class _Tally:
     def summary(self) -> Conversation:
         runs = [CommandOutcome(*run, times) for run, times in self.commands.items()]
         title = self.titles.get("custom-title") or next(iter(self.titles.values()), "")
-        todos = [
-            t for t in self.todos.values() if t.text and t.status not in ("deleted", "cancelled")
-        ]
+        todos = [todo for todo in self.todos.values() if todo.text and todo.status not in _DROPPED]
         return Conversation(**self.known)._replace(
             started=self.spans[0][0] if self.spans else 0,
             ended=self.spans[-1][1] if self.spans else 0,
@@ -131,14 +132,18 @@ class _Tally:
         )
 
 
-def summarise(blank: Conversation, events: Iterable[Kept], finder: CommitFinder) -> Conversation:
+def summarise(
+    workspace: Workspace, blank: Conversation, events: Iterable[StoredEvent], finder: CommitFinder
+) -> Conversation:
+    """Fill a conversation in from its events, which come oldest first and may be very many."""
     tally = _Tally(blank, finder)
-    for kept in events:
-        event = kept.event
+    for stored in events:
+        event = stored.event
         if event.kind == "title":
             tally.titles[event.remark] = event.text
         elif event.at > 0:
             if event.kind != "place" and (event.kind, event.remark) != ("turn", "ended"):
                 tally.count_time(event)
-            tally.take(kept)
-    return tally.summary()
+            tally.take(stored)
+    summary, is_own = tally.summary(), workspace.once(main_files)
+    return summary._replace(files=tuple(sorted(file for file in summary.files if not is_own(file))))

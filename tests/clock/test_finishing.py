@@ -27,14 +27,14 @@ def test_a_task_ends_with_the_one_step_that_it_names(repo):
 
 def test_a_task_that_names_several_steps_is_said_to_be_active(repo):
     repo.journal("in", "Export")
-    assert "still active" in clock_out(repo, "--done", STEP)["remarks"][0]
+    assert "still the current step" in clock_out(repo, "--done", STEP)["remarks"][0]
     assert repo.json("status")["work"]["task"] == "Export"
 
 
 def test_a_task_named_by_a_part_of_its_step_ends_at_the_clock_out(repo):
     repo.journal("in", "Document the export")
     repo.journal("done", STEP)
-    assert "Finished the task: Document the export" in clock_out(repo)["remarks"]
+    assert "Finished: Document the export" in clock_out(repo)["remarks"]
 
 
 def test_adding_an_open_step_to_another_list_moves_it(repo):

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from journal.clock.forgotten import past_moment
+from journal.clock.clock_in import past_moment
 from journal.text.moments import now, pretended_time
 from tests.agents.replay import PYTEST_FAILURE, Claude
 from tests.project import clock_out, move_clock_in_back

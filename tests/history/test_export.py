@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from journal.evidence import CheckState
-from journal.history.export.formats import markdown
-from journal.history.export.page import Page, PageBlock
+from journal.history.export import Page, PageBlock, markdown
 from journal.sessions.model import Session, write_session
 
 

@@ -63,7 +63,7 @@ def notion(monkeypatch):
     monkeypatch.setenv("NOTION_TOKEN", TOKEN)
     monkeypatch.setenv("NOTION_PARENT_PAGE", PARENT)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("journal.history.export.notion.sleep", server.waits.append)
+    monkeypatch.setattr("journal.history.notion.sleep", server.waits.append)
     yield server
     server.shutdown()
     server.server_close()

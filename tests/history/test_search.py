@@ -58,6 +58,38 @@ def test_a_session_that_links_out_of_the_repository_is_not_read(repo, tmp_path):
     assert hits(repo, "zebra") == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp949"])
+@pytest.mark.parametrize("padding", [0, 70_000])
+def test_a_session_is_found_in_any_encoding_and_of_any_size(repo, encoding, padding):
+    repo.write(".journal/config.toml", '[files]\nencoding = "cp949"\n')
+    text = f"---\r\nactor: Dana\r\n---\r\n# Paging\r\n{'x' * padding}\r\n결제를 고쳤다\r\n"
+    (repo.path / ".journal/sessions").mkdir()
+    (repo.path / ".journal/sessions/20200101T120000.000Z-aaaa.md").write_bytes(
+        text.encode(encoding)
+    )
+    assert [(hit["title"], hit["line"]) for hit in hits(repo, "결제")] == [("Paging", 6)]
+    assert hits(repo, "actor") == []
+
+
+def test_a_record_is_named_by_its_front_matter_and_found_also_if_that_is_broken(repo):
+    repo.write(".journal/notes/a.md", "---\nid: n1\ndescription: >\n  Ripe\n  quince\n---\nText\n")
+    repo.write(".journal/notes/b.md", "---\nid: [\n---\nA quince\n")
+    named = [(hit["id"], hit["title"]) for hit in hits(repo, "quince")]
+    assert named == [("n1", "Ripe quince"), ("b", "b")]
+
+
+@pytest.mark.parametrize(
+    "damage", ["{", "[1]", '{"files": [[], 7], "events": [[], [3]], "x": [1, 2]}']
+)
+def test_damaged_details_leave_the_record_to_be_found_and_shown(repo, damage):
+    repo.journal("in", "Sort")
+    repo.journal("out", "--summary", "Ripe quince")
+    (details,) = (repo.path / ".journal/local/records/sessions").iterdir()
+    details.write_text(damage)
+    (hit,) = hits(repo, "ripe quince")
+    assert repo.json("show", hit["id"])["title"] == "Ripe quince"
+
+
 @given(st.text("aÉé\u0301ßİıΣς결\u1100\u1161がか\u3099Ａ中 ①"))
 def test_the_quick_fold_is_the_plain_one(text):
     assert folded(text) == fold(text)

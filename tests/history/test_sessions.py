@@ -1,7 +1,7 @@
 import pytest
 
 from journal.errors import JournalError
-from journal.history.links import commit_detail
+from journal.history.show import commit_detail
 from journal.repo.git.commits import commits_named
 from tests.repository import Repository
 

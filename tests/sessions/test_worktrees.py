@@ -1,6 +1,6 @@
 import shutil
 
-from journal.sessions.worktrees import other_open_folders
+from journal.sessions.open import other_open_folders
 from tests.repository import Repository
 
 

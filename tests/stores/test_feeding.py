@@ -12,7 +12,7 @@ import pytest
 from journal.clock.checklist import suggested_summary
 from journal.machine.liveness import process_space
 from journal.sessions.model import AgentProcess
-from journal.sessions.turns import save_process
+from journal.sessions.open import save_process
 from journal.status.files import read_files
 from tests.agents.replay import PYTEST_FAILURE, Claude, Gemini
 from tests.driving import open_app

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pytest
 
-from journal.clock.draft import checks_that_ran
+from journal.clock.checklist import checks_that_ran
 from journal.status.store import read_status
 from journal.stores.failures import output_of_check
 from tests.agents.replay import Claude

@@ -7,9 +7,14 @@ from journal.cli.call import Call, Runner, complain, confirms, in_session, say, 
 from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import open_session_json
 from journal.cli.writes import report_plan
-from journal.clock.clock_in import plan_clock_in, session_to_continue
+from journal.clock.clock_in import (
+    EXAMPLES,
+    past_moment,
+    plan_clock_in,
+    plan_clock_in_at,
+    session_to_continue,
+)
 from journal.clock.closing import plan_closing
-from journal.clock.forgotten import EXAMPLES, past_moment, plan_clock_in_at
 from journal.machine.user_state import remember_project
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
@@ -18,6 +23,7 @@ from journal.status.store import read_brief
 
 
 def _offer_to_close(call: Call) -> None:
+    """Offer to close the caller's session if it was left open over a night."""
     live = session_to_continue(call.workspace, call.caller)
     if live is None or not live.left_open or call.dry_run:
         return

@@ -4,12 +4,11 @@ from argparse import ArgumentParser
 
 from journal.cli.call import Call, Runner, complain, in_session, repeated, writes
 from journal.cli.commands.app import run_app
-from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import check_json, session_json
 from journal.cli.waiting import end_waiting
 from journal.cli.writes import report_plan
-from journal.clock.clock_out import ClockOut, check_and_clock_out, plan_clock_out
-from journal.clock.forgotten import EXAMPLES, past_moment
+from journal.clock.clock_in import EXAMPLES, past_moment
+from journal.clock.clock_out import ClockOut, check_and_clock_out, clock_out, plan_clock_out
 from journal.errors import UsageError
 
 
@@ -25,10 +24,15 @@ def _clock_out(call: Call) -> None:
         if args.commit or args.commit_all:
             end_waiting()  # A signing key's prompt may need the terminal.
         checks = () if args.no_check else call.workspace.config.checks
-        displays = check_displays(call)
-        result = check_and_clock_out(
-            call.workspace, call.caller, request, checks, *displays, warn=call.warn
-        )
+        if checks:
+            from journal.cli.commands.checks import check_displays  # and with it the runner
+
+            displays = check_displays(call)
+            result = check_and_clock_out(
+                call.workspace, call.caller, request, checks, *displays, warn=call.warn
+            )
+        else:
+            result = clock_out(call.workspace, call.caller, request, warn=call.warn)
     data = {
         "session": session_json(result.session),
         "checks": list(map(check_json, result.checks)),
@@ -36,7 +40,9 @@ def _clock_out(call: Call) -> None:
         "commit_error": result.commit_error or None,
     }
     after = [f"Wrote {change.file}" for change in result.plan.visible() if not call.dry_run]
-    report_plan(call, result.plan, data, after + [f"Committed {each}" for each in result.commits])
+    report_plan(
+        call, result.plan, data, after + [f"Committed {commit}" for commit in result.commits]
+    )
     if result.commit_error:
         complain(f"{result.commit_error}\nThe journal is written, but it is not committed.")
 

@@ -1,74 +1,28 @@
-"""`log`, `show`, `search` and `stats`."""
+"""`show`, `stats`, `continue`, `import` and `export`."""
 
+import shlex
 from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
 from shutil import get_terminal_size
 
-from journal.cli.call import Call, Runner, between_days, complain, positive, reports, styled
-from journal.cli.json_output import failure_json, picked, session_json
-from journal.cli.waiting import tell_waiting
-from journal.history.charts import draw
-from journal.history.model import REBUILD_MARK, Hit
-from journal.history.record_text import when
-from journal.history.search import search
+from journal.cli.call import Call, Runner, between_days, complain, reports, styled, writes
+from journal.cli.commands.log import log_command as log_command
+from journal.cli.commands.log import search_command as search_command
+from journal.cli.json_output import failure_json, picked
+from journal.cli.waiting import end_waiting
+from journal.cli.writes import write_and_report
+from journal.errors import UsageError
+from journal.history.aictx import plan_import
+from journal.history.continuing import find_conversation, resuming
+from journal.history.export import markdown, read_page, save_markdown
+from journal.history.model import REBUILD_MARK, SessionFilter
+from journal.history.notion import send_to_notion
 from journal.history.show import show
-from journal.history.statistics import read_statistics
-from journal.history.timeline import list_sessions
-from journal.sessions.model import Session
-from journal.text.moments import at_epoch, clock, stamp
+from journal.history.statistics import draw, read_statistics
+from journal.machine.programs import run_in_terminal
+from journal.status.handing_over import from_the_brief
+from journal.stores.agents import STORES
+from journal.text.moments import at_epoch, stamp
 from journal.text.plain import counted
-
-
-def _session_lines(sessions: Sequence[Session]) -> Iterator[str]:
-    last_day = None
-    for session in sessions:
-        day, _, time = when(session.ended or session.started).partition(" ")
-        if day != last_day:
-            yield styled(day if session.ended or session.started else "Undated", "bold")
-        last_day = day
-        facts = (
-            session.origin,
-            session.actor,
-            session.branch,
-            session.seconds is not None and clock(session.seconds),
-            session.commits and counted(len(session.commits), "commit"),
-            session.id,
-            session.where,
-        )
-        yield f"  {time if ':' in time else '':<5}  {session.summary}"
-        yield styled(" " * 9 + " · ".join(fact for fact in facts if fact), "dim")
-
-
-def _show_reading(done: int, total: int) -> None:
-    tell_waiting(f"Reading the agents' conversations, {100 * done // total}%")
-
-
-def log_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = (
-        "Sessions from before the first recorded one are rebuilt from commits, and marked so."
-    )
-    parser.add_argument("text", nargs="*", metavar="WORDS", help="only sessions with these words")
-    between_days(parser)
-    parser.add_argument("--branch", default="", metavar="NAME", help="a part of the branch's name")
-    parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
-    parser.add_argument("-n", "--limit", type=positive, default=0, metavar="N", help="the newest N")
-    reports(parser)
-
-    def run(call: Call) -> None:
-        wanted = {key: getattr(call.args, key) for key in ("since", "until", "branch", "actor")}
-        text = " ".join(call.args.text)
-        listing = list_sessions(
-            call.workspace, **wanted, text=text, limit=call.args.limit, on_reading=_show_reading
-        )
-        for problem in listing.warnings:
-            complain(problem)
-        nothing = "No session yet. `journal in` starts one, and `journal out` records it."
-        if text or any(wanted.values()):
-            nothing = "No session matches."
-        data = {"sessions": list(map(session_json, listing.records)), "warnings": listing.warnings}
-        call.answer(data, _session_lines(listing.records) if listing.records else [nothing])
-
-    return run
 
 
 def show_command(parser: ArgumentParser) -> Runner:
@@ -93,33 +47,7 @@ def show_command(parser: ArgumentParser) -> Runner:
                 }
                 for line in shown.story
             ]
-        call.answer(data, (styled(row, "bold" * (row[:1] == "#")) for row in lines))
-
-    return run
-
-
-def _hit_lines(hit: Hit) -> Iterator[str]:
-    yield styled(f"{hit.kind:<9}{hit.title}", "bold")
-    if hit.snippet.strip("#*-|> ") != hit.title:
-        yield f"{'':<9}{hit.snippet}"
-    place = f"{hit.file}:{hit.line}" if hit.file else hit.id
-    yield styled(f"{'':<9}{place}" + f" ({hit.where})" * bool(hit.where), "dim")
-
-
-def search_command(parser: ArgumentParser) -> Runner:
-    parser.epilog = "Every word must be found, in any letter case, with or without its accents."
-    parser.add_argument("words", nargs="+", metavar="WORDS", help="'\"a phrase\"' stays together")
-    parser.add_argument("-n", "--limit", type=positive, default=50, metavar="N", help="default: 50")
-    reports(parser)
-
-    def run(call: Call) -> None:
-        limit = call.args.limit
-        hits = search(call.workspace, " ".join(call.args.words), limit=limit + 1)
-        has_more, hits = len(hits) > limit, hits[:limit]
-        rows = [line for hit in hits for line in _hit_lines(hit)]
-        rows += [f"These are the best {limit}. --limit shows more."] * has_more
-        data = {"results": [hit._asdict() for hit in hits], "more": has_more}
-        call.answer(data, rows or ["Nothing matches."])
+        call.answer(data, (styled(row, "bold" if row[:1] == "#" else "") for row in lines))
 
     return run
 
@@ -129,27 +57,108 @@ def stats_command(parser: ArgumentParser) -> Runner:
     reports(parser)
 
     def run(call: Call) -> None:
-        found = read_statistics(call.workspace)
-        for problem in found.problems:
+        statistics = read_statistics(call.workspace)
+        for problem in statistics.problems:
             complain(problem)
-        data = picked(found, "sessions inferred seconds untimed") | {
-            "days": [day._asdict() for day in found.days],
-            "checks": [trend._asdict() for trend in found.checks],
-            "repeated_failures": list(map(failure_json, found.repeated_failures)),
+        data = picked(statistics, "sessions inferred seconds untimed") | {
+            "days": [day._asdict() for day in statistics.days],
+            "checks": [trend._asdict() for trend in statistics.checks],
+            "repeated_failures": list(map(failure_json, statistics.repeated_failures)),
             "rebuild": {
-                "seconds": found.rebuilds,
-                "median": found.median_rebuild,
+                "seconds": statistics.rebuilds,
+                "median": statistics.median_rebuild,
                 "mark": REBUILD_MARK,
             },
-            "warnings": found.problems,
+            "warnings": statistics.problems,
         }
         rows = (
             styled(
                 "".join(text for text, _ in row).rstrip(),
-                "bold" * ("heading" in dict(row).values()),
+                "bold" if any(tone == "heading" for _, tone in row) else "",
             )
-            for row in draw(found, get_terminal_size().columns)
+            for row in draw(statistics, get_terminal_size().columns)
         )
         call.answer(data, rows)
 
     return run
+
+
+def continue_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "The agent runs in the conversation's folder, and its exit code passes through."
+    parser.add_argument("id", nargs="?", default="", metavar="ID", help="default: the latest")
+    parser.add_argument(
+        "--with",
+        dest="agent",
+        choices=STORES,
+        metavar="AGENT",
+        help=f"start one of {', '.join(STORES)} afresh, from the brief",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="print the command and run nothing")
+    reports(parser)
+
+    def run(call: Call) -> int:
+        if call.json and not call.dry_run:
+            raise UsageError("--json goes only with --dry-run.")
+        if call.args.agent:
+            words, folder = from_the_brief(call.workspace, call.args.agent, call.args.id)
+        else:
+            words, folder = resuming(find_conversation(call.workspace, call.args.id))
+        if call.dry_run:
+            line = f"cd {shlex.quote(folder)} && {shlex.join(words)}"
+            call.answer({"command": words, "folder": folder}, line.split("\n"))
+            return 0
+        end_waiting()
+        return run_in_terminal(words, folder)
+
+    return run
+
+
+def import_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = "Nothing in it is checked, and a second import adds nothing."
+    parser.add_argument("source", choices=("aictx",), help="the tool whose records to bring in")
+    writes(parser)
+
+    def run(call: Call) -> None:
+        write_and_report(call, plan_import)
+
+    return run
+
+
+def _export(call: Call) -> None:
+    args = call.args
+    if args.parent and args.format != "notion":
+        raise UsageError("--parent is for `journal export notion`.")
+    page = read_page(call.workspace, SessionFilter(args.since, args.until, args.branch, args.actor))
+    for problem in page.problems:
+        complain(problem)
+    text, url = markdown(page), None
+    output = args.output if args.output != "-" and not call.dry_run else None
+    if output:
+        save_markdown(call.workspace, page, call.path(output))
+    if args.format == "notion" and not call.dry_run:
+        url = send_to_notion(page, args.parent, complain)
+    lines = [f"Exported {counted(page.sessions, 'session')} to {to}" for to in (output, url) if to]
+    data = {"text": text, "sessions": page.sessions, "output": output, "url": url}
+    call.answer(
+        data | {"dry_run": call.dry_run, "warnings": page.problems}, lines or [text.rstrip("\n")]
+    )
+
+
+def export_command(parser: ArgumentParser) -> Runner:
+    parser.epilog = (
+        "DATE is 2026-03-21, today or yesterday. Notion needs the `notion` extra and "
+        "NOTION_TOKEN. With --dry-run the report is printed, and nothing is written or sent."
+    )
+    parser.add_argument("format", choices=("markdown", "notion"), help="where the report goes")
+    between_days(parser)
+    parser.add_argument("--branch", default="", metavar="NAME", help="the branch's whole name")
+    parser.add_argument("--actor", default="", metavar="NAME", help="a person or an agent")
+    parser.add_argument("--output", metavar="PATH", help="write the Markdown to this file")
+    parser.add_argument(
+        "--parent",
+        default="",
+        metavar="PAGE",
+        help="the address or id of the Notion page to write under; default NOTION_PARENT_PAGE",
+    )
+    writes(parser)
+    return _export

@@ -14,7 +14,7 @@ from journal.text.plain import some
 
 
 def _project_lines(project: Project) -> Iterator[str]:
-    waiting = f"{some(project.waiting)} is waiting for you" * bool(project.waiting)
+    waiting = f"{some(project.waiting)} is waiting for you" if project.waiting else ""
     facts = (project.branch, *map(check_summary, project.checks), waiting)
     yield styled("  ".join([project.name, *filter(None, facts)]), "bold")
     yield f"  {project.error or (f'Next: {project.next}' if project.next else 'No open step')}"
@@ -28,10 +28,10 @@ def projects_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         projects = list(map(read_project, project_roots(call.workspace)))
         listed = [
-            picked(each, "name path branch waiting")
-            | {"next": each.next or None, "error": each.error or None}
-            | {"checks": list(map(check_json, each.checks))}
-            for each in projects
+            picked(project, "name path branch waiting")
+            | {"next": project.next or None, "error": project.error or None}
+            | {"checks": list(map(check_json, project.checks))}
+            for project in projects
         ]
         rows = [line for project in projects for line in _project_lines(project)]
         call.answer({"projects": listed}, rows or ["No project yet. Run `journal` in one."])
@@ -56,14 +56,14 @@ def standup_command(parser: ArgumentParser) -> Runner:
             call.answer(_standup_json(standup), [standup.text])
             return
         standups = []
-        here = [call.workspace.root] * call.workspace.is_project
+        here = [call.workspace.root] if call.workspace.is_project else []
         for root in dict.fromkeys([*here, *project_roots(call.workspace)]):
             try:
                 standups.append(read_standup(Workspace(root), call.args.since))
             except JournalError as error:
                 complain(f"{root}: {error}")
-        active = [each for each in standups if each.done] or standups
-        text = "\n\n".join(f"{each.project}\n{each.text}" for each in active)
+        active = [standup for standup in standups if standup.done] or standups
+        text = "\n\n".join(f"{standup.project}\n{standup.text}" for standup in active)
         call.answer(
             {"projects": list(map(_standup_json, standups)), "text": text},
             [text or "No project yet."],

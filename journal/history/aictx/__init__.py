@@ -1,1 +1,0 @@
-"""Bringing in what aictx recorded."""

@@ -1,1 +1,0 @@
-"""A report on a range of days, as Markdown or as a Notion page."""
