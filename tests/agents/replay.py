@@ -30,7 +30,9 @@ _calls = count(1)
 
 
 def with_stdin(repo, data, *arguments):
-    with patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(data))):
+    stdin = io.TextIOWrapper(io.BytesIO(data))
+    # The hook at a session's end would take pytest out of its process group.
+    with patch.object(sys, "stdin", stdin), patch.object(os, "setpgid", create=True):
         return repo.run(*arguments)
 
 

@@ -1,13 +1,20 @@
 import json
+import os
+import shlex
+import signal
 import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from journal.repo.lock import locked
 from journal.vendors import VENDORS
 from journal.vendors.events import read_event
-from tests.agents.replay import Claude, open_sessions, with_stdin
+from tests.agents.replay import Claude, Codex, open_sessions, records, with_stdin
 from tests.repository import COMMAND, Repository
 
 
@@ -114,3 +121,24 @@ def test_a_huge_or_unfinished_command_is_recorded_short(repo, command):
     agent.runs(command)
     ((kind, text, *_),) = agent.seen()
     assert kind == "command" and len(text) <= 300
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses process groups")
+def test_the_last_hook_writes_its_record_though_the_agent_kills_its_group(repo):
+    agent = Codex(repo)
+    agent.edits("app.py")
+    command = f"{shlex.quote(COMMAND)} hook codex || true"
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with locked(repo.workspace):
+        shell = subprocess.Popen(command, shell=True, start_new_session=True, **pipes)
+        shell.stdin.write(agent.payload("SessionEnd").encode())
+        shell.stdin.close()
+        while all(
+            os.getpgid(hook.pid) == shell.pid for hook in psutil.Process(shell.pid).children()
+        ):
+            assert shell.poll() is None
+            time.sleep(0.01)
+        os.killpg(shell.pid, signal.SIGKILL)
+    with shell:
+        shell.stdout.read()  # to the hook's end
+    assert records(repo)[0].files == ("app.py",)

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import NamedTuple
@@ -20,6 +21,7 @@ class Reply(NamedTuple):
     namespace: str = ""
     tokens: int = 1000  # the context size to report
     trouble: str = ""  # "no credit", or "hang"
+    before: Callable[[], object] = lambda: None  # runs when the agent asks for this reply
 
 
 def _stream(events):
@@ -81,13 +83,12 @@ def responses(path, body, reply):
         item = {"type": "custom_tool_call", "input": reply.arguments, **call}
     else:
         item = {"type": "function_call", "arguments": json.dumps(reply.arguments), **call}
+    items = [words, item] if reply.tool and reply.text else [item]
     usage = {"input_tokens": reply.tokens, "output_tokens": 20, "total_tokens": reply.tokens + 20}
     return _stream(
         [
             {"type": "response.created", "response": {"id": f"resp_{number}"}},
-            *[{"type": "response.output_item.done", "item": words}]
-            * bool(reply.tool and reply.text),
-            {"type": "response.output_item.done", "item": item},
+            *({"type": "response.output_item.done", "item": one} for one in items),
             {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}},
         ]
     )
@@ -95,7 +96,9 @@ def responses(path, body, reply):
 
 def gemini(path, body, reply):
     call = {"functionCall": {"name": reply.tool, "args": reply.arguments}}
-    parts = [{"text": reply.text}] * bool(reply.text) + [call] * bool(reply.tool)
+    parts = [{"text": reply.text}] if reply.text else []
+    if reply.tool:
+        parts.append(call)
     content = {"role": "model", "parts": parts}
     usage = {"promptTokenCount": reply.tokens, "candidatesTokenCount": 20}
     answer = {
@@ -123,6 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self, protocol, path, body):
         reply = self.server.next_reply(body)
+        reply.before()
         if reply.trouble == "hang":
             self.server.is_hanging.set()
             self.rfile.read(1)  # until the agent is gone

@@ -1,5 +1,6 @@
 """A throw-away home and project, connected to one agent, and the sessions that run in it."""
 
+import fcntl
 import json
 import os
 import shlex
@@ -13,6 +14,8 @@ from typing import NamedTuple
 
 TEST = "python3 -m unittest -q"
 TASK = "Fix the calculator"
+_STORES = (".claude/projects", ".codex/sessions", ".gemini/tmp", ".local/share/opencode")
+_TRANSCRIPTS = (".jsonl", ".db", ".db-wal")
 _FILES = {
     "calc.py": "# Adds.\ndef add(a, b):\n    return a - b\n",
     "test_calc.py": (
@@ -112,9 +115,10 @@ class Scratch:
         self.call("git", "add", "-A")
         self.call("git", "commit", "-m", "Begin")
 
-    def session(self, name, command, model, script, subagent=(), timeout=90):
+    def session(self, name, command, model, script, subagent=(), timeout=90, on_exit=lambda: None):
         """Runs the agent to its end, or kills it if the model hangs. NAME.* keeps what passed."""
         model.load(script, subagent)
+        last_words = [reply.text for reply in script if reply.text][-1:]
         with open(self.folder / f"{name}.output.txt", "w") as output:
             process = subprocess.Popen(
                 command,
@@ -127,13 +131,22 @@ class Scratch:
             )
             deadline = time.monotonic() + timeout
             while process.poll() is None and time.monotonic() < deadline:
-                if model.is_hanging.wait(0.05):
-                    time.sleep(1)  # Some write their transcript a moment later.
+                # Some write their transcript only a moment after they have asked the model.
+                if model.is_hanging.is_set() and self._has_stored(last_words):
                     break
+                time.sleep(0.05)
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
+        on_exit()
+        with open(self.folder / "hooks.jsonl.lock", "a") as hooks_running:
+            fcntl.flock(hooks_running, fcntl.LOCK_EX)
         return self.collect(name, model, process.returncode)
+
+    def _has_stored(self, texts):
+        files = (file for store in _STORES for file in (self.home / store).rglob("*"))
+        stored = b"".join(file.read_bytes() for file in files if file.suffix in _TRANSCRIPTS)
+        return all(text.encode() in stored for text in texts)
 
     def hook_log(self):
         log = self.folder / "hooks.jsonl"

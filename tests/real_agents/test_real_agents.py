@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import locket
 import pytest
 
 from tests.real_agents.clients import CLIENTS, PROMPT
@@ -125,6 +126,16 @@ def test_the_successor_of_a_killed_agent_is_told_everything(scratch, client, mod
     assert after.told(TASK) and after.told("its process ended)") and after.told("calc.py")
     assert after.told("6 != 5") and after.told('it said "I suspect the operator."')
     assert not scratch.ask("status")["open_sessions"]
+
+
+@pytest.mark.parametrize("client", ["codex"], indirect=True)
+def test_the_record_is_written_though_codex_does_not_wait_for_it(scratch, client, model):
+    """The journal's lock holds the last hook up until Codex has given up on it, and is gone."""
+    lock = locket.lock_file(scratch.project / ".journal/local/lock")
+    script = [*client.edit("notes.txt", "draft", "half"), Reply(text="Done.", before=lock.acquire)]
+    scratch.session("busy", client.command(), model, script, on_exit=lock.release)
+    (record,) = records(scratch)
+    assert record["file"] and (record["files"], record["interruption"]) == (["notes.txt"], None)
 
 
 def test_a_usage_limit_is_an_interruption(scratch, client, model):

@@ -28,6 +28,8 @@ def run_hook(words: list[str], folder: str = "") -> int:
         folder, event.from_user_settings = folder or event.folder or ".", is_users
         if is_users and _project_hook_fires(vendor, event_name(payload), folder):
             return 0
+        if event.kind == "end":
+            _leave_process_group()
         if not record_quickly(folder, event):
             from journal.agents.hooks.events import take_event
 
@@ -55,6 +57,12 @@ def read_payload() -> object:
     if size > _MOST_BYTES:
         raise ValueError(f"it is larger than {_MOST_BYTES >> 20} MB")
     return parse_json(b"".join(chunks).decode(errors="replace").removeprefix("\ufeff"))
+
+
+def _leave_process_group() -> None:
+    """Let the record be written, however long it takes. Codex kills a last hook's group at 3 s."""
+    if os.name != "nt" and os.getpgrp() != os.getpid():
+        os.setpgid(0, 0)
 
 
 def _project_hook_fires(vendor: Vendor, event: str, start: str) -> bool:

@@ -2,7 +2,7 @@
 
 This rests on a cache that names each file that it was made from, with that file's stamp, and that
 counts only while all of them are unchanged. Anything unusual is left to `events`, which also fills
-the cache. This module imports next to nothing, not even `typing`.
+the cache. This module imports next to nothing, and what one kind of event needs only for that.
 """
 
 import json
@@ -14,11 +14,9 @@ import time
 from journal.vendors import PROMPT
 from journal.vendors.events import AgentEvent
 from journal.vendors.payloads import field, parse_json
-from journal.work.scope import in_scope
 
 LONGEST_COMMAND = 20_000
 
-_FAILURE_WORDS = r"FAIL|not ok|\b[1-9]\d* (?:fail|error)|\bfail [1-9]"
 _SAFELY = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -161,28 +159,29 @@ def record_quickly(start: str, event: AgentEvent) -> bool:
             return False  # There is something to tell the agent.
         if event.kind == "command":
             return _record_command(files, cache, event)
+        if event.kind == "edit":
+            return _record_edits(files, cache, edited_files(files.root, start, event))
         if event.kind == "prompt":
             files.append("activity", PROMPT)
-        paths = edited_files(files.root, start, event)
-        if not all(path in cache.remarks or _is_usual(files.root, cache, path) for path in paths):
-            return False
-        for path in paths:
-            files.append("edit", path, None, cache.remarks.get(path, ""))
     except OSError:
         return False
     return True
 
 
-def _is_usual(root: str, cache: HookCache, path: str) -> bool:
-    """Tell whether a file needs no warning, and cannot belong to another worktree."""
-    parts = path.split("/")
-    inner = (os.path.join(root, *parts[:depth], ".git") for depth in range(1, len(parts)))
-    return (
-        bool(path)
-        and in_scope(path, cache.scope)
-        and parts[-1] not in cache.warned_names
-        and not any(map(os.path.exists, inner))
-    )
+def _record_edits(files: ConversationFiles, cache: HookCache, paths: list[str]) -> bool:
+    """Record edits, unless a new file could need a warning or belong to another worktree."""
+    from journal.work.scope import in_scope
+
+    for path in set(paths) - set(cache.remarks):
+        *folders, name = path.split("/")
+        if not path or name in cache.warned_names or not in_scope(path, cache.scope):
+            return False
+        above = (os.path.join(files.root, *folders[: n + 1]) for n in range(len(folders)))
+        if any(os.path.exists(os.path.join(folder, ".git")) for folder in above):
+            return False
+    for path in paths:
+        files.append("edit", path, None, cache.remarks.get(path, ""))
+    return True
 
 
 def _record_command(files: ConversationFiles, cache: HookCache, event: AgentEvent) -> bool:
@@ -193,10 +192,16 @@ def _record_command(files: ConversationFiles, cache: HookCache, event: AgentEven
     if event.exit_code != 0 or not event.command.strip():
         return False
     command = command_from_root(files.root, event)
-    names_a_failure = re.search(_FAILURE_WORDS, event.output[-4000:])
-    may_count = cache.has_failures or names_a_failure or hides_status(command)
+    may_count = cache.has_failures or hides_status(command) or _names_failures(event.output[-4000:])
     if (may_count and not only_looks(command)) or any(check in command for check in cache.checks):
         return False
     if not is_the_journals(command):
         files.append("command", cleaned_command(files.root, command), 0)
     return True
+
+
+def _names_failures(output: str) -> bool:
+    """Tell whether output may show failing tests. "0 failed" and "fail 0" do not."""
+    if not any(word in output for word in ("FAIL", "not ok", "fail", "error")):
+        return False  # This spares compiling the pattern.
+    return bool(re.search(r"FAIL|not ok|\b[1-9]\d* (?:fail|error)|\bfail [1-9]", output))
