@@ -32,9 +32,13 @@ class Evidence(StrEnum):
         return _GLYPHS[self]
 
     @property
-    def label(self) -> str:
+    def word(self) -> str:
         """Name it for people. The value is for programs."""
-        return f"{self.glyph} {_PLAIN_WORDS.get(self, self.value)}"
+        return _PLAIN_WORDS.get(self, self.value)
+
+    @property
+    def label(self) -> str:
+        return f"{self.glyph} {self.word}"
 
 
 _PLAIN_WORDS = {

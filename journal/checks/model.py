@@ -35,7 +35,7 @@ class CheckRun(NamedTuple):
     def headline(self) -> str:
         """Say how it went, as in "tests failed 57/58 (verified)"."""
         state = self.state
-        evidence = state.evidence and f"({state.evidence.label.partition(' ')[2]})"
+        evidence = state.evidence and f"({state.evidence.word})"
         words = " ".join(filter(None, (state.name, state.result, state.count_text, evidence)))
         return f"{words}: {state.remark}" if state.remark else words
 

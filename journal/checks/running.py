@@ -100,39 +100,35 @@ def run_check(
         return CheckRun(CheckState(check.name, check.command, approved=True, remark="cancelled"))
     workspace = workspace.fresh()
     after = read_tree(workspace)
-    is_new = _report_stamp(workspace, check) not in ("", old_report)
-    report = (
-        Report(error=f"timed out after {check.timeout:g} s")
-        if run.stopped == "timeout"
-        else _read_report(workspace, run, check.junit if is_new else "")
-    )
-    remarks = [report.error] if run.stopped else []
     changed = disturbance.files()
     if after.fingerprint != before.fingerprint:
         changed = sorted({*changed, *changed_since(workspace, before, after)}) or ["the checkout"]
-    if changed:
-        remarks.append(f"{some(changed)} changed while it ran")
-    exit_code = run.exit_code or (124 if run.stopped else 0)
-    if not exit_code and report.shows_failures:
-        remarks.insert(0, HIDDEN_FAILURES)
-    exit_code = report.exit_code(exit_code)
+    has_new_report = _report_stamp(workspace, check) not in ("", old_report)
+    if run.stopped:
+        report = Report(error=f"timed out after {check.timeout:g} s")
+    else:
+        report = _read_report(workspace, run, check.junit if has_new_report else "")
+    exit_code = report.exit_code(run.exit_code)
+    if not exit_code and report.total is None and re.search(_NO_TESTS, run.output):
+        report = report._replace(passed=0, total=0)
     is_doubtful = bool(exit_code) and caller.lacks_environment
-    if is_doubtful:
-        remarks.append(FEWER_VARIABLES)
+    remarks = (
+        report.total == 0 and "it ran no tests",
+        exit_code != run.exit_code and HIDDEN_FAILURES,
+        run.stopped and report.error,
+        changed and f"{some(changed)} changed while it ran",
+        is_doubtful and FEWER_VARIABLES,
+    )
     state = _state_of(workspace, check, exit_code, report)._replace(
         tree="" if changed else before.fingerprint,  # It saw no one state of the code.
-        remark="; ".join(remarks),
+        remark="; ".join(remark for remark in remarks if remark),
     )
-    if not exit_code and state.total is None and re.search(_NO_TESTS, run.output):
-        state = state._replace(passed=0, total=0, remark="; ".join(["it ran no tests", *remarks]))
     save_result(workspace, check, state, run.output)
-    recollection = ""
+    recollection, run = "", run._replace(exit_code=exit_code)
     if not is_doubtful and not (on_save and exit_code):
         recollection = _remember_outcome(workspace, check.command, exit_code, report, caller)
     if not is_doubtful and not on_save:
-        _note_command(
-            workspace, caller, check.command, run._replace(exit_code=exit_code), recollection
-        )
+        _note_command(workspace, caller, check.command, run, recollection)
     return CheckRun(read_result(workspace, check, after.fingerprint), report.error, recollection)
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from journal.evidence import FEWER_VARIABLES, CheckState, Evidence
-from journal.evidence import RAN_OUTSIDE as RAN_OUTSIDE
+from journal.evidence import FEWER_VARIABLES, RAN_OUTSIDE, CheckState, Evidence
 from journal.machine import user_state
 from journal.machine.captured import cleaned
 from journal.machine.disk import digest

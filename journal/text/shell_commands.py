@@ -2,7 +2,6 @@
 
 import re
 from itertools import dropwhile, groupby, takewhile
-from zlib import crc32
 
 _HERE_DOCUMENT = r"""(?ms)(?<!<)<<-? *+["']?(\w++)["']?([^\n]*+)(?:.*?^\t*+\1$|.*)"""
 _OPENS_DOCUMENT = r"""(?<!<)<<-? *\\?["']?([A-Za-z_][\w.-]*)"""
@@ -42,6 +41,8 @@ def without_documents(command: str) -> str:
     """Cut the here-documents. Four digits of each one's sum tell two such commands apart."""
     if "<<" not in command:
         return command
+    from zlib import crc32  # Loading it would slow the hook after every command.
+
     kept = []
     lines = iter(command.split("\n"))
     for line in lines:

@@ -19,8 +19,7 @@ from journal.stores.conversations import open_stores
 from journal.text.plain import counted
 from journal.text.record import Record
 from journal.vendors import VENDORS
-from journal.work.model import read_work
-from journal.work.store import WORK
+from journal.work.store import WORK, read_work
 
 # Agents load these whole, at the start of every session.
 _LOADED = ("AGENTS.md", "CLAUDE.md")

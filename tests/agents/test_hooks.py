@@ -57,7 +57,7 @@ def test_an_edit_out_of_scope_gets_one_line_once(repo, vendor):
     assert agent.edits("api/paging.py") == ""
     assert agent.edits("PROGRESS.md", repo.read("PROGRESS.md")) == ""
     line = agent.edits("app.py")
-    assert line == "Journal: the edit of app.py is outside the task's scope (api/)."
+    assert line == "Journal: the edit of app.py is outside the step's scope (api/)."
     assert agent.edits("app.py") == ""
     assert [event[3] for event in agent.seen()] == ["", "", *["outside the scope"] * 2]
 

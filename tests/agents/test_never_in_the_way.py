@@ -11,7 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from journal.machine.liveness import process_space
 from journal.repo.lock import locked
+from journal.sessions.model import AgentProcess
+from journal.sessions.turns import save_process
 from journal.vendors import VENDORS
 from journal.vendors.events import read_event
 from tests.agents.replay import Claude, Codex, open_sessions, records, with_stdin
@@ -142,3 +145,12 @@ def test_the_last_hook_writes_its_record_though_the_agent_kills_its_group(repo):
     with shell:
         shell.stdout.read()  # to the hook's end
     assert records(repo)[0].files == ("app.py",)
+
+
+def test_an_agent_that_exits_while_its_last_hook_runs_was_not_killed(repo):
+    agent = Codex(repo)
+    agent.starts(), agent.edits("app.py"), agent.says("Done.")
+    with subprocess.Popen([sys.executable, "-c", ""]) as gone:
+        save_process(repo.workspace, "agent-c-1", AgentProcess(gone.pid, process_space()))
+    agent.ends()
+    assert records(repo)[0].interruption == ""

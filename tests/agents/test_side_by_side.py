@@ -14,7 +14,7 @@ def two_agents(repo, *, hooks=True):
         if hooks:
             agent.starts()
         name = agent.conversation
-        assert "second task" not in typed(agent, "in", f"Task {name}")
+        assert "a second" not in typed(agent, "in", f"Task {name}")
         typed(agent, "work", "set", "--scope", f"{name}/*")
     return agents
 
@@ -51,7 +51,7 @@ def test_each_agent_writes_to_and_is_judged_by_its_own_task(repo, hooks):
 
 def test_a_stray_edit_is_held_against_the_editor_s_own_scope(repo):
     a, _ = two_agents(repo)
-    assert "outside the task's scope (a/*)" in a.edits("b/x.py")
+    assert "outside the step's scope (a/*)" in a.edits("b/x.py")
     assert [finding["file"] for finding in findings(repo)] == [tasks(repo)["Task a"]["file"]]
     assert "edit scope: a/*" in a.starts("compact")
 

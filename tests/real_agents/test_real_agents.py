@@ -78,7 +78,7 @@ def test_an_agent_that_keeps_to_the_routine(scratch, client, model):
     assert run.told(BRIEF, slice(2)) and run.told(TASK, slice(2))
     assert run.told("Clock in: `journal in")
     assert run.told("clock-in")
-    assert run.told("is outside the task's scope")
+    assert run.told("is outside the step's scope")
     assert run.told("a decision names calc.py: Keep calc.py free of imports")
     assert run.told("This failure was seen 1 time before")
     (record,) = records(scratch)
@@ -135,7 +135,7 @@ def test_the_record_is_written_though_codex_does_not_wait_for_it(scratch, client
     script = [*client.edit("notes.txt", "draft", "half"), Reply(text="Done.", before=lock.acquire)]
     scratch.session("busy", client.command(), model, script, on_exit=lock.release)
     (record,) = records(scratch)
-    assert record["file"] and (record["files"], record["interruption"]) == (["notes.txt"], None)
+    assert record["file"] and record["files"] == ["notes.txt"] and not record["interruption"]
 
 
 def test_a_usage_limit_is_an_interruption(scratch, client, model):

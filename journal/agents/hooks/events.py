@@ -221,7 +221,7 @@ def _record_edits(workspace: Workspace, live: LiveSession, paths: list[str]) -> 
     lines = []
     if strays := [path for path in outside if (path, _OUTSIDE_SCOPE) not in edits]:
         scope = some(cache.scope, 6)
-        line = f"Journal: the edit of {some(strays)} is outside the task's scope ({scope})."
+        line = f"Journal: the edit of {some(strays)} is outside the step's scope ({scope})."
         lines.append(clip(one_line(line), 400))
     edited = {path for path, _ in edits}
     warned = (path for path in paths if path.rpartition("/")[2] in cache.warned_names)

@@ -18,7 +18,7 @@ from journal.sessions.actions import (
     saving_session,
 )
 from journal.sessions.caller import is_a_servers, own_session, stand_in
-from journal.sessions.model import Caller, Event, LiveSession
+from journal.sessions.model import PROCESS_ENDED, Caller, Event, LiveSession
 from journal.sessions.open import append_event, read_baseline, read_open_sessions, session_key
 from journal.sessions.turns import is_dead
 from journal.status.agents import at_its_end, note_end
@@ -71,11 +71,14 @@ def _open_session(workspace: Workspace, key: str) -> LiveSession | None:
     return next((live for live in sessions if live.session.key == key), None)
 
 
-def close_quietly(workspace: Workspace, key: str) -> None:
+def close_quietly(workspace: Workspace, key: str, *, was_killed: bool = False) -> None:
     """Close the session of an agent that is gone. What it did there becomes a record."""
     if _open_session(workspace, key):
         with locked(workspace, PATIENCE):
             if live := _open_session(workspace, key):
+                if not was_killed and live.interruption == PROCESS_ENDED:
+                    # An agent that said goodbye may have exited while its last hook was running.
+                    live = live._replace(state="working", interruption="")
                 ended = at_its_end(workspace, live)
                 write(workspace, lambda current: plan_closing(current, ended), undoable=False)
     state.forget_conversation(workspace, key)
@@ -108,7 +111,7 @@ def clear_abandoned(workspace: Workspace, own_key: str = "") -> None:
         if key == own_key or not (live.session.hooked or is_a_servers(live)):
             continue
         if is_dead(workspace, key):
-            close_quietly(workspace, key)
+            close_quietly(workspace, key, was_killed=True)
             note_end(workspace, key)
         elif live.asleep:
             with locked(workspace, PATIENCE):
