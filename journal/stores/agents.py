@@ -72,5 +72,7 @@ class Finder:
         """Tell whether the digest is behind the stores."""
         if digest.settings() != self.settings() or digest.unsummarised():
             return True
-        stamps = self.stamps(digest).items()
-        return any(known.stamp != (stamp.text if stamp else "") for known, stamp in stamps)
+        return any(
+            stamp.text != known.stamp if stamp else known.has_been_read
+            for known, stamp in self.stamps(digest).items()
+        )

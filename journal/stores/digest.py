@@ -74,6 +74,11 @@ class Transcript(NamedTuple):
     position: int = 0
     is_gone: bool = False
 
+    @property
+    def has_been_read(self) -> bool:
+        """Tell whether the digest may hold words of it, also from a reading that was cut short."""
+        return not self.is_gone and bool(self.conversation or self.stamp)
+
 
 class StoredEvent(NamedTuple):
     """An event as the digest keeps it."""

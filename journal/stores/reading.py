@@ -201,11 +201,7 @@ class Reading:
         for transcript, stamp in self._finder.stamps(self._digest).items():
             if stamp and stamp.text != transcript.stamp:
                 changed.append((transcript, stamp))
-            elif (
-                not stamp
-                and not transcript.is_gone
-                and (transcript.conversation or transcript.stamp)
-            ):
+            elif not stamp and transcript.has_been_read:
                 self._forget_words(transcript)
                 self._digest.save_transcript(
                     transcript._replace(is_gone=True, stamp="", position=0)

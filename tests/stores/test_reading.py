@@ -106,6 +106,16 @@ def test_words_go_with_their_transcript_and_facts_stay(repo, agent):
     assert "has deleted that conversation" in repo.run("continue", after["id"]).err
 
 
+def test_words_also_go_with_a_transcript_that_was_read_only_in_part(repo):
+    path = converse(repo, "claude", "quince")
+    told(repo)
+    with closing(sqlite3.connect(digest_path(repo.workspace))) as digest, digest:
+        digest.execute("UPDATE transcripts SET stamp = ''")  # as a reading that ran out of time
+    path.unlink()
+    repo.journal("brief")
+    assert b"quince" not in digest_bytes(repo)
+
+
 def test_the_settings_drop_the_replies_or_the_whole_digest(repo):
     converse(repo, "claude", last_words="It was quince.")
     assert told(repo)[0]["last_words"] == "It was quince."
