@@ -24,7 +24,7 @@ _OWN_WORDS = (
 _KIND_WEIGHTS = {"decision": 3, "handoff": 3, "note": 3, "task": 2, "failure": 2, "revision": 1}
 _SNIPPET = 160
 _ASCII = bytes(range(128))
-_HEADING = re.compile(r"\n#[ \t]+([^\r\n]*)")
+_HEADING = re.compile(r"#(?<![^\r\n]#)[ \t]+([^\r\n]*)")  # at the start of a line
 
 _fold_letter = lru_cache(maxsize=4096)(fold)
 
@@ -77,7 +77,7 @@ def _body_start(text: str) -> int:
 
 
 def _first_heading(text: str) -> str:
-    heading = _HEADING.search(f"\n{text}", _body_start(text))
+    heading = _HEADING.search(text, _body_start(text))
     return heading[1] if heading else ""
 
 

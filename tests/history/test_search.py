@@ -71,6 +71,14 @@ def test_a_session_is_found_in_any_encoding_and_of_any_size(repo, encoding, padd
     assert hits(repo, "actor") == []
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_sessions_title_is_its_first_heading_with_any_line_ends(repo, newline):
+    lines = ("---", "actor: Dana # lead", "---", "## Part", "# Paging", "A quince")
+    (repo.path / ".journal/sessions").mkdir(parents=True)
+    (repo.path / ".journal/sessions/2020.md").write_bytes(newline.join(lines).encode())
+    assert [(hit["title"], hit["line"]) for hit in hits(repo, "quince")] == [("Paging", 6)]
+
+
 def test_a_record_is_named_by_its_front_matter_and_found_also_if_that_is_broken(repo):
     repo.write(".journal/notes/a.md", "---\nid: n1\ndescription: >\n  Ripe\n  quince\n---\nText\n")
     repo.write(".journal/notes/b.md", "---\nid: [\n---\nA quince\n")
