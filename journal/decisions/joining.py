@@ -65,9 +65,7 @@ def _drop_summaries(decisions: Sequence[Decision]) -> list[Decision]:
     repeats = set()
     # A successor may take over the title of the decision that it replaces.
     replaced = {(decision.supersedes, decision.title) for decision in decisions}
-    for decision in sorted(
-        decisions, key=lambda decision: (order[decision.form], len(decision.title))
-    ):
+    for decision in sorted(decisions, key=lambda d: (order[d.form], len(d.title))):
         title, home = decision.title.casefold(), decision.home
         gist = title.partition(": ")[2] if decision.form == "section" else ""
         names = (title, gist) if len(gist) >= _SHORTEST_REPEAT else (title,)
@@ -82,9 +80,7 @@ def with_successors(decisions: Sequence[Decision]) -> list[Decision]:
     """End each decision that another says it supersedes, though its own status was left as is."""
     ended: dict[Decision, Decision] = {}
     by_name: dict[tuple[str, str], list[Decision]] = {}
-    successors = [
-        new for new in decisions if new.supersedes and new.status in ("accepted", "superseded")
-    ]
+    successors = [d for d in decisions if d.supersedes and d.status in ("accepted", "superseded")]
     for old in decisions if successors else ():
         for name in {_comparable_name(old.name), old.file.rpartition("/")[2]}:
             by_name.setdefault((old.home, name), []).append(old)

@@ -1,7 +1,7 @@
 """Finds and reads the files of decisions, and tells which of them takes a new one."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from journal.decisions.joining import rival_successors, with_successors, without_repeats
@@ -62,11 +62,8 @@ def read_decision_file(workspace: Workspace, file: str, form: str) -> tuple[Sour
         log = _parse(workspace, source, form)
     except FormatError as error:
         return source._replace(error=str(error.located(file))), DecisionLog()
-    ages, undated = (
-        ages_in(workspace),
-        [decision for decision in log.decisions if not decision.date],
-    )
-    convention = convention_of(file)
+    undated = [decision for decision in log.decisions if not decision.date]
+    ages, convention = ages_in(workspace), convention_of(file)
     if undated and (form == "log" or (convention and convention[0].kind == "notes")):
         lines = split_lines(source.text)
         by_line = ages.of_lines(file, [lines[decision.line - 1] for decision in undated])
@@ -109,9 +106,8 @@ def _read_each(workspace: Workspace) -> dict[str, tuple[Source, DecisionLog]]:
 def every_decision(workspace: Workspace) -> list[Decision]:
     """List the decisions of each file, the oldest first, also those that repeat one another."""
     logs = (log for _, log in workspace.once(_read_each).values())
-    return [
-        decision for log in logs for decision in log.decisions[:: -1 if log.newest_first else 1]
-    ]
+    in_order = (log.decisions[::-1] if log.newest_first else log.decisions for log in logs)
+    return list(chain.from_iterable(in_order))
 
 
 def _shared_log(workspace: Workspace) -> str:

@@ -65,8 +65,7 @@ def _with_standing(workspace: Workspace, handoff: Handoff) -> Handoff:
     if handoff.is_resolved:
         return handoff
     git = workspace.git
-    own_times = (epoch(revision.at) for revision in handoff.revisions)
-    written = max(own_times, default=0) or ages_in(workspace).changed([handoff.file]).at
+    written = _last_revised(handoff) or ages_in(workspace).changed([handoff.file]).at
     handoff = handoff._replace(written=written)
     is_here = handoff.branch in ("", git.branch) or os.path.isabs(handoff.file)
     if not (is_here or belongs_here(git, handoff.branch, handoff.head, handoff.file)):
@@ -79,10 +78,8 @@ def _with_standing(workspace: Workspace, handoff: Handoff) -> Handoff:
         return handoff
 
 
-def _recency(handoff: Handoff) -> tuple[bool, float]:
-    return handoff.actionable, max(
-        (epoch(revision.at) for revision in handoff.revisions), default=0
-    )
+def _last_revised(handoff: Handoff) -> float:
+    return max((epoch(revision.at) for revision in handoff.revisions), default=0)
 
 
 def read_handoffs(workspace: Workspace) -> Listing[Handoff]:
@@ -91,7 +88,8 @@ def read_handoffs(workspace: Workspace) -> Listing[Handoff]:
         WithMemory(workspace), handoff_files(workspace), read_handoff, skip_empty=True
     )
     placed = (_with_standing(workspace, handoff) for handoff in listing.records)
-    return Listing(tuple(sorted(placed, key=_recency, reverse=True)), listing.problems)
+    ordered = sorted(placed, key=lambda h: (h.actionable, _last_revised(h)), reverse=True)
+    return Listing(tuple(ordered), listing.problems)
 
 
 def revision_changes(workspace: Workspace, handoff: Handoff) -> list[RevisionChange]:

@@ -101,11 +101,7 @@ class PieceMerge:
         """Stop where it is unclear what one side did to a piece that the other touched too."""
         for side, other, moved in zip(sides, reversed(sides), self._moved, strict=True):
             now = other.became.get(base)
-            if (
-                now
-                and _words_and_marks(now) == _words_and_marks(base)
-                and base not in other.reordered
-            ):
+            if now and _gist(now) == _gist(base) and base not in other.reordered:
                 continue
             if base.wording in side.thinned - other.thinned:
                 raise Unmergeable
@@ -122,12 +118,9 @@ class PieceMerge:
         if older and newer:
             return self._merge(base, older, newer)
         left = older or newer
-        if not left or _words_and_marks(left) == _words_and_marks(base):
+        if not left or _gist(left) == _gist(base):
             return None
-        if (
-            left.meaning.role == "state"
-            and _words_and_marks(left)[1:] == _words_and_marks(base)[1:]
-        ):
+        if left.meaning.role == "state" and _gist(left)[1:] == _gist(base)[1:]:
             self.outdated += [older] if older else []
             return newer
         if [part.wording for part in left.walk()] != [part.wording for part in base.walk()]:
@@ -156,7 +149,7 @@ class PieceMerge:
         return sorted(both, key=lambda piece: -(piece.block.level or 7))
 
 
-def _words_and_marks(piece: Piece) -> list[tuple[str, tuple[str, ...]]]:
+def _gist(piece: Piece) -> list[tuple[str, tuple[str, ...]]]:
     """List all that a piece says, which a new number or a blank line does not change."""
     return [(part.wording, part.marks) for part in piece.walk()]
 

@@ -87,9 +87,8 @@ def plan_no_step(workspace: Workspace, words: str) -> Plan:
     items = (item for source in read_sources(workspace) for item in source.progress.open_items())
     texts = list(dict.fromkeys(item.text for item in items))
     text = only(words, matches(words, texts, lambda text: [text]), "open item", str)
-    return Plan(
-        f"No longer a step: {text}", (_add_to_setting(workspace, "sources", "not_steps", text),)
-    )
+    change = _add_to_setting(workspace, "sources", "not_steps", text)
+    return Plan(f"No longer a step: {text}", (change,))
 
 
 def plan_hiding(workspace: Workspace, warning: str) -> Plan:
@@ -112,10 +111,8 @@ SECTION = NextList("The journal's section")
 def _owners_places(workspace: Workspace) -> list[Place]:
     """List the live files that could take new steps, the journal's first."""
     live = [source.file for source in read_sources(workspace) if source.is_live]
-    places = (
-        place for place in find_places(workspace).records if place.is_owners and place.file in live
-    )
-    writable = [place for place in places if may_write(workspace, place.file)]
+    places = (place for place in find_places(workspace).records if place.is_owners)
+    writable = [p for p in places if p.file in live and may_write(workspace, p.file)]
     return sorted(writable, key=lambda place: place != progress_place(workspace))
 
 
@@ -134,11 +131,8 @@ def _lists_in(document: ProgressDocument, file: str) -> list[NextList]:
         if listed.role == "next" and not (listed.is_shelved or listed.is_buried):
             firsts.setdefault(listed.block, "")
     titles = [title for title in firsts if title and title_of(title)][: 2 * _MOST_OFFERED]
-    return [
-        NextList(title_of(title), file, firsts[title])
-        for title in titles
-        if list_below(document, title)
-    ]
+    writable = (title for title in titles if list_below(document, title))
+    return [NextList(title_of(title), file, firsts[title]) for title in writable]
 
 
 def offered_lists(workspace: Workspace) -> list[NextList]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import product, starmap
 
 from journal.errors import JournalError
@@ -55,9 +55,8 @@ def _fits_word(typed: str, word: str) -> bool:
 
 def _is_akin(typed: str, word: str) -> bool:
     """Tell whether two words are forms of one, as "wrote" and "write", or "added" and "add"."""
-    if _fits_word(typed, word) or (
-        _fits_word(word, typed) and len(typed) <= len(word) + len("ing")
-    ):
+    has_ending = _fits_word(word, typed) and len(typed) <= len(word) + len("ing")
+    if has_ending or _fits_word(typed, word):
         return True
     if _has_digit(typed + word) or typed[0] != word[0]:
         return False
@@ -157,41 +156,33 @@ def _choose(words: str, items: list[Item]) -> Item:
 
 
 def step_named(words: str, sources: Sequence[StepSource], *, is_exact: bool = False) -> Item | None:
-    """Find the item that the words name, open or done. An old source counts only after the live.
-
-    An id is looked for in one source after the other, so the leading one decides what it means.
-    """
-    live, old = (
-        [source for source in sources if source.is_live == is_live] for is_live in (True, False)
-    )
-    tests: list[Callable[[str, Item], bool]] = [_is_whole]
-    if (label := _id_in(words)) and not is_exact:
-        for source in (*live, *old):
-            labelled = [item for item in _all_items(source) if label in _labels(item)]
-            fitting = [
-                item for item in labelled if _is_whole(words, item) or _has_all_words(words, item)
-            ]
-            if labelled and (fitting or not _is_whole_elsewhere(words, sources)):
-                return _choose(words, fitting if _words(words)[1:] and fitting else labelled)
-    if not is_exact and label != " ".join(_words(words)):
-        tests += [_is_phrase, _has_all_words]
-    for group in (live, old):
-        items = [item for source in group for item in _all_items(source)]
-        for test in tests:
-            if named := [item for item in items if test(words, item)]:
-                item = _choose(words, named)
-                if item.role != "done" and test is not _is_whole and _names_a_part(words, item):
-                    raise _refusal(words, item, "names only a part of", "To finish all of it")
-                return item
+    """Find the item that the words name, open or done. An old source counts only after the live."""
+    live = [source for source in sources if source.is_live]
+    old = [source for source in sources if not source.is_live]
+    label = _id_in(words)
+    if label and not is_exact and (item := _find_by_id(words, label, [*live, *old])):
+        return item
+    is_only_id = label == " ".join(_words(words))
+    tests = [_is_whole] if is_exact or is_only_id else [_is_whole, _is_phrase, _has_all_words]
+    for group, test in product((live, old), tests):
+        if named := [item for source in group for item in _all_items(source) if test(words, item)]:
+            item = _choose(words, named)
+            if item.role != "done" and test is not _is_whole and _names_a_part(words, item):
+                raise _refusal(words, item, "names only a part of", "To finish all of it")
+            return item
     return None
 
 
-def _is_whole_elsewhere(words: str, sources: Iterable[StepSource]) -> bool:
-    return any(
-        comparable(words) == comparable(item.text)
-        for source in sources
-        for item in _all_items(source)
-    )
+def _find_by_id(words: str, label: str, sources: Sequence[StepSource]) -> Item | None:
+    """Look for an id in one source after the other, so that the leading one says what it means."""
+    texts = (item.text for source in sources for item in _all_items(source))
+    is_whole_text = comparable(words) in map(comparable, texts)
+    for source in sources:
+        labelled = [item for item in _all_items(source) if label in _labels(item)]
+        fitting = [i for i in labelled if _is_whole(words, i) or _has_all_words(words, i)]
+        if labelled and (fitting or not is_whole_text):
+            return _choose(words, fitting if _words(words)[1:] and fitting else labelled)
+    return None
 
 
 def refuse_near_miss(words: str, sources: Sequence[StepSource], but: Collection[Item] = ()) -> None:

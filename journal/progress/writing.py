@@ -132,11 +132,8 @@ def plan_marks(
 
 def _find_again(item: Item, progress: Progress) -> Item:
     """Find an item in a newer reading of its file: the nearest with the same words."""
-    alike = [
-        other
-        for other in progress.items(item.role)
-        if (other.text, other.parent) == (item.text, item.parent)
-    ]
+    listed = progress.items(item.role)
+    alike = [other for other in listed if (other.text, other.parent) == (item.text, item.parent)]
     if not alike:
         raise changed_meanwhile(item)
     return min(alike, key=lambda other: abs(other.line - item.line))
@@ -224,11 +221,7 @@ def _plan_journal(workspace: Workspace, update: Update, answers: Sequence[Answer
         _add_items(workspace, editor, update)
         write_state(workspace, editor, update.commit, update.checks)
 
-    plans = (
-        []
-        if workspace.exists(journal.file)
-        else [source.file for source in read_sources(workspace)]
-    )
+    plans = [] if workspace.exists(journal.file) else [s.file for s in read_sources(workspace)]
     fails = any(check.result == "failed" for check in update.checks)
     # A plan that is only ticked needs no file of ours beside it.
     if not (update.ticked or answers or update.added or fails or (update.dated and not plans)):
@@ -271,7 +264,7 @@ def write_state(
         codec = workspace.decode(workspace.read_bytes(progress_place(workspace).file) or b"").codec
 
     def fitted(text: str) -> str:
-        """Nobody typed these words, so a legacy encoding gets `?` for what it cannot hold."""
+        """Put `?` for what a legacy encoding cannot hold. Nobody typed these words."""
         return storable(text).encode(codec, "replace").decode(codec)
 
     checks = [
@@ -290,18 +283,14 @@ def noting_failures(workspace: Workspace, ticked: Sequence[str]) -> Plan:
     """Remember which steps were ticked while a check fails on this very code."""
     is_checked = ticked and workspace.config.checks
     results = read_results(workspace, read_tree(workspace).fingerprint) if is_checked else ()
-    failing = [
-        check.name
-        for check in results
-        if check.result == "failed" and check.evidence is Evidence.VERIFIED
-    ]
+    fresh = (check for check in results if check.evidence is Evidence.VERIFIED)
+    failing = [check.name for check in fresh if check.result == "failed"]
     old = local_state.load_or_empty(workspace, TICKED_WHILE_FAILING)
     remark = f"ticked while {some(failing)} failed"
     new = {text: kept for text, kept in old.items() if text not in ticked}
     new |= dict.fromkeys(ticked if failing else (), remark)
     if new == old:
         return Plan("")
-    change = local_state.change(
-        workspace, TICKED_WHILE_FAILING, dict([*new.items()][-_MOST_REMARKS_KEPT:])
-    )
+    latest = dict([*new.items()][-_MOST_REMARKS_KEPT:])
+    change = local_state.change(workspace, TICKED_WHILE_FAILING, latest)
     return Plan("", (change,), (f"It is marked as {remark}.",) if failing else ())

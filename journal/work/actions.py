@@ -24,15 +24,7 @@ from journal.text.matching import comparable, matches, only
 from journal.text.moments import now, short_id, stamp
 from journal.text.plain import storable
 from journal.text.record import Record, slug
-from journal.work.model import (
-    BELIEF_FIELDS,
-    WORK_FIELDS,
-    WORK_TEXTS,
-    WorkState,
-    read_work,
-    rewrite_work,
-    write_work,
-)
+from journal.work.model import BELIEF_FIELDS, WORK_FIELDS, WORK_TEXTS, WorkState
 from journal.work.scope import in_scope
 from journal.work.store import (
     TAKEN_UP,
@@ -40,8 +32,11 @@ from journal.work.store import (
     WORK,
     held_by_others,
     read_tasks,
+    read_work,
+    rewrite_work,
     taken_up_here,
     tasks_of,
+    write_work,
 )
 
 _MOST_TAKEN_UP = 200
@@ -155,7 +150,7 @@ def taking_up(workspace: Workspace, own: LiveSession | None, work: WorkState) ->
         return plan
     session = own.session
     remark = (
-        f'This is a second task in one session, after "{session.task}". '
+        f'This is a second step in one session, after "{session.task}". '
         "Clocking out between steps keeps each record small."
     )
     is_second = session.task and session.task_id not in _held(workspace, own)

@@ -1,14 +1,6 @@
-"""The work state of one task, its fields and its file."""
+"""The work state of one task, and the table of its fields."""
 
-from typing import Any, Literal, NamedTuple
-
-from journal.errors import FormatError, MergeMarkersError
-from journal.text.fences import conflict_line
-from journal.text.limits import FORMAT_VERSION
-from journal.text.plain import one_line
-from journal.text.record import Record, list_section, render, set_fields, set_items
-
-_STATUSES = ("active", "paused", "done")
+from typing import Literal, NamedTuple
 
 
 class WorkField(NamedTuple):
@@ -113,10 +105,6 @@ WORK_FIELDS = {
 WORK_TEXTS = tuple(key for key, field in WORK_FIELDS.items() if not field.is_list)
 BELIEF_FIELDS = tuple(key for key, field in WORK_FIELDS.items() if field.is_belief)
 SECTIONS = {key: field.section for key, field in WORK_FIELDS.items() if field.section}
-_HEADER_KEYS = (
-    "id", "task", "status", "branch", "commit", "started", "updated", "step",
-    *(key for key in WORK_FIELDS if key not in SECTIONS),
-)  # fmt: skip
 
 
 class Tasks(NamedTuple):
@@ -138,53 +126,3 @@ class Tasks(NamedTuple):
 
     def with_id(self, task_id: str) -> WorkState | None:
         return next((work for work in self.unfinished() if work.id == task_id), None)
-
-
-def _read_field(record: Record, field: WorkField) -> Any:
-    if field.section:
-        items = record.items(field.section)
-        return items if field.is_list else " ".join(items)
-    return record.fields.texts(field.key) if field.is_list else record.fields.text(field.key)
-
-
-def read_work(record: Record) -> WorkState:
-    fields = record.fields
-    status = fields.text("status", "paused").lower()
-    if not fields.values and not record.title:
-        raise FormatError("has no front matter and no title, so it is not a work state")
-    if line := conflict_line(record.body):
-        raise MergeMarkersError(record.body_line + line - 1)
-    if status not in _STATUSES and not record.is_newer_format:
-        raise FormatError(f"has the status `{status}`, which is none of {', '.join(_STATUSES)}")
-    return WorkState(
-        task=fields.text("task") or record.title or record.stem,
-        id=fields.text("id", record.stem),
-        status=status,
-        branch=fields.text("branch"),
-        commit=fields.text("commit"),
-        started=fields.text("started"),
-        updated=fields.text("updated"),
-        step=fields.text("step"),
-        file=record.file,
-        where=record.where,
-        **{key: _read_field(record, field) for key, field in WORK_FIELDS.items()},
-    )
-
-
-def write_work(work: WorkState) -> str:
-    fields = {key: getattr(work, key) or None for key in _HEADER_KEYS}
-    sections = (
-        list_section(title, WORK_FIELDS[key].items(work)) for key, title in SECTIONS.items()
-    )
-    body = f"# {one_line(work.task)}\n{''.join(sections)}"
-    return render({"format": FORMAT_VERSION, **fields}, body)
-
-
-def rewrite_work(text: str, old: WorkState, new: WorkState) -> str:
-    """Change only the fields that differ."""
-    differs = [key for key in WorkState._fields if getattr(old, key) != getattr(new, key)]
-    text = set_fields(text, {k: getattr(new, k) or None for k in differs if k in _HEADER_KEYS})
-    for key in differs:
-        if key in SECTIONS:
-            text = set_items(text, SECTIONS[key], WORK_FIELDS[key].items(new))
-    return text

@@ -1,7 +1,9 @@
-"""Reads the work states, and tells which task is active for whom."""
+"""A task's file, and which task is active for whom."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from journal.errors import FormatError, MergeMarkersError
 from journal.repo import local_state
 from journal.repo.git.branches import belongs_here, current_name
 from journal.repo.model import Listing
@@ -12,13 +14,21 @@ from journal.repo.workspace import Workspace
 from journal.sessions.caller import reader_among
 from journal.sessions.model import PERSON, Caller, LiveSession
 from journal.sessions.open import read_open_sessions
+from journal.text.fences import conflict_line
+from journal.text.limits import FORMAT_VERSION
 from journal.text.moments import epoch
-from journal.work.model import Tasks, WorkState
-from journal.work.model import read_work as read_work
+from journal.text.plain import one_line
+from journal.text.record import Record, list_section, render, set_fields, set_items
+from journal.work.model import SECTIONS, WORK_FIELDS, Tasks, WorkField, WorkState
 
 WORK = f"{JOURNAL}/work"
 UNSHARED_WORK = unshared_twin(WORK)
 TAKEN_UP = "tasks-taken-up.json"
+_STATUSES = ("active", "paused", "done")
+_HEADER_KEYS = (
+    "id", "task", "status", "branch", "commit", "started", "updated", "step",
+    *(key for key in WORK_FIELDS if key not in SECTIONS),
+)  # fmt: skip
 
 
 def work_files(workspace: Workspace) -> list[str]:
@@ -113,3 +123,53 @@ def tasks_of(workspace: Workspace, own: LiveSession | None) -> Tasks:
 def callers_tasks(workspace: Workspace, caller: Caller) -> Tasks:
     """Read the tasks with the caller's own as the active one. It refuses no unclear caller."""
     return tasks_of(workspace, reader_among(read_open_sessions(workspace).records, caller))
+
+
+def _read_field(record: Record, field: WorkField) -> Any:
+    if field.section:
+        items = record.items(field.section)
+        return items if field.is_list else " ".join(items)
+    return record.fields.texts(field.key) if field.is_list else record.fields.text(field.key)
+
+
+def read_work(record: Record) -> WorkState:
+    fields = record.fields
+    status = fields.text("status", "paused").lower()
+    if not fields.values and not record.title:
+        raise FormatError("has no front matter and no title, so it is not a work state")
+    if line := conflict_line(record.body):
+        raise MergeMarkersError(record.body_line + line - 1)
+    if status not in _STATUSES and not record.is_newer_format:
+        raise FormatError(f"has the status `{status}`, which is none of {', '.join(_STATUSES)}")
+    return WorkState(
+        task=fields.text("task") or record.title or record.stem,
+        id=fields.text("id", record.stem),
+        status=status,
+        branch=fields.text("branch"),
+        commit=fields.text("commit"),
+        started=fields.text("started"),
+        updated=fields.text("updated"),
+        step=fields.text("step"),
+        file=record.file,
+        where=record.where,
+        **{key: _read_field(record, field) for key, field in WORK_FIELDS.items()},
+    )
+
+
+def write_work(work: WorkState) -> str:
+    fields = {key: getattr(work, key) or None for key in _HEADER_KEYS}
+    sections = (
+        list_section(title, WORK_FIELDS[key].items(work)) for key, title in SECTIONS.items()
+    )
+    body = f"# {one_line(work.task)}\n{''.join(sections)}"
+    return render({"format": FORMAT_VERSION, **fields}, body)
+
+
+def rewrite_work(text: str, old: WorkState, new: WorkState) -> str:
+    """Change only the fields that differ."""
+    differs = [key for key in WorkState._fields if getattr(old, key) != getattr(new, key)]
+    text = set_fields(text, {k: getattr(new, k) or None for k in differs if k in _HEADER_KEYS})
+    for key in differs:
+        if key in SECTIONS:
+            text = set_items(text, SECTIONS[key], WORK_FIELDS[key].items(new))
+    return text

@@ -3,7 +3,8 @@ from hypothesis import strategies as st
 
 from journal.merge.records import merge_record
 from journal.repo.records import parse_record
-from journal.work.model import WorkState, read_work, rewrite_work, write_work
+from journal.work.model import WorkState
+from journal.work.store import read_work, rewrite_work, write_work
 
 LISTS = ("files", "scope", "confirmed", "assumed", "ruled_out", "risks")
 WORDS = st.lists(st.sampled_from(["a", "b: c", "#d", "é f", '"g"']), unique=True).map(tuple)

@@ -11,7 +11,8 @@ from journal.sessions.model import Session, read_session, write_session
 from journal.text.front_matter import split
 from journal.text.record import Fields, Record, render, set_fields
 from journal.text.yaml_header import read_front_matter
-from journal.work.model import WorkState, read_work, rewrite_work, write_work
+from journal.work.model import WorkState
+from journal.work.store import read_work, rewrite_work, write_work
 from tests.project import texts
 
 PIECES = [

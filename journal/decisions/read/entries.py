@@ -41,9 +41,7 @@ def find_entries(root: Block, vocabulary: Vocabulary) -> list[Entry]:
     So a new one never removes another.
     """
     entries = _HeadingSearch(vocabulary).within(root, Group())
-    return sorted(
-        (entry for entry in entries if _is_decision(entry)), key=lambda entry: entry.head.line
-    )
+    return sorted(filter(_is_decision, entries), key=lambda entry: entry.head.line)
 
 
 def _is_decision(entry: Entry) -> bool:

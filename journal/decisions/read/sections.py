@@ -38,11 +38,8 @@ def _states_one(block: Block) -> bool:
     """Tell whether a section has a line `Decision: …`, or a title that opens so."""
     if block.kind != "section" or block.level < 2:
         return False
-    labels = [
-        child.label or child.text
-        for child in block.children
-        if child.label or child.kind == "section"
-    ]
+    titled = (child for child in block.children if child.label or child.kind == "section")
+    labels = [child.label or child.text for child in titled]
     if ":" in block.text:
         labels.append(block.text.partition(":")[0])
     return any(re.fullmatch(r"(?i)\W*decision(?: \d+)?\W*", label) for label in labels)

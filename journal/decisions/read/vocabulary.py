@@ -187,9 +187,8 @@ def states_benefit(text: str) -> bool:
     if not is_marked and not (label and names_benefits(label)):
         return False
     later_labels = (words_of(part[-20:]) for part in text[start:].split(":")[:-1])
-    return all(
-        h.meaning != "drawback" for words in later_labels for h in _consequences().find(words)
-    )
+    hits = (hit for words in later_labels for hit in _consequences().find(words))
+    return all(hit.meaning != "drawback" for hit in hits)
 
 
 def is_benefit(block: Block) -> bool:

@@ -80,13 +80,12 @@ class ProgressEditor:
 
     def add(self, role: Role, words: str, *, first: bool = False) -> None:
         """Add an item at the end of its place, or at the top. One that is there is not repeated."""
-        if (role, comparable(words)) in self._added:
+        key = comparable(words)
+        if (role, key) in self._added:
             return
-        self._added.add((role, comparable(words)))
+        self._added.add((role, key))
         listed = self.still_open(role) if role != "done" else ()
-        present = next(
-            (item for item in listed if comparable(item.text) == comparable(words)), None
-        )
+        present = next((item for item in listed if comparable(item.text) == key), None)
         if present and (place := self._place_of(present.block)):
             if first:
                 place.move_to_top(present.block)
@@ -107,15 +106,13 @@ class ProgressEditor:
         if any(holds_open_mark(child) and child not in self._closed for child in block.children):
             return self._mark(item, "done")
         fixed = f"{self.document.phrases.fixed}: " if item.role == "blockers" else ""
-        return self._relist(item, "done", fixed + self._without_status(item)) or self._mark(
-            item, "done"
-        )
+        words = fixed + self._without_status(item)
+        return self._relist(item, "done", words) or self._mark(item, "done")
 
     def start(self, item: ListItem) -> None:
         """Move a step to what is in progress, or mark it as under way."""
-        if not self._relist(item, "doing", self._without_status(item)) and not self._mark(
-            item, "doing"
-        ):
+        words = self._without_status(item)
+        if not self._relist(item, "doing", words) and not self._mark(item, "doing"):
             self.add("doing", item.text)
 
     def reopen(self, item: ListItem) -> None:

@@ -121,9 +121,8 @@ def _spell_like(document: ProgressDocument, others: Sequence[str], status: str) 
     """Spell a status in the shortest way that the others do, or else in the journal's own."""
     statuses = document.words.statuses
     texts = [text.strip("*_` ") for text in others if text]
-    if alike := [
-        text for text in texts if statuses.of_cell(text) == status and statuses.is_bare(text)
-    ]:
+    bare = filter(statuses.is_bare, texts)
+    if alike := [text for text in bare if statuses.of_cell(text) == status]:
         return min(alike, key=len)
     if not any(re.match(_SIGN, text) for text in texts):
         return _status_word(document, status)

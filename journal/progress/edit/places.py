@@ -183,12 +183,9 @@ class ListPlace:
                 lines += gaps.get((above, entry), usual_gap)
             elif above:
                 lines += usual_gap
-            first, *rest = (
-                entry
-                if isinstance(entry, list)
-                else self._draft.current(entry.line, entry.end_line)
-            )
-            lines += [with_number(first, at + 1) if counts else first, *rest]
+            if isinstance(entry, Block):
+                entry = self._draft.current(entry.line, entry.end_line)
+            lines += [with_number(entry[0], at + 1), *entry[1:]] if counts else entry
         return lines
 
 
@@ -199,11 +196,8 @@ def with_number(line: str, number: int) -> str:
 
 def _is_spaced(title: Block) -> bool:
     """Tell whether the sections beside this one leave a blank line below their headings."""
-    filled = [
-        section
-        for section in (title.parent or title).children
-        if section.level and section.children
-    ]
+    peers = (title.parent or title).children
+    filled = [section for section in peers if section.level and section.children]
     gaps = [section.children[0].line > section.text_end + 1 for section in filled]
     return 2 * sum(gaps) > len(gaps)
 
@@ -228,9 +222,7 @@ class SectionPlace:
         self._steps.append(Passage([line]))
 
     def _put(self, passages: list[Passage], new: Passage, *, first: bool) -> None:
-        items = [
-            at for at, passage in enumerate(passages) if passage.is_item and not answer_in(passage)
-        ]
+        items = [at for at, old in enumerate(passages) if old.is_item and not answer_in(old)]
         passages.insert(0 if not items else items[0] if first else items[-1] + 1, new)
 
     def holds(self, block: Block) -> bool:
@@ -293,9 +285,8 @@ class SectionPlace:
         if line := _first_heading(self._document, self._draft):
             self._draft.insert_after(line - 1, [*lines, ""])
         else:
-            self._draft.insert_after(
-                len(self._draft.lines), ["", *lines] if self._draft.lines else lines
-            )
+            end = len(self._draft.lines)
+            self._draft.insert_after(end, ["", *lines] if end else lines)
 
 
 def _has_ticked_box(block: Block) -> bool:
@@ -305,10 +296,9 @@ def _has_ticked_box(block: Block) -> bool:
 def _first_heading(document: ProgressDocument, draft: Draft) -> int:
     """Find the line above which a new section goes: that of the first second-level heading."""
     root = document.outline.root
+    folded = document.standing.folded_lines
     headings = (block for block in root.walk() if block.level == 2 and ">" not in block.prefix)
-    heading = next(
-        (block for block in headings if block.line not in document.standing.folded_lines), None
-    )
+    heading = next((block for block in headings if block.line not in folded), None)
     # In a file that was pasted whole inside a fence, the marks would be text.
     if heading is None or all(at != heading.line - 1 for at, _ in prose_lines(draft.text)):
         return 0

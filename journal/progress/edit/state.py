@@ -28,7 +28,7 @@ _FIGURE = rf"^\W*\d|{_RATIO}|\d ?%"
 _TEST_NAME = r"\btest_|\bTest[A-Z]|::"
 _CONDITION = r"\W*\w+ (?:on|in|with|without|under|when) "  # as in "fails on BSD"
 _NONE_OF = r"(?i)\b(?:0|no|zero) \w+"
-_WORDS_OF_A_VERDICT = 2  # as in "all green"
+_VERDICT_WORDS = 2  # as in "all green"
 
 
 def update_state(
@@ -39,9 +39,9 @@ def update_state(
     Only those of a plain section count, unless the user asks for it `anywhere`.
     """
     document, place = editor.document, editor.lists.get("state")
-    lines = [
-        item for item in document.items["state"] if anywhere or (place and place.holds(item.block))
-    ]
+    lines = document.items["state"]
+    if not anywhere:
+        lines = [item for item in lines if place and place.holds(item.block)]
     labels = dict(zip(STATE_FIELDS, document.phrases.fields.split("|"), strict=True))
     values: list[tuple[ListItem | None, str, str, str]] = []
     if commit:
@@ -56,10 +56,9 @@ def update_state(
         label = labels.get(check.name.lower(), check.name.replace(":", " "))
         values.append((line, label, _write_result(check, document.phrases), remarks))
     # A state that tells of other things is no place for such lines.
-    takes_more = not lines or any(
-        is_commit_line(item.text) or check_line_kind(item.text) for item in lines
-    )
-    is_bold = any(item.text.startswith("**") for item in lines)
+    texts = [item.text for item in lines]
+    takes_more = not lines or any(is_commit_line(text) or check_line_kind(text) for text in texts)
+    is_bold = any(text.startswith("**") for text in texts)
     for line, label, value, remarks in values:
         if line:
             editor.reword(line, _with_value(line, value, remarks))
@@ -75,9 +74,8 @@ def update_check_issue(editor: ProgressEditor, check: CheckState) -> None:
     count, cause = _write_count(check, phrases), _name_failures(check) or check.remark
     if details := f"{count} ({cause})" if count and cause else count or cause:
         words += f": {details}"
-    issues = [
-        item for item in editor.still_open("blockers") if check_issue_name(item.text) == check.name
-    ]
+    blockers = editor.still_open("blockers")
+    issues = [item for item in blockers if check_issue_name(item.text) == check.name]
     listed = [item for item in issues if place and place.holds(item.block)]
     if check.result == "failed" and place and listed:
         editor.reword(listed[0], words)
@@ -144,18 +142,14 @@ def _own_remarks(value: str, words: Vocabulary, *, passes: bool) -> str:
     lacks_cause = _has_failed(result, verdicts)
     kept = ""
     for remark in remarks:
-        its_verdicts = _verdicts_in(remark, verdicts)
-        is_verdict = len(words_of(remark)) <= _WORDS_OF_A_VERDICT or not passes
-        is_cause = its_verdicts or re.search(_TEST_NAME, remark)
+        named = _verdicts_in(remark, verdicts)
+        says_passed = "passed" in named and (len(words_of(remark)) <= _VERDICT_WORDS or not passes)
+        is_cause = named or re.search(_TEST_NAME, remark)
         if lacks_cause and is_cause and not re.match(_CONDITION, remark):
             lacks_cause = False
         elif re.search(_FIGURE, remark) and "://" not in remark:
             lacks_cause = lacks_cause or _has_failed(remark, verdicts)
-        elif (
-            words_of(remark)
-            and not find_date(remark)
-            and not (is_verdict and "passed" in its_verdicts)
-        ):
+        elif words_of(remark) and not find_date(remark) and not says_passed:
             kept += remark
     return kept
 
