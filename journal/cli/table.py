@@ -9,7 +9,7 @@ COMMANDS = {
     "The daily loop": (
         ("in", "clock_in", "clock in, and print the brief"),
         ("out", "clock_out", "run the checks and clock out"),
-        ("continue", "continuing", "resume an agent's conversation, or start one from the brief"),
+        ("continue", "history", "resume an agent's conversation, or start one from the brief"),
         ("status", "status", "show progress, work, checks and drift"),
         ("next", "status", "print the first open step"),
         ("brief", "status", "print what the next session needs"),
@@ -29,9 +29,9 @@ COMMANDS = {
         ("drift", "drift", "list where the journal and the repository disagree"),
     ),
     "History": (
-        ("log", "history", "list past sessions"),
+        ("log", "log", "list past sessions"),
         ("show", "history", "show a session or any other record"),
-        ("search", "history", "search every kind of record"),
+        ("search", "log", "search every kind of record"),
         ("why", "why", "show what was decided, ruled out and done in a file"),
         ("stats", "history", "show time, checks and repeated failures"),
         ("handoff", "records", "write, revise, resolve or list handoffs"),
@@ -44,8 +44,8 @@ COMMANDS = {
         ("statusline", "agents", "print one line for an agent's status bar"),
         ("mcp", "mcp", "serve the journal over MCP on stdio"),
         ("merge", "merge", "merge two versions of a journal file; git calls this"),
-        ("import", "exchange", "bring in another tool's records"),
-        ("export", "exchange", "write a report as Markdown, or to Notion"),
+        ("import", "history", "bring in another tool's records"),
+        ("export", "history", "write a report as Markdown, or to Notion"),
     ),
     "Set-up": (
         ("demo", "demo", "open the app on a throw-away example"),
