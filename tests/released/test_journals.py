@@ -161,3 +161,20 @@ def test_its_copies_and_its_last_write_can_be_brought_back(in_use):
     assert in_use.read("PROGRESS.md") == (JOURNALS / "965a7c0/PROGRESS.md").read_text()
     in_use.journal("drift", "--fix", "lost-record")
     assert "Brest keeps summer time" in in_use.journal("note", "list")
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "Title: Use UTC\nReason: simple\n\nTitle: Use SQLite\nDate: 2026-12-31\nReason: one file\n",
+        "## January\n\nDecision: Use UTC\nReason: simple\n\n"
+        "Decision: Use SQLite\n\nReason: one file\n",
+    ],
+)
+def test_decisions_that_a_release_added_in_a_logs_own_shape_are_read(empty_repo, log):
+    empty_repo.write("DECISIONS.md", f"# Log\n\n{log}")
+    decisions = empty_repo.json("status")["decisions"]
+    assert [(each["title"], each["why"]) for each in decisions] == [
+        ("Use UTC", "simple"),
+        ("Use SQLite", "one file"),
+    ]

@@ -67,7 +67,9 @@ def read_record(text: str, headings: Headings) -> DecisionDocument:
     entry = Entry("headings", head, len(outline.lines), title, fields, Group(), True)
     is_titled = title.text and not title.is_placeholder
     is_index = not title.id and vocabulary.meaning(named) in ("log", "template")
-    is_record = is_titled and not is_index and entry.field("decision", "status", "options")
+    decides = entry.field("decision", "status", "options")
+    is_explained = title.id and entry.field("why", "context")
+    is_record = is_titled and not is_index and (decides or is_explained)
     return _document(text, outline, [entry] if is_record else [], vocabulary)
 
 

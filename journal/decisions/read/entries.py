@@ -12,6 +12,7 @@ from journal.decisions.read.fields import (
     column_roles,
     fields_in_prose,
     fields_in_row,
+    label_of,
     read_fields,
     role_of,
     titled_by_field,
@@ -149,7 +150,8 @@ class _HeadingSearch:
         is_marked = bool(title.date or title.id or title.is_literal)
         is_log = self._names_a_log(section, title)
         tells = bool(roles & TELLING) or ({"date", "status"} & roles and not _is_top(section))
-        if tells and title.text and not is_log and not _is_top(section):
+        is_one = not (is_log or _is_top(section) or self._repeats_decision(section))
+        if tells and title.text and is_one:
             return self._decision(section, group)
         inner = self.within(section, self._group_of(section, title, group))
         if is_log or (inner and not title.text):
@@ -161,6 +163,11 @@ class _HeadingSearch:
         if inner and not tells and self._is_topic(section, inner):
             return inner
         return self._decision(section, group, bool(tells)) if section.children else []
+
+    def _repeats_decision(self, section: Block) -> bool:
+        """Tell whether `Decision` stands twice. `Decision` and `Resolution` are one decision."""
+        labels = [label_of(b)[0].casefold() for b in section.children if self.role(b) == "decision"]
+        return len(set(labels)) < len(labels)
 
     def _is_topic(self, section: Block, inner: list[Entry]) -> bool:
         """Tell whether a bare title names a topic of decisions, or one with its details."""
@@ -293,16 +300,17 @@ def _repeated_fields(blocks: Sequence[Block], group: Group, vocabulary: Vocabula
     """Find decisions that are runs of fields: `Decision`, `Rationale`, `Decision`, `Rationale`."""
     roles = [role_of(block, vocabulary) for block in blocks]
     counts = Counter(roles)
-    if not counts["decision"]:
+    naming = "title" if counts["title"] >= max(counts["decision"], 1) else "decision"
+    if not counts[naming]:
         return []
-    opening = next(role for role in roles if role and counts[role] == counts["decision"])
+    opening = next(role for role in roles if role and counts[role] == counts[naming])
     starts = [index for index, role in enumerate(roles) if role == opening]
     entries = []
     for start, stop in zip(starts, [*starts[1:], len(blocks)], strict=True):
         run = blocks[start:stop]
         fields = read_fields(run, vocabulary)
         entry = Entry("fields", run[0], run[-1].end_line, Title(), fields, group, True)
-        entries.append(titled_by_field(entry, "decision"))
+        entries.append(titled_by_field(entry, naming))
     return entries
 
 
