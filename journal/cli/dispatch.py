@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from difflib import get_close_matches
 
 from journal.cli.call import Call, complain
 from journal.cli.parser import build_parser
@@ -26,6 +25,8 @@ def command_name(arguments: list[str]) -> str:
 
 
 def _unknown(name: str) -> UsageError:
+    from difflib import get_close_matches
+
     names = " or ".join(f"`{each}`" for each in get_close_matches(name, BY_NAME, 2, 0.65))
     close = names and f" Did you mean {names}?"
     return UsageError(f"`{name}` is not a command.{close} `journal --help` lists them.")

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from journal.errors import JournalError
 from journal.repo.git.branches import current_name
+from journal.repo.git.commits import commit_before
+from journal.repo.git.files import changed_between
 from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
 from journal.sessions.model import MID_TURN, PROCESS_ENDED, LiveSession, OpenSession, Session
@@ -115,11 +117,11 @@ def open_sessions(workspace: Workspace) -> list[LiveSession]:
 
 
 def _has_code_changed(workspace: Workspace, status: Status, since: float) -> bool:
-    """Tell whether an uncommitted file, or one that an agent changed, was written after a time."""
+    """Tell whether a file of the work was written after a time, whether or not it is committed."""
     files = set(status.git.uncommitted if status.git else ())
-    for conversation in recent_conversations(workspace):
-        if conversation.root == workspace.root and conversation.changed > since:
-            files.update(conversation.files)
+    has_later_commit = any(commit.is_work and commit.at > since for commit in status.recent)
+    if has_later_commit and (then := commit_before(workspace.git, since)):
+        files.update(changed_between(workspace.git, then, "HEAD"))
     files -= {status.decisions_source.file, *(source.file for source in status.sources)}
     for file in (file for file in files if not file.startswith(f"{JOURNAL}/")):
         with suppress(OSError):

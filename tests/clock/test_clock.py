@@ -119,7 +119,7 @@ def test_conflict_markers_stop_every_write_and_the_session_stays_open(repo):
 def test_clocking_in_twice_opens_one_session_and_a_second_task_gets_a_word(repo):
     first = repo.json("in", "Paging")["session"]["id"]
     assert repo.json("in")["session"]["id"] == first
-    assert "second task" in repo.journal("in", "Sorting")
+    assert "second step" in repo.journal("in", "Sorting")
     tasks = [(task["task"], task["status"]) for task in repo.json("work", "list")["tasks"]]
     assert tasks == [("Sorting", "active"), ("Paging", "paused")]
 

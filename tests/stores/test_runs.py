@@ -91,6 +91,17 @@ def test_it_goes_stale_with_the_code_but_not_with_the_journal(project):
     assert state(project)[1] == "observed"
 
 
+def test_it_goes_stale_with_an_edit_that_is_committed_already(project, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setenv("GIT_COMMITTER_DATE", f"@{int(time.time()) - 86400} +0000")
+        project.commit("Yesterday", "--allow-empty")
+    converse(project, "claude", commands=PASSES)
+    assert state(project)[1] == "observed"
+    project.write("app.py", "VALUE = 2\n")
+    project.commit("Change the value")
+    assert state(project)[1] == "stale"
+
+
 def test_another_command_folder_or_worktree_does_not_count(project, tmp_path):
     project.git("worktree", "add", "-q", str(tmp_path / "side"))
     converse(project, "claude", commands=[("pytest -k one", 1, FAILURE)])
