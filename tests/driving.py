@@ -107,11 +107,13 @@ def _note_git_in_the_queue(patch, app):
 
 @asynccontextmanager
 async def open_app(repo, size=(160, 45), **options):
-    """Frames are drawn only when a test reads one, and garbage is collected at the end."""
+    """Frames are drawn only when a test reads one, and garbage is collected between apps."""
     app = JournalApp(repo.workspace, Caller(is_person=True), **options)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Compositor, "render_update", lambda self, **_: self._dirty_regions.clear())
         held_queue = _note_git_in_the_queue(patch, app)
+        gc.collect()
+        gc.freeze()
         gc.disable()
         try:
             async with app.run_test(size=size, notifications=True) as pilot:

@@ -88,7 +88,7 @@ class KeyBar(Footer):
     busy: reactive[str] = reactive("", recompose=True)  # shown in the place of the keys
 
     def __init__(self, hides: Callable[[str], bool]) -> None:
-        super().__init__(show_command_palette=False)
+        super().__init__(show_command_palette=False, compact=True)
         self._hides = hides
         self._shown: object = None
 
@@ -107,7 +107,8 @@ class KeyBar(Footer):
         widths = [cell_len(f"{key.key_display} {key.description}  ") for key in keys]
         while len(keys) > 1 and sum(widths) > self.app.size.width:
             del keys[-2], widths[-2]
-        yield from keys
+        # Textual would add this class after mounting each key, and style it a second time.
+        yield from (key.add_class("-compact", update=False) for key in keys)
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
         """Build the footer again only if it would differ, since that costs more than a frame."""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rich.syntax import Syntax
 
 from journal.status.model import DiffLine
 from widgets.reader import Page
-from widgets.rows import Row, shortened
+from widgets.rows import Row, shortened, text_row
 from widgets.tones import Spans
 
 _LONGEST_COLOURED = 400
@@ -47,16 +47,18 @@ def _syntax(language: str) -> Syntax:
     return Syntax("", Syntax("", language).lexer or "text")
 
 
+@cache
+def _tone_of(token: object) -> str:
+    return next((tone for name, tone in _TOKEN_TONES.items() if str(token).startswith(name)), "")
+
+
 def coloured(line: str, language: str, tones: str = "") -> Spans:
     """Colour one line by itself. `language` is a name, or a file's extension."""
     lexer = _syntax(language.lower()).lexer if len(line) < _LONGEST_COLOURED else None
     if lexer is None:
         return ((shortened(line), tones),)
-    spans = []
-    for _, token, text in lexer.get_tokens_unprocessed(f"{line}\n"):
-        tone = next((t for name, t in _TOKEN_TONES.items() if str(token).startswith(name)), "")
-        spans.append((text.rstrip("\n"), f"{tone} {tones}"))
-    return tuple(spans)
+    tokens = lexer.get_tokens_unprocessed(f"{line}\n")
+    return tuple((text.rstrip("\n"), f"{_tone_of(token)} {tones}") for _, token, text in tokens)
 
 
 def language_of(file: str) -> str:
@@ -82,11 +84,11 @@ def diff_page(title: str, lines: Sequence[DiffLine], above: Sequence[Row] = ()) 
         text, number, file = lines[at - len(above)]
         mark = text[:1]
         if text.startswith("diff --"):
-            return [Row(), Row(((file, "heading"),))]
+            return [Row(), text_row(file, "heading")]
         if text.startswith("@@"):
-            return [Row(((text.rpartition("@@")[2].strip(), "faint"),), (("   ⋯   ", "faint"),))]
+            return [text_row(f"⋯   {text.rpartition('@@')[2].strip()}", "faint", 3, most_lines=1)]
         if mark not in "+- ":
-            return [Row(((shortened(text), "dim"),))]
+            return [text_row(shortened(text), "dim")]
         colour, ground = _CHANGES.get(mark, ("", ""))
         shown = "" if mark == "-" else number
         prefix = ((f"{shown:>4} ", f"faint {ground}"), (f"{mark} ", f"{colour} {ground}"))
@@ -105,7 +107,7 @@ def output_page(title: str, output: str, above: Sequence[Row] = (), find: str = 
             return [above[at]]
         line = shortened(lines[at - len(above)])
         tones = next((tones for pattern, tones in _OUTPUT_TONES if pattern.search(line[:300])), "")
-        return [Row(((line, tones),))]
+        return [text_row(line, tones, most_lines=1 if tones == "faint" else 0)]  # A rule is cut.
 
     page = Page(title, [*(row.spans for row in above), *lines], draw)
     named = [at for at, line in enumerate(lines, len(above)) if find and find in line]

@@ -61,7 +61,7 @@ class LineList(ScrollView, can_focus=True):
         self.cursor = -1
         self._flat = flat
         self._starts: Sequence[int] = (0,)
-        self._fold_to = 1  # the most lines that a row that folds has
+        self._was_placed = False  # Until then, a cursor that is not shown stays at the top.
         self._laid_out_for = Size()
         self._text_width = 0
         self._base = Style()
@@ -101,12 +101,14 @@ class LineList(ScrollView, can_focus=True):
         anchor = next((at for at in range(top, len(old)) if old[at].key is not None), None)
         above = self._starts[anchor] - self.scroll_y if anchor is not None else 0
         places = {row.key: at for at, row in enumerate(rows) if row.key is not None}
+        if not (self._was_placed or self.steered or self.has_focus):
+            self.cursor = -1
         cursor = places.get(self.current.key) if self.current else None
         self._changed.intersection_update(places)  # Changes may come faster than they fade.
         if highlight:
             self._highlight({r.key for r in rows if r.key is not None} - {r.key for r in old})
         self.rows = rows
-        self.cursor = cursor if cursor is not None else self._nearest(max(self.cursor, 0))
+        self.cursor = cursor if cursor is not None else self._nearest(self.cursor)
         self._lay_out()
         if self.scroll_y and anchor is not None and old[anchor].key in places:
             self._scroll_to_line(self._starts[places[old[anchor].key]] - above)
@@ -123,10 +125,11 @@ class LineList(ScrollView, can_focus=True):
             self.move_to(at, is_by_user=False)
 
     def move_to(self, at: int, *, is_by_user: bool = True) -> None:
-        moved, self.cursor = at != self.cursor, at
-        self.refresh()
+        before, self.cursor, self._was_placed = self.cursor, at, True
+        for row in (row for row in (before, at) if 0 <= row < len(self.rows)):
+            self.refresh_lines(self._starts[row], self._starts[row + 1] - self._starts[row])
         self._reveal()
-        if moved:
+        if at != before:
             self.announce(is_by_user=is_by_user)
 
     @property
@@ -159,21 +162,31 @@ class LineList(ScrollView, can_focus=True):
     def _row_at(self, line: int) -> int:
         return max(0, bisect_right(self._starts, line) - 1)
 
-    def _folded(self, row: Row) -> Row:
-        most = 1 if self._flat else min(row.most_lines or self._fold_to, self._fold_to)
-        return row._replace(most_lines=most) if self._flat or row.folds else row
+    def _heights(self) -> list[int]:
+        """Give each row its lines. Those that fold take turns at the room that is left."""
+        rows, width = self.rows, self._text_width
+        if len(rows) > _MOST_MEASURED:
+            return [1 if row.folds else height_of(row, width) for row in rows]
+        wanted = [height_of(row, width) for row in rows]
+        heights = [1 if row.folds else lines for row, lines in zip(rows, wanted, strict=True)]
+        turns = [
+            at
+            for line in (2, 3, 4)
+            for at, lines in enumerate(wanted)
+            if rows[at].folds and lines >= line
+        ]
+        spare = self.size.height - sum(heights)
+        is_long = spare < -self.size.height  # It must scroll anyway, so each gets two lines.
+        for at in set(turns) if is_long else turns[: max(spare, 0)]:
+            heights[at] += 1
+        return heights
 
     def _lay_out(self) -> None:
-        """Find the line on which each row starts. Text wraps as far as all rows then fit."""
+        """Find the line on which each row starts."""
         self._laid_out_for, self._text_width = self.size, text_width(self.size.width)
         self._starts = range(len(self.rows) + 1)
         if not self._flat and self._text_width >= 2:
-            is_long = len(self.rows) > _MOST_MEASURED or not any(row.folds for row in self.rows)
-            for self._fold_to in (1,) if is_long else (4, 2, 1, 2):
-                heights = (height_of(self._folded(row), self._text_width) for row in self.rows)
-                self._starts = [0, *accumulate(heights)]
-                if self._starts[-1] <= self.size.height:
-                    break
+            self._starts = [0, *accumulate(self._heights())]
         self.virtual_size = Size(0, self._starts[-1])
         self.refresh()
 
@@ -251,6 +264,7 @@ class LineList(ScrollView, can_focus=True):
         if at == self.cursor and (self.has_focus or self.steered):
             mark = ("  " if number else "▸ ", "heading")
             base += style_of(self.app, "cursor")
-        spans = line_of(self._folded(row), self._text_width, number)
+        lines = self._starts[at + 1] - self._starts[at]
+        spans = line_of(row._replace(most_lines=lines), self._text_width, number)
         strip = Strip(paint(self.app, (mark, *spans), base))
         return strip.adjust_cell_length(self.size.width, base)

@@ -29,6 +29,10 @@ class Page(NamedTuple):
     remark: str = ""  # for the lower border
     is_live: bool = False  # It shows the output of a check that still runs.
 
+    def rows(self, width: int) -> list[Row]:
+        """Draw all of a short page at once."""
+        return [row for at in range(len(self.lines)) for row in self.draw(at, width)]
+
 
 def page_of(title: str, rows: Sequence[Row]) -> Page:
     return Page(title, [row.spans for row in rows], lambda at, _: [rows[at]])

@@ -36,7 +36,7 @@ _STAND_INS = {
 # Terminals disagree on how wide these make an emoji, which would push a border out of line:
 # the variation selectors, the joiner, the keycap and the skin tones.
 _WIDTH_CHANGING = dict.fromkeys((0xFE0E, 0xFE0F, 0x200D, 0x20E3, *range(0x1F3FB, 0x1F400)))
-_themes: dict[str, dict[str, Style]] = {}
+_themes: dict[tuple[str, str], dict[str, Style]] = {}
 
 
 def _styles_of(variables: dict[str, str]) -> dict[str, Style]:
@@ -68,10 +68,9 @@ def _styles_of(variables: dict[str, str]) -> dict[str, Style]:
 
 def style_of(app: App[Any], tones: str) -> Style:
     """Look up the style of some tones in the current theme."""
-    if app.theme not in _themes:
-        theme = app.current_theme
-        _themes[app.theme] = _styles_of(theme.to_color_system().generate() | theme.variables)
-    styles = _themes[app.theme]
+    variables = app.theme_variables  # A new theme's come a moment after its name.
+    theme = app.theme, variables["background"] + variables["text-primary"]
+    styles = _themes.get(theme) or _themes.setdefault(theme, _styles_of(variables))
     if tones not in styles:
         styles[tones] = Style.combine([Style(), *(styles[tone] for tone in tones.split())])
     return styles[tones]

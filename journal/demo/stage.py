@@ -18,9 +18,8 @@ from journal.repo.tree import read_tree
 from journal.repo.workspace import Workspace
 from journal.repo.writing import write
 from journal.sessions.caller import record_event
-from journal.sessions.model import Caller, Event, Turn
-from journal.sessions.open import session_key
-from journal.sessions.turns import save_turn
+from journal.sessions.model import Caller, Event, Turn, session_key
+from journal.sessions.open import save_turn
 from journal.text.moments import now, pretended_time, stamp
 
 P = ParamSpec("P")

@@ -9,7 +9,7 @@ from journal.repo.git.files import ignored_among
 from journal.repo.locations import OwnFiles, is_own
 from journal.repo.plan import JOURNAL, LOCAL
 from journal.repo.workspace import Workspace, is_within
-from journal.sessions.worktrees import other_open_folders
+from journal.sessions.open import other_open_folders
 from journal.status.model import Status
 
 # A recursive watch costs time and kernel handles by the folder, and each watch costs a thread.

@@ -17,7 +17,6 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from journal.errors import JournalError
-from journal.machine.user_config import read_user_config
 from journal.machine.user_state import preference, remember_preference, remember_project
 from journal.repo import local_state
 from journal.repo.workspace import Workspace
@@ -61,8 +60,7 @@ class JournalApp(AppShell):
         self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (72, "medium"), (110, "wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "short"), (18, "fair"), (32, "roomy")]
         self.animation_level = "none"
-        self._settings = read_user_config()
-        use_own_keys(self._settings.keys)
+        self._rings = False
         self._terminal_title = ""
         self._opened_at, self._present_at = now().timestamp(), -inf
         self._waits: Set[tuple[str, float]] = frozenset()  # each agent that waits, and since when
@@ -96,16 +94,23 @@ class JournalApp(AppShell):
     @work
     async def _finish_starting(self) -> None:
         """Load what the first frame did without, and then let the keys through."""
+        from journal.machine.user_config import read_user_config
         from journal.status.projects import repositories_in
 
+        settings = read_user_config()
+        self._rings = settings.bell
+        use_own_keys(settings.keys)
         self.stylesheet.read(os.path.join(os.path.dirname(__file__), "screens.tcss"))
-        self.set_keymap(self._settings.keys)
+        self.dashboard.update_node_styles()
+        self.set_keymap(settings.keys)
         self.follow_changes()
         await self.dashboard.add_reader()
-        # The launcher's pace suits start-up. Kept all day, it would let garbage pile up.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        if self._settings.problem:
-            self.show_error(self._settings.problem)
+        if not self.is_headless:
+            # The launcher's pace would let garbage pile up. What is loaded by now stays anyway.
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+            gc.freeze()
+        if settings.problem:
+            self.show_error(settings.problem)
         if self.clocking_out or repositories_in(self.workspace):
             first = "clock_out" if self.clocking_out else "projects"
             self.act(partial(self.dashboard.action_do, first))
@@ -159,7 +164,7 @@ class JournalApp(AppShell):
         waiting = (*self.status.waiting_agents(), *self.status.waiting_elsewhere)
         waits = {(live.session.id, live.state_since) for live in waiting}
         is_new = any(since >= self._opened_at for _, since in waits - self._waits)
-        if is_new and self._settings.bell:
+        if is_new and self._rings:
             self.bell()
         self._waits = waits
 
@@ -229,5 +234,6 @@ def open_app(workspace: Workspace, caller: Caller, *, clocking_out: bool = False
         app.run()
         if not app.next_project:
             return app.return_code or 0
+        gc.unfreeze()
         workspace, clocking_out = app.next_project, False
         caller = caller._replace(session_id="")

@@ -6,9 +6,8 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from journal.clock.clock_in import plan_clock_in
+from journal.clock.clock_in import plan_clock_in, plan_clock_in_at
 from journal.clock.closing import plan_closing
-from journal.clock.forgotten import plan_clock_in_at
 from journal.progress.model import steps_of
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
@@ -17,7 +16,7 @@ from journal.status.brief.actions import brief_of
 from journal.status.model import Status
 from journal.text.lines import split_lines
 from journal.text.moments import age, epoch, now
-from journal.text.plain import clip, counted, without_emphasis
+from journal.text.plain import counted
 from journal.tui.clock_out.screen import begin_clock_out
 from journal.tui.dialogs import Choice, Dialog, TextDialog
 from journal.tui.forms import ask_for_line, ask_for_time
@@ -129,10 +128,9 @@ class ResumeCard(Dialog[None]):
             *(work.task for work in status.tasks.waiting()),
             *(item.text for item in status.current_issues()[:_MOST_OFFERED]),
         ]
-        offered = {step: clip(without_emphasis(step), 150) for step in steps}
         options: list[tuple[str, Action]] = [
             ("Something else…", partial(ask_for_line, app, "Work on", self._plan)),
-            *((label, partial(app.write, self._plan, step)) for step, label in offered.items()),
+            *((step, partial(app.write, self._plan, step)) for step in dict.fromkeys(steps)),
             ("Clock in without choosing", partial(app.write, self._plan, "")),
         ]
         clock_in = await app.ask(Choice("Work on", options))

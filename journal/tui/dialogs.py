@@ -9,6 +9,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen, Screen
 from textual.widgets import OptionList, Static
 
+from journal.text.plain import clip, without_emphasis
 from journal.tui.keys import bind, spelled
 from journal.tui.screen import JournalScreen
 from journal.tui.shell import AppShell
@@ -20,6 +21,7 @@ from widgets.tones import plain
 T = TypeVar("T")
 Answers = Mapping[str, str]
 
+_LONGEST_OPTION = 72
 _EVERYWHERE = {
     "↑ ↓": "Move; also page up, page down, home and end",
     "ctrl+p": "Find any action by name",
@@ -123,7 +125,8 @@ class Choice(Dialog[T]):
     def __init__(self, title: str, options: Sequence[tuple[str, T]], explanation: str = "") -> None:
         super().__init__()
         self._values = [value for _, value in options]
-        self._list = OptionList(*(plain(label) for label, _ in options), compact=True)
+        labels = (clip(without_emphasis(label), _LONGEST_OPTION) for label, _ in options)
+        self._list = OptionList(*(plain(f"› {label}") for label in labels), compact=True)
         above = [Static(plain(explanation), classes="explanation")] if explanation else []
         self.box = Vertical(*above, self._list, classes="pane box")
         self.box.border_title = plain(title)

@@ -6,18 +6,17 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from journal.clock.checklist import DECISION_FIELDS, as_decision
+from journal.clock.clock_in import EXAMPLES, past_moment
 from journal.clock.clock_out import CLOCKED_OUT
-from journal.clock.draft import DECISION_FIELDS, as_decision
-from journal.clock.forgotten import EXAMPLES, past_moment
 from journal.decisions.actions import coming_id, plan_decision, plan_withdrawal
 from journal.decisions.model import Decision
 from journal.progress.actions import plan_add
+from journal.progress.corrections import SECTION, NextList, lists_to_ask_about, plan_choice
 from journal.progress.model import Role
-from journal.progress.next_list import SECTION, NextList, lists_to_ask_about, plan_choice
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.repo.writing import undo
-from journal.text.plain import clip, without_emphasis
 from journal.tui.dialogs import Answers, Choice, Form, fill_in
 from journal.tui.keys import bind, key_for
 from journal.tui.rows.progress import HEADINGS
@@ -35,7 +34,6 @@ DECISION_QUESTIONS = (
     Question("constraint", "Rule", hint="what later work must keep to"),
 )
 _LISTS: tuple[Role, ...] = ("next", "doing", "blockers", "done")
-_LONGEST_LABEL = 72
 
 
 async def ask_for_line(
@@ -62,9 +60,9 @@ async def ask_where_steps_go(app: AppShell, lists: Sequence[NextList]) -> bool:
     for offered in lists:
         title = f"{offered.file} › {offered.title}" if len(files) > 1 else offered.title
         label = f"{title} · {offered.first_step}" if offered.first_step else title
-        options.append((clip(without_emphasis(label), _LONGEST_LABEL), offered))
+        options.append((label, offered))
     where = f" in {lists[0].file}" if len(files) == 1 else ""
-    later = f"Nothing else in your file is moved. {key_for('misread')} on a step changes this."
+    later = f"Nothing else in your file is moved. Press {key_for('misread')} to change this later."
     chosen = await app.ask(Choice(f"Where do new steps go{where}?", options, later))
     return chosen is not None and bool(await app.write(plan_choice, chosen))
 

@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 
 from journal.errors import ConflictError
 from journal.handoffs import actions as handoffs
-from journal.handoffs.memory_copies import approving_memory
+from journal.handoffs.memory_edits import approving_memory
 from journal.handoffs.model import Handoff
 from journal.handoffs.templates import MOST_LINES, TEMPLATES, prefilled, weaknesses
 from journal.repo.plan import Plan

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Sequence
 
 from textual import getters, work
 
+from journal.decisions.model import Decision
 from journal.evidence import RAN_OUTSIDE, CheckState, Evidence, short_test_name
-from journal.history.links import commit_detail, read_named_file
 from journal.history.model import StoryLine
-from journal.history.show import show
+from journal.history.show import commit_detail, read_named_file, show
 from journal.history.story import in_short, read_story, story_so_far
 from journal.history.timeline import Timeline
 from journal.repo.git.commits import commits_named
@@ -22,7 +22,7 @@ from journal.stores.model import SEEN_IN_STORE
 from journal.text.moments import age, now
 from journal.text.plain import strip_ansi, without_emphasis
 from journal.tui.keys import key_for
-from journal.tui.rows.markdown import file_page, markdown_page
+from journal.tui.rows.markdown import entry_page, file_page, markdown_page
 from journal.tui.rows.records import story_rows
 from journal.tui.rows.text import inline
 from journal.tui.rows.work import field_rows, state_spans, words_rows
@@ -100,6 +100,12 @@ def place_page(workspace: Workspace, status: Status, file: str, first: int, last
     return file_page(title, file, text, first, last, heading.line if heading else 0)
 
 
+def decision_page(workspace: Workspace, status: Status, decision: Decision) -> Page:
+    facts = filter(None, (f"{decision.file}:{decision.line}", decision.day, decision.status))
+    text = text_of(workspace, status, decision.file)
+    return entry_page(" · ".join(facts), text, decision.line, decision.end_line)
+
+
 def work_page(work: WorkState) -> Page:
     notes = [row._replace(most_lines=0) for key in WORK_FIELDS for row in field_rows(work, key)]
     keys = f"{key_for('note')} notes the next action, and {key_for('rule_out')} rules something out"
@@ -127,7 +133,11 @@ def agent_page(workspace: Workspace, status: Status, live: LiveSession) -> Page:
 def session_page(workspace: Workspace, session: Session) -> Page:
     timeline = Timeline(workspace)
     # A record may be a part of an agent's conversation, which tells more.
-    rows = (r.session for r in timeline.told.values() if session.id in {s.id for s in r.records})
+    rows = (
+        r.session
+        for r in timeline.conversations.values()
+        if session.id in {s.id for s in r.records}
+    )
     session = next(rows, session)
     story = story_rows(in_short(read_story(timeline, session)))
     title = f"{session.actor} · {age(session.ended, now())}".removeprefix(" · ")

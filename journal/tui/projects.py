@@ -29,19 +29,16 @@ _REST_PER_READING = 50  # times what it took, since this list may stay open all 
 
 def _project_rows(project: Project, *, is_read: bool, is_open: bool) -> list[Row]:
     waiting = f"  ◆ {', '.join(project.waiting)} waiting" if project.waiting else ""
-    title = (
-        (project.name, "bold"),
-        (waiting, "warn bold"),
-        (f"  {project.branch}" if project.branch else "", "accent"),
-        *(span for check in project.checks for span in (("  ", ""), *check_spans(check))),
-    )
+    title = ((project.name, "bold"), (waiting, "warn bold"))
+    facts = [(f"{project.branch}  ", "accent")] if project.branch else []
+    facts += (span for check in project.checks for span in (*check_spans(check), ("  ", "")))
     step = Row(inline(project.next), (("  → ", "accent"),), most_lines=2)
     if not project.next:
         words = project.error or ("no open step" if is_read else "…")
         step = text_row(words, "bad" if project.error else "dim", 2)
     path = project.path.replace(os.path.expanduser("~"), "~", 1)
     heading = Row(title, (), ((" open" if is_open else "", "dim"),), project.path, most_lines=2)
-    return [heading, step, text_row(path, "faint", 2, most_lines=1), BLANK]
+    return [heading, step, Row((*facts, (path, "faint")), (("  ", ""),), most_lines=2), BLANK]
 
 
 class ProjectsScreen(JournalScreen[None]):

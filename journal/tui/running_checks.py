@@ -12,7 +12,7 @@ from textual.worker import Worker, get_current_worker
 from journal.checks.model import CheckRun
 from journal.errors import JournalError
 from journal.evidence import Evidence
-from journal.machine.transcript import Transcript
+from journal.machine.process import Transcript
 from journal.repo.model import Check
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Caller

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from textual import events
 from textual.notifications import SeverityLevel
 from textual.reactive import var
+from textual.screen import Screen
 from textual.worker import get_current_worker
 
 from journal.errors import FormatError, JournalError
-from journal.machine.editor import run_editor
+from journal.machine.programs import run_editor
 from journal.repo.plan import JOURNAL, Plan
 from journal.repo.workspace import Workspace
-from journal.repo.writing import without_long_wait, write
 from journal.sessions.model import Caller
+from journal.text.plain import clip
 from journal.tui.key_order import KeyOrder, Waited
 from journal.tui.keys import with_keys
 from journal.tui.running_checks import RunningChecks
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 P = ParamSpec("P")
+_LENDING_SECONDS = 5  # An app that has quit meanwhile lends nothing.
+_LONGEST_NOTICE = 160  # It may quote a step that is a whole paragraph.
 REFUSALS = (JournalError, FormatError, OSError)  # These are shown, and never end the app.
 
 
@@ -58,7 +61,7 @@ class AppShell(RunningChecks):
         self.next_project: Workspace | None = None  # to open once this app has ended
         self.left_in_forms: dict[object, dict[str, str]] = {}
         self.key_order = KeyOrder(self, super().on_event)
-        self.act, self.ask = self.key_order.act, self.key_order.ask
+        self.act = self.key_order.act
         self.lent_until = 0.0  # when the terminal last came back from another program
         self._writing = asyncio.Lock()
         self._warned_of = ""
@@ -73,10 +76,18 @@ class AppShell(RunningChecks):
             await super().on_event(event)
         elif event.time >= self.lent_until:  # An earlier key was meant for the editor.
             self.app_focus = True
-            if self._has_notice:
-                self._has_notice = False
-                self.clear_notifications()
+            self._end_notice()
             await self.key_order.take(event)
+
+    async def ask(self, dialog: Screen[T]) -> T | None:
+        """Show a dialog from an action, and give its answer, or None if it is cancelled."""
+        self._end_notice()
+        return await self.key_order.ask(dialog)
+
+    def _end_notice(self) -> None:
+        if self._has_notice:
+            self._has_notice = False
+            self.clear_notifications()
 
     def on_waited(self, message: Waited) -> None:
         self.busy = f"working… {message.seconds:.0f} s   esc cancels" if message.seconds else ""
@@ -110,17 +121,32 @@ class AppShell(RunningChecks):
             self.show_error(str(error))
             return None
 
-    async def attempt_writing(self, work: Callable[[Workspace], T]) -> T | None:
-        """Attempt a function that writes. Cancelled before its transaction, it writes nothing."""
+    async def attempt_writing(self, work: Callable[[Workspace], T], lending: str = "") -> T | None:
+        """Attempt a function that writes. Cancelled before its transaction, it writes nothing.
+
+        With `lending`, it has the terminal from its transaction on, and that text is shown there.
+        """
         first = threading.RLock()  # taken by the transaction or by the cancelling, never by both
+        is_lent, has_ended, loop = threading.Event(), threading.Event(), asyncio.get_running_loop()
+
+        def stand_by(_: Workspace) -> None:
+            print(lending, flush=True)
+            is_lent.set()
+            has_ended.wait()
 
         def before_write() -> None:
             if not first.acquire(blocking=False):
                 raise asyncio.CancelledError
+            if lending and not is_lent.is_set():
+                loop.call_soon_threadsafe(self.lend_terminal, stand_by)
+                is_lent.wait(_LENDING_SECONDS)
 
         def unless_cancelled(workspace: Workspace) -> T:
             workspace.before_write = before_write
-            return without_long_wait(workspace, work)
+            try:
+                return work(workspace)
+            finally:
+                has_ended.set()
 
         async def in_turn() -> T | None:
             async with self._writing:  # A cancelled write may still be waiting for git.
@@ -139,13 +165,16 @@ class AppShell(RunningChecks):
         self, plan: Callable[Concatenate[Workspace, P], Plan], /, *args: P.args, **kwargs: P.kwargs
     ) -> Plan | None:
         """Make a plan and apply it, say what was done, and show the result in the panes."""
+        from journal.repo.writing import write  # noqa: PLC0415
+
         writing = partial(write, planner=lambda ws: plan(ws, *args, **kwargs), warn=self.warn)
         return await self.report(await self.attempt_writing(writing))
 
     async def report(self, plan: Plan | None) -> Plan | None:
         """Say what a plan did, and read the status again. Cancelling only stops that wait."""
         if plan:
-            self.notify("\n".join((plan.label, *map(with_keys, plan.remarks))))
+            lines = (plan.label, *map(with_keys, plan.remarks))
+            self.notify("\n".join(clip(line, _LONGEST_NOTICE) for line in lines))
             with suppress(asyncio.CancelledError):
                 await self.read_files()
                 # The next key may act on a record, and only git can place those.
@@ -159,15 +188,12 @@ class AppShell(RunningChecks):
             self._warned_of = warning
             raise JournalError(f"{warning}\nNothing was written. Save again to write it as it is.")
 
-    def lend_terminal(self, work: Callable[[Workspace], T], notice: str = "") -> T | None:
-        """Call a function that needs the terminal. A refusal is shown, and gives None."""
-        result, refusal = None, ""
-        self.lent_until = inf
+    def lend_terminal(self, work: Callable[[Workspace], object]) -> None:
+        """Call a function that needs the terminal, and show its refusal afterwards."""
+        refusal, self.lent_until = "", inf
         with nullcontext() if self.is_headless else self.suspend():
-            if notice:
-                print(notice, flush=True)
             try:
-                result = work(self.workspace)
+                work(self.workspace)
             except REFUSALS as error:
                 refusal = str(error)
             if not self.is_headless:
@@ -176,7 +202,6 @@ class AppShell(RunningChecks):
             self.lent_until = time.monotonic()
         if refusal:
             self.show_error(refusal)
-        return result
 
     async def edit(self, file: str, line: int = 1) -> None:
         """Open $EDITOR at a line."""

@@ -7,6 +7,7 @@ import re
 import select
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -49,9 +50,13 @@ if sys.platform != "win32":
         def run_input_thread(self) -> None:
             """Read keys. One byte that is not UTF-8, as in an old mouse report, ends nothing."""
             parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace")
+            typed_at = 0.0
             while not self.exit_event.is_set():
                 events = []
-                if select.select([self.fileno], [], [], 0.1)[0]:
+                # A lone escape is known by the pause after it, which must be noticed soon.
+                wait = 0.01 if time.monotonic() - typed_at < 0.2 else 0.1
+                if select.select([self.fileno], [], [], wait)[0]:
+                    typed_at = time.monotonic()
                     if not (data := os.read(self.fileno, 65536)):
                         return  # The window has closed.
                     if text := decoder.decode(data):

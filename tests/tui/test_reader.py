@@ -59,6 +59,11 @@ def test_markdown_is_drawn_with_its_paragraphs_tables_and_code():
     ]
 
 
+def test_underscores_are_emphasis_only_around_words():
+    text = "_Last week_: __init__.py, snake_case_name and _private"
+    assert words(text, 80) == ["Last week: __init__.py, snake_case_name and _private"]
+
+
 def test_a_table_that_is_too_wide_keeps_each_cell_with_its_column():
     table = "| Choice | Why |\n|---|---|\n| SQLite for local data | one file to back up |\n"
     assert words(table, 28) == ["Choice  SQLite for local", "data", "Why  one file to back up", ""]

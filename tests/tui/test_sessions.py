@@ -6,8 +6,8 @@ from datetime import date, datetime, time, timedelta
 
 import pytest
 
+from journal.history.statistics import read_week
 from journal.history.timeline import Timeline
-from journal.history.week import read_week
 from journal.machine.user_state import remember_preference
 from journal.sessions.model import Session, write_session
 from journal.text.moments import new_id, stamp

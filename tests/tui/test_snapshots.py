@@ -103,7 +103,7 @@ async def test_every_screen_looks_as_it_did(size, demo):
             app.app.clear_notifications()
             await app.sees(text)
             if os.environ.get("UPDATE_SNAPSHOTS"):
-                await app.pilot.pause(1)  # Nothing says yet what the finished screen holds.
+                await app.pilot.pause(0.8)  # Nothing says yet what the finished screen holds.
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_text(masked(app.screen), encoding="utf-8")
             expected = file.read_text(encoding="utf-8")

@@ -58,7 +58,14 @@ class Terminal:
 
 
 @contextmanager
-def terminal(folder, *arguments, **environment):
+def terminal(folder, *arguments, controls=False, **environment):
+    """With `controls`, it is also the process's /dev/tty."""
+
+    def prepare():
+        take_interrupts()
+        if controls:
+            fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 30, 100, 0, 0))
     env = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
@@ -69,7 +76,7 @@ def terminal(folder, *arguments, **environment):
         cwd=folder,
         env=env,
         start_new_session=True,
-        preexec_fn=take_interrupts,
+        preexec_fn=prepare,
         **streams,
     )
     try:
@@ -249,3 +256,17 @@ def test_a_slow_command_counts_its_seconds_and_then_clears_that_line(repo, tmp_p
             held.close()
             app.sees("Return an empty file")
             assert app.screen.display[0].startswith("Journal of project")
+
+
+def test_a_commit_hook_has_the_terminal_and_the_app_comes_back(repo):
+    hook = "#!/bin/sh\necho 'Passphrase?' > /dev/tty\nread line < /dev/tty\n"
+    repo.write(".git/hooks/pre-commit", hook)
+    (repo.path / ".git/hooks/pre-commit").chmod(0o755)
+    repo.write(".journal/local/open/person.draft", '{"typed": {"summary": "Dug"}, "commit": true}')
+    with terminal(repo.path, controls=True) as app:
+        app.sees("Return an empty file")
+        app.send("o\x13")
+        app.until(lambda: b"Passphrase?" in app.received and app.is_restored)
+        app.send("open\n")
+        app.sees("Committed")
+    assert repo.git("log", "-1", "--format=%s") == "Journal: Dug"

@@ -235,7 +235,7 @@ async def test_leaving_loses_no_long_text(repo):
 async def test_a_decision_opens_and_is_withdrawn_only_after_asking(repo):
     async with open_app(repo) as app:
         await app.press("2", "enter")
-        await app.sees("Reasons", "supersede")
+        await app.sees("─ Decision ─", "Render PDFs", "r supersede")
         await app.press("escape", "x")
         await app.sees("Withdraw it")
         assert "eprecated" not in repo.read("DECISIONS.md")
@@ -261,7 +261,7 @@ async def test_hints_in_rows_pages_and_messages_name_the_users_keys(empty_repo, 
         await app.press("escape")
         await app.sees("Press O to go on with it")
         await app.press("s", "2")
-        await app.sees("No handoff yet. + writes one")
+        await app.sees("No handoff yet. Press + to write one")
     assert with_keys("To end it: journal work finish") == "To end it: the key space"
 
 

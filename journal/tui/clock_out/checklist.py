@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from journal.clock.checklist import commit_sizes, leftovers
+from journal.clock.checklist import (
+    Draft,
+    as_request,
+    commit_sizes,
+    leftovers,
+    load_draft,
+    save_draft,
+    tick_name,
+)
 from journal.clock.clock_out import ClockOut
-from journal.clock.draft import Draft, as_request, load_draft, save_draft, tick_name
 from journal.clock.leftovers import Leftover
 from journal.clock.observe import Observed, observe
 from journal.errors import JournalError

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 from textual.message import Message
 
-from journal.clock.draft import DECISION_FIELDS, as_decision
+from journal.clock.checklist import DECISION_FIELDS
 from journal.progress.model import OPEN_ROLES
 from journal.text.plain import counted, some
 from journal.tui.checks import run_checks
@@ -19,7 +19,6 @@ from journal.tui.forms import DECISION_QUESTIONS
 from journal.tui.keys import bind, key_for
 from journal.tui.pages import PageReader, newest_run_page
 from journal.tui.rows.progress import HEADINGS
-from journal.tui.rows.records import reason_rows
 from journal.tui.rows.text import inline
 from journal.tui.shell import AppShell
 from widgets.fields import Field, Question, TextInput
@@ -118,6 +117,9 @@ class SteeredPage(ChecklistPage):
 
     def on_descendant_focus(self) -> None:
         self.boxes.steered = self._steered is self.boxes
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "tick" or self._steered.record(BoxSelected) is not None
 
     def action_step(self, step: int) -> None:
         self._steered.action_step(step)
@@ -233,10 +235,9 @@ class Decisions(SteeredPage):
         rows = [Row(inline(title), (("· ", "dim"),)) for title in recorded]
         for fields in drafted:
             remove = partial(self.checklist.change, decisions=[d for d in drafted if d != fields])
-            rows += [
-                _added_row(fields[0], tuple(fields), remove),
-                *reason_rows(as_decision(fields)),
-            ]
+            rows.append(_added_row(fields[0], tuple(fields), remove))
+            reasons = zip(self.QUESTIONS[1:], fields[1:], strict=True)
+            rows += [text_row(f"{q.label}: {text}", "dim", 2) for q, text in reasons if text]
         hint = "Did you choose something that a later session might reverse? If not, press"
         self.boxes.show(rows or [text_row(f"{hint} {key_for('go_on')}.", "dim")])
 

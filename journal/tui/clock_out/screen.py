@@ -10,13 +10,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import ContentSwitcher
 
-from journal.clock.checklist import suggested_summary
+from journal.clock.checklist import checks_that_ran, suggested_summary
 from journal.clock.clock_out import ClockedOut, clock_out
-from journal.clock.draft import checks_that_ran
 from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.machine.user_state import remember_preference
-from journal.progress.next_list import lists_to_ask_about
+from journal.progress.corrections import lists_to_ask_about
 from journal.repo.workspace import Workspace
 from journal.status.model import Status
 from journal.status.store import read_status
@@ -246,12 +245,9 @@ class ClockOutScreen(JournalScreen[None]):
 
     async def _finish(self) -> None:
         app = self.app
-        if (
-            self._checklist.draft.commit
-        ):  # A signing key's prompt, or a hook, may need the terminal.
-            result = app.lend_terminal(self._write, "Clocking out, and committing…")
-        else:
-            result = await app.attempt_writing(self._write)
+        # A signing key's prompt, or a hook, may need the terminal.
+        lending = "Committing…" if self._checklist.draft.commit else ""
+        result = await app.attempt_writing(self._write, lending)
         if result is None:
             return
         self.dismiss()

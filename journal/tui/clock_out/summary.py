@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Iterator
 from functools import partial
+from string import digits
 
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 
+from journal.clock.checklist import checks_that_ran
 from journal.clock.clock_out import plan_clock_out
-from journal.clock.draft import checks_that_ran
 from journal.errors import JournalError
 from journal.evidence import check_summary
 from journal.progress.model import Item, steps_of
@@ -26,7 +27,7 @@ from journal.tui.rows.text import change_rows, inline
 from journal.tui.rows.work import field_label, line_counts, outcome_span
 from widgets.fields import Field, Question
 from widgets.line_list import LineList
-from widgets.rows import BLANK, Row, section, text_row, trimmed
+from widgets.rows import Row, section, text_row, trimmed
 from widgets.tones import plain
 
 _MOST_LISTED = 200
@@ -36,13 +37,10 @@ _TYPING_SECONDS = 0.2
 def _edit_rows(change: Change, encoding: str) -> list[Row]:
     """Show the lines that the user's own file gains and loses. A new number alone is no news."""
     lines = [line for line in change_diff(change, encoding)[2:] if line[:1] in ("+", "-")]
-    words = {(line[0], line[1:].lstrip("0123456789")) for line in lines}
-
-    def is_news(text: str) -> bool:
-        is_renumbered = all((mark, text.lstrip("0123456789")) in words for mark in "+-")
-        return bool(text.strip()) and not is_renumbered and not text.startswith("<!--")
-
-    return change_rows(line for line in lines if is_news(line[1:]))
+    gained, lost = ({line[1:].lstrip(digits) for line in lines if line[0] == m} for m in "+-")
+    renumbered = gained & lost
+    rows = change_rows(line for line in lines if line[1:].lstrip(digits) not in renumbered)
+    return [row._replace(most_lines=3) for row in rows]
 
 
 def _session_rows(session: Session, seen: Observations) -> Iterator[Row]:
@@ -67,8 +65,7 @@ def _preview_rows(workspace: Workspace, checklist: Checklist, seen: Observations
         plan, session, *_ = plan_clock_out(workspace, app.caller, named, ran)
     except JournalError as error:
         return [text_row(line, "bad") for line in str(error).splitlines()]
-    rows = [text_row(with_keys(remark), "dim") for remark in plan.remarks]
-    rows += [BLANK] if rows else []
+    rows: list[Row] = []
     for change in plan.visible():
         if not change.file.startswith(f"{JOURNAL}/"):
             edits = _edit_rows(change, workspace.config.encoding)
@@ -84,7 +81,8 @@ def _preview_rows(workspace: Workspace, checklist: Checklist, seen: Observations
         text_row(", ".join((*facts, *map(check_summary, ran)))),
         *_session_rows(session, seen),
     ]
-    return trimmed(rows + section("A record of this session", record))
+    remarks = [text_row(with_keys(remark), "dim", most_lines=2) for remark in plan.remarks]
+    return trimmed(rows + section("A record of this session", record) + remarks)
 
 
 def _titled(title: str, *fields: Field) -> Vertical:

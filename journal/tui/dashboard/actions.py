@@ -5,11 +5,10 @@ import os
 from functools import partial
 
 from journal.checks.actions import plan_on_save
-from journal.machine.clipboard import copy_to_system
-from journal.machine.tmux import go_to_pane
+from journal.machine.programs import copy_to_system, go_to_pane
 from journal.progress import corrections
+from journal.progress.corrections import offered_lists, plan_next_list
 from journal.progress.model import OPEN_ROLES
-from journal.progress.next_list import offered_lists, plan_next_list
 from journal.progress.tasks import plan_start
 from journal.repo.plan import Plan
 from journal.status.brief.actions import brief_of

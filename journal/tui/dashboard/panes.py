@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from journal.machine.tmux import can_reach
+from journal.machine.programs import can_reach
 from journal.sessions.model import LiveSession
 from journal.status.model import Status
 from journal.tui.rows import progress, work
@@ -36,7 +36,8 @@ def side_rows(view: View) -> list[Row]:
         return folded(name, (*title, (f"  {count or ''}", "dim")), rows, view.opened)
 
     urgent = [c for c in status.checks if c.result == "failed" or c.name == view.running]
-    rows = [*work.problem_rows(view), *work.agent_rows(view), *work.check_rows(view, urgent)]
+    agents = work.agent_rows(view, [*work.agents_here(status), *status.waiting_elsewhere])
+    rows = [*work.problem_rows(view), *agents, *work.check_rows(view, urgent)]
     now = work.uncommitted_rows(view, max(_SIDE_CHANGES, view.height // 3))
     if current:
         step = progress.item_row(view, thread.step) if thread.step else progress.work_row(current)
@@ -117,12 +118,13 @@ class Panes(Horizontal):
         # A long log's rows are made again only when it has changed.
         log = view.status.decisions_source, view.status.decisions, view.status.hidden_warnings
         before, self._decisions_drawn_from = self._decisions_drawn_from, (log, view[3:])
-        return pane.rows if before == self._decisions_drawn_from else progress.decision_rows(view)
+        is_same = view.status.decisions.decisions and before == self._decisions_drawn_from
+        return pane.rows if is_same else progress.decision_rows(view)
 
     def _entitle(self, pane: LineList, name: str, remark: Spans, other: str = "") -> None:
         """Set a pane's titles if they differ, since setting one draws the whole pane again."""
-        if self._titles.get(pane) != (remark, other, self.app.theme):
-            self._titles[pane] = remark, other, self.app.theme
+        if self._titles.get(pane) != (remark, other, self.app.theme_variables):
+            self._titles[pane] = remark, other, self.app.theme_variables
             pane.border_title = styled(self.app, ((f"{name}  " if remark else name, ""), *remark))
             pane.border_subtitle = other or None
 

@@ -6,10 +6,9 @@ from typing import Any, Concatenate, ParamSpec
 
 from journal.history.model import Link
 from journal.progress import actions as steps
-from journal.progress.corrections import plan_hiding
+from journal.progress.corrections import plan_hiding, plan_settle
 from journal.progress.dating import LOOKS_DONE
 from journal.progress.model import OPEN_ROLES, step_name
-from journal.progress.settle import plan_settle
 from journal.progress.tasks import plan_start
 from journal.repo.plan import Plan
 from journal.repo.workspace import CONFIG, Workspace
@@ -24,13 +23,13 @@ from journal.tui.dialogs import Choice
 from journal.tui.key_order import Action
 from journal.tui.keys import key_for, with_keys
 from journal.tui.pages import PageMaker, PageReader, text_page
-from journal.tui.rows.markdown import entry_page, markdown_page
+from journal.tui.rows.markdown import markdown_page
 from journal.tui.rows.records import failure_rows
 from journal.tui.rows.work import field_label
 from journal.work.actions import plan_pause, plan_resume, plan_update
 from journal.work.model import WORK_TEXTS
 from widgets import selections
-from widgets.reader import Page, page_of
+from widgets.reader import page_of
 from widgets.selections import Place
 
 P = ParamSpec("P")
@@ -150,17 +149,9 @@ class CursorReader(PageReader):
         )
 
     def on_decision_selected(self, message: selections.DecisionSelected) -> None:
-        decision, status = message.record, self.app.status
-
-        def page(workspace: Workspace) -> Page:
-            facts = filter(
-                None, (f"{decision.file}:{decision.line}", decision.day, decision.status)
-            )
-            text = pages.text_of(workspace, status, decision.file)
-            return entry_page(" · ".join(facts), text, decision.line, decision.end_line)
-
+        decision = message.record
         self._offer(
-            page,
+            partial(pages.decision_page, status=self.app.status, decision=decision),
             Place(decision.file, decision.line or 1),
             open=self._opening("decision", decision.id),
             supersede=partial(forms.ask_for_decision, self.app, decision),

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from journal.decisions.actions import find_decision
 from journal.decisions.model import Decision
-from journal.sessions.model import Session
+from journal.history.timeline import Timeline
+from journal.repo.workspace import Workspace
 from journal.status.model import Status
 from journal.tui.forms import ask_for_decision, ask_to_withdraw
 from journal.tui.history.tab import follow_link
 from journal.tui.keys import BACK, HELP, bind
-from journal.tui.pages import PageMaker, PageReader
+from journal.tui.pages import PageMaker, PageReader, decision_page
 from journal.tui.rows.records import decision_rows
 from journal.tui.screen import JournalScreen
-from widgets.line_list import LineList
+from widgets.line_list import LineList, text_width
 from widgets.rows import Row
 from widgets.selections import Place
 
@@ -73,14 +76,25 @@ class DecisionScreen(LinksScreen):
         bind("x", "withdraw", "withdraw", "Withdraw it: it stays here and leaves the brief"),
     ]
 
-    def __init__(self, decision: Decision, session: Session | None) -> None:
-        super().__init__("Decision", decision_rows(decision, session))
-        self._decision, self._session = decision, session
+    def __init__(self, decision: Decision) -> None:
+        super().__init__("Decision", [])
+        self._decision = decision
+
+    def on_mount(self) -> None:
+        self.load()
+
+    def _read(self, workspace: Workspace) -> list[Row]:
+        self._decision = decision = find_decision(workspace, self._decision.id)
+        page = decision_page(workspace, self.app.status, decision)
+        entry = page.rows(text_width(self.app.size.width - 2))
+        return decision_rows(decision, entry, Timeline(workspace).that_decided(decision.title))
+
+    @work(exclusive=True)
+    async def load(self) -> None:
+        self.list.show(await self.app.attempt(self._read) or self.list.rows)
 
     def show_status(self, status: Status) -> None:
-        same = (other for other in status.decisions.decisions if other.id == self._decision.id)
-        self._decision = next(same, self._decision)
-        self.list.show(decision_rows(self._decision, self._session))
+        self.load()
 
     async def action_supersede(self) -> None:
         await ask_for_decision(self.app, self._decision)

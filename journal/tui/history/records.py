@@ -10,12 +10,11 @@ from textual.binding import BindingType
 from journal.checks.failures.model import Failure
 from journal.evidence import Evidence
 from journal.handoffs import actions as handoffs
-from journal.handoffs.memory_copies import approving_memory, plan_remembering
+from journal.handoffs.memory_edits import approving_memory, plan_remembering
 from journal.handoffs.model import Handoff
 from journal.handoffs.store import revision_changes
-from journal.history.charts import draw
 from journal.history.model import Statistics
-from journal.history.statistics import read_statistics
+from journal.history.statistics import draw, read_statistics
 from journal.history.timeline import OnProgress, Timeline
 from journal.notes import actions as notes
 from journal.notes.model import Note
@@ -71,7 +70,7 @@ class RecordTab(ListTab, Generic[T]):
         """Write a plan. Choosing this record and this key is leave to write where it lives."""
         written = await self.app.write(approving_memory(plan))
         if written:
-            await self.app.read_repository()
+            self.app.note_change("repository")  # Its file may be one that nothing watches.
         return written
 
 
@@ -98,7 +97,7 @@ class HandoffsTab(RecordTab[Handoff]):
         return _counted(sum(handoff.actionable for handoff in status.handoffs), "open")
 
     def show_status(self, status: Status) -> None:
-        absence = f"No handoff yet. {key_for('new')} writes one, filled in from your notes."
+        absence = f"No handoff yet. Press {key_for('new')} to write one, starting from your notes."
         self.show_rows(list(map(_handoff_line, status.handoffs)), absence)
 
     def on_handoff_selected(self, message: HandoffSelected) -> None:
@@ -157,7 +156,9 @@ class NotesTab(RecordTab[Note]):
         return _counted(sum(note.evidence is Evidence.STALE for note in status.notes), "stale")
 
     def show_status(self, status: Status) -> None:
-        absence = f"No note yet. {key_for('add')} adds one: a fact, and the file that it rests on."
+        absence = (
+            f"No note yet. Press {key_for('add')} to add a fact, with the file that it rests on."
+        )
         self.show_rows(list(map(_note_line, status.notes)), absence)
 
     def on_note_selected(self, message: NoteSelected) -> None:

@@ -9,18 +9,15 @@ from textual.content import Content
 from textual.widgets import TabbedContent, Tabs
 
 from journal.decisions.actions import find_decision
-from journal.decisions.model import Decision
 from journal.errors import JournalError
 from journal.handoffs.actions import find_handoff
 from journal.handoffs.store import revision_changes
-from journal.history.links import read_named_file
 from journal.history.model import Link
-from journal.history.show import show
+from journal.history.show import read_named_file, show
 from journal.history.tidy import plan_tidy
 from journal.history.timeline import Timeline
 from journal.repo.plan_text import change_diff
 from journal.repo.workspace import Workspace
-from journal.sessions.model import Session
 from journal.status.model import Status
 from journal.status.why import file_story
 from journal.tui.dialogs import TextDialog
@@ -94,14 +91,10 @@ class HistoryScreen(JournalScreen[None]):
     def show_status(self, status: Status) -> None:
         """Label the tabs with their keys and counts, as far as there is room, and draw one."""
         for name, tab in self._tabs.items():
-            is_named = name == self._tabbed.active or not self.has_class("narrow")
-            title = tab.TITLE if is_named else tab.TITLE[:4]
+            key = "" if self.has_class("narrow") else f"{key_for(f'{name}_tab')} "
             count = tab.count(status) if self.has_class("wide") else ""
-            key, remark = (
-                (key_for(f"{name}_tab"), "$text-primary"),
-                (count and f" ({count})", "$text-warning"),
-            )
-            self._tabbed.get_tab(name).label = Content.assemble(key, f" {title}", remark)
+            parts = (key, "$text-primary"), tab.TITLE, (count and f" ({count})", "$text-warning")
+            self._tabbed.get_tab(name).label = Content.assemble(*parts)
         if self._tabbed.active:
             self._tabs[self._tabbed.active].show_status(status)
 
@@ -145,11 +138,6 @@ def _read_revision(workspace: Workspace, link: Link) -> tuple[str, list[Row]]:
     return f"{link.id}: entry {link.number + 1} of {len(changes)}", rows
 
 
-def _read_decision(workspace: Workspace, id: str) -> tuple[Decision, Session | None]:
-    decision = find_decision(workspace, id)
-    return decision, Timeline(workspace).that_decided(decision.title)
-
-
 async def open_link(app: AppShell, link: Link) -> None:
     """Open what a link leads to above the screen that it is on, so that `esc` leads back."""
     match link.kind:
@@ -169,8 +157,8 @@ async def open_link(app: AppShell, link: Link) -> None:
             ):
                 app.push_screen(LinksScreen(*titled))
         case "decision":
-            if decided := await app.attempt(_read_decision, link.id):
-                app.push_screen(DecisionScreen(*decided))
+            if decision := await app.attempt(find_decision, link.id):
+                app.push_screen(DecisionScreen(decision))
         case _:
             await _open_record(app, link.id)
 

@@ -12,10 +12,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from journal.history.links import hit_link, hit_text
 from journal.history.model import Hit
 from journal.history.ranking import Document, find, query_words, spans
 from journal.history.search import placed, read_corpus
+from journal.history.show import hit_link, hit_text
 from journal.history.timeline import OnProgress
 from journal.repo.workspace import Workspace
 from journal.text.moments import id_moment
@@ -69,9 +69,14 @@ def _hit_rows(hits: Sequence[Hit], words: Sequence[str], width: int) -> list[Row
         moment = id_moment(hit.id) if hit.kind == "session" and width >= 56 else None
         place = f" {hit.where}" if hit.where else f" {moment:%Y-%m-%d}" if moment else ""
         room = width - len(kind) - len(place) - 4
-        title = _highlighted(((_near_match(hit.title, words, room), ""),), words)
-        rows.append(Row(title, ((kind, "accent"),), ((place, "dim"),), hit, HitSelected(hit), 2))
-        if hit.title not in hit.snippet or not spans(hit.title, words):
+        # A line of a file has no title but its own start.
+        is_whole = not hit.id or (hit.title in hit.snippet and spans(hit.title, words))
+        title = _near_match(hit.title if hit.id else hit.snippet, words, room)
+        line = Row(_highlighted(((title, ""),), words), ((kind, "accent"),), ((place, "dim"),))
+        rows.append(
+            line._replace(key=hit, message=HitSelected(hit), most_lines=2 if is_whole else 1)
+        )
+        if not is_whole:
             snippet = _highlighted(((_near_match(hit.snippet, words, room), "dim"),), words)
             rows.append(Row(snippet, ((" " * len(kind), ""),), most_lines=2))
     return rows

@@ -14,9 +14,9 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from journal.history.model import SessionFilter, StoryLine, Week
+from journal.history.statistics import monday_of, read_week
 from journal.history.story import in_short, read_story
 from journal.history.timeline import OnProgress, Timeline, unmerged_branch
-from journal.history.week import monday_of, read_week
 from journal.notes.actions import plan_note
 from journal.repo.workspace import Workspace
 from journal.sessions.model import Session
@@ -39,7 +39,7 @@ from widgets.rows import Row, text_row
 from widgets.selections import Selected, SessionSelected
 from widgets.tones import Spans, plain, safe, styled
 
-_FIRST_SCREEN = 50
+_FIRST_SCREEN = 20
 _REREAD_SECONDS = 10
 _QUESTIONS = (
     Question("text", "Words", hint="anywhere in the session"),
@@ -56,7 +56,8 @@ class UnreadSelected(Selected[str]):
 
 def _marks(session: Session, is_roomy: bool) -> Spans:
     if session.origin:
-        return ((f" {session.origin if is_roomy else session.evidence.glyph}", "faint"),)
+        origin = session.origin.replace("progress file", "log")
+        return ((f" {origin if is_roomy else session.evidence.glyph}", "faint"),)
     has_failed = any(check.result == "failed" for check in session.checks)
     time = f"{'' if session.seconds is None else clock(session.seconds):>6}"
     return (" ✗" if has_failed else "", "bad"), (time if is_roomy else "", "dim")
@@ -99,7 +100,7 @@ class TimelineRows(Sequence[Row]):
 
 
 def _preloaded(timeline: Timeline, ids: list[str]) -> tuple[Timeline, list[str]]:
-    """Read the sessions that will be in view, so that drawing them reads nothing."""
+    """Read the first sessions in the worker's thread, so that drawing them need not."""
     for id in ids[:_FIRST_SCREEN]:
         timeline.session(id)
     return timeline, ids
@@ -202,7 +203,9 @@ class SessionsTab(ListTab):
         """Show a new list. The cursor stays on the newest session until the user chooses one."""
         chosen = self.wanted or (str(self.described) if self._was_moved or self.in_detail else "")
         # A record may have become part of its conversation's row.
-        rows = {record.id: id for id, row in timeline.told.items() for record in row.records}
+        rows = {
+            record.id: id for id, row in timeline.conversations.items() for record in row.records
+        }
         chosen, self._timeline, self._ids = rows.get(chosen, chosen), timeline, ids
         given = self._filter._asdict()
         terms = [f"{q.label.lower()} {given[q.name]}" for q in _QUESTIONS if given[q.name]]
@@ -278,7 +281,9 @@ class SessionsTab(ListTab):
     @property
     def _conversation(self) -> str:
         return (
-            str(self.described) if self.described and self.described in self._timeline.told else ""
+            str(self.described)
+            if self.described and self.described in self._timeline.conversations
+            else ""
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

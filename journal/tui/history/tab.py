@@ -120,6 +120,7 @@ class ListTab(HistoryTab):
         is_single = self.is_zoomed or (width < 110 and height < 22)
         self.list.display = not (is_single and self.in_detail)
         self.detail.display = self.in_detail or not (is_single or self.described is None)
+        self.list.set_class(self.detail.display, "above")
 
     def on_descendant_focus(self) -> None:
         if self.screen.focused in (self.list, self.detail):

@@ -5,6 +5,7 @@ from journal.repo.model import Config
 from journal.sessions.model import LiveSession
 from journal.status.model import Status
 from journal.text.moments import clock
+from journal.tui.rows.text import unstressed
 from journal.tui.rows.work import check_spans
 from widgets.bars import Part
 from widgets.tones import Spans, cut, safe
@@ -35,7 +36,7 @@ def _clock(status: Status, live: LiveSession | None, elapsed: float) -> Part:
         f"● {clock(live.seconds + (0 if live.asleep else elapsed))}",
         "warn" if live.left_open else "good",
     )
-    step: Spans = ((f" {status.tasks.active.task}" if status.tasks.active else "", ""),)
+    step: Spans = unstressed(f" {status.tasks.active.task}") if status.tasks.active else ()
     return Part(tuple((time, *cut(step, width)) for width in (60, 24, 12, 0)), 9, "clock_out")
 
 

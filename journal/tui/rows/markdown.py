@@ -131,12 +131,6 @@ class Document:
 _document = lru_cache(maxsize=4)(Document)
 
 
-def markdown_rows(text: str, width: int) -> list[Row]:
-    """Draw a short text all at once. Its tables are fitted to the width."""
-    document = Document(text)
-    return [row for at in range(len(document.lines)) for row in document.draw(at, width)]
-
-
 def markdown_page(title: str, text: str) -> Page:
     document = _document(text)
     return Page(title, document.lines, document.draw)

@@ -8,8 +8,8 @@ from journal.checks.failures.model import Failure
 from journal.decisions.model import Decision
 from journal.evidence import Evidence
 from journal.handoffs.model import Handoff, Reference, RevisionChange
-from journal.history.model import Link, StoryLine
-from journal.history.record_text import session_facts, when
+from journal.history.model import Link, StoryLine, when
+from journal.history.record_text import session_facts
 from journal.notes.model import Note
 from journal.sessions.model import Session
 from journal.status.model import Mention, Status
@@ -17,7 +17,7 @@ from journal.text.lines import split_lines
 from journal.text.moments import age, at_epoch, epoch, id_moment, now
 from journal.text.plain import clip, counted, one_line, some
 from journal.text.stated_status import IN_PROGRESS, RESOLVED
-from journal.tui.rows.markdown import markdown_rows
+from journal.tui.rows.markdown import markdown_page
 from journal.tui.rows.text import change_rows, inline
 from journal.tui.rows.work import line_counts
 from widgets.rows import BLANK, Row, section, shortened, text_row, trimmed
@@ -186,7 +186,7 @@ def handoff_rows(
         *caution_rows(handoff.stale and f"Stale: {handoff.stale}.", *warnings),
         BLANK,
         *section("Revisions", [_revision_link(*numbered) for numbered in enumerate(changes)]),
-        *markdown_rows(handoff.body.strip(), width),
+        *markdown_page("", handoff.body.strip()).rows(width),
         BLANK,
         *section("References", [_link_row(((text, "code"),), to) for to, text in links.items()]),
     ]
@@ -217,7 +217,9 @@ def note_rows(note: Note, width: int) -> list[Row]:
         _file_link(file, 1, "  changed" if file in note.changed else "") for file in note.files
     ]
     stale = f"{some(note.changed)} changed since. Confirm, correct or retract it."
-    text = [] if note.text == note.description else [*markdown_rows(note.text, width), BLANK]
+    text = (
+        [] if note.text == note.description else [*markdown_page("", note.text).rows(width), BLANK]
+    )
     return [
         _caption(note.description),
         Row((evidence_span(note.evidence), (confirmed, "dim"))),
@@ -252,30 +254,14 @@ def failure_rows(failure: Failure, sessions: Sequence[Session] = ()) -> list[Row
     ]
 
 
-def reason_rows(decision: Decision) -> list[Row]:
-    """List a decision's reasons under its author's labels, since ours could turn the sense round.
-
-    Only one that is in no file yet gets the labels of our form.
-    """
-    reasons = list(decision.said)
-    if not (decision.said or decision.file):
-        reasons = [("Why", decision.why), *(("Rule", text) for text in decision.constraints)]
-        reasons += [("Rejected", text) for text in decision.rejected]
+def decision_rows(decision: Decision, entry: Sequence[Row], session: Session | None) -> list[Row]:
     return [
-        Row(((label and f"{label}: ", "accent"), *inline(text)), (("  ", ""),))
-        for label, text in (("", decision.choice), *reasons)
-        if text
-    ]
-
-
-def decision_rows(decision: Decision, session: Session | None) -> list[Row]:
-    return [
-        _caption(decision.title),
-        text_row(" · ".join(filter(None, (decision.date, decision.status))), "dim"),
+        _caption(" · ".join(filter(None, (decision.title, decision.status)))),
         BLANK,
-        *section("Reasons", reason_rows(decision)),
-        *section("Decided in", _session_links(session)),
-        _file_link(decision.file, decision.line),
+        *section(
+            "Decided in", [*_session_links(session), _file_link(decision.file, decision.line)]
+        ),
+        *entry,
     ]
 
 

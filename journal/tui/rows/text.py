@@ -13,8 +13,9 @@ _INLINE = re.compile(
     r"`([^`]{1,300})`|(?<!/)\*\*([^*]{1,300})\*\*|~~([^~]{1,300})~~"
     r"|\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)"
     r"|(?<![\w*/])\*([^\s*][^*]{0,300}?)\*(?![\w*])"
+    r"|(?<![^\s(])_([^\s_][^_]{0,300}?)_(?![^\s).,;:])"
 )
-_INLINE_TONES = ("code", "bold", "strike", "code", "italic")
+_INLINE_TONES = ("code", "bold", "strike", "code", "italic", "italic")
 _WIDEST_PREFIX = 32
 _BOXES = {" ": ("☐ ", "accent"), "x": ("☑ ", "good"), "~": ("◐ ", "warn"), "/": ("◐ ", "warn")}
 _CHANGE_SIGNS = {"+": ("+ ", "good"), "-": ("− ", "bad"), " ": ("  ", "")}
@@ -62,6 +63,8 @@ def change_rows(diff: Iterable[str]) -> list[Row]:
     """Draw a diff of Markdown. Line numbers say little about prose, so a gap parts its hunks."""
     rows: list[Row] = []
     for line in diff:
+        if not line[1:].strip() or line[1:].startswith("<!--"):
+            continue
         if sign := _CHANGE_SIGNS.get(line[:1]):
             row = prose_row(line[1:])
             spans = row.spans if line[0] == "+" else tuple((text, "dim") for text, _ in row.spans)

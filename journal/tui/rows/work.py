@@ -10,12 +10,12 @@ from journal.evidence import CheckState, Evidence, short_test_name
 from journal.handoffs.model import Handoff
 from journal.repo.git.model import ChangedFile
 from journal.sessions.model import PERSON, LiveSession
-from journal.status.model import LastWords
+from journal.status.model import LastWords, Status
 from journal.text.moments import age, at_epoch, clock, short_day, written_ago
 from journal.text.plain import counted
 from journal.tui.keys import key_for
 from journal.tui.rows.progress import View, work_row
-from journal.tui.rows.text import inline
+from journal.tui.rows.text import inline, unstressed
 from journal.work.model import WORK_FIELDS, WorkState
 from widgets import selections
 from widgets.rows import BLANK, Row, first_few, folded, heading_row, section, text_row, trimmed
@@ -88,6 +88,7 @@ def state_spans(live: LiveSession, current: datetime) -> Spans:
         mark, state, tones = "◌ ", "left open", "dim"
     since = written_ago(live.state_since, current) if live.state else ""
     lasting = f" {since.removesuffix(' ago')}" if since.endswith(" ago") else ""
+    lasting = lasting.replace(" ", "\N{NO-BREAK SPACE}")
     return (
         (mark, tones),
         (live.session.actor, "bold"),
@@ -97,18 +98,24 @@ def state_spans(live: LiveSession, current: datetime) -> Spans:
     )
 
 
-def agent_rows(view: View) -> list[Row]:
-    """List the open sessions, those that wait first. The person's own is in the bar."""
+def agents_here(status: Status) -> list[LiveSession]:
+    """List the open sessions of all worktrees, but for the person's own, which is in the bar."""
+    here = (live for live in status.open_sessions if live.session.key != PERSON)
+    return [*here, *status.worktree_sessions]
+
+
+def agent_rows(view: View, sessions: Sequence[LiveSession]) -> list[Row]:
+    """List open sessions, those that wait first."""
     status, rows = view.status, []
-    here = [live for live in status.open_sessions if live.session.key != PERSON]
-    every = (*here, *status.worktree_sessions, *status.waiting_elsewhere)
-    for live in sorted(every, key=lambda live: live.state != "waiting"):
+    for live in sorted(sessions, key=lambda live: live.state != "waiting"):
         mark, *spans = state_spans(live, view.current)
         rows.append(
             Row(tuple(spans), (mark,), (), live.session.id, selections.AgentSelected(live), 2)
         )
         if about := live.asked or live.session.task:
-            rows.append(Row(((about, ""),), _INDENT, most_lines=2, folds=True))
+            rows.append(
+                Row(unstressed(about), _INDENT, most_lines=1 if live.worktree else 2, folds=True)
+            )
         if live.state in ("waiting", "stopped"):
             rows += words_rows(status.words_of(live.session.id), live.last_message)
     return rows
@@ -305,9 +312,10 @@ def work_rows(view: View) -> list[Row]:
     groups = [
         problem_rows(view),
         now,
-        agent_rows(view),
+        agent_rows(view, agents_here(view.status)),
         check_rows(view, view.status.checks),
         uncommitted_rows(view, max(_FEWEST_CHANGES, view.height - len(now))),
+        agent_rows(view, view.status.waiting_elsewhere),
         finding_rows(view),
     ]
     rows = [row for group in groups if group for row in (*group, BLANK)]
