@@ -1,8 +1,7 @@
 """Adds what git knows to a source's reading: its age, its lines' ages, and what looks done."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from journal.evidence import finding_id
 from journal.progress.model import (
@@ -41,84 +40,74 @@ def _written(workspace: Workspace, source: Source, items: Sequence[Item]) -> dic
     return {item: dated.get(item) or ages.created(item.file) for item in items}
 
 
-def _shipped(
-    workspace: Workspace, place: Place, steps: Sequence[tuple[Item, int]], done: str
-) -> Sequence[Shipped | None]:
-    """Find for each step the commit that seems to have done it."""
-    commits = ages_in(workspace).recent[: max((ago for _, ago in steps), default=0) + 1]
-    if not any(commit.is_work for commit in commits):
-        return [None] * len(steps)
-    alike = [p.file for p in find_places(workspace).records if p.convention is place.convention]
-    ids_recur = ages_in(workspace).changed(alike) != ages_in(workspace).changed(place.files)
-    find = partial(find_shipped, workspace.git, steps, commits, place.file, done, ids_recur)
-    about = (commits[0].short, ids_recur, done, [(item[:11], ago) for item, ago in steps])
-    return workspace.cache.recall(f"shipped from {place.file}", about, find)
-
-
 def _evidence(
-    workspace: Workspace,
-    place: Place,
-    steps: Sequence[tuple[Item, int]],
-    done: str,
-    seen_until: float,
-) -> dict[Item, str]:
+    workspace: Workspace, place: Place, progress: Progress, written: Mapping[Item, Written]
+) -> dict[Item, Shipped]:
+    """Find for each open step the commit that seems to have done it, unless the user said no."""
+    ages = ages_in(workspace)
+    steps = [(item, written[item].commits_ago) for item in progress.steps()[:_MOST_JUDGED]]
+    commits = ages.recent[: max((ago for _, ago in steps), default=0) + 1]
+    if not any(commit.is_work for commit in commits):
+        return {}
+    done = " ".join(item.text for item in progress.done[-_MOST_JUDGED:])
+    alike = [p.file for p in find_places(workspace).records if p.convention is place.convention]
+    ids_recur = ages.changed(alike) != ages.changed(place.files)
+    find = partial(find_shipped, workspace.git, steps, commits, place.file, done, ids_recur)
+    about = (commits[0].short, ids_recur, done, steps)
+    verdicts = workspace.cache.recall(f"shipped from {place.file}", about, find)
     dismissed = local_state.load_or_empty(workspace, DISMISSED)
     return {
-        item: found.evidence
-        for (item, _), found in zip(steps, _shipped(workspace, place, steps, done), strict=True)
-        # Shared words do not outweigh a clock-out that saw the commit and left the step open.
-        if found and not (found.is_by_words and found.at <= seen_until)
-        if finding_id(LOOKS_DONE, item.file, step_name(item)) not in dismissed
+        item: shipped
+        for (item, _), shipped in zip(steps, verdicts, strict=True)
+        if shipped and finding_id(LOOKS_DONE, item.file, step_name(item)) not in dismissed
     }
-
-
-def _corrected(workspace: Workspace, progress: Progress) -> Progress:
-    config = workspace.config
-    not_steps = set(map(comparable, config.not_steps))
-    lists: dict[str, Any] = {
-        role: tuple(item for item in progress.items(role) if comparable(item.text) not in not_steps)
-        for role in (OPEN_ROLES if not_steps else ())
-    }
-    return progress._replace(**lists)
 
 
 def read_dated(workspace: Workspace, place: Place, seen_until: float = 0) -> StepSource:
-    """`seen_until` is when the last clock-out was."""
+    """Read a source with what git knows of it. `seen_until` is when the last clock-out was."""
     source, progress = read_place(workspace, place)
-    progress, ages = _corrected(workspace, progress), ages_in(workspace)
+    if not_steps := set(map(comparable, workspace.config.not_steps)):
+        kept = {
+            r: [i for i in progress.items(r) if comparable(i.text) not in not_steps]
+            for r in OPEN_ROLES
+        }
+        progress = progress.with_lists(kept)
     shown = (progress.steps(), progress.blockers, progress.state, progress.done[::-1])
     written = _written(workspace, source, [item for items in shown for item in items[:_MOST_DATED]])
-    steps = [(item, written[item].commits_ago) for item in progress.steps()[:_MOST_JUDGED]]
-    done = " ".join(item.text for item in progress.done[-_MOST_JUDGED:])
-    evidence = _evidence(workspace, place, steps, done, seen_until)
+    evidence = {
+        item: shipped.evidence
+        for item, shipped in _evidence(workspace, place, progress, written).items()
+        # Shared words do not outweigh a clock-out that saw the commit and left the step open.
+        if not (shipped.is_by_words and shipped.at <= seen_until)
+    }
     remarks = local_state.load_or_empty(workspace, TICKED_WHILE_FAILING)
 
     def dated(item: Item) -> Item:
         remark = str(remarks.get(item.text, "")) if item.role == "done" else ""
+        if not remark and item not in written:
+            return item
         at, ago, _ = written.get(item, Written())
-        return item._replace(
-            written=at, commits_ago=ago, looks_done=evidence.get(item, ""), remark=remark
-        )
+        looks_done = evidence.get(item, "")
+        return item._replace(written=at, commits_ago=ago, looks_done=looks_done, remark=remark)
 
-    lists: dict[str, Any] = {role: tuple(map(dated, progress.items(role))) for role in ROLES}
-    changed = ages.changed(place.files)
+    ages = ages_in(workspace)
+    changed, committed = ages.changed(place.files), ages.committed(place.files)
     # A file whose steps were shipped without a tick is behind, however lately it was touched.
-    shipped = min(len(set(map(step_name, evidence))), len(set(evidence.values())))
-    has_lagged = shipped >= _SHIPPED_OF_A_LAGGARD
-    seen = (
-        min((written[item] for item in evidence), key=lambda each: each.commits_ago)
-        if has_lagged
-        else changed
-    )
-    since, committed = ages.work_since(seen), ages.committed(place.files)
+    shipped_steps = min(len(set(map(step_name, evidence))), len(set(evidence.values())))
+    has_lagged = shipped_steps >= _SHIPPED_OF_A_LAGGARD
+    dates = [written[item] for item in evidence] if has_lagged else [changed]
+    seen = min(dates, key=lambda date: date.commits_ago)
+    since = ages.work_since(seen)
     return StepSource(
         source,
-        progress._replace(**lists),
+        progress.with_lists({role: map(dated, progress.items(role)) for role in ROLES}),
         place.convention,
         place.files,
         changed.at,
         ages.commits_behind(seen),
         tuple(since),
-        is_behind(since, changed.at, has_shipped=bool(shipped)) or has_lagged,
+        is_behind(since, changed.at, has_shipped=bool(evidence)) or has_lagged,
         was_behind=is_behind(ages.work_since(committed), committed.at),
+        is_pointed_at=place.is_pointed_at,
+        is_passed_over=place.is_passed_over,
     )

@@ -1,17 +1,25 @@
-"""Steps that were given to the journal. They lead until the owner names others."""
+"""Steps that were given to the journal, and steps that it recorded as done outside their own file.
+
+Given steps lead until the owner names others.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from math import inf
+from typing import NamedTuple
 
-from journal.progress.model import Item, Role, StepSource
+from journal.progress.answers import without_answered
+from journal.progress.model import ROLES, Answer, Item, Role, StepSource
 from journal.repo import local_state
 from journal.repo.ages import line_key
-from journal.repo.plan import Change
+from journal.repo.plan import JOURNAL, Change
 from journal.repo.workspace import Workspace
 from journal.text.lines import split_lines
+from journal.text.matching import comparable
 
 _SEEN = "seen-with-steps.json"
 _LINES_AT_EACH_END = 1500
+_UNSHARED_ANSWERS = "answers.json"
+_MOST_KEPT = 200
 
 
 def noting_what_was_seen(
@@ -106,3 +114,56 @@ def leader_after(
         "Settle it by ticking or removing one, or with: journal out --next TEXT"
     )
     return rival._replace(doubt=doubt)
+
+
+class _Answers(NamedTuple):
+    answers: tuple[Answer, ...] = ()
+
+
+def _unshared_answers(workspace: Workspace) -> list[Answer]:
+    rows = local_state.load_record_or_none(workspace, _UNSHARED_ANSWERS, _Answers)
+    return list(rows.answers) if rows else []
+
+
+def keeping_unshared(workspace: Workspace, answers: Sequence[Answer]) -> Change:
+    """Keep answers in this clone alone, since their words are from a file that git ignores."""
+    every = [*_unshared_answers(workspace), *answers]
+    return local_state.change(workspace, _UNSHARED_ANSWERS, {"answers": every[-_MOST_KEPT:]})
+
+
+def without_closed(workspace: Workspace, sources: Sequence[StepSource]) -> list[StepSource]:
+    """Close each step that a line in another file answers."""
+    answers = [answer for source in sources for answer in source.progress.answers]
+    answers += _unshared_answers(workspace)
+    closed = []
+    for source in sources:
+        own = [answer for answer in answers if answer.file == source.file]
+        progress = without_answered(source.progress, source.source.text, own)
+        closed.append(source._replace(progress=progress))
+    return (
+        [_beside_its_twin(each, closed) for each in closed] if workspace.config.private else closed
+    )
+
+
+def _beside_its_twin(source: StepSource, sources: Sequence[StepSource]) -> StepSource:
+    """Show each item once where a private file began as a copy of the team's.
+
+    What either has finished is finished, and of the rest the private one is shown.
+    """
+    is_private = source.file.startswith(f"{JOURNAL}/")
+    name = source.file.rpartition("/")[2]
+    twins = (
+        other.progress
+        for other in sources
+        if other.file.rpartition("/")[2] == name
+        and other.file.startswith(f"{JOURNAL}/") != is_private
+    )
+    if is_private:
+        shown = [item for twin in twins for item in twin.done]
+        own = source.progress.open_items()
+    else:
+        shown = [item for twin in twins for role in ROLES for item in twin.items(role)]
+        own = tuple(item for role in ROLES for item in source.progress.items(role))
+    words = {comparable(item.text) for item in shown}
+    repeated = {item for item in own if comparable(item.text) in words}
+    return source._replace(progress=source.progress.without(repeated))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -68,11 +68,11 @@ class Item(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As a task is called."""
+        """Its title as a task is called: without emphasis or a closing colon."""
         return without_emphasis(self.title).rstrip(":：") or self.title
 
     def is_step_of(self, work: WorkState) -> bool:
-        """Only a whole name ties them, since finishing the task will tick the step."""
+        """Tell whether a task is this step. It takes the whole name, since finishing ticks it."""
         if work.step:
             return self.title == work.step
         text = self.text.removeprefix(self.key).strip()
@@ -136,11 +136,16 @@ class Progress(NamedTuple):
     has_unread_text: bool = False  # which may hold more work
 
     def items(self, role: Role) -> tuple[Item, ...]:
-        found: tuple[Item, ...] = getattr(self, role)
-        return found
+        items: tuple[Item, ...] = getattr(self, role)
+        return items
+
+    def with_lists(self, lists: Mapping[Any, Iterable[Item]]) -> "Progress":
+        """Return this reading with other items in the lists of these names."""
+        fields: dict[str, Any] = {name: tuple(items) for name, items in lists.items()}
+        return self._replace(**fields)
 
     def steps(self) -> tuple[Item, ...]:
-        """What there is to do, in order. Nobody can tell that from a file in conflict."""
+        """List what there is to do, in order. Nobody can tell that from a file in conflict."""
         steps = self.doing + self.next if self.started_first else self.next + self.doing
         given_first = sorted(steps, key=lambda step: step.zone != "section")
         return () if self.conflict_line else tuple(given_first)
@@ -153,14 +158,13 @@ class Progress(NamedTuple):
         )
 
     def without(self, items: Collection[Item]) -> "Progress":
-        lists: dict[str, Any] = {
-            name: tuple(item for item in getattr(self, name) if item not in items)
-            for name in (*ROLES, "unlisted")
-        }
+        """Return this reading less these items, their marks and their places among the rivals."""
         lines = {item.line for item in items}
-        rivals = tuple(rival for rival in self.rivals if rival.line not in lines)
-        marks = tuple(line for line in self.open_marks if line not in lines)
-        left = self._replace(**lists, rivals=rivals, open_marks=marks)
+        lists = {n: [i for i in getattr(self, n) if i not in items] for n in (*ROLES, "unlisted")}
+        left = self.with_lists(lists)._replace(
+            rivals=tuple(rival for rival in self.rivals if rival.line not in lines),
+            open_marks=tuple(line for line in self.open_marks if line not in lines),
+        )
         return left if left.steps() or not self.steps() else left.settled()
 
     def open_items(self) -> tuple[Item, ...]:
@@ -209,33 +213,33 @@ class StepSource(NamedTuple):
 
 
 def merged(sources: Sequence[StepSource]) -> Progress:
-    """The leading source's reading, with the items of every live one."""
+    """Give the leading source's reading, with the items of every live one."""
     live = [each.progress for each in sources if each.is_live] or [Progress()]
-    lists: dict[str, Any] = {
-        role: tuple(item for each in live for item in each.items(role)) for role in ROLES
-    }
-    lists["next"] = tuple(sorted(lists["next"], key=lambda item: bool(item.looks_done)))
-    return live[0]._replace(**lists)
+    lists = {role: [item for each in live for item in each.items(role)] for role in ROLES}
+    lists["next"].sort(key=lambda item: bool(item.looks_done))
+    return live[0].with_lists(lists)
 
 
 def steps_of(sources: Sequence[StepSource]) -> list[Item]:
-    """What there is to do in the live sources. What looks done comes last."""
+    """List what there is to do in the live sources. What looks done comes last."""
     steps = (step for each in sources if each.is_live for step in each.progress.steps())
     return sorted(steps, key=lambda step: (bool(step.looks_done), step.is_guess))
 
 
 def with_twins(items: Sequence[Item]) -> tuple[Item, ...]:
-    before, after = Counter[str](), Counter(item.text for item in items)
-    counted = []
-    for item in items:
-        after[item.text] -= 1
-        counted.append(item._replace(twins_before=before[item.text], twins_after=after[item.text]))
-        before[item.text] += 1
-    return tuple(counted)
+    """Tell each item how many others with the same words stand before and after it."""
+    totals, before = Counter(item.text for item in items), Counter[str]()
+    numbered = list(items)
+    for at, item in enumerate(items):
+        if totals[item.text] > 1:
+            after = totals[item.text] - before[item.text] - 1
+            numbered[at] = item._replace(twins_before=before[item.text], twins_after=after)
+            before[item.text] += 1
+    return tuple(numbered)
 
 
 def step_name(item: Item) -> str:
-    """What evidence and dismissals are about: a task with all its boxes, or else the one step."""
+    """Name what evidence and dismissals are about: a task with all its boxes, or the one step."""
     return item.parent if item.is_part else item.text
 
 
@@ -248,7 +252,7 @@ class Dialect(NamedTuple):
 
 
 def how_far_behind(source: StepSource) -> str:
-    """Such as "41 commits and 3 mo"."""
+    """Word how far the code has left a source behind, as "41 commits and 3 mo"."""
     commits = counted(source.commits_behind or 0, "commit")
     latest = source.since[0].at if source.since else 0
     is_long = source.changed and latest - source.changed >= 24 * 3600
@@ -257,13 +261,13 @@ def how_far_behind(source: StepSource) -> str:
 
 
 def source_age(source: StepSource, current: datetime) -> str:
-    """Such as "2 d ago" or "3 mo ago, 41 commits behind"."""
+    """Word a source's age, as "2 d ago" or "3 mo ago, 41 commits behind"."""
     behind = f"{counted(source.commits_behind or 0, 'commit')} behind" if source.is_behind else ""
     return ", ".join(filter(None, (written_ago(source.changed, current), behind)))
 
 
 def is_behind(since: Sequence[RecentCommit], changed: float, *, has_shipped: bool = False) -> bool:
-    """`has_shipped` says that one of its open steps looks done."""
+    """Judge a source by the commits since its change. `has_shipped`: an open step looks done."""
     code = [commit for commit in since if commit.is_code]
     return len(code) >= 10 or (len(code) >= 3 and (has_shipped or 0 < changed < code[0].at - _WEEK))
 
@@ -282,13 +286,13 @@ def _may_be(items: list[Item], work: WorkState) -> list[Item]:
 
 
 def step_of(sources: Sequence[StepSource], work: WorkState) -> Item | None:
-    """The open step that a task is. Of twins, neither is sure enough to be ticked for it."""
-    found = [item for item in _may_be(_open_items(sources), work) if item.is_step_of(work)]
-    return found[0] if len(found) == 1 else None
+    """Find the open step that a task is. Of twins, neither is sure enough to be ticked for it."""
+    steps = [item for item in _may_be(_open_items(sources), work) if item.is_step_of(work)]
+    return steps[0] if len(steps) == 1 else None
 
 
 def has_ticked_step(sources: Sequence[StepSource], work: WorkState) -> bool:
-    """Whether its step is done, as after a tick in an editor or by the plan's own tool."""
+    """Tell whether a task's step is done, as after a tick in an editor or by its own tool."""
     if not work.step or any(item.is_step_of(work) for item in _open_items(sources)):
         return False
     words = comparable(work.step.rpartition(" › ")[2])
@@ -297,7 +301,7 @@ def has_ticked_step(sources: Sequence[StepSource], work: WorkState) -> bool:
 
 
 def without_ticked(sources: Sequence[StepSource], tasks: Tasks) -> Tasks:
-    """A task whose step is ticked is over, though only a write can say so in its record."""
+    """Drop the tasks whose steps are ticked. Only a write can say so in their records."""
     over = [work for work in tasks.unfinished() if has_ticked_step(sources, work)]
     return tasks._replace(
         active=None if tasks.active in over else tasks.active,
@@ -306,6 +310,6 @@ def without_ticked(sources: Sequence[StepSource], tasks: Tasks) -> Tasks:
 
 
 def ends_with(sources: Sequence[StepSource], work: WorkState, ticked: Sequence[str]) -> bool:
-    """Whether the task is over once these steps are ticked."""
+    """Tell whether the task is over once these steps are ticked."""
     step = step_of(sources, work)
     return step.text in ticked if step else has_ticked_step(sources, work)

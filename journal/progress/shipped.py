@@ -61,7 +61,7 @@ class Shipped(NamedTuple):
 
 
 def _spelled(key: str) -> str:
-    """The same for `T-007` and `t7`."""
+    """Spell an id in one way, so that `T-007` and `t7` are the same."""
     return re.sub(r"-?(?<!\d)0*(?=\d)", "", key.lower())
 
 
@@ -75,22 +75,24 @@ def _ids_in(subject: str) -> set[str]:
 
 
 def _key_of(item: Item) -> str:
-    """A bare number is in too many subjects to tell anything, and `P1` is a priority."""
+    """Give a step's id. A bare number is in too many subjects to count, and `P1` is a priority."""
     opening = re.match(rf"\W*{_ID}", item.text)
     key = item.key or (opening[1] if opening else "")
     return "" if re.fullmatch(r"[\d.]*|[PVv]\d", key) else _spelled(key)
 
 
 def _names_a_sibling(ids: set[str], key: str) -> bool:
-    """A commit for `US-009` is not about `US-021`, whatever words they share."""
+    """Tell whether a commit names another step of the series, as `US-009` beside `US-021`."""
     series = key.rstrip("0123456789")
     return series != key and any(each != series == each.rstrip("0123456789") for each in ids)
 
 
 def _numbers_differ(step: str, subject: str) -> bool:
-    """A commit for "Level 0" is not about "Level 2", whatever words they share."""
-    wanted, said = (re.findall(_NUMBERED, text.lower()) for text in (step, subject))
-    return any(word in dict(said) and (word, number) not in said for word, number in wanted)
+    """Tell whether a commit numbers a thing otherwise, as "Level 0" beside "Level 2"."""
+    wanted, in_subject = (re.findall(_NUMBERED, text.lower()) for text in (step, subject))
+    return any(
+        word in dict(in_subject) and (word, number) not in in_subject for word, number in wanted
+    )
 
 
 def _made_by(item: Item) -> str:
@@ -101,7 +103,7 @@ def _made_by(item: Item) -> str:
 def _definitions(
     git: Git, steps: Sequence[Item], commits: Sequence[RecentCommit]
 ) -> dict[str, str]:
-    """For each name that a step is to make, the commit that first had it, if that defined it."""
+    """Map each name that a step is to make to the commit that first had it, and defined it."""
     names = list(dict.fromkeys(filter(None, map(_made_by, steps))))
     code = [commit.short for commit in commits if commit.is_code][-_MOST_SEARCHED:]
     first: dict[str, str] = {}
@@ -137,7 +139,7 @@ class _LaterCommits:
         self._claimed = set(named_paths(done))  # files and commits that another step accounts for
 
     def for_step(self, item: Item, commits_ago: int, *, ids_recur: bool) -> Shipped | None:
-        """`ids_recur` where other plans number their steps alike."""
+        """Find the evidence for one step. `ids_recur` where other plans use the same ids."""
         later = [row[1:] for row in self._commits if row[0] < commits_ago]
         # Whoever changed the plan in a commit may have seen the step, and left it open.
         unaware = [row for row in later if self._file not in row[0].sources]
@@ -149,12 +151,14 @@ class _LaterCommits:
         is_repair = bool(re.search(_REPAIR, item.text))
         is_removal = bool(re.match(_REMOVES, item.text))
         planned = _terms(re.sub(_KIND_OF_COMMIT, "", item.subject))
-        for commit, ids, said in later:
-            is_as_planned = len(planned) > 1 and 4 * len(planned & said) >= 3 * len(planned | said)
+        for commit, ids, in_subject in later:
+            is_as_planned = len(planned) > 1 and 4 * len(planned & in_subject) >= 3 * len(
+                planned | in_subject
+            )
             # `S3` is as likely a product as an id, unless the commit sets it apart.
             is_named = key in ids
             is_loose = is_named and not item.key and re.search(rf"(?i)\w {key} \w", commit.subject)
-            if is_as_planned or (is_named and (words & said or not (ids_recur or is_loose))):
+            if is_as_planned or (is_named and (words & in_subject or not (ids_recur or is_loose))):
                 return Shipped(f'{commit.short} "{clip(commit.subject, 60)}"', commit.at)
             if (name := _made_by(item)) and self._defined.get(name) == commit.short:
                 return Shipped(f"{name} was defined in {commit.short}", commit.at)
@@ -169,7 +173,7 @@ class _LaterCommits:
             if bool(re.match(_REMOVES, row[0].subject)) == is_removal
         ]
         by_files = self._by_files(item, [row[0] for row in later], along)
-        return by_files or self._by_words(words, worded)
+        return by_files or self._by_words(step_name(item), words, worded)
 
     def _by_files(
         self, item: Item, later: list[RecentCommit], along: list[RecentCommit]
@@ -193,11 +197,18 @@ class _LaterCommits:
         return Shipped(f"{path} appeared in {commit.short}", commit.at)
 
     def _by_words(
-        self, words: set[str], later: Sequence[tuple[RecentCommit, set[str], set[str]]]
+        self, name: str, words: set[str], later: Sequence[tuple[RecentCommit, set[str], set[str]]]
     ) -> Shipped | None:
-        for commit, _, said in later:
-            shared = len(words & said)
-            is_most = 5 * shared >= 3 * min(len(words), len(said)) and 2 * shared >= len(words)
+        for commit, _, in_subject in later:
+            # A commit that lists several things has done each, and no mixture of their words.
+            clauses = [] if "," in name else re.split("[,;]", commit.subject)
+            shared = max(
+                (len(words & in_subject & _terms(c)) for c in clauses),
+                default=len(words & in_subject),
+            )
+            is_most = 5 * shared >= 3 * min(len(words), len(in_subject)) and 2 * shared >= len(
+                words
+            )
             is_whole = shared == len(words) == 2
             is_free = commit.short not in self._claimed or shared == len(words) >= 3
             if ((shared >= 3 and is_most) or is_whole) and is_free:
@@ -214,26 +225,26 @@ def find_shipped(
     done: str,
     ids_recur: bool,
 ) -> list[Shipped | None]:
-    """For each step, given with how many commits ago it was written.
+    """Find the evidence for each step, which comes with how many commits ago it was written.
 
-    `done` is the text of the finished steps.
-    The boxes of one task, which have no ids of their own, share its evidence.
+    `done` is the text of the finished steps. The boxes of one task, which have no ids of their own,
+    share its evidence.
     """
     oldest = max((ago for _, ago in steps), default=0)
     defined = _definitions(git, [item for item, _ in steps], commits[:oldest])
     later = _LaterCommits(commits, file, done, defined)
-    found: dict[object, Shipped | None] = {}
+    verdicts: dict[object, Shipped | None] = {}
     names = [item if step_name(item) == item.text else item.parent for item, _ in steps]
     for name, (item, ago) in zip(names, steps, strict=True):
-        if name not in found:
-            found[name] = later.for_step(item, ago, ids_recur=ids_recur)
+        if name not in verdicts:
+            verdicts[name] = later.for_step(item, ago, ids_recur=ids_recur)
     # Tasks that each end in a commit are done in their order.
     in_order = dict.fromkeys(n for n, (item, _) in zip(names, steps, strict=True) if item.subject)
     shipped_after: list[Shipped] = []
     for name in reversed(in_order):
-        if shipped := found[name]:
+        if shipped := verdicts[name]:
             shipped_after.append(shipped)
         elif len(shipped_after) >= _LATER_TASKS:
             following = shipped_after[-1]
-            found[name] = following._replace(evidence=f"a later task is, {following.evidence}")
-    return [found[name] for name in names]
+            verdicts[name] = following._replace(evidence=f"a later task is, {following.evidence}")
+    return [verdicts[name] for name in names]

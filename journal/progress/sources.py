@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import inf
 
 from journal.evidence import Evidence
-from journal.progress.closed import without_closed
 from journal.progress.dating import read_dated
-from journal.progress.given import given_steps, leader_after
+from journal.progress.given import given_steps, leader_after, without_closed
 from journal.progress.model import OPEN_ROLES, Progress, StepSource
 from journal.progress.store import read_place
 from journal.repo.ages import ages_in
@@ -50,12 +49,12 @@ def _recency(workspace: Workspace, place: Place) -> tuple[float, int]:
 
 
 def _is_hidden(workspace: Workspace, place: Place) -> bool:
-    """Whether git was not even asked about a plan, since later ones follow it."""
+    """Tell whether git was not even asked about a plan, since later ones follow it."""
     return _recency(workspace, place)[0] == inf and bool(ages_in(workspace).recent)
 
 
 def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, StepSource]]:
-    """The latest first. Of a convention's many plans, only the latest few are opened."""
+    """Read the sources, the latest first. Of a convention's many plans, only a few are opened."""
     config, last = workspace.config, workspace.once(_last_clock_out)
     named = (*config.named_sources, _file_of_last_clock_out(workspace))
     places = step_places(workspace)
@@ -75,11 +74,8 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
         )
         if every or not is_enough or place.is_pointed_at or place.file in named:
             read.append((place, read_dated(workspace, place, epoch(last.ended) if last else 0)))
-    sources = [
-        source._replace(is_pointed_at=place.is_pointed_at, is_passed_over=place.is_passed_over)
-        for place, source in read
-    ]
-    return list(zip((place for place, _ in read), without_closed(workspace, sources), strict=True))
+    sources = without_closed(workspace, [source for _, source in read])
+    return [(place, source) for (place, _), source in zip(read, sources, strict=True)]
 
 
 def _changed_together(one: StepSource, other: StepSource) -> bool:
@@ -100,7 +96,7 @@ def _is_under_way(source: StepSource) -> bool:
 def _is_overtaken(
     place: Place, source: StepSource, read: Sequence[tuple[Place, StepSource]]
 ) -> bool:
-    """Whether the code has left it behind, and a later plan has taken over."""
+    """Tell whether the code has left a source behind, and a later plan has taken over."""
     return source.is_behind and any(
         other.distance <= place.distance
         and not (other.is_passed_over and place.is_pointed_at)
@@ -112,6 +108,7 @@ def _is_overtaken(
 
 
 def _leader(workspace: Workspace, live: list[tuple[Place, StepSource]]) -> StepSource:
+    """Choose the source that leads: the one with given steps, the user's choice, or the latest."""
     config = workspace.config
     by_file = {source.file: source for _, source in live}
     named = by_file.get(config.leading_source) or by_file.get(config.progress_file)
@@ -139,9 +136,12 @@ def _heeding_pointer(lead: StepSource, live: list[tuple[Place, StepSource]]) -> 
 
 
 def _latest(live: list[tuple[Place, StepSource]]) -> StepSource:
+    """Choose the nearest source that changed last. Of several, a tool's plan under way wins."""
     usable = [(p, s) for p, s in live if s.has_open_step or s.progress.conflict_line]
     usable = usable or [(p, s) for p, s in live if s.progress.steps() or s.source.error]
     usable = usable or [(p, s) for p, s in live if s.progress.done] or live
+    # A plan that the code has left behind yields to one that is kept up, though touched later.
+    usable.sort(key=lambda pair: (pair[0].distance, pair[1].is_behind))
     nearest = [pair for pair in usable if pair[0].distance == usable[0][0].distance]
     close = [pair for pair in nearest if _changed_together(nearest[0][1], pair[1])]
     place, lead = min(close, key=lambda pair: (pair[0].convention.rank, not _is_under_way(pair[1])))
@@ -159,6 +159,7 @@ def _latest(live: list[tuple[Place, StepSource]]) -> StepSource:
 
 
 def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, ...]:
+    """Put the sources in order, and mark those that are old or finished."""
     kept, written = workspace.config.named_sources, _file_of_last_clock_out(workspace)
     read = [
         (place, source)
@@ -195,7 +196,7 @@ def _ranked(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, .
 
 
 def read_sources(workspace: Workspace, *, every: bool = False) -> tuple[StepSource, ...]:
-    """The leading one first, then the other live ones. With `every`, no old plan is left out."""
+    """List the sources, the leading one first. With `every`, no old plan is left out."""
     if not every:
         return workspace.once(_ranked)
     ages_in(workspace).date_every_plan()

@@ -2,8 +2,7 @@
 
 import os
 from importlib import import_module
-from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING
 
 from journal.errors import FormatError
 from journal.machine.disk import digest
@@ -16,17 +15,15 @@ from journal.repo.places import Place
 from journal.repo.workspace import Workspace
 from journal.text.moments import today
 
+if TYPE_CHECKING:
+    from journal.progress.conventions.checklists import Reader
+
 _ITEM_LISTS = (*ROLES, "unlisted", "answered", "rivals")
-_KINDS: dict[str, FileKind] = {
-    "free_form": "progress",
-    "context": "progress",
-    "handoff": "handoff",
-    "todo": "todo",
-}
+_KINDS: dict[str, FileKind] = {"free_form.HANDOFF": "handoff", "free_form.TODO": "todo"}
 
 
 def parse_progress(workspace: Workspace, text: str, kind: FileKind = "progress") -> Progress:
-    """For free-form text that is no file of the working tree."""
+    """Read free-form text that is no file of the working tree."""
     headings = workspace.config.headings if kind == "progress" else {}
 
     def read() -> Progress:
@@ -37,12 +34,14 @@ def parse_progress(workspace: Workspace, text: str, kind: FileKind = "progress")
     return workspace.cache.recall(f"{kind} {digest(text)}", (headings,), read)
 
 
-def reader_of(convention: Convention) -> ModuleType:
-    return import_module(f"journal.progress.conventions.{convention.reader}")
+def reader_of(convention: Convention) -> "Reader":
+    module, _, name = convention.reader.partition(".")
+    reader: Reader = vars(import_module(f"journal.progress.conventions.{module}"))[name or "READER"]
+    return reader
 
 
 def is_free_form(place: Place) -> bool:
-    return place.convention.reader in _KINDS
+    return place.convention.reader.startswith("free_form.")
 
 
 def dialect_of(workspace: Workspace, place: Place) -> Dialect:
@@ -52,6 +51,7 @@ def dialect_of(workspace: Workspace, place: Place) -> Dialect:
 
 
 def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
+    """Read a text as the file of this place, by its convention."""
     (headings, _, next_list), errors = dialect_of(workspace, place), list[str]()
 
     def text_of(file: str) -> str:
@@ -61,12 +61,13 @@ def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
 
     def read() -> Progress:
         files = Files(place.file, text, place.beside, text_of, headings, next_list)
-        progress: Progress = reader_of(place.convention).read(files)
-        lists: dict[str, Any] = {
-            name: tuple(i._replace(file=i.file or place.file) for i in getattr(progress, name))
+        progress = reader_of(place.convention).read(files)
+        lists = {
+            name: [item if item.file else item._replace(file=place.file) for item in items]
             for name in _ITEM_LISTS
+            if (items := getattr(progress, name))
         }
-        return progress._replace(**lists, warnings=(*progress.warnings, *errors))
+        return progress.with_lists(lists)._replace(warnings=(*progress.warnings, *errors))
 
     # An issue may be deferred until a day.
     day = today() if place.convention.kind == "store" else None

@@ -5,10 +5,10 @@ All of it comes from git. A file's own times say only when it was checked out.
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from journal.repo.git.changes import Touch, changed_lines, distances, shallow_ends, touching_commits
@@ -34,7 +34,7 @@ UNCOMMITTED = Written(inf)
 
 
 def line_key(line: str) -> str:
-    """The same for a line that was only ticked, renumbered or indented."""
+    """Give a key that stays the same when a line is only ticked, renumbered or indented."""
     return f"{crc32(re.sub(_MARKS, '', line[:2000]).encode(errors='replace')):x}"
 
 
@@ -42,7 +42,8 @@ class _Versions:
     """Collects each file's versions from commits, the newest first, through renames."""
 
     def __init__(self, files: Iterable[str], shallow_ends: Container[str]) -> None:
-        self.of: dict[str, list[list[Any]]] = {}  # time, commits ago, hash and path
+        self.of: dict[str, list[Written]] = {}
+        self.paths: dict[str, set[str]] = {}  # all that each file has had
         self.names = {file: file for file in files}  # of those still followed, by their path then
         self._shallow_ends = shallow_ends
 
@@ -55,14 +56,21 @@ class _Versions:
                 self.names[old_path] = self.names.pop(path)
             elif path in self.names:
                 at = 0 if commit.hash in self._shallow_ends else commit.authored
-                rows = self.of.setdefault(self.names[path], [])
-                rows.append([at, ago, commit.hash, path])
-                if status == "A" or len(rows) > _MOST_VERSIONS:
+                versions = self.of.setdefault(self.names[path], [])
+                versions.append(Written(at, ago, commit.hash))
+                self.paths.setdefault(self.names[path], set()).add(path)
+                if status == "A" or len(versions) > _MOST_VERSIONS:
                     del self.names[path]
 
 
+class _History(NamedTuple):
+    recent: Sequence[RecentCommit] = ()
+    versions: Mapping[str, list[Written]] = {}  # of each source, the newest first
+    paths: Mapping[str, set[str]] = {}
+
+
 class Ages:
-    """Take it from `ages_in`."""
+    """Dates the sources and their lines. Take it from `ages_in`."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -70,7 +78,6 @@ class Ages:
         self._files = {file for place in find_places(workspace).records for file in place.files}
         self._head = self._git.head if workspace.asks_git else ""
         self._is_thorough = False
-        self._lines: dict[str, dict[str, str]] = {}
 
     @cached_property
     def _uncommitted(self) -> set[str]:
@@ -78,7 +85,7 @@ class Ages:
         return {change.path for change in tree.changes} if tree else set()
 
     def date_every_plan(self) -> None:
-        """Also those that later ones hide, which may take a walk through all of history."""
+        """Date also the plans that later ones hide, which may take all of history."""
         self._is_thorough = True
         vars(self).pop("_history", None)
 
@@ -98,7 +105,7 @@ class Ages:
         )
 
     def _worth_a_search(self, seen: Container[str]) -> list[str]:
-        """The files to look for beyond the recent commits: not plans that later ones hide."""
+        """List the files to look for beyond the recent commits: no plan that others hide."""
         places = find_places(self._workspace).records
         active = {p.convention for p in places if p.file in seen and p.convention.kind == "plan"}
         wanted = (
@@ -115,7 +122,7 @@ class Ages:
         )
         return [file for file, content in committed.items() if content != DELETED]
 
-    def _read_history(self) -> dict[str, Any]:
+    def _read_history(self) -> _History:
         recent = list(
             touching_commits(self._git, self._head, most=_RECENT if self._files else _FEW)
         )
@@ -125,12 +132,12 @@ class Ages:
         if len(recent) == _RECENT and versions.names:
             versions.keep_to(self._worth_a_search(versions.of))
             self._read_older(versions, {each.commit.hash for each in recent})
-        return {"recent": [self._summary(*each) for each in recent], "versions": versions.of}
+        return _History([self._summary(*each) for each in recent], versions.of, versions.paths)
 
     @cached_property
-    def _history(self) -> dict[str, Any]:
+    def _history(self) -> _History:
         if not self._head:
-            return {"recent": [], "versions": {}}
+            return _History()
         about = (self._head, sorted(self._files), sorted(self._git.cut_off))
         name = "history of every plan" if self._is_thorough else "history"
         return self._workspace.cache.recall(
@@ -139,15 +146,15 @@ class Ages:
 
     @cached_property
     def recent(self) -> list[RecentCommit]:
-        """Newest first."""
-        return list(self._history["recent"])
+        """The latest commits, the newest first."""
+        return list(self._history.recent)
 
     def _version(self, file: str, which: int) -> Written:
-        rows = self._history["versions"].get(file)
-        return Written(*rows[which][:3]) if rows else Written()
+        versions = self._history.versions.get(file)
+        return versions[which] if versions else Written()
 
     def changed(self, files: Sequence[str]) -> Written:
-        """When any of these last changed."""
+        """Tell when any of these files last changed."""
         return self.committed(files) if self._uncommitted.isdisjoint(files) else UNCOMMITTED
 
     def committed(self, files: Sequence[str]) -> Written:
@@ -158,36 +165,33 @@ class Ages:
         first = self._version(file, -1)
         return first if first.commit or file not in self._uncommitted else UNCOMMITTED
 
-    def _births(self, rows: list[Any]) -> dict[str, str]:
-        """For each line, the latest commit that made one more of it."""
+    def _births(self, file: str, commits: Sequence[str]) -> dict[str, str]:
+        """Map each line of a file to the latest of these commits that made one more of it."""
         born: dict[str, str] = {}
-        commits, paths = [row[2] for row in rows], sorted({row[3] for row in rows})
+        paths = sorted(self._history.paths[file])
         for commit, added, removed in changed_lines(self._git, commits, paths):
             for key in Counter(map(line_key, added)) - Counter(map(line_key, removed)):
-                born.setdefault(key, commit[:12])
+                born.setdefault(key, commit)
         return born
 
     def of_lines(self, file: str, lines: Sequence[str]) -> list[Written]:
-        rows = self._history["versions"].get(file, [])
-        if len(rows) == 1 and file not in self._uncommitted:
-            return [self._version(file, 0)] * len(lines)
-        if rows and lines and file not in self._lines:
-            latest = rows[:_MOST_VERSIONS]
-            self._lines[file] = self._workspace.cache.recall(
-                f"lines of {file}", ([row[2] for row in latest],), lambda: self._births(latest)
-            )
-        versions = {row[2][:12]: Written(*row[:3]) for row in rows}
-        is_new = file in self._uncommitted and len(rows) <= _MOST_VERSIONS
-        unseen = UNCOMMITTED if is_new else self._version(file, min(len(rows), _MOST_VERSIONS) - 1)
-        born = self._lines.get(file, {})
+        """Tell when each of these lines of a file was written."""
+        every, is_edited = self._history.versions.get(file, []), file in self._uncommitted
+        versions = {version.commit: version for version in every[:_MOST_VERSIONS]}
+        oldest = next(reversed(versions.values()), Written())
+        unseen = UNCOMMITTED if is_edited and len(every) <= _MOST_VERSIONS else oldest
+        if not (lines and versions) or (len(versions) == 1 and not is_edited):
+            return [unseen] * len(lines)
+        births = partial(self._births, file, list(versions))
+        born = self._workspace.cache.recall(f"lines of {file}", tuple(versions), births)
         return [versions.get(born.get(line_key(line), ""), unseen) for line in lines]
 
     def work_since(self, written: Written) -> list[RecentCommit]:
-        """The newest first, and no more than are recent."""
+        """List the recent commits of work after a version, the newest first."""
         return [commit for commit in self.recent[: written.commits_ago] if commit.is_work]
 
     def commits_behind(self, written: Written) -> int | None:
-        """Beyond the recent ones, every commit is taken for work."""
+        """Count the commits of work after a version. Beyond the recent ones, all count."""
         if not (written.commit or written.at):
             return None
         return len(self.work_since(written)) + max(written.commits_ago - _RECENT, 0)
@@ -197,19 +201,20 @@ class Ages:
         # to be complete only when the next begins, so a plan is asked for with its siblings.
         depth = -1 if len(versions.names) > 20 else -2
         paths = {"/".join(path.split("/")[:depth][:2]) or path for path in versions.names}
-        for each in touching_commits(self._git, self._head, paths=sorted(paths)) if paths else ():
-            if each.commit.hash not in seen:
-                versions.note(*each, _RECENT)
+        commits = touching_commits(self._git, self._head, paths=sorted(paths)) if paths else ()
+        for commit, touches in commits:
+            if commit.hash not in seen:
+                versions.note(commit, touches, _RECENT)
             if not versions.names:
                 break
-        latest = [rows[0] for rows in versions.of.values() if rows[0][2] not in seen]
-        ago_of = distances(self._git, self._head, {row[2] for row in latest})
-        for row in latest:
-            row[1] = ago_of.get(row[2], _RECENT)
+        older = [each for each in versions.of.values() if each[0].commit not in seen]
+        ago_of = distances(self._git, self._head, {each[0].commit for each in older})
+        for each in older:
+            each[0] = each[0]._replace(commits_ago=ago_of.get(each[0].commit, _RECENT))
 
     @property
     def recent_range(self) -> str:
-        """For git: the recent commits. Searching all of a long history can take seconds."""
+        """The recent commits, for git. Searching all of a long history can take seconds."""
         return (
             f"{self.recent[-1].short}..{self._head}" if len(self.recent) == _RECENT else self._head
         )

@@ -28,7 +28,8 @@ class Pointer(NamedTuple):
 
 class Convention(NamedTuple):
     name: str
-    reader: str  # a module of `progress/conventions/`, or the form of a file of decisions
+    # A module of `progress/conventions/` with the name of its `Reader`, unless that is READER.
+    reader: str  # For decisions, it is the form of the file.
     patterns: tuple[str, ...]
     # A "plan" says what is to come, and "notes" also how things stand. A "store" is only read.
     kind: Literal["plan", "store", "notes", "decisions"] = "plan"
@@ -78,7 +79,7 @@ def _near_the_top(names: str) -> tuple[str, str]:
 
 PROGRESS_FILE = Convention(
     "progress",
-    "free_form",
+    "free_form.PROGRESS",
     (*_near_the_top(f"{PROGRESS_NAMES}|{_OTHER_JOURNALS}"), "progress/current.md"),
     "notes",
     rank=2,
@@ -94,24 +95,33 @@ DECISION_LOG = Convention(
 CONVENTIONS = (
     Convention(
         "feature-list",
-        "feature_list",
+        "json_lists.FEATURE_LIST",
         _near_the_top("feature_list.json|feature-list.json|claude-features.json"),
     ),
     Convention(
-        "ralph", "ralph", ("prd.json", "ralph|.ralph|tasks/prd.json", "scripts/ralph/prd.json")
+        "ralph",
+        "json_lists.RALPH",
+        ("prd.json", "ralph|.ralph|tasks/prd.json", "scripts/ralph/prd.json"),
     ),
     Convention(
-        "ralph", "fix_plan", ("fix_plan.md|@fix_plan.md", ".ralph/fix_plan.md|@fix_plan.md")
+        "ralph",
+        "task_lists.FIX_PLAN",
+        ("fix_plan.md|@fix_plan.md", ".ralph/fix_plan.md|@fix_plan.md"),
     ),
     Convention(
-        "ralph", "free_form", _near_the_top("implementation_plan.md|implementation-plan.md")
+        "ralph",
+        "free_form.PROGRESS",
+        _near_the_top("implementation_plan.md|implementation-plan.md"),
     ),
     Convention(
-        "ralph", "free_form", ("ralph|.ralph/progress.txt", "scripts/ralph/progress.txt"), rank=3
+        "ralph",
+        "free_form.PROGRESS",
+        ("ralph|.ralph/progress.txt", "scripts/ralph/progress.txt"),
+        rank=3,
     ),
     Convention(
         "spec-kit",
-        "spec_kit",
+        "task_lists.SPEC_KIT",
         ("specs/*/tasks.md", ".specify/specs/*/tasks.md"),
         pointer=Pointer(
             ".specify/feature.json",
@@ -122,10 +132,10 @@ CONVENTIONS = (
     ),
     Convention(
         "openspec",
-        "openspec",
+        "task_lists.OPENSPEC",
         tuple(f"openspec/changes/*|!archive/{folder}tasks.md" for folder in ("", "*/", "*/*/")),
     ),
-    Convention("kiro", "kiro", (".kiro/specs/*/tasks.md",)),
+    Convention("kiro", "task_lists.KIRO", (".kiro/specs/*/tasks.md",)),
     Convention(
         "gsd",
         "gsd",
@@ -175,11 +185,13 @@ CONVENTIONS = (
         ("tasks|completed/*.md", "/backlog.config.yml", "config.yml|config.yaml"),
         Pointer("backlog.config.yml", r"(?m)^backlog_directory: *['\"]?([^'\"#\r\n]+)", "{}/tasks"),
     ),
-    Convention("memory-bank", "free_form", _near_the_top("activecontext.md"), "notes", rank=1),
+    Convention(
+        "memory-bank", "free_form.PROGRESS", _near_the_top("activecontext.md"), "notes", rank=1
+    ),
     PROGRESS_FILE,
     Convention(
         "status",
-        "free_form",
+        "free_form.PROGRESS",
         _near_the_top(
             "status.md|project_status.md|project-status.md|state.md|current_state.md|"
             "project_state.md|project-state.md|scratchpad.md"
@@ -187,23 +199,27 @@ CONVENTIONS = (
         "notes",
         rank=2,
     ),
-    Convention("handoff", "handoff", _near_the_top(f"{HANDOFF_NAMES}|handover.md"), rank=2),
+    Convention(
+        "handoff", "free_form.HANDOFF", _near_the_top(f"{HANDOFF_NAMES}|handover.md"), rank=2
+    ),
     Convention(
         "todo",
-        "todo",
+        "free_form.TODO",
         _near_the_top("todo.md|todo.txt|todos.md|tasks.md|next.md|next_steps.md|next-steps.md"),
         "notes",
         rank=3,
     ),
-    Convention("plan", "free_form", _near_the_top("plan.md|roadmap.md|backlog.md"), rank=4),
-    Convention("plan", "context", _near_the_top("context.md"), rank=4),
+    Convention(
+        "plan", "free_form.PROGRESS", _near_the_top("plan.md|roadmap.md|backlog.md"), rank=4
+    ),
+    Convention("plan", "free_form.CONTEXT", _near_the_top("context.md"), rank=4),
     Convention(
         "superpowers",
-        "superpowers",
+        "task_lists.SUPERPOWERS",
         ("docs/superpowers/plans/*.md", "docs/plans/*.md"),
         beside=("../../../.superpowers/sdd/{stem}/progress.md",),
     ),
-    Convention("plan", "free_form", ("docs/roadmap/*.md",), rank=4),
+    Convention("plan", "free_form.PROGRESS", ("docs/roadmap/*.md",), rank=4),
     DECISION_LOG,
     Convention(
         "adr",
@@ -247,7 +263,7 @@ def _alternatives(pattern: str) -> tuple[frozenset[str], tuple[tuple[str, str, s
 
 @lru_cache(maxsize=8192)
 def fits(name: str, pattern: str) -> bool:
-    """For one part of a path. Compiling so many patterns would slow every command."""
+    """Match one part of a path. Compiling so many patterns would slow every command."""
     whole, starred = _alternatives(pattern)
     name = name.lower()
     if f"!{name}" in whole:
@@ -269,19 +285,19 @@ def is_template(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _patterns_ending_in(folder: str) -> tuple[tuple[Convention, str, str], ...]:
-    """For the files of a folder: each convention, the package's folder, and the name's pattern."""
-    parts, found = folder.split("/") if folder else [], []
+    """List what may lie in a folder: each convention, its package, and the name's pattern."""
+    parts, rows = folder.split("/") if folder else [], []
     for convention, inner, name in _PATTERNS:
         at = len(parts) - len(inner)
         if at >= 0 and all(map(fits, parts[at:], inner)):
-            found.append((convention, "/".join(parts[:at]), name))
-    packages = {package for _, package, _ in found}
+            rows.append((convention, "/".join(parts[:at]), name))
+    packages = {package for _, package, _ in rows}
     own = {package for package in packages if not is_passed_over(package)}
-    return tuple(sorted((row for row in found if row[1] in own), key=lambda row: len(row[1])))
+    return tuple(sorted((row for row in rows if row[1] in own), key=lambda row: len(row[1])))
 
 
 def convention_of(path: str) -> tuple[Convention, str] | None:
-    """By a file's path alone: its convention, and the folder of the package that it belongs to."""
+    """Tell a file's convention and its package's folder, by its path alone."""
     folder, _, name = path.rpartition("/")
     if not name.lower().endswith((".md", ".txt", ".json", ".jsonl")):
         return None

@@ -1,4 +1,7 @@
-"""Finds the files that hold steps or decisions, by name and place."""
+"""Finds the files that hold steps or decisions, and tells them from code that has such a name.
+
+A change to a source leaves a check's result verified, so a file in doubt counts as code.
+"""
 
 import os
 import posixpath
@@ -13,19 +16,33 @@ from journal.machine.disk import kind_of, variable
 from journal.repo.conventions import (
     CONVENTIONS,
     DECISION_LOG,
+    DECISION_NAMES,
+    HANDOFF_NAMES,
     OWNERS_FILES,
     PROGRESS_FILE,
+    PROGRESS_NAMES,
     Convention,
     Pointer,
     convention_of,
     fits,
+    has_manifest,
     is_template,
 )
 from journal.repo.git.files import listed_files
 from journal.repo.model import Config, Listing
 from journal.repo.workspace import Workspace
+from journal.text.marked_block import MARKDOWN
 
 _MOST_PACKAGES = 40
+_JOURNALS = f"{PROGRESS_NAMES}|{DECISION_NAMES}|{HANDOFF_NAMES}|activecontext.md"
+_WRITTEN_IN_PROSE = ("progress", "handoff", "memory-bank")
+_PROGRAM_FOLDERS = (
+    "src|lib|app|pkg|internal|data|assets|static|public|resources|res|content|locales|config|www"
+)
+# A list item, a box, a table's row or a status sign; in JSON, a step's mark.
+_STEP = r"(?m)^[ \t>]*(?:(?:[-*+•]|\d+[.)])[ \t]+\S|\[.\] |\||(?:#+ .*)?[✅⬜☐☑🚧⏳])"
+_STEP_IN_JSON = r'"(?:passes|status|state)"\s*:'
+_ENTRY = r"(?m)^#{1,4} \S"
 
 
 class Place(NamedTuple):
@@ -68,23 +85,23 @@ class _Finder:
         return self._listed[folder]
 
     def matching(self, folder: str, pattern: str) -> list[str]:
-        found = [folder]
+        paths = [folder]
         for part in pattern.split("/"):
             if part == "..":
-                found = [each.rpartition("/")[0] for each in found if each]
+                paths = [each.rpartition("/")[0] for each in paths if each]
             else:
-                inside = ((f, name) for f in found for name in self._names(f) if fits(name, part))
-                found = [posixpath.join(*pair) for pair in inside]
-        return found
+                inside = ((f, name) for f in paths for name in self._names(f) if fits(name, part))
+                paths = [posixpath.join(*pair) for pair in inside]
+        return paths
 
     def _pointed_at(self, package: str, pointer: Pointer) -> list[str] | None:
         """List the files of the plan that a tool names. None if it names none that is there."""
         name = variable(pointer.variable)
         for file in () if name else self.matching(package, pointer.file):
             try:
-                found = re.search(pointer.pattern, self.workspace.read_text(file) or "")
-                name = found[1] if found else ""
-                if not found and file.endswith(".json"):
+                match = re.search(pointer.pattern, self.workspace.read_text(file) or "")
+                name = match[1] if match else ""
+                if not match and file.endswith(".json"):
                     raise JournalError(f"{file}:1 names no plan that can be read.")
             except JournalError as error:
                 self.problems[file] = Problem(str(error), file, "warning")
@@ -104,8 +121,8 @@ class _Finder:
     def in_package(self, package: str, distance: int) -> Iterator[Place]:
         for convention in CONVENTIONS:
             pointed = self._pointed_at(package, convention.pointer) if convention.pointer else None
-            found = [f for pattern in convention.patterns for f in self.matching(package, pattern)]
-            for file in (*(pointed or ()), *(found[:1] if convention.is_single else found)):
+            files = [f for pattern in convention.patterns for f in self.matching(package, pattern)]
+            for file in (*(pointed or ()), *(files[:1] if convention.is_single else files)):
                 if is_template(posixpath.basename(file)):
                     continue
                 yield Place(
@@ -121,7 +138,7 @@ class _Finder:
 
 
 def _in_other_packages(workspace: Workspace) -> dict[str, str]:
-    """Each file below the root that git lists and a convention fits, with its package."""
+    """Map each file below the root that git lists and a convention fits to its package."""
     git = workspace.git
 
     def fitting(paths: Iterable[str]) -> dict[str, str]:
@@ -136,14 +153,14 @@ def _in_other_packages(workspace: Workspace) -> dict[str, str]:
     return committed | fitting(change.path for change in git.tree.changes)
 
 
-def _named_in_config(workspace: Workspace, found: dict[str, Place]) -> Iterator[Place]:
+def _named_in_config(workspace: Workspace, by_file: dict[str, Place]) -> Iterator[Place]:
     config = workspace.config
     named = (
         *((file, PROGRESS_FILE) for file in config.named_sources),
         (config.decisions_file, DECISION_LOG),
     )
     for file, usual in named:
-        known = found.get(file)
+        known = by_file.get(file)
         is_alike = known and (known.convention.kind == "decisions") == (usual is DECISION_LOG)
         if file and not is_alike and workspace.exists(file):
             yield Place(file, usual)
@@ -162,14 +179,14 @@ def _find(workspace: Workspace) -> Listing[Place]:
         for package in others[:_MOST_PACKAGES]:
             if not is_inside or package.startswith(f"{workspace.folder}/"):
                 places += (p for p in finder.in_package(package, len(near) + 1) if p.file in listed)
-    found: dict[str, Place] = {}
+    by_file: dict[str, Place] = {}
     taken: set[str] = set()
     for place in places:
         if place.file not in taken:
-            found[place.file] = place
+            by_file[place.file] = place
             taken.update(place.files)
-    found |= {place.file: place for place in _named_in_config(workspace, found)}
-    kept = tuple(place for file, place in found.items() if not is_ignored(workspace.config, file))
+    by_file |= {place.file: place for place in _named_in_config(workspace, by_file)}
+    kept = tuple(place for file, place in by_file.items() if not is_ignored(workspace.config, file))
     return Listing(kept, tuple(finder.problems.values()))
 
 
@@ -179,5 +196,47 @@ def is_ignored(config: Config, file: str) -> bool:
 
 
 def find_places(workspace: Workspace) -> Listing[Place]:
-    """The nearest package's first. Without git's help, packages below this one are not seen."""
+    """List the places, the nearest package's first. Without git, none below this one is seen."""
     return workspace.once(_find)
+
+
+def _is_inside_the_program(workspace: Workspace, package: str) -> bool:
+    """Tell a folder such as `src/data` from a package, which has a manifest."""
+    if not any(fits(part, _PROGRAM_FOLDERS) for part in package.split("/")):
+        return False
+    names = workspace.names(package)
+    return not (has_manifest(names) or any(fits(name, "agents.md|claude.md") for name in names))
+
+
+def _is_true_source(workspace: Workspace, place: Place) -> bool:
+    fitting, name = convention_of(place.file), place.file.rpartition("/")[2]
+    holds_decisions = place.convention is DECISION_LOG or place.convention.name == "adr"
+    if not fitting or not (holds_decisions or place.convention.kind in ("plan", "notes")):
+        return False
+    # The marks are ASCII or UTF-8, and without its zero bytes UTF-16 shows them too.
+    data = (workspace.read_bytes(place.file) or b"").replace(b"\0", b"")
+    text = data.decode("utf-8-sig", errors="ignore").replace("\r", "\n")
+    if MARKDOWN.start in text:  # The journal has written its section there.
+        return True
+    is_markdown = name.lower().endswith(".md")
+    if not (is_markdown and fits(name, _JOURNALS)) and _is_inside_the_program(
+        workspace, fitting[1]
+    ):
+        return False
+    if name.lower().endswith(".json"):
+        return bool(re.search(_STEP_IN_JSON, text))
+    if is_markdown and (holds_decisions or place.convention.name in _WRITTEN_IN_PROSE):
+        return bool(re.search(_ENTRY, text) or re.search(_STEP, text))
+    return bool(re.search(_STEP, text))
+
+
+def true_sources(workspace: Workspace) -> set[str]:
+    """Find the plans and decision logs that the journal reads, wherever the user stands."""
+    workspace, files = workspace.at_the_root(), set()
+    for place in find_places(workspace).records:
+        try:
+            if _is_true_source(workspace, place):
+                files.add(place.file)
+        except JournalError:
+            continue  # What cannot be read is not shown to be a source.
+    return files

@@ -62,11 +62,11 @@ def _of_decisions(workspace: Workspace, name: str, places: Sequence[Place]) -> S
 
 
 def list_sources(workspace: Workspace) -> Listing[SourceSummary]:
-    """The leading one first. A folder of decision records counts as one."""
+    """List every source, the leading one first. A folder of decision records counts as one."""
     sources, places = read_sources(workspace, every=True), find_places(workspace)
     log, decisions = read_decision_files(workspace)
     decided = {log.file, *(decision.file for decision in decisions.decisions)}
-    found = [_of_steps(source, decided, leads=source is sources[0]) for source in sources]
+    summaries = [_of_steps(source, decided, leads=source is sources[0]) for source in sources]
     holders: dict[str, list[Place]] = {}
     for place in places.records:
         if place.convention.kind == "decisions" and place.file in decided:
@@ -74,7 +74,7 @@ def list_sources(workspace: Workspace) -> Listing[SourceSummary]:
             holders.setdefault(
                 place.file.rpartition("/")[0] if is_record else place.file, []
             ).append(place)
-    found += (_of_decisions(workspace, *pair) for pair in holders.items())
+    summaries += (_of_decisions(workspace, *pair) for pair in holders.items())
     files = (*(each.source for each in sources), log)
     errors = (Problem(each.error, each.file) for each in files if each.error)
-    return Listing(tuple(found), (*errors, *places.problems))
+    return Listing(tuple(summaries), (*errors, *places.problems))

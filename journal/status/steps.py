@@ -1,7 +1,7 @@
 """The one next step, which the pane, the commands, the hooks and MCP all give."""
 
 from collections.abc import Sequence
-from itertools import dropwhile, zip_longest
+from itertools import zip_longest
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -9,9 +9,11 @@ from journal.evidence import Evidence
 from journal.handoffs.model import Handoff
 from journal.progress.model import (
     Item,
+    Progress,
     StepSource,
     how_far_behind,
     is_behind,
+    step_name,
     step_of,
     steps_of,
 )
@@ -19,18 +21,23 @@ from journal.repo.git.model import RecentCommit
 from journal.status.model import Status
 from journal.text.matching import comparable
 from journal.text.moments import epoch
+from journal.text.terms import terms
 
 _SHIPPED_AFTER_IT = 2
 _MOST_CANDIDATES = 3
 _UNSEEN = 3
 _LATER_TICKS = 3
-_LONG_UNDER_WAY = 20
+_LONG_WAIT = 20  # commits
+_LATEST = 3  # commits
+_MOST_FOLLOWING = 20
+_IN_FILE_ORDER = ("feature list", "user stories", "tasks")  # shapes
 
 
 class NextStep(NamedTuple):
-    item: Item  # Its line is 0 for a task's next action.
+    item: Item  # Its line is 0 for a typed task.
     doubt: str = ""  # why it may be the wrong one
     candidates: tuple[Item, ...] = ()  # of a guess: itself and its rivals, under their headings
+    others: tuple[Item, ...] = ()  # the rivals that found no place among those
 
 
 def _step_of_handoff(handoffs: Sequence[Handoff]) -> NextStep | None:
@@ -45,36 +52,68 @@ def _step_of_handoff(handoffs: Sequence[Handoff]) -> NextStep | None:
     return None
 
 
-def _was_given(status: Status, item: Item) -> bool:
-    return status.last_session is not None and item.text in status.last_session.next
-
-
 def _doubt(status: Status, item: Item) -> str:
+    """Say why a source's first step is a guess, or give "" if it is sure."""
     source = next(each for each in status.sources if item.file in each.files)
+    last = status.last_session
+    # What was given to the journal stands apart from the order of the owner's checklist.
+    is_given = item.zone == "section" or bool(
+        item.zone == "list" and last and item.text in last.next
+    )
+    unseen = _unseen_code(status, source)
     if item.looks_done:
         return f"it looks done: {item.looks_done}"
     if is_unaccounted_behind(status):
         return f"its file is {how_far_behind(source)} behind"
-    # What was given to the journal stands apart from the order of the owner's checklist.
-    is_given = item.zone == "section" or (item.zone == "list" and _was_given(status, item))
-    steps = () if is_given else source.progress.steps()
-    # A tool's checklist is worked off in order, so there one is enough.
-    enough = 1 if source.progress.shape in ("checklist", "phases") else _SHIPPED_AFTER_IT
-    if sum(bool(step.looks_done) for step in dropwhile(item.__ne__, steps)) >= enough:
-        return "later steps look done, so this one may be too"
     if source.doubt:
         return "another file names other steps"
     if not source.progress.next_is_clear:
         return source.progress.guessed_since or "one of several candidates"
-    if source.was_behind and item.written != inf and not (status.last_session or is_given):
+    if source.was_behind and item.written != inf and not (last or is_given):
         return "its file was behind the code until this edit"
-    if (unseen := sum(commit.is_code for commit in _unaccounted(status, source))) >= _UNSEEN:
+    if unseen >= _UNSEEN:
         return f"{unseen} commits of code came after its file's last change"
-    if item.role == "doing" and item.commits_ago >= _LONG_UNDER_WAY and not is_given:
-        return f"it has been in progress for {item.commits_ago} commits"
-    is_passed_over = source.progress.shape == "checklist" and item.role == "next" and not is_given
-    later_ticks = sum(done.line > item.line for done in source.progress.done)
-    return "the work has gone past it" if is_passed_over and later_ticks >= _LATER_TICKS else ""
+    return "" if is_given else _doubt_from_the_work(status, item, source)
+
+
+def _doubt_from_the_work(status: Status, item: Item, source: StepSource) -> str:
+    """Say how the commits and the ticks speak against a step that its source declares."""
+    progress, steps = source.progress, source.progress.steps()
+    is_tools = source.convention.rank == 0
+    at = steps.index(item)
+    # A tool's checklist is worked off in order, so there one is enough.
+    enough = 1 if progress.shape in ("checklist", "phases") else _SHIPPED_AFTER_IT
+    if sum(bool(step.looks_done) for step in steps[at:]) >= enough:
+        return "later steps look done, so this one may be too"
+    if at and is_tools:
+        return "the step before it is still open, and only looks done"
+    if item.commits_ago >= _LONG_WAIT and (item.role == "doing" or progress.shape == "sections"):
+        waiting = "in progress" if item.role == "doing" else "waiting"
+        return f"it has been {waiting} for {item.commits_ago} commits"
+    if item.role == "next" and _later_ticks(item, progress) >= _LATER_TICKS:
+        return "the work has gone past it"
+    if not is_tools or not 0 < item.written < inf or seen_until(status):
+        return ""
+    code = [commit for commit in status.recent[: item.commits_ago] if commit.is_code]
+    words = terms(step_name(item))
+    for commit in code[:_LATEST] if len(words) > 2 else ():
+        if 4 * len(words & terms(commit.subject)) >= 3 * len(words):
+            return f"commit {commit.short} has its words"
+    # Superpowers commits a plan by itself, so code in that commit was made from it.
+    own = status.recent[item.commits_ago :][:1] if source.convention.name == "superpowers" else ()
+    has_code = _unseen_code(status, source) or any(commit.is_code for commit in own)
+    is_begun = progress.done or progress.doing
+    return (
+        "code was committed, but nothing in its plan is ticked" if has_code and not is_begun else ""
+    )
+
+
+def _later_ticks(item: Item, progress: Progress) -> int:
+    """Count the finished steps that stand below this one, or came into its checklist after it."""
+    done = (step for step in progress.done if step.file == item.file)
+    if progress.shape == "checklist":
+        return sum(step.line > item.line or _age(step) < _age(item) < inf for step in done)
+    return sum(step.line > item.line for step in done if progress.shape in _IN_FILE_ORDER)
 
 
 def _under_its_heading(item: Item, source: StepSource) -> Item:
@@ -83,21 +122,50 @@ def _under_its_heading(item: Item, source: StepSource) -> Item:
     return item._replace(parent=titles[-1] if titles else item.parent)
 
 
-def _candidates(status: Status, steps: Sequence[Item]) -> tuple[Item, ...]:
-    """List a guess and its rivals: from its own file's lists, from other files, and after it."""
+def _rivals(steps: Sequence[Item], own: StepSource) -> list[Item]:
+    """List where else the next step may be. Each way of telling has a turn before any has two."""
+    first, declared = steps[0], own.progress.steps()
+    in_source = [step for step in declared if not step.looks_done]
+    elsewhere = {step.file: step for step in reversed(steps) if step.file not in own.files}
+    shipped = tuple(step for step in declared if step.looks_done)
+    tick = min(reversed(own.progress.done), key=_age, default=None)  # the latest
+    below = [
+        step for step in in_source if tick and step.file == tick.file and step.line > tick.line
+    ]
+    newest = min(in_source, key=_age, default=first)
+    ways = (
+        shipped if shipped == declared[:1] else (),  # Its end may be all that it lacks.
+        own.progress.rivals,
+        sorted(elsewhere.values(), key=steps.index),
+        sorted(below, key=lambda step: step.line)[:1],
+        [newest] if _age(newest) < _age(first) else [],
+    )
+    turns = zip_longest(*([item for item in way if not _repeats(item, first)] for way in ways))
+    following = [step for step in in_source[:_MOST_FOLLOWING] if not _repeats(step, first)]
+    return [item for turn in turns for item in turn if item] + following
+
+
+def _age(item: Item) -> float:
+    return item.commits_ago if item.written else inf
+
+
+def _repeats(item: Item, first: Item) -> bool:
+    """Tell whether an item is only the first step again: one of its parts, or in other words."""
+    if item.file == first.file and (item.line == first.line or step_name(item) == step_name(first)):
+        return True
+    ours, theirs = terms(item.text), terms(first.text)
+    return item.file != first.file and 3 * len(ours & theirs) > 2 * len(ours | theirs)
+
+
+def _guess(status: Status, steps: Sequence[Item], doubt: str) -> NextStep:
+    """Give the first step with its rivals, each once and under its heading."""
     sources = {file: source for source in status.live_sources for file in source.files}
-    own = sources[steps[0].file]
-    rivals = [item for item in own.progress.rivals if item.line != steps[0].line]
-    firsts: dict[str, Item] = {}  # of each other file
-    for step in steps:
-        if step.file not in own.files:
-            firsts.setdefault(step.file, step)
-    turns = (each for pair in zip_longest(rivals, firsts.values()) for each in pair if each)
-    found: dict[str, Item] = {}
-    for item in (steps[0], *turns, *steps[1:_MOST_CANDIDATES]):
-        if len(found) < _MOST_CANDIDATES:
-            found.setdefault(comparable(item.text), _under_its_heading(item, sources[item.file]))
-    return tuple(found.values())
+    distinct: dict[str, Item] = {}
+    for item in (steps[0], *_rivals(steps, sources[steps[0].file])):
+        distinct.setdefault(comparable(step_name(item)), item)
+    items = list(distinct.values())
+    candidates = (_under_its_heading(item, sources[item.file]) for item in items[:_MOST_CANDIDATES])
+    return NextStep(steps[0], doubt, tuple(candidates), tuple(items[_MOST_CANDIDATES:]))
 
 
 def is_unreadable(status: Status) -> bool:
@@ -105,25 +173,23 @@ def is_unreadable(status: Status) -> bool:
 
 
 def planned_step(status: Status) -> NextStep | None:
-    """The sources' first; else the task's next action; else that of the newest open handoff."""
+    """Give the first step of the sources, or else that of the newest open handoff."""
     if is_unreadable(status):
         return None
-    steps, work = steps_of(status.sources), status.tasks.active
-    for item in steps[:1]:
-        doubt = _doubt(status, item)
-        return NextStep(item, doubt, _candidates(status, steps) if doubt else ())
-    if work and work.next:
-        return NextStep(Item(work.next, 0, 0, "next", file=work.file, written=epoch(work.updated)))
+    if steps := steps_of(status.sources):
+        doubt = _doubt(status, steps[0])
+        return _guess(status, steps, doubt) if doubt else NextStep(steps[0])
     sources = {source.file for source in status.sources}
     return _step_of_handoff([each for each in status.handoffs if each.file not in sources])
 
 
 def first_step(status: Status) -> NextStep | None:
-    """Give the step that the caller has taken up, or else the one that is planned."""
+    """Give the step that the caller has taken up or typed, or else the one that is planned."""
     work = status.tasks.active
-    if work and not is_unreadable(status) and (item := step_of(status.sources, work)):
-        return NextStep(item)
-    return planned_step(status)
+    if work is None or is_unreadable(status):
+        return planned_step(status)
+    typed = Item(work.task, 0, 0, "doing", detail=work.next, file=work.file)
+    return NextStep(step_of(status.sources, work) or typed._replace(written=epoch(work.updated)))
 
 
 def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
@@ -143,27 +209,38 @@ def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
     if was_told or any(item.zone == "section" for item in status.progress.done):
         return "finished"
     lead = status.lead
-    has_gone_on = sum(commit.is_code for commit in _unaccounted(status, lead)) >= _UNSEEN
-    worked_on = (each for each in current if each.is_live or each.progress.done)
-    is_read = not any(each.progress.has_unread_text for each in worked_on)
-    return "finished" if lead.progress.done and is_read and not has_gone_on else "no-plan"
+    unread = [each for each in current if each.is_live or each.progress.done]
+    unread = [each for each in unread if each.progress.has_unread_text]
+    if lead.convention.rank == 0:
+        # A tool's plan holds the steps. Its log, if no newer than the plan, only tells of them.
+        logs = (each for each in unread if each.progress.entries and each.changed <= lead.changed)
+        files = (
+            {lead.file, *(each.file for each in logs)} if lead.progress.shape != "sections" else ()
+        )
+        unread = [each for each in unread if each.file not in files]
+    has_gone_on = _unseen_code(status, lead) >= _UNSEEN
+    return "finished" if lead.progress.done and not (unread or has_gone_on) else "no-plan"
 
 
 def seen_until(status: Status) -> float:
-    """A clock-out accounts for the commits before it."""
+    """Give the time of the last clock-out, which accounts for the commits before it."""
     last = status.last_session
     return epoch(last.ended) if last and last.evidence is Evidence.CLAIMED else 0
 
 
 def _unaccounted(status: Status, source: StepSource) -> list[RecentCommit]:
-    """The work since its last change that no session of the journal covers."""
+    """List the work since a source's last change that no session of the journal covers."""
     starts = [epoch(live.session.started) for live in status.open_sessions if not live.left_open]
     seen, until = seen_until(status), min(starts, default=inf) - 1
     return [commit for commit in source.since if seen < commit.at < until]
 
 
+def _unseen_code(status: Status, source: StepSource) -> int:
+    return sum(commit.is_code for commit in _unaccounted(status, source))
+
+
 def is_unaccounted_behind(status: Status) -> bool:
-    """Whether the leading source is behind, by commits that no session of the journal covers."""
+    """Tell whether the leading source is behind, by commits that no session covers."""
     lead, seen = status.lead, seen_until(status)
     unseen = _unaccounted(status, lead)
     return lead.is_behind and (

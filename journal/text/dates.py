@@ -1,4 +1,4 @@
-"""Dates as people spell them: finding one in a line, and writing another the same way."""
+"""Finds dates as people spell them."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-# A row is one way to name the twelve months. Where two rows share a name, the first spells.
+# A row is one way to name the twelve months.
 _MONTH_ROWS = (
     "january february march april may june july august september october november december",
     "jan feb mar apr may jun jul aug sep oct nov dec",
@@ -29,7 +29,7 @@ _MONTH_ROWS = (
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NAME = r"(?P<name>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]){2,12})\.?"
-_DAY = r"(?P<day>\d\d?)(?P<ordinal>st|nd|rd|th|er|º)?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _NO_VERSION = r"(?<![\dvV])(?<!\d\.)"
 # The Korean marks are given both composed and decomposed.
 _YEAR_FIRST = (
@@ -60,12 +60,12 @@ class FoundDate(NamedTuple):
 
 
 def find_date(text: str) -> FoundDate | None:
-    """The first whole date in `text`."""
-    return next((found for found, _ in _dates(text)), None)
+    """Find the first whole date in a text."""
+    return next((date for date, _ in _dates(text)), None)
 
 
 def is_day_first(text: str) -> bool | None:
-    """The order that dates such as 25/03/2026 show; None if none does, or if they disagree."""
+    """Tell the order that dates such as 25/03/2026 show. None if none does, or they disagree."""
     orders = {
         int(match["day"]) > 12
         for _, match in _dates(text)
@@ -74,46 +74,14 @@ def is_day_first(text: str) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def spell_like(example_text: str, date: str, day_first: bool | None = None) -> str:
-    """The ISO `date`, spelled as the first date in `example_text` is.
-
-    It stays ISO where there is no example, or where neither the example nor `day_first`
-    tells the day from the month.
-    """
-    found, match = next(_dates(example_text), (None, None))
-    if found is None or match is None or (found.ambiguous and day_first is None):
-        return date
-    year, month, day = (int(part) for part in date.split("-"))
-    parts = match.groupdict()
-    if _is_numeric_year_last(match):
-        month_first = not day_first if found.ambiguous else int(parts["month"]) > 12
-        if month_first:
-            month, day = day, month
-    numbers = [parts[part] for part in ("day", "month") if part in parts]
-    padded = any(number[0] == "0" for number in numbers) or (
-        "gap" in parts and all(len(number) == 2 for number in numbers)
-    )
-    width = 2 if padded else 1
-    values = {"year": str(year), "month": f"{month:0{width}}", "day": f"{day:0{width}}"}
-    if parts.get("name"):
-        values["name"] = _month_like(parts["name"], month)
-    if parts.get("ordinal"):
-        values["ordinal"] = _ordinal_like(parts["ordinal"], day)
-    spelled = match[0]
-    for part in sorted(values.keys() & parts.keys(), key=match.start, reverse=True):
-        start, end = (edge - match.start() for edge in match.span(part))
-        spelled = spelled[:start] + values[part] + spelled[end:]
-    return spelled
-
-
 def _dates(text: str) -> Iterator[tuple[FoundDate, re.Match[str]]]:
-    """Only the surroundings of a year are searched, which keeps long text cheap."""
+    """Yield every date. Only the text around a year is searched, which keeps long text cheap."""
     searched = 0
     for year in _compiled(r"(?:19|20)\d\d(?!\d)").finditer(text):
         for match in _spellings_around(text, year.start(), searched):
-            if found := _valid(match):
+            if date := _valid(match):
                 searched = match.end()
-                yield found, match
+                yield date, match
                 break
 
 
@@ -131,7 +99,7 @@ def _spellings_around(text: str, year: int, searched: int) -> Iterator[re.Match[
 def _valid(match: re.Match[str]) -> FoundDate | None:
     year, day = int(match["year"]), int(match["day"])
     if "name" in match.re.groupindex:
-        month = _months().get(_folded(match["name"]), (0, ""))[0]
+        month = _months().get(_folded(match["name"]), 0)
     else:
         month = int(match["month"])
     ambiguous = False
@@ -151,34 +119,16 @@ def _is_numeric_year_last(match: re.Match[str]) -> bool:
     return match.re.pattern == _YEAR_LAST[0]
 
 
-def _month_like(example: str, month: int) -> str:
-    name = _months()[_folded(example)][1].split()[month - 1]
-    if example.isupper():
-        return name.upper()
-    return name.capitalize() if example[0].isupper() else name
-
-
-def _ordinal_like(example: str, day: int) -> str:
-    if example in ("er", "º"):
-        return example if day == 1 else ""
-    return "th" if 11 <= day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
-
-
 def _folded(name: str) -> str:
-    """Without case or accents, since people type `fevrier` too."""
+    """Drop the case and the accents of a name, since people type `fevrier` too."""
     letters = unicodedata.normalize("NFD", name.lower())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @cache
-def _months() -> dict[str, tuple[int, str]]:
-    """Each name's month, and its row."""
-    months = {
-        _folded(name): (month, row)
-        for row in reversed(_MONTH_ROWS)
-        for month, name in enumerate(row.split(), 1)
-    }
-    return months | {"sept": months["sep"]}
+def _months() -> dict[str, int]:
+    """Map each name of a month to its number."""
+    return {_folded(name): n for row in _MONTH_ROWS for n, name in enumerate(row.split(), 1)}
 
 
 @cache

@@ -10,7 +10,7 @@ _MARKER = re.compile(r"([<|=>])\1{6}(?: |\s*$)")
 
 
 def opening_fence(content: str) -> str:
-    """The backticks or tildes with which a line, less its margin, opens a block of code; or ""."""
+    """Give the backticks or tildes with which a line, less its margin, opens code; or ""."""
     if not content.startswith(("```", "~~~")):
         return ""
     fence = content[: len(content) - len(content.lstrip(content[0]))]
@@ -18,14 +18,14 @@ def opening_fence(content: str) -> str:
 
 
 class Fences:
-    """A fence that never closes is a slip, and must not hide the rest of the file."""
+    """Finds where fences close. One that never does is a slip, and must hide nothing."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
         self._never_closed: set[tuple[str, bool]] = set()
 
     def end(self, index: int, fence: str) -> int | None:
-        """The index of the line that closes the fence opened at `index`."""
+        """Find the index of the line that closes the fence opened at `index`."""
         if not fence:
             return None
         margin = self._lines[index].partition(fence)[0]
@@ -40,7 +40,7 @@ class Fences:
 
 
 def _closes(line: str, margin: str, fence: str) -> bool:
-    """Whether a line closes a fence. One that is indented or quoted further is part of the code."""
+    """Tell whether a line closes a fence. One that is indented or quoted further is code."""
     before, _, after = line.partition(fence)
     is_alone = not before.strip(" \t>") and not after.lstrip(fence[0]).strip(" \t")
     is_deeper = len(before.expandtabs(4)) >= len(margin.expandtabs(4)) + 4
@@ -66,7 +66,7 @@ def fenced_code(lines: Sequence[str]) -> Iterator[Code]:
 
 
 def prose_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines outside code fences, without their ends, each with its index."""
+    """Yield the lines outside fenced code, without their ends, each with its index."""
     lines = split_lines(text)
     start = 0
     for code in fenced_code(lines):
@@ -76,13 +76,13 @@ def prose_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def merge_marker(line: str) -> str:
-    """The character of a conflict marker, such as `<` for `<<<<<<< HEAD`; or ""."""
-    found = _MARKER.match(line)
-    return found[1] if found else ""
+    """Give the character of a conflict marker, such as `<` for `<<<<<<< HEAD`; or ""."""
+    match = _MARKER.match(line)
+    return match[1] if match else ""
 
 
 def conflict_line(text: str) -> int | None:
-    """Where the first unresolved conflict begins. One that is fenced whole is a quotation."""
+    """Find where the first unresolved conflict begins. One that is fenced whole is a quotation."""
     if "<<<<<<<" not in text:
         return None
     openings = [n for n, line in enumerate(split_lines(text), 1) if merge_marker(line) == "<"]

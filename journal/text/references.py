@@ -33,7 +33,7 @@ _URL = r"(?<![A-Za-z])(?:[A-Za-z]{2,10}://|www\.)[!-(*-_a-~]*"
 
 
 def named_paths(text: str) -> list[str]:
-    """The files that a line names, in order, without line numbers.
+    """List the files that a line names, in order, without line numbers.
 
     A name is as it was written, so `paging.py` may mean a file in any folder.
     """
@@ -49,7 +49,7 @@ def named_paths(text: str) -> list[str]:
 
 
 def _words_of_code(code: str) -> list[str]:
-    """A command's arguments may be its output or lie in another folder, so few are taken."""
+    """Pick the words of a code span that may be paths. Few of a command's arguments are."""
     words = code.split()
     if len(words) == 1:
         return words
@@ -84,7 +84,7 @@ def _without_punctuation(word: str) -> str:
 
 
 def _as_path(word: str, marked: bool) -> str:
-    """The path that a word is, if it is one. `marked` is for code spans and links."""
+    """Give the path that a word is, or "". `marked` is for code spans and links."""
     path = re.sub(_PLACE_IN_FILE, "", word).removeprefix("./")
     if not re.fullmatch(r"[\w.][\w. /+@()\[\]-]{0,250}", path) or path.startswith("../"):
         return ""
@@ -103,7 +103,7 @@ def _as_path(word: str, marked: bool) -> str:
 
 
 def _is_in_a_folder(folders: list[str], name: str, marked: bool) -> bool:
-    """Not `React/Next.js`, `a.py/b.py`, or a call such as `open(data/x.csv`."""
+    """Tell a path from `React/Next.js`, `a.py/b.py` or a call such as `open(data/x.csv`."""
     if any(folder.rpartition(".")[2] in _EXTENSIONS for folder in folders if "." in folder[1:]):
         return False
     if any(re.search(r"\w[(\[@]", folder) for folder in folders):
@@ -137,7 +137,7 @@ _OTHER_ID_WORD = (
 
 
 def named_commits(text: str) -> list[str]:
-    """The commits that a line names, in order."""
+    """List the commits that a line names, in order."""
     text = re.sub(_URL, " ", text) if "://" in text else text
     text = re.sub(r"(?<=\w)\.{2,3}(?=\w)", " ", text) if ".." in text else text
     return list(dict.fromkeys(each[0] for each in re.finditer(_HEX, text) if _is_commit(each)))

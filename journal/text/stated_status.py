@@ -31,22 +31,23 @@ class StatusLine(NamedTuple):
 
 
 def stated_status(value: str) -> tuple[str, int, int] | None:
-    """ "Done (4f2a91c)" is a status, and "Done with the parser" is not."""
+    """Read a status with its span. "Done (4f2a91c)" is one, and "Done with the parser" is not."""
     if value in (PLANNED, IN_PROGRESS, RESOLVED):
         return value, 0, len(value)
     alone = r"(?=[*_`]*\s*(?:$|[(\[,.;:—–-]|(?:in|at|by|on|commit)\b|`?[0-9a-f]{7}))"
     for status, words in _STATUS_WORDS.items():
-        if found := re.match(rf"\W*?({words}){alone}", value, re.IGNORECASE):
-            return status, *found.span(1)
+        if match := re.match(rf"\W*?({words}){alone}", value, re.IGNORECASE):
+            return status, *match.span(1)
     return None
 
 
 def commit_in(text: str) -> str | None:
-    found = re.search(r"(?<![\w-])[0-9a-f]{7,64}(?![\w-])", text)
-    return found[0] if found else None
+    match = re.search(r"(?<![\w-])[0-9a-f]{7,64}(?![\w-])", text)
+    return match[0] if match else None
 
 
 def status_line(body: str) -> StatusLine | None:
+    """Find the line near the top of a document that gives its status."""
     labelled = re.compile(LABELLED.format(_STATUS_LABEL), re.IGNORECASE)
     under_heading = False
     for index, line in prose_lines(body):
@@ -56,8 +57,8 @@ def status_line(body: str) -> StatusLine | None:
         is_step = marker[:1].isdigit()
         label = None if is_step else labelled.match(line, text_start)
         at = label.end() if label else 0
-        if (label or under_heading) and (found := stated_status(line[at:])):
-            status, start, end = found
+        if (label or under_heading) and (stated := stated_status(line[at:])):
+            status, start, end = stated
             return StatusLine(index, status, at + start, at + end, commit_in(line[at + end :]))
         if line.strip():
             under_heading = line.strip("#*: ").lower() in _STATUS_LABEL.split("|")
@@ -65,6 +66,6 @@ def status_line(body: str) -> StatusLine | None:
 
 
 def says_it_is_over(text: str) -> bool:
-    """Whether a plan or a handoff calls itself finished or obsolete, in its header or its text."""
+    """Tell whether a plan or a handoff calls itself finished or obsolete."""
     line = status_line(text)
     return line is not None and line.status in (RESOLVED, STALE)

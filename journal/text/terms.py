@@ -17,14 +17,21 @@ _COMMON = {
 
 
 def terms(text: str) -> set[str]:
-    """The starts of words; and pairs of characters where a script does not space its words."""
-    found: set[str] = set()
+    """Give the starts of a text's words, and pairs of characters where a script has no spaces."""
+    stems: set[str] = set()
     for word in re.findall(r"[^\W_]+", fold(text[:2000])):
         if word[0] >= "\u2e80":
-            found.update(word[at : at + 2] for at in range(len(word) - 1))
+            stems.update(word[at : at + 2] for at in range(len(word) - 1))
         elif len(word) > 2 and word not in _COMMON:
-            found.add(word.removesuffix("s")[:5])
-    return found
+            stems.add(word.removesuffix("s")[:5])
+    return stems
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Tell whether two texts share two terms, and a third of those that the shorter has."""
+    ours, theirs = terms(one), terms(other)
+    shared = len(ours & theirs)
+    return shared >= 2 and 3 * shared >= min(len(ours), len(theirs))
 
 
 def _files(text: str) -> set[str]:
@@ -33,7 +40,7 @@ def _files(text: str) -> set[str]:
 
 
 def _file_match(files: set[str], text: str) -> int:
-    """2 for the same path, 1 where one side gives only its end. A name may be too short a term."""
+    """Score the files that a text shares: 2 for a whole path, 1 for only the end of one."""
     if not any(file.rpartition("/")[2] in text for file in files):
         return 0
     named = _files(text)
@@ -42,7 +49,7 @@ def _file_match(files: set[str], text: str) -> int:
 
 
 def ranked(topic: str, things: Sequence[T], text: Callable[[T], str]) -> list[tuple[T, bool]]:
-    """The closest first, each with whether it is related at all. Ties keep their order."""
+    """Sort things by closeness to a topic, each with whether it is related. Ties keep order."""
     wanted = terms(topic) if things else set()
     files = _files(topic) - {"e.g", "i.e"} if things else set()
     texts = list(map(text, things))

@@ -144,6 +144,8 @@ FIRST_STEPS = {
     "## Next\n1. **A — b (c)** ✅ **DONE** (d): e\n2. Right\n": "an item marked complete",
     "## Phase 1 `[x]`\n- [ ] Old\n## Phase 2\n- [ ] Right\n": "a ticked heading",
     "<details>\n\n- [ ] Old\n\n</details>\n\n- [ ] Right\n": "a list that is folded away",
+    "# Plan\n## High priority todos\n- Right\n## Medium priority todos\n- Soon\n"
+    "## Low priority todos\n- Later\n": "lists by priority",
     "## Sonraki Adımlar\n- Right\n": "Turkish",
     "Old. Next: Old.\n## 2026-01-03\nIt works. Next: Right\n": "the newest prose",
     "## 次にやること\n・Right\n": "Japanese",
@@ -182,6 +184,7 @@ def test_the_first_step_is_found(text):
         "## Todos os módulos\n- Pedidos\n",
         "- Current priority: low\n",
         "## Next steps\nReady for the next task.\n",
+        "## Gotchas captured this run (for future sessions)\n- Long prompts fail\n",
         "## Implementation plan\n1. Long carried out\n",
     ],
 )
@@ -337,6 +340,11 @@ def test_the_open_step_of_a_loosely_kept_file(text):
 )
 def test_a_few_dates_in_headings_make_no_log(text):
     assert read_progress(text).entries == ()
+
+
+def test_a_bare_heading_after_finished_ones_of_its_series_is_the_step():
+    text = "# Plan\n## Task 1: Dig ✅\n## Task 2: Line ✅\n## Task 3: Fill\nSlowly.\n## Notes\n"
+    assert texts(read_progress(text), "next") == ["Task 3: Fill"]
 
 
 def test_a_version_is_no_step():

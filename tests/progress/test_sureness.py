@@ -1,5 +1,7 @@
 """A step is sure only where it is declared, and a plan is finished only where nothing is open."""
 
+import json
+
 import pytest
 
 from journal.progress.read.digest import read_progress
@@ -168,11 +170,161 @@ def test_finding_nothing_shows_the_outline(journal_of):
     assert "No step found" in repo.journal("brief") and "- Water (line 4)" in repo.journal("brief")
 
 
-def test_a_plan_that_nothing_is_ticked_in_and_that_has_no_boxes_is_a_guess(journal_of):
-    repo = journal_of(
-        "# Plan\n### Task 1: Dig\nDeep.\n### Task 2: Line\n", "docs/plans/2026-01-02-pond.md"
+def first(repo):
+    found = answer(repo)
+    return found["text"], found["next_is_clear"]
+
+
+def candidates(repo):
+    return [candidate["text"] for candidate in answer(repo)["candidates"]]
+
+
+PLAN = ("# Plan\n### Task 1: Dig\nDeep.\n### Task 2: Line\n", "docs/plans/2026-01-02-pond.md")
+
+
+def test_a_plan_that_nothing_is_ticked_in_is_sure_only_until_code_is_committed(journal_of):
+    repo = journal_of(*PLAN)
+    assert first(repo) == ("Task 1: Dig", True)
+    journal_of("depth = 2\n", "pond.py")
+    assert first(repo) == ("Task 1: Dig", False)
+
+
+def test_a_plan_that_was_committed_with_its_code_is_a_guess(empty_repo, journal_of):
+    empty_repo.write("pond.py", "depth = 2\n")
+    assert first(journal_of(*PLAN)) == ("Task 1: Dig", False)
+
+
+def issues(*rows):
+    lines = (
+        json.dumps({"id": f"p-{n}", "title": "Dig", "status": status, "priority": priority})
+        for n, (status, priority) in enumerate(rows, 1)
     )
-    assert (answer(repo)["text"], answer(repo)["next_is_clear"]) == ("Task 1: Dig", False)
+    return "\n".join(lines), ".beads/issues.jsonl"
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_sure"),
+    [
+        ((("open", 1), ("open", 2)), True),
+        ((("open", 1), ("open", 1)), False),
+        ((("in_progress", 1), ("open", 1), ("open", 1)), True),
+        ((("in_progress", 1), ("in_progress", 2)), False),
+    ],
+)
+def test_a_tool_declares_a_step_only_where_it_has_no_equal(journal_of, rows, is_sure):
+    assert first(journal_of(*issues(*rows))) == ("p-1 Dig", is_sure)
+
+
+def board(journal_of, *statuses):
+    for number, status in enumerate(statuses, 1):
+        task = f"---\nid: task-{number}\ntitle: Dig\nstatus: {status}\n---\n"
+        repo = journal_of(task, f"backlog/tasks/task-{number} - Dig.md")
+    return repo
+
+
+def test_the_numbers_of_a_board_are_its_order_until_the_work_leaves_it(journal_of):
+    assert first(board(journal_of, "To Do", "To Do")) == ("task-1 Dig", True)
+    repo = journal_of("---\nid: task-3\nstatus: Done\n---\n", "backlog/tasks/task-3 - Fill.md")
+    assert first(repo) == ("task-1 Dig", False)
+
+
+def test_a_task_that_cannot_be_read_is_a_candidate(journal_of):
+    board(journal_of, "To Do")
+    repo = journal_of("# Fill it\n", "backlog/tasks/task-2 - Fill-it.md")
+    assert candidates(repo) == ["task-1 Dig", "task-2 Fill it"]
+
+
+def features(*passing, names=("Dig", "Line", "Fill", "Plant", "Stock", "Fence", "Light")):
+    rows = [{"description": name, "passes": name in passing} for name in names]
+    return json.dumps(rows, indent=1), "feature_list.json"
+
+
+def test_the_step_after_the_latest_tick_rivals_one_that_the_work_has_passed(journal_of):
+    assert first(journal_of(*features("Fill", "Plant"))) == ("Dig", True)
+    repo = journal_of(*features("Fill", "Plant", "Stock"))
+    assert candidates(repo) == ["Dig", "Fence", "Line"]
+
+
+def test_a_box_is_a_guess_once_newer_ones_were_ticked_above_it(journal_of):
+    journal_of("- [ ] Dig\n")
+    assert first(journal_of("- [x] Paint\n- [x] Sweep\n- [x] Oil\n- [ ] Dig\n")) == ("Dig", False)
+
+
+def test_the_step_that_was_written_last_is_a_candidate(journal_of):
+    text = "## Remaining\n- Dig\n- Line\n- Fill\n"
+    journal_of(text)
+    assert candidates(journal_of(text + "- Mend the pump\n")) == ["Dig", "Mend the pump", "Line"]
+
+
+def test_a_step_is_a_guess_when_the_latest_commit_has_its_words(empty_repo, journal_of):
+    names = ("Dig", "Handle frozen pipes", "Fill")
+    journal_of(*features(names=names))
+    text, file = features("Dig", names=names)
+    empty_repo.write(file, text)
+    empty_repo.write("pipes.py", "")
+    empty_repo.commit("Handle the frozen pipes at last")
+    assert first(empty_repo) == ("Handle frozen pipes", False)
+
+
+def test_a_step_that_only_looks_done_stays_a_candidate(empty_repo, journal_of):
+    journal_of("- [x] T1 Dig\n- [ ] T2 Line\n- [ ] T3 Fill\n", "specs/001-pond/tasks.md")
+    empty_repo.write("liner.py", "")
+    empty_repo.commit("T2: line it")
+    assert candidates(empty_repo) == ["T3 Fill", "T2 Line"]
+
+
+def test_the_words_of_a_commit_that_lists_several_things_are_not_mixed(empty_repo, journal_of):
+    journal_of("## Next steps\n- Verify the pump filter\n")
+    empty_repo.write("pump.py", "")
+    empty_repo.commit("Add the pump, a light filter, and verify the fence")
+    assert empty_repo.json("drift")["findings"] == []
+
+
+def test_a_listed_step_that_has_long_been_waiting_is_a_guess(journal_of):
+    for number in range(21):
+        repo = journal_of(f"## Next steps\n- Dig\n## Notes\nDay {number}.\n")
+    assert first(repo) == ("Dig", False)
+
+
+def test_the_log_beside_a_finished_plan_prevents_finished_only_if_it_is_newer(empty_repo):
+    text, file = features("Dig", names=["Dig"])
+    log = "## 2026-01-02\nDug it.\n"
+    empty_repo.commit_on(2, "Dig", {file: text, "progress.txt": log})
+    assert answer(empty_repo)["reason"] == "finished"
+    empty_repo.commit_on(1, "Note", {"progress.txt": log + "## 2026-01-03\nIt leaks.\n"})
+    assert answer(empty_repo)["reason"] == "no-plan"
+
+
+@pytest.mark.parametrize(
+    ("plan", "line"),
+    [
+        (issues(("blocked", 1)), "1 blocked. The first (.beads/issues.jsonl:1): p-1 Dig"),
+        (("- [x] Dig\n- [!] Line\n", "TODO.md"), "1 blocked. The first (TODO.md:2): Line"),
+    ],
+)
+def test_a_plan_that_is_all_blocked_points_to_its_blockers(journal_of, plan, line):
+    repo = journal_of(*plan)
+    assert f"No step is ready in {plan[1]}: {line}" in repo.journal("brief")
+    assert line in repo.run("next").err
+
+
+def test_a_current_tag_that_task_master_lacks_is_named(journal_of):
+    journal_of('{"currentTag": "koi"}', ".taskmaster/state.json")
+    tags = {"master": {"tasks": [{"id": 1, "title": "Dig"}]}}
+    repo = journal_of(json.dumps(tags), ".taskmaster/tasks/tasks.json")
+    assert first(repo) == ("1 Dig", False)
+    assert "names the tag `koi`" in repo.run("next").err
+
+
+def test_a_typed_task_is_the_step_of_next_and_of_the_brief_until_it_is_done(journal_of):
+    repo = journal_of("# Pond\n\n## Next steps\n- Dig\n")
+    repo.journal("in", "Mend the pump")
+    assert first(repo) == ("Mend the pump", True)
+    current, planned = repo.journal("brief").splitlines()[1:3]
+    assert current.startswith("Current step") and current.endswith(": Mend the pump")
+    assert planned.startswith("After it (PROGRESS.md:4") and planned.endswith(": Dig")
+    repo.journal("out", "--summary", "Mended", "--done", "Mend the pump")
+    assert first(repo) == ("Dig", True)
 
 
 def test_a_step_that_has_long_been_in_progress_is_a_guess(journal_of):

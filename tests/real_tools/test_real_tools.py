@@ -18,9 +18,8 @@ def repo(empty_repo):
 
 
 def next_words(repo):
-    """Give the sure next step, or nothing."""
-    found = repo.json("next")
-    return found["text"] if found["text"] and found["next_is_clear"] else None
+    """Give the next step, sure or not, unless it is a leftover that the tool does not count."""
+    return None if "does not count it" in repo.run("next").err else repo.json("next")["text"]
 
 
 def next_key(repo):

@@ -32,7 +32,7 @@ def history(steps, issues, decisions, errors, task):
         progress,
         Source("DECISIONS.md"),
         DecisionLog(tuple(Decision(title, why=title) for title in decisions)),
-        Tasks(WorkState(task, ruled_out=tuple(errors))),
+        Tasks(WorkState(task, step=STEP, ruled_out=tuple(errors))),
         last_session=Session("1", task),
         failures=tuple(Failure("1", "pytest", 1, error) for error in errors),
     )

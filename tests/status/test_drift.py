@@ -4,11 +4,8 @@ import pytest
 
 from journal.errors import JournalError
 from journal.sessions.caller import THE_PERSON
-from journal.status.drift import fixes
 from journal.status.drift.fixes import plan_fix
-from journal.status.drift.kinds import KINDS
-from journal.status.drift.mentions import mentions
-from journal.status.drift.model import Statement
+from journal.status.drift.statements import Statement, mentions
 from journal.status.model import Finding, Fix
 from tests.project import UNITTEST, add_check, clock_out, findings, kinds, records, replace, texts
 
@@ -324,7 +321,7 @@ def test_an_edit_outside_the_scope_is_pointed_out_and_not_blocked(repo):
     repo.write("app.py", "VALUE = 2\n")
     finding = only_finding(repo, "out-of-scope")
     assert repo.read(finding["file"]).splitlines()[finding["line"] - 1].startswith("scope:")
-    assert "Outside the task's scope: app.py" in clock_out(repo)["remarks"]
+    assert "Outside the step's scope: app.py" in clock_out(repo)["remarks"]
     assert findings(repo) == []
 
 
@@ -390,10 +387,6 @@ def test_a_fix_of_a_kind_that_has_none_is_refused(repo):
     for kind in ("broken-link", "no-such-kind"):
         with pytest.raises(JournalError, match="cannot fix"):
             plan_fix(repo.workspace, THE_PERSON, Finding("", "", fix=Fix("mend it"), kind=kind))
-
-
-def test_every_fix_in_the_table_exists():
-    assert [kind.fix for kind in KINDS if kind.fix and not hasattr(fixes, kind.fix)] == []
 
 
 @pytest.mark.parametrize(

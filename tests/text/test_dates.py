@@ -2,30 +2,30 @@ import unicodedata
 
 import pytest
 
-from journal.text.dates import find_date, is_day_first, spell_like
+from journal.text.dates import find_date, is_day_first
 
 # 21 March 2026, and 2 November 2027 in the same spelling.
-SPELLINGS = {
-    "2026-03-21": "2027-11-02",
-    "2026/3/21": "2027/11/2",
-    "2026.03.21": "2027.11.02",
-    "2026. 3. 21": "2027. 11. 2",
-    "21.03.2026": "02.11.2027",
-    "21/03/2026": "02/11/2027",
-    "3/21/2026": "11/2/2027",
-    "March 21, 2026": "November 2, 2027",
-    "Mar. 21st 2026": "Nov. 2nd 2027",
-    "21 MARCH 2026": "2 NOVEMBER 2027",
-    "21-Mar-2026": "2-Nov-2027",
-    "2026년 3월 21일": "2027년 11월 2일",
-    "2026年03月21日": "2027年11月02日",
-    "21 de março de 2026": "2 de novembro de 2027",
-    "21 de marzo de 2026": "2 de noviembre de 2027",
-    "21. März 2026": "2. November 2027",
-    "21 mars 2026": "2 novembre 2027",
-    "21 марта 2026": "2 ноября 2027",
-    "21 marca 2026": "2 listopada 2027",
-}
+SPELLINGS = [
+    "2026-03-21",
+    "2026/3/21",
+    "2026.03.21",
+    "2026. 3. 21",
+    "21.03.2026",
+    "21/03/2026",
+    "3/21/2026",
+    "March 21, 2026",
+    "Mar. 21st 2026",
+    "21 MARCH 2026",
+    "21-Mar-2026",
+    "2026년 3월 21일",
+    "2026年03月21日",
+    "21 de março de 2026",
+    "21 de marzo de 2026",
+    "21. März 2026",
+    "21 mars 2026",
+    "21 марта 2026",
+    "21 marca 2026",
+]
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -36,11 +36,6 @@ def test_a_date_is_found_with_its_span(spelling, form):
     found = find_date(line)
     assert (found.iso, found.ambiguous) == ("2026-03-21", False)
     assert line[found.start : found.end] == spelling
-
-
-@pytest.mark.parametrize(("example", "spelled"), SPELLINGS.items())
-def test_a_date_is_spelled_like_the_example(example, spelled):
-    assert spell_like(f"## {example}: title", "2027-11-02") == spelled
 
 
 @pytest.mark.parametrize(
@@ -55,11 +50,9 @@ def test_a_timestamp_holds_a_date():
     assert find_date("[2026-04-01T10:12:00Z]").iso == "2026-04-01"
 
 
-def test_an_ambiguous_date_is_settled_by_its_neighbours_or_not_copied():
+def test_an_ambiguous_date_is_settled_by_its_neighbours():
     found = find_date("03/05/2026")
     assert found.ambiguous
     assert found.read_as(is_day_first("03/05/2026 and 03/25/2026")) == "2026-03-05"
     assert found.read_as(is_day_first("25/03/2026")) == "2026-05-03"
     assert is_day_first("03/05/2026") is is_day_first("25/03/2026 03/25/2026") is None
-    assert spell_like("03/05/2026", "2026-06-07") == "2026-06-07"
-    assert spell_like("03/05/2026", "2026-06-07", day_first=False) == "06/07/2026"

@@ -13,7 +13,7 @@ from journal.text.lines import (
     split_keeping_ends,
     split_lines,
 )
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 from journal.text.outline.syntax import split_marker
 from journal.text.plain import typed_line
 from journal.text.wordings.matcher import Wordings, words_of

@@ -7,8 +7,8 @@ import pyromark
 import pytest
 
 from journal.text.fences import prose_lines
-from journal.text.outline.document import read_outline
-from journal.text.outline.headings import marked_headings
+from journal.text.outline.scan import read_outline
+from journal.text.outline.syntax import marked_headings
 
 WORDS = ("export", "queue", "Postgres", "API", "42", "`a|b`", "**bold**", "(twice)", "été", "단계")
 IN_CODE = (

@@ -3,7 +3,7 @@
 import pytest
 
 from journal.progress.read.digest import read_progress
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 
 FULL = "Move the nightly export to the new queue and measure its delay"
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from journal.cli.call import Call, Runner, complain, styled, writes
 from journal.cli.json_output import finding_json
 from journal.cli.writes import write_and_report
+from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
-from journal.sessions.caller import THE_PERSON
-from journal.sessions.model import Caller
 from journal.status.drift.fixes import plan_dismissal, plan_fix
 from journal.status.model import Finding
 from journal.status.store import read_status
@@ -25,14 +24,17 @@ def _finding_lines(finding: Finding) -> Iterator[str]:
 
 
 def _settle(call: Call) -> None:
-    if call.args.fix:
-        write_and_report(
-            call, lambda ws: plan_fix(ws, call.caller, find_finding(ws, call.args.fix, call.caller))
-        )
-    else:
-        write_and_report(
-            call, lambda ws: plan_dismissal(ws, find_finding(ws, call.args.dismiss, call.caller))
-        )
+    """Fix or dismiss the finding that the arguments name."""
+
+    def plan(workspace: Workspace) -> Plan:
+        words, drift = call.args.fix or call.args.dismiss, read_status(workspace, call.caller).drift
+        named = matches(words, drift, lambda finding: (finding.id, finding.kind))
+        finding = only(words, named, "finding", lambda finding: f"{finding.id}  {finding.text}")
+        if call.args.fix:
+            return plan_fix(workspace, call.caller, finding)
+        return plan_dismissal(workspace, finding)
+
+    write_and_report(call, plan)
 
 
 def drift_command(parser: ArgumentParser) -> Runner:
@@ -62,8 +64,3 @@ def drift_command(parser: ArgumentParser) -> Runner:
         return int(bool(status.drift))
 
     return run
-
-
-def find_finding(workspace: Workspace, words: str, caller: Caller = THE_PERSON) -> Finding:
-    found = matches(words, read_status(workspace, caller).drift, lambda each: (each.id, each.kind))
-    return only(words, found, "finding", lambda finding: f"{finding.id}  {finding.text}")

@@ -45,8 +45,8 @@ def _list(call: Call) -> None:
 
 
 def _hiding(workspace: Workspace, words: str) -> Plan:
-    found = matches(words, read_files(workspace).doubts(), lambda text: [text])
-    return corrections.plan_hiding(workspace, only(words, found, "warning", str))
+    warnings = matches(words, read_files(workspace).doubts(), lambda text: [text])
+    return corrections.plan_hiding(workspace, only(words, warnings, "warning", str))
 
 
 def _settling(workspace: Workspace, words: str) -> Plan:
@@ -75,13 +75,7 @@ def _correction(
 _CORRECTIONS = (
     ("settle", "say which step is next", _settling, "TEXT", "a part of the step, or its FILE:LINE"),
     ("use", "let this file lead", corrections.plan_use, "FILE", "any file, whatever its name"),
-    (
-        "ignore",
-        "stop reading a file",
-        corrections.plan_ignore,
-        "FILE",
-        "a file, a folder or a glob",
-    ),
+    ("ignore", "stop reading a file", corrections.plan_ignore, "FILE", "a file, folder or glob"),
     (
         "next-list",
         "say which list holds the next steps, and takes new ones",
@@ -89,13 +83,7 @@ _CORRECTIONS = (
         "TITLE",
         'a part of its title, or "journal\'s section"',
     ),
-    (
-        "no-step",
-        "say that an item is no step",
-        corrections.plan_no_step,
-        "TEXT",
-        "a part of the item",
-    ),
+    ("no-step", "say that an item is no step", corrections.plan_no_step, "TEXT", "a part of it"),
     ("hide", "hide a warning about a file", _hiding, "TEXT", "a part of the warning"),
 )
 

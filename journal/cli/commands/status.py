@@ -4,7 +4,6 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 
 from journal.cli.call import Call, Runner, complain, positive, reports, styled
-from journal.cli.commands.app import run_app
 from journal.cli.json_output import item_json, picked, status_json
 from journal.progress.model import HOW_TO_SETTLE, Item, Role, StepSource, source_age
 from journal.status.brief.facts import (
@@ -46,9 +45,9 @@ def _section(heading: str, rows: list[str], style: str = "") -> Iterator[str]:
 def _item_line(item: Item, file: str) -> str:
     evidence = item.looks_done and f"looks done: {item.looks_done}"
     when = written_ago(item.written, now())
-    remarks = "; ".join(filter(None, (item.file * (item.file != file), when, evidence)))
-    words = item_words(item) if item.name != item.title else item.title
-    return f"  {item.line:>4}  {words}" + f"  ({remarks})" * bool(remarks)
+    remarks = "; ".join(filter(None, (item.file if item.file != file else "", when, evidence)))
+    line = f"  {item.line:>4}  {item_words(item) if item.name != item.title else item.title}"
+    return f"{line}  ({remarks})" if remarks else line
 
 
 def _source_lines(source: StepSource, *, is_stale: bool) -> Iterator[str]:
@@ -58,7 +57,8 @@ def _source_lines(source: StepSource, *, is_stale: bool) -> Iterator[str]:
         rows = [_item_line(item, source.file) for item in items[:_MOST_ITEMS]]
         if items[_MOST_ITEMS:]:
             rows.append(f"  and {len(items) - _MOST_ITEMS} more, which --json lists")
-        origin = (source.file, source_age(source, now()), "stale" * (role == "state" and is_stale))
+        stale = "stale" if role == "state" and is_stale else ""
+        origin = (source.file, source_age(source, now()), stale)
         yield from _section(f"{_LISTS[role]} ({', '.join(filter(None, origin))})", rows)
 
 
@@ -77,10 +77,10 @@ def _status_lines(status: Status) -> Iterator[str]:
         origin = f"{last.actor}, {age(last.ended, now())}"
         label = "An earlier session" if status.last_session_problem else "Last session"
         yield f"{label} ({origin}): {last.summary}"
-    if not first_step(status):
-        yield next_step(status, now()) + ' `journal add next "TEXT"` starts one.' * (
-            not status.sources
-        )
+    step = first_step(status)
+    if not step:
+        advice = "" if status.sources else ' `journal add next "TEXT"` starts one.'
+        yield next_step(status, None, now()) + advice
     for source in status.live_sources:
         yield from _source_lines(source, is_stale=status.state_is_stale)
     old = [
@@ -89,7 +89,7 @@ def _status_lines(status: Status) -> Iterator[str]:
     yield from _section("Old or finished", old)
     if work := status.tasks.active:
         yield from ("", styled(f"Current step: {work.task}", "bold"), *work_lines(work))
-    decisions = [decision for decision, _ in decisions_for(status, topic_of(status))]
+    decisions = [decision for decision, _ in decisions_for(status, topic_of(status, step))]
     rows = [f"  {each.id}  {each.title}" for each in decisions[:_MOST_DECISIONS]]
     if len(decisions) > _MOST_DECISIONS:
         rows.append(f"  and {len(decisions) - _MOST_DECISIONS} more, which --json lists")
@@ -108,11 +108,6 @@ def guess_lines(step: NextStep) -> Iterator[str]:
     yield HOW_TO_SETTLE
 
 
-def open_or_print(call: Call) -> int:
-    """`journal` alone."""
-    return run_app(call) if call.at_terminal else print_status(call)
-
-
 def print_status(call: Call) -> int:
     status = read_status(call.workspace, call.caller)
     call.answer(status_json(status), _status_lines(status))
@@ -129,8 +124,8 @@ def status_command(parser: ArgumentParser) -> Runner:
 
 def next_command(parser: ArgumentParser) -> Runner:
     parser.epilog = (
-        "With no next step it gives a step in progress, the task's next action, or the first step "
-        "of the newest open handoff. Exit 1 if there is none."
+        "It gives the step that you took up or typed; else the first open step; else the first "
+        "step of the newest open handoff. Exit 1 if there is none."
     )
     reports(parser)
 
@@ -149,12 +144,12 @@ def next_command(parser: ArgumentParser) -> Runner:
             clear = {"next_is_clear": reason == "finished", "reason": reason, "candidates": ()}
             call.answer({**nothing, "file": status.lead.file, **clear}, [])
             if not call.json and not is_unreadable(status):
-                complain(next_step(status, now()))
+                complain(next_step(status, None, now()))
             return 1
         if step.doubt and not call.json:
             complain("\n".join(guess_lines(step)))
         facts = {
-            "line": step.item.line or None,
+            "line": step.item.line or 1,  # A typed task is the whole of its record.
             "next_is_clear": not step.doubt,
             "candidates": [picked(each, "text file line parent") for each in step.candidates],
         }

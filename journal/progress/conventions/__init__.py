@@ -1,5 +1,4 @@
-"""One module a convention. `repo/conventions.py` says where the files of each are.
+"""The readers of each tool's plans. `repo/conventions.py` names them, and says where the files are.
 
-Each has `read(files) -> Progress`, with the steps in the order of the tool that owns them.
-One whose steps are not ticked by one box also has `set_done(text, item, is_done) -> list[Splice]`.
+Each gives the steps in the order of the tool that owns them.
 """

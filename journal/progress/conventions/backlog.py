@@ -5,7 +5,14 @@ import shlex
 from collections.abc import Sequence
 
 from journal.errors import FormatError, JournalError, problem_with
-from journal.progress.conventions.checklists import progress_of, waiting_last
+from journal.progress.conventions.checklists import (
+    Reader,
+    progress_of,
+    unless_tied,
+    waiting_last,
+    with_unread,
+)
+from journal.progress.conventions.yaml_keys import yaml_values
 from journal.progress.model import Files, Item, Progress, Role
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.front_matter import split
@@ -19,17 +26,6 @@ _ROLES: dict[str, Role] = {"done": "done", "doing": "doing", "blocked": "blocker
 _PUT_OFF = r"defer|postpon|park|shelv"
 
 
-def _setting(files: Files, name: str) -> list[str]:
-    """Read a list from the config, line by line as the tool does. The root's config comes first."""
-    config = next((files.read(file) for file in files.beside if file[-3:].lower() != ".md"), "")
-    lines = "\n".join(line.partition(" #")[0] for line in config.splitlines())
-    found = re.search(rf"(?m)^{name} *:\s*+(?:\[([^\]]*)|((?:\s*+(?:- |#).*)++))", lines)
-    if not found:
-        return []
-    entries = re.findall(r"(?m)^\s*- (.*)", found[2]) if found[2] else found[1].split(",")
-    return list(filter(None, (entry.strip().strip("'\"") for entry in entries)))
-
-
 def _meaning(status: str) -> str:
     """Say what a column's name means, if anything: todo, doing, blocked, done or dropped."""
     if "review" in status.lower():
@@ -38,7 +34,7 @@ def _meaning(status: str) -> str:
 
 
 def _finished_columns(columns: Sequence[str]) -> list[str]:
-    """The tool takes the last column for finished, also where that is "Cancelled" or "Blocked"."""
+    """List the columns of finished tasks. The tool takes the last, even "Cancelled"."""
     named_so = [column for column in columns if _meaning(column) == "done"]
     return named_so[-1:] + [column for column in columns[-1:] if not _meaning(column)]
 
@@ -69,17 +65,24 @@ def _read_task(files: Files, file: str) -> Fields | None:
     return None
 
 
-def read(files: Files) -> Progress:
-    columns = _setting(files, "statuses") or _STATUSES
-    priorities = [each.lower() for each in _setting(files, "priorities") or _PRIORITIES]
+def _from_its_name(file: str) -> Item:
+    """Make a candidate of a task that cannot be read."""
+    key, _, title = file.rpartition("/")[2][:-3].partition(" - ")
+    return Item(f"{key} {title.replace('-', ' ')}", 1, 1, "next", key=key, file=file, is_guess=True)
+
+
+def _read(files: Files) -> Progress:
+    config = next((files.read(file) for file in files.beside if file[-3:].lower() != ".md"), "")
+    columns = yaml_values(config, "statuses") or _STATUSES
+    priorities = [each.lower() for each in yaml_values(config, "priorities") or _PRIORITIES]
     tasks: dict[str, Fields] = {}
-    warnings = []
+    unread: dict[str, str] = {}
     for file in (file for file in files.beside if file.lower().endswith(".md")):
         try:
             if fields := _read_task(files, file):
                 tasks[file] = fields
         except JournalError as error:
-            warnings.append(problem_with(file, error).message)
+            unread[file] = problem_with(file, error).message
 
     statuses = {file: fields.text("status").strip().lower() for file, fields in tasks.items()}
     roles = {status: _role(status, columns) for status in set(statuses.values())}
@@ -107,7 +110,16 @@ def read(files: Files) -> Progress:
 
     finished = shlex.quote((_finished_columns(columns) or columns[-1:])[0])
     refusal = f"belongs to Backlog.md. Run: backlog task edit {{key}} -s {finished}"
-    progress = progress_of(
-        waiting_last(sorted(items, key=order), waiting), "tasks", refusal=refusal
-    )
-    return progress._replace(warnings=tuple(warnings), is_unfinished=True) if warnings else progress
+    items = waiting_last(sorted(items, key=order), waiting)
+    progress = progress_of(items, "tasks", refusal=refusal)
+    # Among tasks of one priority, the numbers give an order only while the work keeps to it.
+    reached = max((_number(item.key) for item in progress.done), default=())
+    ready = [item for item in progress.next if item.key not in waiting]
+    is_passed = ready and _number(ready[0].key) < reached
+    ranks = {item.key: order(item)[:2] for item in ready if is_passed}
+    rivals = sorted(map(_from_its_name, unread), key=lambda item: _number(item.key) < reached)
+    progress = with_unread(progress._replace(rivals=tuple(rivals)), list(unread.values()))
+    return unless_tied(progress, ranks)
+
+
+READER = Reader(_read)

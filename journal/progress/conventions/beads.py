@@ -4,9 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from journal.errors import FormatError
-from journal.progress.conventions.checklists import progress_of, waiting_last
+from journal.progress.conventions.checklists import (
+    Reader,
+    progress_of,
+    unless_tied,
+    waiting_last,
+)
 from journal.progress.conventions.json_lists import JsonRow, priority_of
-from journal.progress.model import Files, Item, Progress, Role
+from journal.progress.model import Files, Progress, Role
 from journal.text.json_edit import read_object
 from journal.text.lines import split_lines
 from journal.text.moments import epoch, has_passed
@@ -21,6 +26,7 @@ _ROLES: dict[str, Role] = {
 }
 _BLOCK_NOTHING = ("closed", "pinned", "tombstone")
 _NO_WORK = ("gate", "molecule", "message", "event", "agent", "role", "rig", "merge-request")
+_REFUSAL = "is an export of beads. Run: bd close {key}"
 _NO_EXPORT = (
     "This project keeps its issues in beads, and no export holds any. "
     "Run: bd export -o .beads/issues.jsonl"
@@ -28,7 +34,7 @@ _NO_EXPORT = (
 
 
 def read_issues(text: str) -> tuple[list[JsonRow], list[str]]:
-    """The issues, and the numbers of the lines that hold none."""
+    """Give the issues, and the numbers of the lines that hold none."""
     rows, bad = {}, []
     for number, line in enumerate(split_lines(text), 1):
         try:
@@ -55,10 +61,10 @@ def _links(row: JsonRow, *kinds: str) -> dict[str, str]:
 
 
 def _with_descendants(keys: set[str], children: Mapping[str, set[str]]) -> set[str]:
-    found = more = keys
-    while more := {child for key in more for child in children.get(key, ())} - found:
-        found = found | more
-    return found
+    family = more = keys
+    while more := {child for key in more for child in children.get(key, ())} - family:
+        family = family | more
+    return family
 
 
 def _is_deferred(row: JsonRow) -> bool:
@@ -71,7 +77,7 @@ def _is_work(row: JsonRow) -> bool:
     return is_kept and not is_flagged and row.text("issue_type") not in _NO_WORK
 
 
-def _ready_first(rows: list[JsonRow]) -> list[Item]:
+def _ready_first(rows: list[JsonRow]) -> Progress:
     unfinished = {r.text("id"): r for r in rows if r.text("status") not in _BLOCK_NOTHING}
     children = defaultdict[str, set[str]](set)
     for row in rows:
@@ -90,32 +96,27 @@ def _ready_first(rows: list[JsonRow]) -> list[Item]:
     deferred = _with_descendants({k for k, row in unfinished.items() if _is_deferred(row)}, left)
     # An epic is worked off through its children.
     wholes = {parent for parent, each in left.items() if each}
-    rows = sorted(
-        filter(_is_work, rows),
-        key=lambda row: (
-            row.text("id") in wholes,
-            priority_of(row.text("priority")),
-            -epoch(row.text("created_at")),
-            row.text("id"),
-        ),
-    )
+    rows = [row for row in rows if _is_work(row) and row.text("id") not in deferred]
+    ranks = {r.text("id"): (r.text("id") in wholes, priority_of(r.text("priority"))) for r in rows}
+    rows.sort(key=lambda r: (ranks[r.text("id")], -epoch(r.text("created_at")), r.text("id")))
     items = []
-    for row in (row for row in rows if row.text("id") not in deferred):
+    for row in rows:
         role = _ROLES.get(row.text("status").lower() or "open")
         if role is None:  # a status of the project's own, which `bd ready` does not list
             blocked.add(row.text("id"))
         is_whole = role == "doing" and row.text("id") in wholes
         items.append(row.item("next" if role is None or is_whole else role))
-    return waiting_last(items, blocked)
+    progress = progress_of(waiting_last(items, blocked), "issues", refusal=_REFUSAL)
+    return unless_tied(progress, {key: rank for key, rank in ranks.items() if key not in blocked})
 
 
-def read(files: Files) -> Progress:
+def _read(files: Files) -> Progress:
     if not (files.file.lower().endswith(".jsonl") and files.text.strip()):
         return Progress(warnings=(_NO_EXPORT,), is_unfinished=True)
     rows, bad = read_issues(files.text)
-    refusal = "is an export of beads. Run: bd close {key}"
-    progress = progress_of(_ready_first(rows), "issues", refusal=refusal)
-    if not bad:
-        return progress
     skipped = f"Skipped {'lines' if bad[1:] else 'line'} {some(bad, 6)}: not valid JSON."
-    return progress._replace(warnings=(skipped,), is_unfinished=True)
+    progress = _ready_first(rows)
+    return progress._replace(warnings=(skipped,), is_unfinished=True) if bad else progress
+
+
+READER = Reader(_read)

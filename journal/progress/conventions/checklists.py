@@ -1,14 +1,14 @@
-"""What the conventions that keep a Markdown checklist share."""
+"""What the readers of tools' plans share: boxes, the order of tasks, and reasons for doubt."""
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from journal.progress.model import OPEN_ROLES, ROLES, Files, Item, Progress, Role, with_twins
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.lines import LineChange, line_splices, split_lines, unescape_text
 from journal.text.outline.block import Block
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 from journal.text.outline.syntax import split_item
 from journal.text.plain import clip
 from journal.text.splices import Splice
@@ -28,7 +28,7 @@ def boxes_in(root: Block) -> list[Block]:
 
 
 def is_task(block: Block) -> bool:
-    """Whether this is a heading such as `### Task 2: Storage`."""
+    """Tell a heading such as `### Task 2: Storage`."""
     return block.kind == "section" and bool(re.match(_TASK, block.text))
 
 
@@ -56,14 +56,36 @@ def role_of_box(block: Block, others: Mapping[str, Role] = {}) -> Role | None:
     return others.get(mark) or _ROLES.get(mark, "next")
 
 
+def as_guess(progress: Progress, why: str) -> Progress:
+    """Make the first step a guess, if there is one and it is none yet."""
+    if not (progress.steps() and progress.next_is_clear):
+        return progress
+    return progress._replace(next_is_clear=False, guessed_since=why)
+
+
 def progress_of(items: Iterable[Item], shape: str = "checklist", **facts: Any) -> Progress:
-    """Each list keeps the order that the items come in."""
+    """Sort a tool's items into their lists, each in the order that they come in."""
     listed = list(items)
-    lists: dict[str, Any] = {
-        role: with_twins([item for item in listed if item.role == role]) for role in ROLES
-    }
-    is_blocked = bool(lists["blockers"])
-    return Progress(**lists, shape=shape, started_first=True, is_unfinished=is_blocked, **facts)
+    lists = {role: with_twins([item for item in listed if item.role == role]) for role in ROLES}
+    facts = {"started_first": True, "is_unfinished": bool(lists["blockers"]), **facts}
+    progress = Progress(shape=shape, **facts).with_lists(lists)
+    is_busy = progress.started_first and len(progress.doing) > 1
+    return as_guess(progress, "other work is marked as under way") if is_busy else progress
+
+
+def with_unread(progress: Progress, warnings: Sequence[str]) -> Progress:
+    """Add what could not be read. The next step may be there, so the plan is not finished."""
+    if not warnings:
+        return progress
+    progress = progress._replace(warnings=tuple(warnings), is_unfinished=True)
+    return as_guess(progress, "a part of its plan cannot be read")
+
+
+def unless_tied(progress: Progress, ranks: Mapping[str, object]) -> Progress:
+    """Make the first step a guess if its tool ranks the second as high. `ranks` is by key."""
+    first_two = [ranks.get(item.key, item) for item in progress.next[:2]]
+    is_tied = not progress.doing and first_two[:1] == first_two[1:]
+    return as_guess(progress, "its tool ranks another task as high") if is_tied else progress
 
 
 def waiting_last(items: Sequence[Item], waiting: Container[str]) -> list[Item]:
@@ -81,9 +103,7 @@ def with_leftovers(progress: Progress, leftovers: Iterable[Item]) -> Progress:
     if not left:
         return progress
     steps = with_twins([item._replace(role="next", is_guess=True) for item in left])
-    return progress._replace(
-        next=steps, next_is_clear=False, guessed_since="its tool does not count it"
-    )
+    return as_guess(progress._replace(next=steps), "its tool does not count it")
 
 
 def open_boxes(root: Block) -> list[Item]:
@@ -112,10 +132,7 @@ def read_checklist(
         )
         for block in filter(is_task, outline.root.walk())
     )
-    progress = progress_of(tasks, "tasks")
-    if progress.done or not progress.next:
-        return progress
-    return progress._replace(next_is_clear=False, guessed_since="nothing marks what is done")
+    return progress_of(tasks, "tasks")
 
 
 def with_box(line: str, mark: str, text: str) -> str:
@@ -131,3 +148,10 @@ def tick_box(text: str, item: Item, is_done: bool) -> list[Splice]:
         return []
     new = with_box(line, "x" if is_done else " ", text)
     return line_splices(text, [LineChange(item.line, item.line, [new])])
+
+
+class Reader(NamedTuple):
+    """How one convention is read, and how one of its steps is marked as done or as open."""
+
+    read: Callable[[Files], Progress]
+    set_done: Callable[[str, Item, bool], list[Splice]] = tick_box

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from journal.errors import FormatError
-from journal.progress.conventions.checklists import boxes_in, item_of, progress_of, with_leftovers
+from journal.progress.conventions.checklists import (
+    Reader,
+    as_guess,
+    boxes_in,
+    item_of,
+    progress_of,
+    with_leftovers,
+)
 from journal.progress.conventions.gsd_plans import (
     Number,
     element,
@@ -18,7 +25,7 @@ from journal.progress.read.digest import read_progress
 from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.json_edit import read_object
 from journal.text.outline.block import Block
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 from journal.text.plain import one_line
 
 _PHASE = r"(?i)\W*phase (\d+(?:\.\d+)*[a-z]?)\b"
@@ -27,7 +34,7 @@ _REFUSAL = "belongs to GSD, which marks a plan as it finishes it. Run: /gsd-exec
 
 
 def _paused(files: Files, reached: Number, warnings: list[str]) -> Iterator[Item]:
-    """A note that was left in a phase is outdated once a later phase has a finished plan."""
+    """Yield the notes of paused work. One is outdated once a later phase has a finished plan."""
     for file in files.beside:
         words, line = "", 1
         if file.lower().endswith("handoff.json"):
@@ -48,11 +55,11 @@ def _roadmap(files: Files, root: Block) -> dict[Number, Item]:
     statuses = vocabulary_for(files.text).statuses
     phases: dict[Number, Item] = {}
     for block in root.walk():
-        if (block.box is not None or block.level) and (found := re.match(_PHASE, block.text)):
-            number = number_in(found[1].upper())
-            item = item_of(block, "next")._replace(detail="", key=found[1])
+        if (block.box is not None or block.level) and (match := re.match(_PHASE, block.text)):
+            number = number_in(match[1].upper())
+            item = item_of(block, "next")._replace(detail="", key=match[1])
             known = phases.setdefault(number, item)
-            if not any(map(str.isalpha, known.text.partition(found[1])[2])):
+            if not any(map(str.isalpha, known.text.partition(match[1])[2])):
                 phases[number] = known._replace(text=item.text)  # A later line may have its title.
             boxes = [each.box for each in block.walk() if each.box is not None]
             # Its plans are ticked as they are run, before the phase is verified.
@@ -97,7 +104,7 @@ def _other_boxes(root: Block) -> Iterator[Item]:
             yield item_of(box, "next")
 
 
-def read(files: Files) -> Progress:
+def _read(files: Files) -> Progress:
     outline = read_outline(files.text)
     if outline.conflict_line:
         return Progress(conflict_line=outline.conflict_line)
@@ -133,7 +140,11 @@ def read(files: Files) -> Progress:
     # The tool goes back to a phase that later work has passed, but its owner may not.
     is_passed = not paused and any(steps[number] for number in steps if number < reached)
     progress = progress_of(items, "phases", refusal=_REFUSAL, warnings=tuple(warnings))._replace(
-        is_unfinished=bool(warnings), next_is_clear=not is_passed and not warnings
+        is_unfinished=bool(warnings), next_is_clear=not warnings
     )
+    progress = as_guess(progress, "the work has gone past it") if is_passed else progress
     todos = (item._replace(file=state_file) for item in notes.next)
     return with_leftovers(progress, (*_other_boxes(outline.root), *todos))
+
+
+READER = Reader(_read)

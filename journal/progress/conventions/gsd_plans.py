@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from journal.progress.conventions.yaml_keys import yaml_values
 from journal.progress.model import Files, Item
 from journal.text.front_matter import find_front_matter
 from journal.text.lines import split_lines
-from journal.text.outline.headings import marked_headings
+from journal.text.outline.syntax import marked_headings
 from journal.text.plain import clip, one_line
 
 Number = tuple[int, ...]
@@ -26,10 +27,10 @@ class Plan(NamedTuple):
 
 def number_in(text: str) -> Number:
     """Read the number of a phase. `2.1` and `2A` were put between 2 and 3."""
-    found = re.search(r"(\d{1,6}(?:\.\d{1,6})*)([A-Z]\b)?", text)
-    if not found:
+    match = re.search(r"(\d{1,6}(?:\.\d{1,6})*)([A-Z]\b)?", text)
+    if not match:
         return ()
-    return (*map(int, found[1].split(".")), *map(ord, found[2] or ""))
+    return (*map(int, match[1].split(".")), *map(ord, match[2] or ""))
 
 
 def phase_of(file: str) -> Number:
@@ -37,18 +38,16 @@ def phase_of(file: str) -> Number:
 
 
 def header_value(text: str, key: str) -> str:
-    """Read a value or a list from front matter. Agents write it, so it is often not valid YAML."""
-    header = "\n".join(split_lines(find_front_matter(text).header))
-    found = re.search(rf"(?m)^{key}:(.*(?:\n[ \t]*- .*)*)", header)
-    return re.sub(r"\s#.*", "", found[1]).strip("\"' \t\r\n").lower() if found else ""
+    """Read a value, or a list as one text, from a file's front matter."""
+    return " ".join(yaml_values(find_front_matter(text).header, key)).lower()
 
 
 def element(text: str, name: str) -> tuple[str, int]:
     """Give the first paragraph in an element, and its line."""
     text = "\n".join(split_lines(text))
-    found = re.search(rf"(?s)<{name}>\s*(.{{1,2000}}?)(?:\n\s*\n|</{name}>)", text)
-    words = clip(one_line(found[1]), _LONGEST_OBJECTIVE) if found else ""
-    return words, text.count("\n", 0, found.start(1)) + 1 if found else 1
+    match = re.search(rf"(?s)<{name}>\s*(.{{1,2000}}?)(?:\n\s*\n|</{name}>)", text)
+    words = clip(one_line(match[1]), _LONGEST_OBJECTIVE) if match else ""
+    return words, text.count("\n", 0, match.start(1)) + 1 if match else 1
 
 
 def _title(files: Files, key: str, text: str) -> str:
@@ -62,15 +61,18 @@ def _read_plan(files: Files, file: str, by_name: dict[str, str]) -> Plan | None:
     text = files.read(file)
     if header_value(text, "status") == "superseded":
         return None
-    found = re.search(_PLAN_ID, name.upper().replace("-PLAN-", "-"))
-    key = found[0] if found else re.sub(r"(?i)-?plan\.md$|\.md$", "", name)
+    match = re.search(_PLAN_ID, name.upper().replace("-PLAN-", "-"))
+    key = match[0] if match else re.sub(r"(?i)-?plan\.md$|\.md$", "", name)
     stem = name[:-3].lower()
     names = (re.sub(r"\bplan\b", "summary", stem), f"{stem}-summary", f"{key}-summary")
     summary = next(filter(None, (by_name.get(f"{folder}/{n}.md".lower()) for n in names)), "")
     status = header_value(files.read(summary), "status") if summary else ""
     words, line = element(text, "objective")
     words = words or _title(files, key, text) or folder.rpartition("/")[2]
-    item = Item(f"{key} {words}".strip(), line, line, "next", key=key, file=file)
+    # Work on a plan starts with its first task, so the step reaches to that and names it.
+    task, end_line = element(text, "name")
+    item = Item(f"{key} {words}".strip(), line, max(line, end_line), "next", key=key, file=file)
+    item = item._replace(detail=task)
     if status in ("blocked", "halted"):
         item = item._replace(detail=f"Its summary says that it is {status}.")
     elif summary:

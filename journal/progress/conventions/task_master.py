@@ -1,10 +1,16 @@
 """Task Master: the tasks of the current tag, in the order of `task-master next`."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from journal.errors import FormatError
-from journal.progress.conventions.checklists import progress_of, waiting_last, with_leftovers
+from journal.progress.conventions.checklists import (
+    Reader,
+    progress_of,
+    waiting_last,
+    with_leftovers,
+    with_unread,
+)
 from journal.progress.conventions.json_lists import JsonRow, priority_of, rows_of
 from journal.progress.model import Files, Item, Progress, Role
 from journal.text.json_edit import read_object
@@ -17,6 +23,8 @@ _ROLES: dict[str, Role] = {
     "completed": "done",
 }
 _SET_ASIDE = ("deferred", "cancelled")
+_READ_INSTEAD = "The tag `master` is read."
+_REFUSAL = "belongs to Task Master. Run: task-master set-status --id={key} --status=done"
 
 
 class _Task(NamedTuple):
@@ -30,7 +38,7 @@ class _Task(NamedTuple):
 
     @property
     def needs(self) -> list[str]:
-        """A subtask's dependency `1` is its sibling."""
+        """The keys of its dependencies. A subtask's dependency `1` is its sibling."""
         prefix = f"{self.parent.key}." if self.parent else ""
         return [each if "." in each else prefix + each for each in self.row.texts("dependencies")]
 
@@ -44,18 +52,16 @@ class _Task(NamedTuple):
         return self.parent is None, priority_of(priority), len(self.needs), number
 
 
-def _tasks(text: str, tag: str) -> list[_Task]:
+def _tasks(text: str, tags: dict[str, Any], tag: str) -> list[_Task]:
     """List the tasks of a tag, each followed by its subtasks."""
-    tags = read_object(text)
-    tag = tag if tag in tags else "master"
     path, tagged = ([tag], tags[tag]) if isinstance(tags.get(tag), dict) else ([], tags)
-    found = []
+    tasks = []
     for row in rows_of(text, tagged.get("tasks"), [*path, "tasks"]):
         task = _Task(row.text("id"), row)
         parts = rows_of(text, row.values.get("subtasks"), (), row.starts.get("subtasks", 0))
-        found.append(task)
-        found += (_Task(f"{task.key}.{p.text('id').rpartition('.')[2]}", p, task) for p in parts)
-    return found
+        tasks.append(task)
+        tasks += (_Task(f"{task.key}.{p.text('id').rpartition('.')[2]}", p, task) for p in parts)
+    return tasks
 
 
 def _in_order(tasks: list[_Task]) -> Progress:
@@ -70,20 +76,23 @@ def _in_order(tasks: list[_Task]) -> Progress:
 
     kept = sorted((task for task in tasks if task.status not in _SET_ASIDE), key=_Task.order)
     listed = [task.item() for task in kept if not task.parent or is_under_way(task.parent)]
-    progress = progress_of(waiting_last(listed, waiting), "tasks")._replace(started_first=False)
+    progress = progress_of(waiting_last(listed, waiting), "tasks", started_first=False)
     below_done = (task.item() for task in kept if task.parent and task.parent.item().role == "done")
     return with_leftovers(progress, below_done)
 
 
-def read(files: Files) -> Progress:
-    tag, warnings = "master", []
+def _read(files: Files) -> Progress:
+    tags, tag, warnings = read_object(files.text), "master", []
     for state in files.beside:
         try:
-            tag = str(read_object(files.read(state)).get("currentTag", tag))
+            tag = str(read_object(files.read(state)).get("currentTag") or tag)
         except FormatError as error:
-            warnings.append(str(error.located(state, "The tag `master` is read.")))
-    refusal = "belongs to Task Master. Run: task-master set-status --id={key} --status=done"
-    progress = _in_order(_tasks(files.text, tag))._replace(refusal=refusal)
-    if not warnings:
-        return progress
-    return progress._replace(warnings=tuple(warnings), next_is_clear=False)
+            warnings.append(str(error.located(state, _READ_INSTEAD)))
+        if tag != "master" and tag not in tags:
+            warnings.append(f"{state} names the tag `{tag}`, which has no tasks. {_READ_INSTEAD}")
+            tag = "master"
+    progress = _in_order(_tasks(files.text, tags, tag))._replace(refusal=_REFUSAL)
+    return with_unread(progress, warnings)
+
+
+READER = Reader(_read)

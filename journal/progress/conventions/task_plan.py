@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from journal.progress.conventions.checklists import (
+    Reader,
     boxes_in,
     item_of,
     open_boxes,
@@ -17,7 +18,7 @@ from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.lines import LineChange, line_splices, split_lines
 from journal.text.matching import comparable
 from journal.text.outline.block import Block
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 from journal.text.splices import Splice
 
 _PHASE = r"(?i)\W*(?:phase|fase|阶段|階段)(?: ?[\d一二三四五六七八九十]| [a-z]\b| [ivx]+\b)"
@@ -37,8 +38,8 @@ def _phases(root: Block) -> dict[Block, str]:
     phases = {}
     for phase in root.walk():
         if phase.kind == "section" and phase.level > 1 and re.match(_PHASE, phase.text):
-            found = re.search(_STATUS, (_status_block(phase) or phase).text)
-            words = found[2].replace("_", " ") if found else ""
+            status = re.search(_STATUS, (_status_block(phase) or phase).text)
+            words = status[2].replace("_", " ") if status else ""
             phases[phase] = vocabulary_for(words).statuses.of_cell(words) or words
     return phases
 
@@ -74,7 +75,7 @@ def _is_outside(item: Item, phases: list[Block]) -> bool:
     return not any(phase.line <= item.line <= phase.end_line for phase in phases)
 
 
-def read(files: Files) -> Progress:
+def _read(files: Files) -> Progress:
     progress = read_progress(files.text, headings=files.headings)
     if files.beside:
         progress = progress._replace(refusal=_SEALED)
@@ -103,7 +104,7 @@ def read(files: Files) -> Progress:
     return with_leftovers(progress, named + [b for b in open_boxes(root) if _is_outside(b, closed)])
 
 
-def set_done(text: str, item: Item, is_done: bool) -> list[Splice]:
+def _tick(text: str, item: Item, is_done: bool) -> list[Splice]:
     """Tick a box, or change the status of a phase."""
     phase = next(
         (each for each in _phases(read_outline(text).root) if each.line == item.line), None
@@ -115,3 +116,6 @@ def set_done(text: str, item: Item, is_done: bool) -> list[Splice]:
     line = split_lines(text)[status.line - 1]
     new = re.sub(rf"\b{_WORDS}\b(?=[\]`*\s]*(?:$|[(—-]))", word, line, count=1)
     return line_splices(text, [LineChange(status.line, status.line, [new])]) if new != line else []
+
+
+READER = Reader(_read, _tick)

@@ -1,1 +1,1 @@
-"""ProgressDocument a free-form progress or handoff file."""
+"""Reads a free-form progress or handoff file."""

@@ -1,7 +1,7 @@
-"""What a progress or handoff file says."""
+"""Turns the reading of a free-form file into the records that the rest of the journal uses."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from journal.progress.answers import without_answered
 from journal.progress.model import (
@@ -12,40 +12,24 @@ from journal.progress.model import (
     LogEntry,
     Part,
     Progress,
+    Zone,
     with_twins,
 )
+from journal.progress.read.candidates import REASONS
 from journal.progress.read.collect import Collector
 from journal.progress.read.document import ProgressDocument, read_document
 from journal.progress.read.lists import ListItem
-from journal.progress.read.log import Entry
-from journal.progress.read.ranking import REASONS, name_lines
 from journal.progress.read.section import answers_in, section_items
-from journal.progress.read.sureness import first_step, has_unread_text, open_marks, why_a_guess
 from journal.text.matching import comparable
 from journal.text.outline.block import Block
-from journal.text.plain import clip
+from journal.text.plain import clip, some
 from journal.text.wordings.language import NO_HEADINGS, Headings
 
-
-class Gist(NamedTuple):
-    """Lines count from the entry's heading, so that the entry may move."""
-
-    done: tuple[str, ...]
-    parts: dict[int, str]  # what each title was read as
-    steps_line: int | None  # of the title above its open steps
-
-
-def gist_of(scope: Collector, first_line: int) -> Gist:
-    parts = {block.line - first_line: "left out" for block in scope.asides}
-    parts |= {
-        role_list.block.line - first_line: f"{role_list.role}, not current"
-        for role_list in scope.role_lists
-    }
-    steps = (
-        role_list.block.line - first_line for role_list in scope.role_lists if role_list.open_steps
-    )
-    done = tuple(found.text for found in scope.found if found.role == "done")
-    return Gist(done, parts, next(steps, None))
+_ADVICE = "Name a title of your own with: journal sources next-list TITLE"
+_MOST_MARKS = 50
+_MOST_DETAILS = 6
+_MOST_EXPLAINED = 8
+_LONGEST_DETAIL = 300
 
 
 def read_progress(
@@ -53,22 +37,22 @@ def read_progress(
 ) -> Progress:
     """Read a free-form file, with the items of the journal's section ahead of the owner's.
 
-    `headings` gives each role more wordings. In a handoff, a plan gives next steps too.
+    `headings` gives each role more wordings. In a handoff, a plan gives next steps too. In a
+    to-do list, any bullet is a step, `[-]` is dropped, and what is started leads.
     """
     document = read_document(text, headings, kind, next_list)
     answers = answers_in(document.section)
     owners = without_answered(_owners_text(document), text, [a for a in answers if not a.file])
-    given = with_twins([_given_item(each) for each in section_items(document.section)])
+    given = with_twins(
+        [_item(each, document, "section") for each in section_items(document.section)]
+    )
     # A step that was given to the journal may repeat one of the owner's.
     words = {comparable(item.text) for item in given if item.role != "done"}
     repeated = [item for item in owners.open_items() if words and comparable(item.text) in words]
     owners = owners.without(repeated) if repeated else owners
-    lists: dict[str, Any] = {
-        role: (*(item for item in given if item.role == role), *owners.items(role))
-        for role in OPEN_ROLES
-    }
-    progress = owners._replace(
-        **lists,
+    progress = owners.with_lists(
+        {role: (*(i for i in given if i.role == role), *owners.items(role)) for role in OPEN_ROLES}
+    )._replace(
         done=(*owners.done, *(item for item in given if item.role == "done")),
         unlisted=(*repeated, *owners.unlisted),
         answers=answers,
@@ -77,218 +61,185 @@ def read_progress(
 
 
 def _owners_text(document: ProgressDocument) -> Progress:
-    gists = [
-        (entry, gist_of(document.read_entry(entry), entry.head.line))
-        for entry in document.log.entries
-    ]
-    older_steps = (e.head.line + g.steps_line for e, g in gists[1:] if g.steps_line is not None)
-    conflict, damage = document.conflict_line, document.damage
-    first = first_step(document)
-    doubt = why_a_guess(document, first) if first else ""
+    """Read all but the journal's section."""
+    entries = [document.read_entry(entry) for entry in document.log.entries]
+    lists = {role: _items(items, document) for role, items in document.items.items()}
+    lists["next"] = _items(document.guess, document) + lists["next"]
+    progress = Progress(
+        shape=_shape(document),
+        started_first=document.kind == "todo",
+        entries=tuple(
+            LogEntry(entry.head.text, entry.date, entry.head.line, entry.end_line, _done_in(scope))
+            for entry, scope in zip(document.log.entries, entries, strict=True)
+        ),
+        parts=_parts(document, entries),
+        dead_ends=tuple(_dead_ends(document)),
+        ranking=tuple(
+            (each.items[0].block.line, each.rank, "; ".join(REASONS[r].words for r in each.reasons))
+            for each in document.ranked[:_MOST_EXPLAINED]
+            if each.items
+        ),
+        open_marks=tuple(islice(document.open_marks(), _MOST_MARKS)),
+        has_unread_text=document.has_unread_text(),
+        unlisted=_items(document.unlisted, document, "unlisted"),
+    ).with_lists(lists)
+    return _with_doubts(progress, document, entries)
+
+
+def _with_doubts(
+    progress: Progress, document: ProgressDocument, entries: Sequence[Collector]
+) -> Progress:
+    """Add why the first step is a guess, its rivals, and the warnings."""
+    steps, doubt = progress.steps(), ""
+    if steps:
+        listed = document.guess + document.items[steps[0].role]
+        doubt = document.why_a_guess(next(item for item in listed if item.role == steps[0].role))
     rivals = document.rivals if doubt else []
-    doubts = (*_several_lists(rivals), *_remarks(document, next(older_steps, None)))
+    doubts = []
+    # Work under way beside one list of steps is usual, and needs no warning.
+    if len({rival.text for rival in rivals if rival.role != "doing"}) > 1:
+        lines = _name_lines(rival.block for rival in rivals)
+        doubts.append(
+            f"No single next step is clear. The candidates are on {lines}. {HOW_TO_SETTLE}"
+        )
+    if not progress.next and document.blocks and (remark := _why_none(document, entries)):
+        doubts.append(remark)
+    conflict, damage = document.conflict_line, document.damage
     warnings = [
         conflict and f"Unresolved merge conflict markers on line {conflict}; both sides are shown.",
         damage and f"Line {damage.line} {damage.cause}. {damage.advice}",
         *doubts,
         *document.log.warnings,
     ]
-    items = {role: _items(found, document) for role, found in document.items.items()}
-    guesses = _items([document.guess] if document.guess else [], document)
-    return Progress(
-        state=items["state"],
-        done=items["done"],
-        doing=items["doing"],
-        blockers=items["blockers"],
-        next=guesses + items["next"],
+    return progress._replace(
         warnings=tuple(warning for warning in warnings if warning),
-        doubts=doubts,
-        shape=_shape(document),
-        entries=tuple(
-            LogEntry(entry.head.text, entry.date, entry.head.line, entry.end_line, gist.done)
-            for entry, gist in gists
-        ),
-        parts=_parts(document, gists),
-        next_is_clear=not doubt and not (conflict and items["next"]),
+        doubts=tuple(doubts),
         conflict_line=conflict,
-        dead_ends=_dead_ends(document),
-        ranking=tuple(
-            (each.items[0].block.line, each.rank, "; ".join(REASONS[r].words for r in each.reasons))
-            for each in document.ranked[:_MOST_EXPLAINED]
-            if each.items
-        ),
         guessed_since=doubt,
-        rivals=tuple(_as_rival(found, document) for found in rivals),
-        open_marks=tuple(open_marks(document)[:_MOST_MARKS]),
-        has_unread_text=has_unread_text(document),
-        unlisted=tuple(
-            item._replace(zone="unlisted") for item in _items(document.unlisted, document)
-        ),
+        next_is_clear=not doubt and not (conflict and progress.next),
+        rivals=tuple(_as_rival(rival, document) for rival in rivals),
     )
 
 
-def _several_lists(rivals: Sequence[ListItem]) -> list[str]:
-    """Work under way beside one list of steps is usual, and needs no warning."""
-    if len({found.text for found in rivals if found.role != "doing"}) < 2:
-        return []
-    lines = name_lines({found.block.line for found in rivals})
-    return [f"No single next step is clear. The candidates are on {lines}. {HOW_TO_SETTLE}"]
+def _name_lines(blocks: Iterable[Block]) -> str:
+    lines = [str(line) for line in sorted(block.line for block in blocks)]
+    return f"{'lines' if lines[1:] else 'line'} {some(lines, 6)}"
 
 
-def _remarks(document: ProgressDocument, older_steps_line: int | None) -> list[str]:
-    """What a reader should know when no step is open."""
+def _why_none(document: ProgressDocument, entries: Sequence[Collector]) -> str:
+    """Say what a reader should know when no step is open."""
     lists = document.role_lists["next"]
-    if document.items["next"] or document.guess or not document.outline.root.children:
-        return []
-    if unread := [
-        each for each in lists if each.block.children and not (each.found or each.placeholder)
-    ]:
-        return [f"No step could be told from the text below line {unread[0].block.line}."]
-    if any(each.placeholder or not each.found for each in lists):
-        return []
-    if older_steps_line:
-        return [
-            f"The newest entry (line {document.log.entries[0].head.line}) names no next step. "
-            f"An older one does, on line {older_steps_line}, and is read as history. {_ADVICE}"
-        ]
+    for each in lists:
+        if each.block.children and not (each.found or each.has_placeholder):
+            return f"No step could be told from the text below line {each.block.line}."
+    if any(each.has_placeholder or not each.found for each in lists):
+        return ""
+    for older in (each for scope in entries[1:] for each in scope.role_lists):
+        if any(item.role == "next" for item in older.found):
+            return (
+                f"The newest entry (line {document.log.entries[0].head.line}) names no next step. "
+                f"An older one does, on line {older.block.line}, and is read as history. {_ADVICE}"
+            )
     if stray := document.standing.stray:
-        lines = name_lines(block.line for block in stray)
-        return [f"Unticked items under a heading that says they are done were left out: {lines}."]
-    is_marked = any(found.block.box or found.form == "row" for found in document.standing.found)
-    return (
-        []
-        if is_marked or lists
-        else [f"No heading, label or checklist names a next step. {_ADVICE}"]
-    )
+        lines = _name_lines(stray)
+        return f"Unticked items under a heading that says they are done were left out: {lines}."
+    is_marked = any(item.block.box or item.form == "row" for item in document.standing.found)
+    if is_marked or lists:
+        return ""
+    return f"No heading, label or checklist names a next step. {_ADVICE}"
 
 
-def _detail(block: Block) -> str:
-    below = (each for each in block.children[:_MOST_DETAILS] if each.box not in ("x", "X"))
-    return clip("; ".join(each.text.rstrip(".;") for each in below if each.text), _LONGEST_DETAIL)
+def _done_in(scope: Collector) -> tuple[str, ...]:
+    return tuple(item.text for item in scope.found if item.role == "done")
 
 
-def _given_item(found: ListItem) -> Item:
-    block = found.block
-    return Item(
-        found.text, block.line, block.end_line, found.role, detail=_detail(block), zone="section"
-    )
-
-
-def _key(block: Block) -> str:
-    """Give the number of an item in its list, or the id in the first cell of a row."""
+def _item(listed: ListItem, document: ProgressDocument, zone: Zone = "text") -> Item:
+    block, role, end_line = listed.block, listed.role, listed.end_line
+    # Its key is its number in its list, or the id in the first cell of its row.
     key = (block.cells[0] if block.cells else block.marker).strip("*`#().、）． ")
-    return key if key[-1:].isdigit() and " " not in key else ""
-
-
-def _item(found: ListItem, document: ProgressDocument) -> Item:
-    block, words = found.block, document.words
-    is_listed = any(block.parent is each.title for each in document.writable.values())
-    item = Item(
-        found.text,
+    key = key if key[-1:].isdigit() and " " not in key and zone != "section" else ""
+    place = document.writable.get(listed.role_list.role if listed.role_list else role)
+    zone = "list" if zone == "text" and place and place.title is block.parent else zone
+    if role == "done":
+        return Item(listed.text, block.line, end_line, role, key=key, zone=zone)
+    below = block.children[:_MOST_DETAILS] if end_line > block.text_end else []
+    details = (part.text.rstrip(".;") for part in below if part.text and part.box not in ("x", "X"))
+    return Item(
+        listed.text,
         block.line,
-        found.end_line,
-        found.role,
-        key=_key(block),
-        is_guess=found.form == "guess",
-        zone="list" if is_listed else "text",
-    )
-    if found.role == "done":
-        return item
-    group = block.parent
-    is_named = (
-        group and group.level > 1 and not (found.role_list and group is found.role_list.block)
-    )
-    parent = (
-        group.text
-        if group and is_named and found.role != "state" and words.names_stage(group.text)
-        else ""
-    )
-    return item._replace(
-        detail=_detail(block) if found.end_line > block.text_end else "",
-        parent=words.statuses.removed_from(parent) if parent else "",
+        end_line,
+        role,
+        parent="" if zone == "section" or role == "state" else _stage_of(listed, document),
+        detail=clip("; ".join(details), _LONGEST_DETAIL) if below else "",
+        key=key,
+        is_guess=listed.form == "guess",
+        zone=zone,
     )
 
 
-def _as_rival(found: ListItem, document: ProgressDocument) -> Item:
-    """A sentence that is not listed has no mark, as a line of the state has none."""
-    item = _item(found, document)
-    is_listed = found in document.items[found.role] or found in document.unlisted
+def _stage_of(listed: ListItem, document: ProgressDocument) -> str:
+    """Give the name of the phase or the milestone that an item stands right below."""
+    group, words = listed.block.parent, document.words
+    if not group or group.level <= 1 or (listed.role_list and group is listed.role_list.block):
+        return ""
+    return words.statuses.removed_from(group.text) if words.names_stage(group.text) else ""
+
+
+def _items(
+    listed: Sequence[ListItem], document: ProgressDocument, zone: Zone = "text"
+) -> tuple[Item, ...]:
+    return with_twins([_item(each, document, zone) for each in listed])
+
+
+def _as_rival(rival: ListItem, document: ProgressDocument) -> Item:
+    """Make an item of a rival. A sentence that is not listed has no mark, and so is a guess."""
+    item = _item(rival, document)
+    is_listed = rival in document.items[rival.role] or rival in document.unlisted
     return item if is_listed else item._replace(is_guess=True)
-
-
-def _items(found: Sequence[ListItem], document: ProgressDocument) -> tuple[Item, ...]:
-    return with_twins([_item(each, document) for each in found])
 
 
 def _shape(document: ProgressDocument) -> str:
     standing = document.standing
-    if document.log.entries:
-        if any(role_list.role != "state" for role_list in standing.role_lists):
-            return "sections, then a log"
-        return "log, oldest first" if document.log.grows_down else "log, newest first"
     if any(role_list.role != "state" for role_list in standing.role_lists):
-        return "sections"
-    if standing.tables:
+        return "sections, then a log" if document.log.entries else "sections"
+    if document.log.entries:
+        return "log, oldest first" if document.log.grows_down else "log, newest first"
+    if standing.has_status_table:
         return "status table"
-    if any(found.role != "state" for found in standing.found):
+    if any(item.role != "state" for item in standing.found):
         return "checklist"
-    return "report" if document.outline.root.children else "empty"
+    return "report" if document.blocks else "empty"
 
 
-def _parts(document: ProgressDocument, gists: list[tuple[Entry, Gist]]) -> tuple[Part, ...]:
-    meanings = gist_of(document.standing, 0).parts  # by line
-    for entry, gist in gists:
-        for offset, meaning in gist.parts.items():
-            meanings[entry.head.line + offset] = meaning
+def _parts(document: ProgressDocument, entries: Sequence[Collector]) -> tuple[Part, ...]:
+    """List the headings and labels, each with what it was read as."""
+    readings: dict[Block, str] = {}
+    for scope in (document.standing, *entries):
+        readings |= dict.fromkeys(scope.asides, "left out")
+        readings |= {each.block: f"{each.role}, not current" for each in scope.role_lists}
     for role, role_lists in document.role_lists.items():
-        meanings.update(
-            {
-                role_list.block.line: "on hold" if role_list.is_shelved else role
-                for role_list in role_lists
-            }
-        )
-    for found in (found for items in document.items.values() for found in items):
-        if found.form == "heading":
-            meanings[found.block.line] = f"item of {found.role}"
+        readings |= {each.block: "on hold" if each.is_shelved else role for each in role_lists}
+    for role, items in document.items.items():
+        readings |= {item.block: f"item of {role}" for item in items if item.form == "heading"}
     for index, entry in enumerate(document.log.entries):
-        meanings[entry.head.line] = "older entry" if index else "newest entry"
+        readings[entry.head] = "older entry" if index else "newest entry"
     return tuple(
-        Part(block.label or block.text, block.line, block.end_line, meaning or "text")
-        for block in document.outline.root.walk()
-        if (meaning := meanings.get(block.line, ""))
-        or block.kind == "section"
-        or (block.kind == "label" and block.children)
+        Part(block.label or block.text, block.line, block.end_line, readings.get(block, "text"))
+        for block in document.blocks
+        if block in readings or block.level or (block.kind == "label" and block.children)
     )
 
 
-def _dead_ends(document: ProgressDocument) -> tuple[Item, ...]:
-    """Each with its author's title for them, since "Do not" is what gives them their sense."""
-    found = []
-    for block in (
-        block
-        for scope in (document.standing, document.newest)
-        if scope
-        for block in scope.dead_ends
-    ):
+def _dead_ends(document: ProgressDocument) -> Iterator[Item]:
+    """Yield what not to do, each under its author's title, since "Do not" gives it its sense."""
+    scopes = filter(None, (document.standing, document.newest))
+    for block in (block for scope in scopes for block in scope.dead_ends):
         title = (block.label or block.text).strip("*_: ")
-        texts = [(block, block.value)] if block.value else []
-        texts += [
-            (each, " — ".join(each.cells) or each.text)
+        texts = {block: block.value} | {
+            each: " — ".join(each.cells) or each.text
             for each in block.walk()
             if each.kind == "row" or (each.parent is block and each.kind != "table")
-        ]
-        found += [
-            Item(text, each.line, each.end_line, "blockers", parent=title)
-            for each, text in texts
-            if text and not document.words.says_nothing(text)
-        ]
-    return tuple(found)
-
-
-_ADVICE = "Name a title of your own with: journal sources next-list TITLE"
-
-_MOST_MARKS = 50
-_MOST_DETAILS = 6
-_MOST_EXPLAINED = 8
-
-_LONGEST_DETAIL = 300
+        }
+        for each, text in texts.items():
+            if not document.words.says_nothing(text):
+                yield Item(text, each.line, each.end_line, "blockers", parent=title)

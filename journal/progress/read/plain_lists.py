@@ -5,9 +5,9 @@ from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from journal.progress.model import Role
-from journal.progress.read import grouping
-from journal.progress.read.labelled import Labelled
+from journal.progress.read.collect import Labelled
 from journal.progress.read.lists import title_of
+from journal.progress.read.titles import is_footer, is_group
 from journal.text.dates import find_date
 from journal.text.outline.block import Block
 
@@ -41,7 +41,7 @@ def list_for(file: Labelled, role: Role) -> WritableList | None:
 
 def list_below(file: Labelled, title: Block) -> WritableList | None:
     """Take the first list below a title that stands only once, past any prose that leads to it."""
-    alike = [block for block in file.outline.root.walk() if title_of(block) == title_of(title)]
+    alike = [block for block in file.blocks if title_of(block) == title_of(title)]
     if len(alike) > 1 or title.value or title.kind == "item":
         return None
     body = dropwhile(lambda block: _is_prose(block, file), title.children)
@@ -53,28 +53,22 @@ def _plain_section(file: Labelled, role: Role) -> WritableList | None:
     lists = [each for each in file.standing.role_lists if _has_usual_title(each.block, role, file)]
     if len(lists) != 1 or lists[0].role != role:
         return None
-    title, root = lists[0].block, file.outline.root
-    if title.parent not in (root, file.standing.title):
+    title = lists[0].block
+    namesakes = [
+        block for block in file.blocks if block.level and _has_usual_title(block, role, file)
+    ]
+    if title.parent not in (file.outline.root, file.title) or len(namesakes) > 1:
         return None
-    if sum(_has_usual_title(block, role, file) for block in root.walk()) > 1:
-        return None
-    body = list(takewhile(lambda block: not _is_footer(block, file), title.children))
+    body = list(takewhile(lambda block: not is_footer(block, file.lines), title.children))
     # A list of dated lines is a log, and a log may grow at either end.
     items = (each for each in body if each.kind == "item")
-    if any(grouping.is_group(each, file.words) or find_date(each.text[:24]) for each in items):
+    if any(is_group(each, file.words) or find_date(each.text[:24]) for each in items):
         return None
     return _as_list(file, title, body, is_plain=True)
 
 
 def _has_usual_title(block: Block, role: Role, file: Labelled) -> bool:
-    if block.kind != "section" or len(block.text) > _LONGEST_PLACEHOLDER:
-        return False
-    hit = file.words.usual_titles.whole(block.text.lstrip("0123456789"))
-    return hit is not None and hit.meaning == role
-
-
-def _is_footer(block: Block, file: Labelled) -> bool:
-    return block.kind in ("label", "paragraph") and grouping.is_footer(block, file.lines)
+    return block.kind == "section" and file.words.usual_role(block.text) == role
 
 
 def _is_placeholder(block: Block, file: Labelled) -> bool:
@@ -91,9 +85,7 @@ def _as_list(
     file: Labelled, title: Block, body: list[Block], *, is_plain: bool
 ) -> WritableList | None:
     """Accept blocks that are one list, a placeholder or nothing."""
-    if any(
-        each.line in file.standing.folded_lines or ">" in each.prefix for each in (title, *body)
-    ):
+    if any(each.line in file.folded_lines or ">" in each.prefix for each in (title, *body)):
         return None
     if len(body) == 1 and _is_placeholder(body[0], file):
         return WritableList(title, [], body[0], is_plain)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from journal.errors import FormatError
 from journal.progress.model import Answer, Role
-from journal.progress.read.block_status import role_of_mark
-from journal.progress.read.lists import ListItem
+from journal.progress.read.lists import ListItem, role_of_mark
 from journal.text.fences import prose_lines
 from journal.text.lines import split_lines
 from journal.text.marked_block import MARKDOWN
 from journal.text.outline.block import Block
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 
 TITLE = "## Next session"
 DATED = "Clocked out on "
@@ -127,16 +126,16 @@ def section_items(section: Section) -> list[ListItem]:
         for top in (passage.block for passage in passages if passage.block):
             for block in (top, *(each for each in top.walk() if each.box is not None)):
                 marked = role_of_mark(block) if block.box not in (None, " ") else None
-                items.append(ListItem(block.text, marked or usual, block, "block", None))
+                items.append(ListItem(block.text, marked or usual, block))
     return items
 
 
 def answer_in(passage: Passage) -> Answer | None:
     """Tell which step a ticked line answers, if it says that it does."""
-    found = _ANSWERS.search("".join(passage.lines))
-    if not (found and passage.block and role_of_mark(passage.block) == "done"):
+    mark = _ANSWERS.search("".join(passage.lines))
+    if not (mark and passage.block and role_of_mark(passage.block) == "done"):
         return None
-    return Answer(passage.block.text, "" if found[1] == THIS_FILE else found[1], found[2] or "")
+    return Answer(passage.block.text, "" if mark[1] == THIS_FILE else mark[1], mark[2] or "")
 
 
 def answers_in(section: Section) -> tuple[Answer, ...]:

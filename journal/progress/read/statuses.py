@@ -3,6 +3,8 @@
 import re
 from functools import cached_property
 
+from journal.text.lines import split_lines
+from journal.text.plain import strip_ansi
 from journal.text.wordings.language import Language
 from journal.text.wordings.matcher import PARTS, Wordings, table_of, words_of
 
@@ -17,9 +19,26 @@ _SIGNS_IN_CELLS = {**SIGNS, "🟢": "done", "🟡": "doing", **dict.fromkeys("�
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _LONGEST_STATUS = 28
 
+# Patterns are left to `re` to compile, since few files need them.
+LEGEND = (
+    r"(?im)^\W{0,6}(?:status |mark |symbol )?"
+    r"(?:legend[ae]?|key\W*[:\n]|leyenda|légende|범례|凡例|图例|圖例)"
+)
+_LEGEND_ENTRY = (
+    r"`?(\[[^\]\s]\]|[\u2190-\u2bff\U0001f000-\U0001ffff])\ufe0f?`?[ *]*(?:[=:：|—–-] *)?\**"
+    r"([^\W\d_][\w ]{1,24}?)\** *(?=$|[,;·|/(.`\[]|[^\x00-\u218f\u2c00-\U0001efff])"
+)
+_USUAL_MARKS = {
+    "todo": ("⬜", "[ ]"),
+    "doing": ("🔄", "[~]"),
+    "blocked": ("⛔", "[!]"),
+    "done": ("✅", "[x]"),
+}
+_LINES_OF_A_LEGEND = 8
+
 
 class Statuses:
-    """A status is a key of `Language.statuses`, or empty where none is given."""
+    """Reads statuses: done, doing, blocked, todo or dropped, and "" where none is given."""
 
     def __init__(self, languages: list[Language]) -> None:
         self._languages = languages
@@ -29,7 +48,7 @@ class Statuses:
         return table_of(self._languages, "statuses")
 
     def of_line(self, text: str) -> str:
-        """What a line's own marks say: done, doing, blocked, todo, dropped or nothing."""
+        """Read the status that a line's own marks give it."""
         if text.lstrip("*").startswith("~~") and text.count("~~") > 1:
             return "done"
         parts = [part.strip(" .*_`\ufe0f") for part in PARTS.split(text[:300], maxsplit=12)]
@@ -37,60 +56,58 @@ class Statuses:
         if not parts:
             return ""
         if parts[0][0] in SIGNS:
-            return self._status_word(parts[0][:_LONGEST_STATUS]) or SIGNS[parts[0][0]]
+            return self.of_word(parts[0][:_LONGEST_STATUS]) or SIGNS[parts[0][0]]
         if text.rstrip("`* ").endswith(("[x]", "[X]")):
             return "done"
+        is_divided = len(parts) > 1
+        for part in dict.fromkeys((*parts[:3], parts[-1])):
+            if status := self._of_part(part, is_divided):
+                return status
         # Further into a line, only a mark that stands alone and shouts is its status.
         shouted = (part for part in parts[3:7] if part in SIGNS or part.isupper())
-        for part in (
-            *parts[:3],
-            parts[-1],
-            *(p for p in shouted if self._marked(p, True) == "done"),
-        ):
-            if status := self._marked(part, len(parts) > 1):
-                return status
-        return ""
+        return "done" if any(self._of_part(part, True) == "done" for part in shouted) else ""
 
-    def _marked(self, part: str, is_set_apart: bool) -> str:
-        if is_set_apart and len(part) <= _LONGEST_STATUS and (status := self._status_word(part)):
+    def _of_part(self, part: str, is_set_apart: bool) -> str:
+        if is_set_apart and len(part) <= _LONGEST_STATUS and (status := self.of_word(part)):
             return status
         if not part.isascii():
-            for index in range(len(part) - 1, max(len(part) - _LONGEST_STATUS, 0) - 1, -1):
+            for index in reversed(range(max(len(part) - _LONGEST_STATUS, 0), len(part))):
                 if part[index] in SIGNS:
                     after = part[index + 1 :]
-                    if index == 0 or not any(map(str.isalpha, after)):
-                        return self._status_word(after) or SIGNS[part[index]]
-                    return self._status_word(after)
+                    stands_alone = index == 0 or not any(map(str.isalpha, after))
+                    return self.of_word(after) or (SIGNS[part[index]] if stands_alone else "")
         last_word = part.rpartition(" ")[2]
-        return "done" if last_word.isupper() and self._status_word(last_word) == "done" else ""
+        return "done" if last_word.isupper() and self.of_word(last_word) == "done" else ""
 
-    def _status_word(self, text: str) -> str:
-        if text.count("/") == 1 and text[:1].isdigit():  # "57/58 passing" is a count
-            return ""
+    def of_word(self, text: str) -> str:
+        """Read a text that is a status and nothing else. "57/58 passing" is a count."""
         hit = self._wordings.whole(text.translate(_NO_DIGITS))
-        percent = (
-            re.search(r"(?<![\d.])(\d\d?)(?:\.\d+)? ?%", text) if hit and "%" in text else None
-        )
-        if percent and hit and hit.meaning == "done":  # "5% complete"
-            return "doing" if int(percent[1]) else "todo"
-        return hit.meaning if hit else ""
+        if not hit or (text.count("/") == 1 and text[:1].isdigit()):
+            return ""
+        is_partly = "%" in text and re.search(r"(?<![\d.])\d\d?(?:\.\d+)? ?%", text)
+        return "doing" if is_partly and hit.meaning == "done" else hit.meaning
 
-    def of_tag(self, text: str) -> str:
-        """The status of an item such as `[pending] Add logout`."""
-        tag, _, rest = text[1:_LONGEST_STATUS].partition("]")
-        return self._status_word(tag) if rest[:1] == " " else ""
+    def of_cell(self, cell: str) -> str:
+        """Read the status in a cell or after a "Status" label, where nothing else is expected."""
+        cell = cell[:80].strip("*_` ")
+        if SIGNS.get(cell[:1]) == "done" or cell.startswith(("[x]", "[X]")):
+            return "done"
+        hits = self._wordings.find(words_of(cell))
+        if hits and hits[0].start == 0:
+            return hits[0].meaning
+        return "todo" if cell.startswith("[ ]") else _SIGNS_IN_CELLS.get(cell[:1], "")
 
     def is_bare(self, cell: str) -> bool:
-        """Whether a cell gives a status and nothing more, such as a date or a reason."""
+        """Tell whether a cell gives a status and nothing more, such as a date or a reason."""
         is_dated = any(map(str.isdigit, cell)) and not cell.endswith("%")
-        return not is_dated and (not any(map(str.isalpha, cell)) or bool(self._status_word(cell)))
+        return not is_dated and (not any(map(str.isalpha, cell)) or bool(self.of_word(cell)))
 
     def is_legend(self, text: str) -> bool:
-        """Whether a line only explains marks, as `✅ Done | ⏳ Pending` does."""
-        return len(text) < 120 and all(map(self._status_word, text.split("|")))
+        """Tell whether a line only explains marks, as `✅ Done | ⏳ Pending` does."""
+        return len(text) < 120 and all(map(self.of_word, text.split("|")))
 
     def removed_from(self, text: str) -> str:
-        """A line without its strike-through, and without a status at either end."""
+        """Give a line without its strike-through, and without a status at either end."""
         text = text.replace("~~", "").strip()
         if text[:1] in SIGNS:
             text = text[1:].lstrip("\ufe0f ")
@@ -102,17 +119,14 @@ class Statuses:
                 return text[:start].rstrip(" -—:")
         return text
 
-    def of_cell(self, cell: str) -> str:
-        """The status in a cell or after a "Status" label, where nothing else is expected."""
-        cell = cell[:80].strip("*_` ")
-        hits = self._wordings.find(words_of(cell))
-        if cell[:1] and SIGNS.get(cell[0]) == "done":
-            return "done"
-        if hits and hits[0].start == 0:
-            return hits[0].meaning
-        if cell[:3] in ("[x]", "[X]", "[ ]"):
-            return "todo" if cell[1] == " " else "done"
-        percent, sign, _ = cell.partition("%")
-        if sign and percent.isdigit():
-            return {"0": "todo", "100": "done"}.get(percent, "doing")
-        return _SIGNS_IN_CELLS.get(cell[:1], "")
+    def with_usual_marks(self, text: str) -> str:
+        """Replace each mark that the file's legend explains, as `🟣 = not started` does."""
+        shown = strip_ansi(text).replace("\u00a0", " ")
+        legend = re.search(LEGEND, shown)
+        lines = split_lines(shown[legend.start() : legend.start() + 2000]) if legend else []
+        for line in lines[:_LINES_OF_A_LEGEND]:
+            for mark, meaning in re.findall(_LEGEND_ENTRY, line):
+                usual = _USUAL_MARKS.get(self.of_cell(meaning))
+                if usual and mark not in (*SIGNS, "[x]"):
+                    text = text.replace(mark, usual[1] if mark[0] == "[" else usual[0])
+        return text

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
+from journal.repo.workspace import Workspace
 from journal.status.brief.facts import Group, item_words, next_step, place
-from journal.status.brief.groups import groups
+from journal.status.brief.groups import current_step, groups
 from journal.status.model import Brief, Status
-from journal.status.steps import first_step
+from journal.status.steps import NextStep, first_step
+from journal.text.moments import now
 from journal.text.plain import clip, counted, neutralise, one_line
 
 _LONGEST_FACT = 600
@@ -19,23 +21,22 @@ Chosen = set[tuple[int, int]]  # each a group's place, and a fact's place in it
 
 
 @lru_cache(maxsize=256)  # Every trial renders the same facts again.
-def _line(text: str, limit: int) -> str:
+def _line(text: str) -> str:
     indent = "  " if text.startswith("  ") else ""
-    return clip(indent + neutralise(one_line(text[: 4 * limit])), limit)
+    return clip(indent + neutralise(one_line(text[: 4 * _LONGEST_FACT])), _LONGEST_FACT)
 
 
-def _left_out(every: Sequence[Group], chosen: Chosen) -> dict[str, list[str]]:
-    """What is missing, by the command that shows it."""
+def _omitted(every: Sequence[Group], chosen: Chosen) -> list[str]:
+    """Count what is left out, by the command that shows it."""
     kept = Counter(number for number, _ in chosen)
     missing: dict[str, Counter[str]] = {}
     for number, group in enumerate(every):
         if group.noun and (count := len(group.facts) - kept[number]):
             missing.setdefault(group.command, Counter())[group.noun] += count
-    return {how: [counted(n, noun) for noun, n in what.items()] for how, what in missing.items()}
-
-
-def _omitted(every: Sequence[Group], chosen: Chosen) -> list[str]:
-    return [f"{', '.join(what)} ({how})" for how, what in _left_out(every, chosen).items()]
+    return [
+        f"{', '.join(counted(count, noun) for noun, count in counts.items())} ({command})"
+        for command, counts in missing.items()
+    ]
 
 
 def _render(head: Sequence[str], every: Sequence[Group], chosen: Chosen, *, terse: bool) -> str:
@@ -44,23 +45,30 @@ def _render(head: Sequence[str], every: Sequence[Group], chosen: Chosen, *, ters
     for number, at in sorted(chosen):
         group = every[number]
         if group.heading != heading and group.heading:
-            lines.append(_line(group.heading, _LONGEST_FACT))
+            lines.append(_line(group.heading))
         heading = group.heading
-        lines.append(_line(group.facts[at][1], _LONGEST_FACT))
+        lines.append(_line(group.facts[at][1]))
     if omitted := _omitted(every, chosen):
         lines.append("More: journal status" if terse else f"Left out: {'; '.join(omitted)}.")
     return "\n".join(lines)
 
 
-def _heads(status: Status, current: datetime, session_id: str) -> list[list[str]]:
-    """The first lines, from the fullest to the barest. Each has the next step."""
-    line, step = _line(next_step(status, current), _LONGEST_FACT), first_step(status)
+def _heads(
+    status: Status, step: NextStep | None, current: datetime, session_id: str
+) -> list[list[str]]:
+    """List the possible first lines, from the fullest to the barest. Each has the step."""
+    work = status.tasks.active
+    if work and step and not step.item.line:
+        line = current_step(status, work, current)
+        bare = f"Next: {work.task}"
+    else:
+        line = next_step(status, step, current)
+        bare = f"{'Maybe' if step.doubt else 'Next'}: {item_words(step.item)}" if step else line
+    line, where = _line(line), _line(place(status))
     session = [f"This session's id is {session_id}."] if session_id else []
-    bare = f"{'Maybe' if step.doubt else 'Next'}: {item_words(step.item)}" if step else line
-    where = _line(place(status), _LONGEST_FACT)
     is_quoting = status.sources or status.last_session or status.decisions.decisions
     full = [f"{where} {_QUOTED}" if is_quoting else where, *session, line]
-    return [full, [*session, line], [_line(bare, _LONGEST_FACT)]]
+    return [full, [*session, line], [_line(bare)]]
 
 
 def write_brief(
@@ -72,9 +80,10 @@ def write_brief(
 ) -> Brief:
     """Write the brief. `session_id` is told to an agent, so that it can name its own session."""
     room = budget - 1  # for the line end that printing adds
-    every = groups(status, current, task)
+    step = first_step(status)
+    every = groups(status, step, current, task)
     chosen: Chosen = set()
-    heads = _heads(status, current, session_id)
+    heads = _heads(status, step, current, session_id)
     head = next((h for h in heads if len(_render(h, every, chosen, terse=True)) <= room), None)
     if head is None:
         return Brief(clip(heads[-1][0], room), tuple(_omitted(every, chosen)))
@@ -95,3 +104,10 @@ def write_brief(
         else:
             full.add(number)  # A later fact must not stand in for the one that did not fit.
     return Brief(_render(head, every, chosen, terse=terse), tuple(_omitted(every, chosen)))
+
+
+def brief_of(
+    workspace: Workspace, status: Status, *, budget: int = 0, task: str = "", session_id: str = ""
+) -> Brief:
+    budget = budget or workspace.config.brief_budget
+    return write_brief(status, now(), budget, task, session_id)

@@ -8,7 +8,7 @@ from journal.decisions.model import Decision
 from journal.evidence import FEWER_VARIABLES, HIDDEN_FAILURES, CheckState, Evidence
 from journal.progress.model import Item
 from journal.status.model import Status
-from journal.status.steps import first_step, why_no_step
+from journal.status.steps import NextStep, why_no_step
 from journal.text.moments import age, written_ago
 from journal.text.plain import counted, whole_thought, without_emphasis
 from journal.text.terms import ranked
@@ -30,6 +30,7 @@ class Group(NamedTuple):
 
 
 def stepped(texts: Sequence[str], first: int, step: int) -> list[tuple[int, str]]:
+    """Rank texts from `first` on, each `step` further back than the one before."""
     return [(first + step * at, text) for at, text in enumerate(texts)]
 
 
@@ -62,26 +63,35 @@ def place(status: Status) -> str:
     return f"Journal of {status.name}: {where}, {changes}."
 
 
-def next_step(status: Status, current: datetime) -> str:
-    """Word the next step, so that a guess looks like one, or else why there is none."""
+def next_step(status: Status, step: NextStep | None, current: datetime, label: str = "") -> str:
+    """Word a step, so that a guess looks like one, or else why there is none."""
     lead = status.lead
     if lead.source.error:
         return f"Next step unknown: {lead.source.error}"
     if lead.progress.conflict_line:
         return f"Next step unknown: {lead.file}:{lead.progress.conflict_line} has conflict markers."
-    if step := first_step(status):
+    if step:
         item = step.candidates[0] if step.candidates else step.item
-        label = "In progress" if item.role == "doing" and not step.doubt else "Next step"
-        origin = f"{item.file}:{item.line}" if item.line else "from the notes"
+        label = label or ("In progress" if item.role == "doing" and not step.doubt else "Next step")
         guess = step.doubt and f"a guess: {step.doubt}"
-        where = aside(origin, written_ago(item.written, current), guess)
+        where = aside(f"{item.file}:{item.line}", written_ago(item.written, current), guess)
         return f"{label}{where}: {item_words(item, _LONGEST_STEP)}"
     if not lead.source.exists:
         return "No plan or progress file yet."
+    if blocked := blocked_steps(status):
+        where = aside(f"{blocked[0].file}:{blocked[0].line}")
+        first = item_words(blocked[0])
+        return f"No step is ready in {lead.file}: {len(blocked)} blocked. The first{where}: {first}"
     when = written_ago(lead.changed, current)
     when = when if when in ("", "uncommitted") else f"last changed {when}"
     outcome = "All done" if why_no_step(status) == "finished" else "No step found"
     return f"{outcome} in {lead.file}{aside(when)}."
+
+
+def blocked_steps(status: Status) -> list[Item]:
+    """List the leading source's blockers that are steps, as opposed to its known issues."""
+    progress = status.lead.progress
+    return [i for i in progress.blockers if progress.is_unfinished or i.line in progress.open_marks]
 
 
 def check_words(check: CheckState, current: datetime) -> str:
@@ -101,19 +111,19 @@ def check_words(check: CheckState, current: datetime) -> str:
 
 
 def decisions_for(status: Status, topic: str) -> list[tuple[Decision, bool]]:
-    """Those in force: the closest to the topic first, then the newest."""
+    """List the decisions in force, the closest to the topic first and then the newest."""
     in_force = [decision for decision in status.decisions.decisions if decision.in_force]
     newest = in_force if status.decisions.newest_first else in_force[::-1]
     return ranked(topic, newest, lambda d: " ".join((d.title, d.why, *d.constraints, *d.rejected)))
 
 
-def topic_of(status: Status, task: str = "") -> str:
+def topic_of(status: Status, step: NextStep | None, task: str = "") -> str:
+    """Give the words by which decisions, notes and dead ends are ranked."""
     work = status.tasks.active
     if task and (work is None or work.task.casefold() != task.casefold()):
         return task
     if work:
         return " ".join((work.task, work.next, work.hypothesis, *work.files, *work.scope))
-    step = first_step(status)
     return f"{step.item.title} {step.item.detail}" if step else ""
 
 
@@ -132,11 +142,11 @@ def decision_words(decision: Decision, current: datetime) -> str:
         text += f": {thought(decision.choice, 160)}"
     reason = decision.said[:1] if decision.why else ()
     first_of_each: dict[str, str] = {}
-    for label, said in decision.said[len(reason) :]:
-        first_of_each.setdefault(label, said)
-    for label, said in [*first_of_each.items()][:2] or reason:
+    for label, part in decision.said[len(reason) :]:
+        first_of_each.setdefault(label, part)
+    for label, part in [*first_of_each.items()][:2] or reason:
         # A rule that is cut short may say the opposite, so it is given whole or not at all.
-        words = thought(said, 160)
+        words = thought(part, 160)
         if not words.endswith(("…", ":", "：")) and not text.endswith("…"):
             text = _joined(text, f"{label}: {words}" if label else words)
     when = decision.date or written_ago(decision.written, current)

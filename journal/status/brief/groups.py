@@ -1,16 +1,13 @@
 """What the brief could say, in groups of ranked facts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 
 from journal.evidence import Evidence
 from journal.handoffs.model import Handoff
 from journal.notes.model import Note
-from journal.progress.model import Item, how_far_behind, step_name, steps_of
-from journal.repo.git.model import RecentCommit
-from journal.repo.plan import JOURNAL
+from journal.progress.model import step_name
 from journal.sessions.model import CONTRACT_WORDS
-from journal.status.brief.dead_ends import issues_besides_failures, open_failures, ruled_out
 from journal.status.brief.facts import (
     Group,
     aside,
@@ -18,88 +15,49 @@ from journal.status.brief.facts import (
     decision_words,
     decisions_for,
     item_words,
+    next_step,
     stepped,
     thought,
     topic_of,
 )
-from journal.status.brief.step import around_the_step
+from journal.status.brief.step import (
+    around_the_step,
+    open_failures,
+    open_items,
+    ruled_out,
+    what_git_saw,
+)
 from journal.status.model import Status
-from journal.status.steps import first_step
+from journal.status.steps import NextStep, planned_step
 from journal.text.matching import comparable
 from journal.text.moments import age, epoch, written_ago
-from journal.text.plain import counted, some, whole_thought
+from journal.text.plain import some
 from journal.text.terms import ranked
+from journal.work.model import WorkState
 
 _MOST_RELATED, _MOST_UNRELATED = 5, 3
-_MOST_WORDED = 300
 
 
 def _by_relevance(rows: list[tuple[str, bool]], related: int, other: int) -> list[tuple[int, str]]:
     return [((related if near else other) + 2 * at, text) for at, (text, near) in enumerate(rows)]
 
 
-def _subjects(commits: Sequence[RecentCommit]) -> str:
-    return ", ".join(f'"{whole_thought(commit.subject, 70)}"' for commit in commits[:3])
-
-
-def _git_saw(status: Status, current: datetime) -> Iterator[Group]:
-    step, work = first_step(status), [commit for commit in status.recent if commit.is_work]
-    if step and step.item.written:
-        since = [c for c in status.recent[: step.item.commits_ago] if c.is_work]
-        more = "over " if step.item.commits_ago > len(status.recent) else ""
-    else:
-        since, more = list(status.lead.since), ""
-    if since and not any(finding.is_news for finding in status.drift):
-        count = more + counted(len(since), "commit")
-        line = f"Since that was written, {count}: {_subjects(since)}"
-        yield Group("", [(2, line)])
-    elif work and not since and not status.last_session:
-        line = f"Latest commits{aside(written_ago(work[0].at, current))}: {_subjects(work)}"
-        yield Group("", [(7 if step else 2, line)])
-    changed = [
-        file
-        for file in (status.git.uncommitted if status.git else ())
-        if not file.startswith(JOURNAL)
-    ]
-    if changed:
-        yield Group("", [(5, f"Uncommitted: {some(changed, 6)}")])
-    shipped = {
-        step_name(s): s.looks_done
-        for s in steps_of(status.sources)
-        if s.looks_done and s != (step and step.item)
-    }
-    rows = [f"- {thought(name, 80)} ({evidence})" for name, evidence in shipped.items()]
-    yield Group(
-        "Still open, but looks done:",
-        stepped(rows, 3, 3),
-        "finished-looking step",
-        "journal drift",
-        3,
-    )
-    doubtful = [
-        f"- {thought(item.text, 80)} ({item.remark})"
-        for item in status.progress.done
-        if item.remark
-    ]
-    is_mended = all(c.result == "passed" and c.evidence is Evidence.VERIFIED for c in status.checks)
-    yield Group(
-        "Done, but in doubt:",
-        [] if is_mended else stepped(doubtful, 3, 3),
-        "doubtful tick",
-        most=3,
-    )
-
-
 def _on_branch(status: Status, branch: str) -> str:
     return f"on {branch}" if branch and status.git and branch != status.git.branch else ""
 
 
-def _work(status: Status, current: datetime) -> Iterator[Group]:
+def current_step(status: Status, work: WorkState, current: datetime) -> str:
+    origin = aside(age(work.updated, current), _on_branch(status, work.branch))
+    return f"Current step{origin}: {work.task}"
+
+
+def _work(status: Status, current: datetime, *, is_named: bool) -> Iterator[Group]:
+    """Yield the notes on the current step, and the step itself unless the head has named it."""
     work = status.tasks.active
     if work is None:
         return
-    origin = aside(age(work.updated, current), _on_branch(status, work.branch))
-    yield Group("", [(1, f"Current step{origin}: {work.task}")], "task")
+    if not is_named:
+        yield Group("", [(1, current_step(status, work, current))], "task")
     labelled = (
         (2, "next action", [work.next]),
         (4, "hunch", [work.hypothesis]),
@@ -128,7 +86,7 @@ def _quoted(status: Status, session_id: str) -> list[tuple[int, str]]:
 
 
 def _stopped(status: Status, current: datetime) -> Iterator[Group]:
-    """A session that broke off has no record yet, and is where the thread is."""
+    """Yield the sessions that broke off. They have no record yet, and are where the thread is."""
     for live in (live for live in status.open_sessions if live.state == "stopped"):
         opened = live.session
         edited = [*dict.fromkeys(event.text for event in live.events if event.kind == "edit")]
@@ -140,7 +98,7 @@ def _stopped(status: Status, current: datetime) -> Iterator[Group]:
 
 
 def _last_session(status: Status, current: datetime) -> Iterator[Group]:
-    """An agent's work since the last record comes first, and takes the place of its own record."""
+    """Yield the last session. An agent's work since the last record comes first."""
     latest = {each.id: each for each in (status.last_session, status.last_conversation) if each}
     facts = []
     if status.last_session_problem:
@@ -161,19 +119,17 @@ def _last_session(status: Status, current: datetime) -> Iterator[Group]:
 
 
 def _elsewhere(status: Status, current: datetime) -> Iterator[Group]:
-    """What is newer than the last session here is where the thread may be."""
+    """Yield the records of other branches. Those newer than the last session rank high."""
     last = epoch(status.last_session.ended) if status.last_session else 0
-    rows = [
-        (
-            f"- {each.text}{aside(each.at and age(each.at, current))}",
-            not each.at or epoch(each.at) >= last,
-        )
-        for each in status.elsewhere
-    ]
+    rows = []
+    for record in status.elsewhere:
+        when = aside(record.at and age(record.at, current))
+        rows.append((f"- {record.text}{when}", not record.at or epoch(record.at) >= last))
     yield Group("Not in this working tree:", _by_relevance(rows, 2, 12), "absent record")
 
 
 def _evidence(status: Status, current: datetime) -> Iterator[Group]:
+    """Yield the checks, the drift and the warnings."""
     if status.checks:
         line = "Checks: " + "; ".join(check_words(check, current) for check in status.checks)
         yield Group("", [(2, line)], "check line")
@@ -182,74 +138,13 @@ def _evidence(status: Status, current: datetime) -> Iterator[Group]:
     drift = [f"- {finding.text}" for finding in status.drift if finding.kind not in told]
     yield Group("Changed or in doubt:", stepped(drift, 2, 1), "finding", "journal drift", 8)
     problems = [*(problem.message for problem in status.problems), *status.other_doubts()]
-    said = (status.last_session_problem, status.lead.source.error)
-    rows = [f"Warning: {text}" for text in problems if text not in said]
+    mentioned = (status.last_session_problem, status.lead.source.error)
+    rows = [f"Warning: {text}" for text in problems if text not in mentioned]
     yield Group("", stepped(rows, 7, 4), "warning", "journal doctor")
 
 
-def _rows(
-    items: Iterable[Item], said: set[str], current: datetime, beside: Item | None
-) -> list[str]:
-    """Each thing once. Its file and its age are given where they differ from the line before."""
-    rows: list[str] = []
-    for item in items:
-        if len(rows) > _MOST_WORDED:
-            rows.append("")  # It is only counted.
-            continue
-        name = comparable(step_name(item))
-        if name not in said and not item.looks_done:
-            said.add(name)
-            is_beside = beside and item.file.split("/")[:2] == beside.file.split("/")[:2]
-            file = "" if is_beside else item.file
-            when = written_ago(item.written, current)
-            if beside and when == written_ago(beside.written, current):
-                when = ""
-            words = item_words(item) if step_name(item) == item.text else thought(item.parent)
-            rows.append(f"- {words}{aside(file, when)}")
-            beside = item
-    return rows
-
-
-def _state(status: Status) -> list[Item]:
-    """List the lines of the state that stand on their own and are not out of date."""
-    behind = {file for source in status.sources if source.is_behind for file in source.files}
-    return [
-        item
-        for item in status.progress.state
-        if item not in status.outranked and item.file not in behind
-        if item.detail or not item.text.endswith((":", "："))
-        # "Status: Complete" says nothing without the plan around it.
-        if len(item.text.split()) > 2 or any(map(str.isdigit, item.text)) or not item.text.isascii()
-    ]
-
-
-def _progress(status: Status, current: datetime, said: set[str]) -> Iterator[Group]:
-    step = first_step(status)
-    first = step.item if step else None
-    steps = steps_of(status.sources)
-    stale = " (stale: merged, and not checked since)" if status.state_is_stale else ""
-    issues = issues_besides_failures(status)
-    later = "Also open:" if step and step.doubt else "Then:"
-    lists = (
-        ("Known issues:", issues, 3, 3, "known issue", 5),
-        ("Also in progress:", [s for s in steps if s.role == "doing"], 6, 4, "started step", 3),
-        (later, [s for s in steps if s.role == "next"], 6, 3, "later step", 4),
-        (f"State{stale}:", _state(status), 12, 2, "state line", 4),
-    )
-    for heading, items, rank, gap, noun, most in lists:
-        yield Group(
-            heading, stepped(_rows(items, said, current, first), rank, gap), noun, most=most
-        )
-    old = [
-        f"Old: {source.file} is {how_far_behind(source)} behind."
-        for source in status.sources[1:]
-        if source.is_behind and not source.is_live and source.progress.steps()
-    ]
-    yield Group("", stepped(old, 11, 4), "old plan", "journal sources", 2)
-
-
 def _handoff_lines(
-    handoff: Handoff, current: datetime, said: set[str]
+    handoff: Handoff, current: datetime, mentioned: set[str]
 ) -> Iterator[tuple[int, str]]:
     standing = "" if handoff.standing == "planned" else handoff.standing
     origin = aside(standing, written_ago(handoff.written, current))
@@ -257,14 +152,12 @@ def _handoff_lines(
     plan = handoff.plan
     lists = (("next", plan.steps()), ("known issue", plan.blockers), ("", plan.dead_ends))
     for label, items in lists:
-        unsaid = [item for item in items if comparable(item.text) not in said]
+        unsaid = [item for item in items if comparable(item.text) not in mentioned]
         for at, item in enumerate(unsaid[:2]):
-            yield (
-                1 + 5 * at,
-                f"  {label}: {item_words(item)}"
-                if label
-                else f"  {item.parent}: {thought(item.text)}",
+            words = (
+                f"{label}: {item_words(item)}" if label else f"{item.parent}: {thought(item.text)}"
             )
+            yield 1 + 5 * at, f"  {words}"
 
 
 def _note_line(note: Note, current: datetime) -> str:
@@ -273,7 +166,10 @@ def _note_line(note: Note, current: datetime) -> str:
     return f"- {thought(note.description)}{aside(when, doubt)}"
 
 
-def _knowledge(status: Status, topic: str, current: datetime, said: set[str]) -> Iterator[Group]:
+def _knowledge(
+    status: Status, topic: str, current: datetime, mentioned: set[str]
+) -> Iterator[Group]:
+    """Yield the decisions, handoffs and notes, the closest to the topic first."""
     in_force = decisions_for(status, topic)
     related = sum(near for _, near in in_force)
     most = max(min(related, _MOST_RELATED), _MOST_UNRELATED)
@@ -290,40 +186,38 @@ def _knowledge(status: Status, topic: str, current: datetime, said: set[str]) ->
     for at, (handoff, near) in enumerate(handoffs):
         title, *details = [
             (rank + (3 if near else 5) + 2 * at, text)
-            for rank, text in _handoff_lines(handoff, current, said)
+            for rank, text in _handoff_lines(handoff, current, mentioned)
         ]
         if not details and any(source.file == handoff.file for source in status.live_sources):
             continue  # Its steps were given above.
         yield Group(heading, [title], "handoff", "journal handoff list", int(at < _MOST_RELATED))
         yield Group(heading, details if at < 2 else [])
     standing = [note for note in status.notes if note.evidence is not Evidence.RETRACTED]
-    notes = [
-        (
-            _note_line(note, current),
-            near,
-        )
-        for note, near in ranked(topic, standing, lambda n: " ".join((n.description, *n.files)))
-    ]
+    closest = ranked(topic, standing, lambda note: " ".join((note.description, *note.files)))
+    notes = [(_note_line(note, current), near) for note, near in closest]
     yield Group("Notes:", _by_relevance(notes, 6, 13), "note", "journal note list")
     paused = [f"- {w.task}{aside(_on_branch(status, w.branch))}" for w in status.tasks.paused]
-    yield Group("Other unfinished tasks:", stepped(paused, 11, 3), "task", "journal work list")
+    yield Group("Other unfinished steps:", stepped(paused, 11, 3), "task", "journal work list")
 
 
-def groups(status: Status, current: datetime, task: str) -> list[Group]:
-    topic, step = topic_of(status, task), first_step(status)
-    said = (
-        {comparable(step_name(item)) for item in (step.item, *step.candidates)} if step else set()
-    )
+def groups(status: Status, step: NextStep | None, current: datetime, task: str) -> list[Group]:
+    """List all that the brief could say after its head, which names `step`."""
+    topic, is_typed = topic_of(status, step, task), bool(step and not step.item.line)
+    planned = planned_step(status) if is_typed else None
+    after = [(1, next_step(status, planned, current, "After it"))] if planned else []
+    named = [each.item for each in (step, planned) if each] + list(step.candidates if step else ())
+    mentioned = {comparable(step_name(item)) for item in named}
     return [
-        *around_the_step(status),
-        *_git_saw(status, current),
-        *_work(status, current),
+        *around_the_step(status, step),
+        *_work(status, current, is_named=is_typed),
+        Group("", after),
+        *what_git_saw(status, planned or step, current),
         *_stopped(status, current),
         *_last_session(status, current),
         *_elsewhere(status, current),
         *_evidence(status, current),
-        *_progress(status, current, said),
+        *open_items(status, step, current, mentioned),
         ruled_out(status, topic),
         open_failures(status, topic, current),
-        *_knowledge(status, topic, current, said),
+        *_knowledge(status, topic, current, mentioned),
     ]

@@ -47,7 +47,7 @@ def _paths(commits: Iterable[Commit]) -> set[str]:
 def _was_rewritten(
     workspace: Workspace, status: Status, tree: TreeState, named: str, text: str
 ) -> bool:
-    """An amend, a rebase or a squash of what the clock-out saw gives it a new hash, no more."""
+    """Tell whether an amend, a rebase or a squash only gave a known commit a new hash."""
     git, last = workspace.git, status.last_session
     if last is None or not git.head or not _knew(git, last, named):
         return False
@@ -65,9 +65,9 @@ def _was_rewritten(
 
 
 def missing_commits(inspection: Inspection) -> Iterator[Finding]:
-    workspace, status, tree, said = inspection
+    workspace, status, tree, lines = inspection
     git = workspace.git
-    for statement, named in said:
+    for statement, named in lines:
         for commit in filter(is_hash, named.commits[:5]):
             if _is_reachable(workspace, commit) or (git.is_shallow and not git.resolve(commit)):
                 continue
@@ -89,13 +89,14 @@ def missing_commits(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _knew(git: Git, last: Session, commit: str) -> bool:
+    """Tell whether the last clock-out saw this commit."""
     if last.head.startswith(commit) or commit[:7] in last.commits or commit in last.progress_diff:
         return True
     return is_ancestor(git, commit, last.head)
 
 
 def _base(git: Git, last: Session) -> str:
-    """Where the last clock-out stood. Failing that, the commit that brought its record."""
+    """Give the commit of the last clock-out, or else the one that brought its record."""
     if is_hash(last.head) and git.resolve(last.head):
         return last.head
     return commit_that_added(git, last.file) if last.head else ""
@@ -104,7 +105,7 @@ def _base(git: Git, last: Session) -> str:
 def _unseen(
     workspace: Workspace, tree: TreeState, last: Session, commits: list[Commit]
 ) -> list[Commit]:
-    """Those that hold content which the clock-out did not see."""
+    """Keep the commits that hold content which the clock-out did not see."""
     git = workspace.git
     seen = set(last.uncommitted)
     twins = set()
@@ -130,7 +131,7 @@ def _unseen(
 def _news(
     workspace: Workspace, status: Status, tree: TreeState, last: Session, commits: list[Commit]
 ) -> list[Commit]:
-    """Those that neither the last clock-out nor an open session accounts for."""
+    """Keep the commits that neither the last clock-out nor an open session accounts for."""
     commits = _unseen(workspace, tree, last, commits) if commits else []
     for live in status.open_sessions:
         since = work_commits(workspace, live.session.head, workspace.git.head) if commits else []
@@ -140,7 +141,7 @@ def _news(
 
 
 def _has_no_work_since(workspace: Workspace, commit: str) -> bool:
-    """The usual case, in which only the journal was committed after the clock-out."""
+    """Tell the usual case, in which only the journal was committed after the clock-out."""
     git = workspace.git
     return _holds_for_head(
         workspace,
@@ -158,7 +159,7 @@ def _has_sessions_beside(git: Git, last: Session) -> bool:
 
 
 def has_merged_state(workspace: Workspace, status: Status, tree: TreeState) -> bool:
-    """After sessions that ran side by side, the state tells of one side until a check has run."""
+    """Tell whether sessions that ran side by side were merged, and no check has run since."""
     git, last = workspace.git, status.last_session
     if not (last and last.tree and is_hash(last.head) and status.progress.state and git.head):
         return False

@@ -14,25 +14,31 @@ from journal.repo.git.files import listed_files, may_be_ignored, renames
 from journal.repo.git.model import DELETED
 from journal.repo.model import TreeState
 from journal.repo.workspace import Workspace
-from journal.status.drift.model import Mentions, Statement
-from journal.status.drift.statements import Inspection, statements, with_mentions
+from journal.status.drift.statements import (
+    Inspection,
+    Mentions,
+    Statement,
+    statements,
+    with_mentions,
+)
 from journal.status.model import Finding, Fix, Status
 from journal.text.lines import split_lines
 from journal.text.stated_status import RESOLVED
 
 
 def _names(path: str, name: str) -> bool:
-    """The file itself, or a folder that holds it."""
+    """Tell whether a name is that of this file, or of a folder that holds it."""
     return f"/{name}/" in f"/{path}/"
 
 
 def _anywhere(name: str) -> tuple[str, str]:
+    """Give git's patterns for a file or a folder of this name, at any depth."""
     file = ":(glob)**/" + "".join(("\\" if each in "*?[\\" else "") + each for each in name)
     return file, f"{file}/**"
 
 
 def _deletions(workspace: Workspace, names: list[str]) -> dict[str, str]:
-    """Each lately deleted path, with the commit that deleted it. Asked once a commit."""
+    """Map each lately deleted path to the commit that deleted it."""
     git = workspace.git
 
     def compute() -> dict[str, str]:
@@ -48,6 +54,7 @@ def _exists_anywhere(workspace: Workspace, name: str) -> bool:
 
 
 def _renamed_to(workspace: Workspace, tree: TreeState, path: str, commit: str) -> str:
+    """Follow a file through its renames to where it is now, or give ""."""
     git = workspace.git
     for _ in range(10):
         renamed = renames(git, commit).get(path, "")
@@ -62,7 +69,7 @@ def _renamed_to(workspace: Workspace, tree: TreeState, path: str, commit: str) -
 
 
 def _was_written_since(workspace: Workspace, statement: Statement, commit: str) -> bool:
-    """Whether the line is no older than the deletion, so that its author knew of it.
+    """Tell whether a line is no older than a deletion, so that its author knew of it.
 
     An empty `commit` is a deletion that is not committed yet.
     """
@@ -79,7 +86,7 @@ def _was_written_since(workspace: Workspace, statement: Statement, commit: str) 
 def _matters(
     workspace: Workspace, status: Status, statement: Statement, path: str, commit: str
 ) -> bool:
-    """What was finished before the last clock-out may well name files that have gone since."""
+    """Tell whether a loss matters. What was done before the last clock-out may name lost files."""
     git, last = workspace.git, status.last_session
     if statement.role != "done":
         return True
@@ -90,7 +97,7 @@ def _matters(
 
 
 def _never_existed(workspace: Workspace, status: Status, name: str, sure: set[Statement]) -> bool:
-    """`sure` are the lines that need the file now. Any other plan that names it may create it."""
+    """Tell whether a file never existed, and no plan but the `sure` lines may create it."""
     if not workspace.is_folder(name.partition("/")[0]):
         return False
     plans = (each for each in statements(status) if each.role in ("next", "doing", "handoff"))
@@ -102,7 +109,7 @@ def _never_existed(workspace: Workspace, status: Status, name: str, sure: set[St
 
 
 def _new_name(workspace: Workspace, tree: TreeState, name: str, path: str, commit: str) -> str:
-    """A folder has moved to where its file now is, if that kept its place inside."""
+    """Give the new name of a file, or of a folder whose file kept its place inside."""
     renamed = _renamed_to(workspace, tree, path, commit)
     inside = f"/{path}/".rpartition(f"/{name}/")[2].rstrip("/")
     if not inside:
@@ -114,11 +121,11 @@ def _missing_among(
     workspace: Workspace,
     status: Status,
     tree: TreeState,
-    said: Sequence[tuple[Statement, Mentions]],
+    lines: Sequence[tuple[Statement, Mentions]],
 ) -> Iterator[Finding]:
     absent = [
         (statement, name)
-        for statement, named in said
+        for statement, named in lines
         for name in (os.path.normpath(path).replace(os.sep, "/") for path in named.paths)
         if not name.startswith(("/", "..", "~")) and not workspace.exists(name)
     ]
@@ -131,15 +138,10 @@ def _missing_among(
     for statement, name in absent:
         path = next((path for path in gone if _names(path, name)), None)
         if not path:
-            sure = {each for each, named in said if name in named.certain}
+            sure = {each for each, named in lines if name in named.certain}
             if statement in sure and _never_existed(workspace, status, name, sure):
                 message = f"names {name}, which does not exist"
-                yield Finding(
-                    message,
-                    name,
-                    statement.file,
-                    statement.line,
-                )
+                yield Finding(message, name, statement.file, statement.line)
         elif _matters(workspace, status, statement, path, gone[path]):
             is_folder = not f"/{path}".endswith(f"/{name}")
             if _exists_anywhere(workspace, name) or (
@@ -158,12 +160,12 @@ def _finding(statement: Statement, name: str, commit: str, renamed: str) -> Find
     message = f"names {name}, which {fate}" + (f" in {commit[:7]}" if commit else "")
     fix = Fix(f"write {renamed}", name, renamed) if renamed else None
     if not fix and statement.role == "work file":
-        fix = Fix("take it off the task's files", statement.text)
+        fix = Fix("take it off the step's files", statement.text)
     return Finding(message, name, statement.file, statement.line, fix)
 
 
 def missing_files(inspection: Inspection) -> Iterator[Finding]:
-    workspace, status, tree, said = inspection
+    workspace, status, tree, current = inspection
     # A handoff that lost all its files is no longer offered, so the user is told why.
     lost = [
         handoff._replace(stale="")
@@ -174,4 +176,4 @@ def missing_files(inspection: Inspection) -> Iterator[Finding]:
         lines = statements(status._replace(handoffs=tuple(lost)))
         in_lost = with_mentions(workspace, [line for line in lines if line.role == "handoff"])
         yield from _missing_among(workspace, status, tree, in_lost)
-    yield from _missing_among(workspace, status, tree, said)
+    yield from _missing_among(workspace, status, tree, current)

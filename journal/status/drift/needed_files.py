@@ -51,7 +51,7 @@ _MAY_BE_ABSENT = (
 
 
 def needed_paths(text: str, *, is_plan: bool) -> list[str]:
-    """Only a plan proposes a file: one that was created is expected to be there."""
+    """List the paths that a line needs. Only a plan proposes a file that is not there yet."""
     paths = list(named_paths(text))
     paths += [folder for folder in re.findall(_FOLDER_IN_CODE, text) if folder not in paths]
     if not paths:
@@ -76,7 +76,7 @@ def _is_fate(aside: str) -> bool:
 
 
 def certain_paths(text: str, *, is_step: bool) -> tuple[str, ...]:
-    """Files, given with their folder, that the line speaks of as being there now."""
+    """List the files, given with their folder, that a line speaks of as being there now."""
     files = named_paths(text)
     prose = re.sub(r"\S*/\S*", "§", fold(text))
     if re.search(_MAY_BE_ABSENT, prose) or (is_step and not re.match(r"\W*fix\b.* in §", prose)):
@@ -92,6 +92,7 @@ def certain_paths(text: str, *, is_step: bool) -> tuple[str, ...]:
 
 
 def _is_the_object(before: str, after: str, is_plan: bool) -> bool:
+    """Tell whether the file between these words is what is made, moved or removed."""
     if re.match(_THEN_INSIDE, after):
         return False
     later_verbs = f"{_THEN_GONE}|{_THEN_CREATED}" if is_plan else _THEN_GONE

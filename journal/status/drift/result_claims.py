@@ -49,7 +49,7 @@ _OTHER_THINGS = r"(?:lint|ruff|mypy|eslint|build|checks?|features?|scenarios?|pa
 
 
 def test_claim(text: str) -> TestClaim | None:
-    """What a line says that the tests do now. A wish, a doubt or a past result is no claim."""
+    """Read what a line says the tests do now. A wish, a doubt or a past result is no claim."""
     line = fold(text)
     is_counted = any(cue in line for cue in _SUBJECT_CUES) and any(map(str.isdigit, line))
     if not is_counted and not any(cue in line for cue in _CLAIM_CUES):
@@ -68,10 +68,10 @@ test_claim.__test__ = TestClaim.__test__ = False  # type: ignore[attr-defined]
 
 
 def _claim_in(sentence: str) -> TestClaim | None:
-    found = _counted_claim(sentence) or _plain_claim(sentence)
-    if not found:
+    stated = _counted_claim(sentence) or _plain_claim(sentence)
+    if not stated:
         return None
-    claim, end = found
+    claim, end = stated
     # What follows the claim's own clause, such as "(was 40/43)", does not take it back.
     clause_end = re.search(r"[,(—]| - |$", sentence[end:])
     scope = sentence[: end + (clause_end.start() if clause_end else 0)]
@@ -122,7 +122,7 @@ def _counts_tests(before: str, after: str) -> bool:
 
 
 def _plain_claim(sentence: str) -> tuple[TestClaim, int] | None:
-    """All tests pass. A part of them, as in "auth tests pass", says nothing about a whole run."""
+    """Find "all tests pass". A part, as in "auth tests pass", says nothing of a whole run."""
     start = r"(?:^\W*|[,:(|] ?|\band )(?:the )?(?:(?:whole|full|entire) )?"
     every = (
         r"(?:\ball(?: the| of the)?|todos os|todos los|todas las"
@@ -133,11 +133,11 @@ def _plain_claim(sentence: str) -> tuple[TestClaim, int] | None:
         r"(?:(?:are|is|now|still|all|estao|estan|todos"
         r"|[가는이]|모두|전부|全部|[均都已がはに]|全て|すべて) ?)*"
     )
-    found = re.search(rf"(?:{start}|{every} ?){_TESTS}{link}(?:✅ ?)?{_PASS}", sentence)
-    if not found or re.search(
+    claim = re.search(rf"(?:{start}|{every} ?){_TESTS}{link}(?:✅ ?)?{_PASS}", sentence)
+    if not claim or re.search(
         r"(?<!0 )(?<!no )fail|except|falh|fall[ao]|실패|失败|失敗|\d ?/ ?\d", sentence
     ):
         return None
-    if re.match(r" (?:the|an?|to|for|in|on|with|only)\b", sentence[found.end() :]):
+    if re.match(r" (?:the|an?|to|for|in|on|with|only)\b", sentence[claim.end() :]):
         return None
-    return TestClaim(None, None, True), found.end()
+    return TestClaim(None, None, True), claim.end()

@@ -32,7 +32,7 @@ class Block:
         self.parent: Block | None = None
 
     def walk(self) -> Iterator["Block"]:
-        """Every block within this one, in the order of the file."""
+        """Yield every block within this one, in the order of the file."""
         waiting = self.children[::-1]
         while waiting:
             block = waiting.pop()
@@ -40,8 +40,12 @@ class Block:
             if block.children:
                 waiting += block.children[::-1]
 
+    def peers(self) -> list["Block"]:
+        """List the blocks that have the same parent, with this one."""
+        return self.parent.children if self.parent else [self]
+
     def ancestors(self) -> Iterator["Block"]:
-        """The blocks around this one, the nearest first."""
+        """Yield the blocks around this one, the nearest first."""
         block = self.parent
         while block:
             yield block

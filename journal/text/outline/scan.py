@@ -1,15 +1,53 @@
-"""Building the tree of blocks: which lines belong together, and which block holds which."""
+"""The outline of a Markdown or plain-text file: a tree of blocks, each with its span of lines.
 
-from journal.errors import FormatError
-from journal.text.fences import Fences, opening_fence
+It follows what people mean rather than CommonMark: a label owns the list below it, a line that
+starts with an emoji is an item, and `[Session 5]` is a heading. Lines count from 1.
+"""
+
+from typing import NamedTuple
+
+from journal.errors import FormatError, MergeMarkersError
+from journal.text.fences import Fences, conflict_line, merge_marker, opening_fence
+from journal.text.front_matter import find_front_matter
 from journal.text.limits import MAX_NESTING
+from journal.text.lines import split_lines
 from journal.text.outline import syntax
 from journal.text.outline.block import Block
-from journal.text.outline.line import Line, read_line
-from journal.text.outline.wrapping import WRAPPED_WIDTH, continues
+from journal.text.outline.line import WRAPPED_WIDTH, Line, continues, read_line
+
+_PASTED = tuple(f"```{name}{end}# " for name in ("markdown", "md") for end in ("\n", "\r\n", "\r"))
 
 
-class Scan:
+class Outline(NamedTuple):
+    root: Block
+    lines: list[str]  # as in the file, without their ends
+    body_line: int  # the first line after the front matter
+    conflict_line: int | None
+
+    def refuse_conflict(self) -> None:
+        if self.conflict_line:
+            raise MergeMarkersError(self.conflict_line)
+
+
+def read_outline(text: str) -> Outline:
+    """Read the outline. Front matter and comments are left out, and fenced code has no text."""
+    lines = scanned = split_lines(text)
+    body_line = find_front_matter(text).body_line
+    if text.startswith(_PASTED):
+        scanned = _unfenced(lines)
+        text = "\n".join(scanned)
+    if conflict := conflict_line(text):
+        scanned = ["" if merge_marker(line) else line for line in scanned]
+    return Outline(_Scan(scanned).read(body_line - 1), lines, body_line, conflict)
+
+
+def _unfenced(lines: list[str]) -> list[str]:
+    """Blank the fence around a whole document that was pasted from a chat."""
+    last = max(index for index, line in enumerate(lines) if line.startswith("```"))
+    return ["" if index in (0, last) else line for index, line in enumerate(lines)]
+
+
+class _Scan:
     """One pass over the lines, holding the blocks that are still open."""
 
     def __init__(self, lines: list[str]) -> None:

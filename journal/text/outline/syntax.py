@@ -1,7 +1,10 @@
 """What a single line looks like: a heading, an item, a label or a row of a table."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from journal.text.fences import prose_lines
 from journal.text.lines import unescape_text
 
 MAX_LABEL = 60
@@ -29,7 +32,7 @@ _JOINING_WORDS = (
 
 
 def is_symbol(character: str) -> bool:
-    """Whether this is an emoji, an arrow or a like sign, as people use for bullets."""
+    """Tell an emoji, an arrow or a like sign, as people use for bullets."""
     code = ord(character)
     return code >= 0x1F000 or (0x2190 <= code <= 0x2BFF and not 0x2500 <= code <= 0x257F)
 
@@ -40,7 +43,7 @@ def is_rule(content: str) -> bool:
 
 
 def split_heading(content: str) -> tuple[int, str] | None:
-    """The level and title of a `#` heading."""
+    """Give the level and the title of a `#` heading."""
     title = content.lstrip("#")
     level = len(content) - len(title)
     if not 0 < level < 7 or (title[:1].strip() and level == 1 and title[0].isascii()):
@@ -50,7 +53,7 @@ def split_heading(content: str) -> tuple[int, str] | None:
 
 
 def banner_title(content: str) -> str | None:
-    """The title of a plain-text divider: `=== Title ===`, `[Session 5]` or a bare timestamp."""
+    """Give the title of a plain-text divider: `=== Title ===`, `[Session 5]` or a timestamp."""
     first = content[0]
     if len(content) > 200:
         return None
@@ -63,15 +66,15 @@ def banner_title(content: str) -> str | None:
 
 
 def split_item(content: str) -> tuple[str, str | None, int]:
-    """The bullet or number, the character in the checkbox, and where the text starts."""
-    found = _ITEM.match(content)
-    assert found  # every part of the pattern is optional
-    box = found["box"]
-    return (found["marker"] or "").rstrip(), " " if box == "" else box, found.end()
+    """Give the bullet or number, the character in the checkbox, and where the text starts."""
+    match = _ITEM.match(content)
+    assert match  # every part of the pattern is optional
+    box = match["box"]
+    return (match["marker"] or "").rstrip(), " " if box == "" else box, match.end()
 
 
 def split_marker(line: str) -> tuple[str, int]:
-    """The `##`, `-` or `3.` of a whole line, if any, and where the rest starts, with its box."""
+    """Give the `##`, `-` or `3.` of a whole line, and where the rest starts, with its box."""
     content = line.lstrip(" \t>")
     heading = split_heading(content)
     marker = "#" * heading[0] if heading else split_item(content)[0]
@@ -79,9 +82,9 @@ def split_marker(line: str) -> tuple[str, int]:
 
 
 def split_label(text: str) -> tuple[str, int]:
-    """The label that opens `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where the rest starts.
+    """Give the label of `**X:** y`, `**X**: y`, `**X**` or `X: y`, and where the rest starts.
 
-    Also `【X】y`, and `**X** — y` if the label is short.
+    Also of `【X】y`, and of `**X** — y` if the label is short.
     """
     head = text[: MAX_LABEL * 2]
     bold = head.find("**", 0, 5)
@@ -109,14 +112,14 @@ def split_label(text: str) -> tuple[str, int]:
 
 
 def split_title(title: str) -> tuple[str, int]:
-    """`split_label` for a heading, where a dash needs no bold: `Next — the importer`."""
+    """Split a heading like a label. There a dash needs no bold: `Next — the importer`."""
     label, start = split_label(title)
     before, dash, _ = title.partition(" — ")
     return (before, len(before + dash)) if dash and not label else (label, start)
 
 
 def is_bare_title(content: str, below: str) -> bool:
-    """Whether a line without a colon titles the next: it is in capitals, or a list follows."""
+    """Tell whether a line without a colon is a title: it is in capitals, or a list follows."""
     if content[0] + content[-1] == "[]":
         content = content[1:-1]
     elif step := re.fullmatch(_BOLD_STEP, content[:200]):
@@ -128,13 +131,13 @@ def is_bare_title(content: str, below: str) -> bool:
 
 
 def is_stamped(content: str) -> bool:
-    """Whether a line opens with a date, as those that are appended to a file do."""
+    """Tell whether a line opens with a date, as those that are appended to a file do."""
     start = content.removeprefix("[")[:10]
     return start[:4].isdigit() and re.fullmatch(_STAMP, start) is not None
 
 
 def is_unfinished(line: str) -> bool:
-    """Whether a line stops where no sentence can, so that the next one must go on with it."""
+    """Tell whether a line stops where no sentence can, so that the next must go on with it."""
     line = line.rstrip()
     return (
         line.endswith((",", "，", "、", "(")) or line.rpartition(" ")[2] in _JOINING_WORDS.split()
@@ -152,7 +155,7 @@ def _past_spaces(text: str, start: int) -> int:
 
 
 def cell_spans(line: str) -> list[tuple[int, int]]:
-    """Where each cell of a table's row starts and stops, with its padding."""
+    """Find where each cell of a table's row starts and stops, with its padding."""
     masked = line.replace("\\|", "..").rstrip()
     spans = []
     start = 0
@@ -174,7 +177,7 @@ def is_table_divider(content: str) -> bool:
 
 
 def without_comments(text: str) -> str:
-    """A line less the HTML comments that close on it. Those in backticks are text."""
+    """Remove the HTML comments that close on a line. Those in backticks are text."""
     if "<!--" not in text:
         return text
     kept = []
@@ -185,3 +188,18 @@ def without_comments(text: str) -> str:
         kept.append(text[start : closes + 3 if ticks % 2 and last_tick > opens else opens])
         start = closes + 3
     return ("".join(kept) + text[start:]).strip()
+
+
+class Heading(NamedTuple):
+    row: int  # from 0
+    level: int
+    title: str  # all that follows the marks
+
+
+def marked_headings(text: str) -> Iterator[Heading]:
+    """Find the headings that start their line, outside fenced code."""
+    for row, line in prose_lines(text):
+        if line.startswith("#"):
+            marker, start = split_marker(line)
+            if marker:
+                yield Heading(row, len(marker), line[start:].rstrip())

@@ -7,7 +7,7 @@ LANGUAGE = Language(
     anywhere={
         "avoid": "wrong turns|dead ends|what not to do|what didnt work|what did not work|"
         "failed approaches|failed attempts|do not retry|tried and failed|things to avoid|"
-        "what we ruled out|what failed|donts|do not repeat",
+        "what we ruled out|what failed|donts|do not repeat|gotchas",
         "next": "next step|next steps|next action|next actions|next task|next tasks|"
         "next best step|next best action|next up|up next|whats next|what is next|what next|"
         "what comes next|what to do next|next priority|next priorities|next work|next move|"
@@ -31,7 +31,7 @@ LANGUAGE = Language(
         "where am i going|to unblock|action required|actions required|required action|"
         "required actions|where to start next|pick up next|next milestone|next week|"
         "starting point for|where to go from here|"
-        "future steps|suggested order|recommended order|order of work",
+        "future steps|priority order|suggested order|recommended order|order of work",
         "remaining": "whats left|what is left|what remains|whats remaining|left to do|"
         "left to build|still to do|remaining work|remaining tasks|remaining steps|remaining items|"
         "work remaining|pending tasks|pending work|pending items|open tasks|open items|open work|"
@@ -42,7 +42,7 @@ LANGUAGE = Language(
         "not built|not yet completed|not yet complete|still open|still missing|still pending|"
         "yet to be|to be implemented|to be completed|to implement|to build|follow up work|"
         "follow ups|follow up tasks|follow up items|needs to happen|what needs doing|"
-        "whats not done|"
+        "whats not done|not yet addressed|"
         "what is not done|still to build|still to come|needs to be built|needs doing|"
         "left to implement|open threads|open follow ups|open followups|tasks ahead|work ahead|"
         "tasks remaining|steps remaining|planned work|planned tasks|planned features",
@@ -129,7 +129,7 @@ LANGUAGE = Language(
         "state": "state|status|snapshot|current|current phase|current stage|current milestone|"
         "situation|health",
         "log": "log|history|sessions|journal|updates|timeline",
-        "avoid": "do not|dont|avoid|gotchas|pitfalls|ruled out|do not do|do not touch",
+        "avoid": "do not|dont|avoid|pitfalls|ruled out|do not do|do not touch",
         "aside": "decisions|decisions made|contributing|"
         "legend|example|examples|format|contents|rules|conventions|usage|status legend",
         "filler": "the|a|an|of|for|to|in|on|at|by|from|with|and|or|this|that|these|my|our|we|is|"
@@ -221,9 +221,9 @@ LANGUAGE = Language(
         "blockers": "known issues|blockers|blocked",
         "next": "next steps|next step|next|up next|next up",
     },
-    subjects="project|session|list|summary|order|week|sprint|time|user|agent|development|"
-    "implementation|tier",
     cues={
+        "subject": "project|session|list|summary|order|week|sprint|time|user|agent|development|"
+        "implementation|tier",
         "focus": "focus|right now|current goal|current goals|current objective|current objectives",
         "ready": "ready for phase|ready to plan|ready to start|ready to begin|"
         "ready to execute|ready for milestone|ready for sprint",

@@ -1,7 +1,7 @@
 """Finding known wordings in a title, whatever its case, accents, emoji and punctuation."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -26,7 +26,7 @@ class Hit(NamedTuple):
 
 
 def words_of(title: str) -> list[str]:
-    """A title as the lower-case words that wordings are compared with."""
+    """Split a title into the lower-case words that wordings are compared with."""
     return _split(title[:_LONGEST_TITLE].replace("|", " "))
 
 
@@ -41,7 +41,7 @@ def _folded(text: str) -> str:
 
 
 def _spaced(wordings: str) -> str:
-    """Wordings with one space between their words. Most are written that way."""
+    """Put one space between the words of wordings. Most are written that way."""
     plain = wordings if wordings.isascii() else _folded(wordings)
     if _PLAIN.fullmatch(plain):
         return plain
@@ -62,21 +62,18 @@ class Wordings:
         }
 
     def whole(self, title: str) -> Hit | None:
-        """The wording that is all of this title."""
+        """Find the wording that is all of this title."""
         words = words_of(title)
         known = self._known.get(" ".join(words))
         return Hit(*known, 0, len(words)) if known else None
 
-    def first_words(self, is_wanted: Callable[[str], bool]) -> frozenset[str]:
-        """The words that open a wording of these meanings; most titles have none of them."""
-        return frozenset(
-            wording.partition(" ")[0]
-            for wording, (meaning, _) in self._known.items()
-            if is_wanted(meaning)
-        )
+    def first_words(self, meanings: Container[str]) -> frozenset[str]:
+        """Give the words that open a wording of these meanings. Most texts have none of them."""
+        wanted = (wording for wording, (meaning, _) in self._known.items() if meaning in meanings)
+        return frozenset(wording.partition(" ")[0] for wording in wanted)
 
     def find(self, words: list[str]) -> list[Hit]:
-        """Every wording among `words_of` a title, from the left, the longest at each place."""
+        """Find every wording among a title's words, from the left, the longest at each place."""
         hits: list[Hit] = []
         longest = self._longest
         for start, word in enumerate(words):
@@ -92,7 +89,7 @@ class Wordings:
 def table_of(
     languages: Iterable[Language], name: str, own: Iterable[tuple[str, str, str]] = ()
 ) -> Wordings:
-    """One field of `Language`, in all these languages, after the user's `own` rows."""
+    """Gather one field of `Language` in all these languages, after the user's `own` rows."""
     rows = (
         (meaning, language.code, wordings)
         for language in languages
@@ -102,7 +99,7 @@ def table_of(
 
 
 def asks_newest_first(preamble: list[str], languages: Iterable[Language]) -> bool:
-    """Whether the lines above a log say that new entries go on top."""
+    """Tell whether the lines above a log say that new entries go on top."""
     hints = [hint for language in languages for hint in language.newest_first.split("|") if hint]
     pattern = "|".join(".*".join(map(_as_words, hint.split("…"))) for hint in hints)
     return any(re.search(pattern, _as_words(line)) for line in preamble[-40:])

@@ -11,7 +11,7 @@ LANGUAGE = Language(
         "sıradaki adım|sıradaki adımlar|bước tiếp theo|việc tiếp theo|langkah selanjutnya|"
         "langkah berikutnya|volgende stap|volgende stappen|наступний крок|наступні кроки|"
         "nästa steg|další kroky|prossimi step|prossimo step|prossime azioni|следващи стъпки|"
-        "следваща стъпка",
+        "следваща стъпка|prossima azione",
         "remaining": "da fare|cosa manca|yapılacaklar|kalan işler|việc cần làm|còn lại|"
         "belum selesai|nog te doen|що залишилось|що залишилося",
         "issues": "problemi noti|bilinen sorunlar|vấn đề đã biết|bekende problemen|відомі проблеми",
