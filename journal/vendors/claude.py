@@ -4,8 +4,7 @@ import os
 import re
 from unicodedata import normalize
 
-from journal.vendors import CLAUDE_EDITS, CLAUDE_SHELLS, Claude
-from journal.vendors.payloads import has_unknown_outcome as has_unknown_outcome
+from journal.vendors import Claude
 
 PROJECT_SETTINGS = (".claude/settings.local.json", Claude.hooks_file)
 MEMORY_INDEX = "MEMORY.md"
@@ -15,7 +14,6 @@ LOADED_LINES = 200
 LOADED_BYTES = 25_000
 
 _LONGEST_NAME = 200
-EDITS, SHELLS = CLAUDE_EDITS, CLAUDE_SHELLS  # Stand-ins.
 
 
 def user_settings() -> str:

@@ -1,1 +1,0 @@
-from journal.machine.programs import run_editor as run_editor

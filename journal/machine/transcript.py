@@ -1,1 +1,0 @@
-from journal.machine.process import Transcript as Transcript

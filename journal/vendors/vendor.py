@@ -1,9 +1,0 @@
-from journal.vendors import PROMPT as PROMPT
-from journal.vendors.events import patch_event as patch_event
-from journal.vendors.payloads import exit_field as exit_field
-from journal.vendors.payloads import field as field
-from journal.vendors.payloads import interruption_cause as interruption_cause
-from journal.vendors.payloads import number_after as number_after
-from journal.vendors.payloads import parse_json as parse_json
-from journal.vendors.payloads import streams as streams
-from journal.vendors.payloads import text_field as text_field
