@@ -41,7 +41,7 @@ def brief() -> Iterator[Row]:
     ours, theirs = medians(
         _TURNS, _brief(repositories.ours()), aictx and (lambda _: _resume(aictx, root))
     )
-    yield Row("`journal brief`", ours, "`aictx resume`", theirs, 0.7)
+    yield Row("`journal brief`", ours, "`aictx resume`", theirs, 0.5)
 
 
 def clock_out() -> Iterator[Row]:
@@ -115,7 +115,7 @@ def hook() -> Iterator[Row]:
     python = timing([programs.python(), "-c", "pass"], root)
     edit, passed, bare = medians(3 * _TURNS, after_edit, after_command, python)
     yield Row("The hook after an edit", edit, "`python -c pass`", bare, 2)
-    yield Row("The hook after a command that passed", passed, "`python -c pass`", bare, 3)
+    yield Row("The hook after a command that passed", passed, "`python -c pass`", bare, 2)
 
 
 def brief_with_many_sessions() -> Iterator[Row]:
@@ -148,8 +148,8 @@ def search() -> Iterator[Row]:
         timing([journal, "search", "invoice"], root, "invoice"),
         timing([programs.python(), "-c", _READ_SESSIONS], root, str(MANY_SESSIONS)),
     )
-    yield Row("Search of 5,000 sessions, a rare word", rare, "reading them", reading, 3)
-    yield Row("Search of 5,000 sessions, a word in most", common, "reading them", reading, 3)
+    yield Row("Search of 5,000 sessions, a rare word", rare, "reading them", reading, 1.5)
+    yield Row("Search of 5,000 sessions, a word in most", common, "reading them", reading, 1.5)
 
 
 def brief_with_many_files() -> Iterator[Row]:

@@ -77,7 +77,7 @@ def _with_prose_quoted(lines: list[str]) -> Iterator[str]:
 class _RecordHandler(YAMLHandler):
     def load(self, fm: str, **kwargs: object) -> Any:
         """Load text as text. The default would turn 0123456 into 42798, and `no` into false."""
-        lines = [line + "\n" for line in fm.split("\n")[1:]]
+        lines = [line + "\n" for line in split_lines(fm)[1:]]
         try:
             return _load("".join(lines))
         except yaml.YAMLError:

@@ -56,11 +56,10 @@ def test_next_and_the_brief_give_the_same_step(empty_repo):
     repo = empty_repo
     assert repo.run("next") == (1, "", "No plan or progress file yet.\n")
     repo.write("body.md", "## Next steps\n1. Read the log\n")
-    repo.journal("work", "start", "Task")
     for words, step in (
         (["handoff", "new", "slow", "--body", "body.md"], "Read the log"),
-        (["work", "set", "--next", "Guard it"], "Guard it"),
         (["add", "next", "Ship"], "Ship"),
+        (["work", "start", "Guard it"], "Guard it"),
     ):
         repo.journal(*words)
         told = repo.json("next")
