@@ -74,6 +74,10 @@ def _ids_in(subject: str) -> set[str]:
     return ids
 
 
+def _subject_words(subject: str) -> set[str]:
+    return _terms(re.sub(_KIND_OF_COMMIT, "", subject))
+
+
 def _key_of(item: Item) -> str:
     """Give a step's id. A bare number is in too many subjects to count, and `P1` is a priority."""
     opening = re.match(rf"\W*{_ID}", item.text)
@@ -117,6 +121,19 @@ def _definitions(
     return {name: commit for name, commit in defined.items() if name not in older}
 
 
+class _Commit(NamedTuple):
+    """A commit that may have finished a step, with what its subject names."""
+
+    commit: RecentCommit
+    ago: int
+    ids: set[str]
+    words: set[str]
+
+    def as_evidence(self, *, is_by_words: bool = False) -> Shipped:
+        commit = self.commit
+        return Shipped(f'{commit.short} "{clip(commit.subject, 60)}"', commit.at, is_by_words)
+
+
 class _LaterCommits:
     """Reads each commit once, for all the steps of a source."""
 
@@ -126,94 +143,79 @@ class _LaterCommits:
         self._file = file
         self._defined = defined
         self._commits = [
-            (
-                ago,
-                commit,
-                _ids_in(commit.subject),
-                _terms(re.sub(_KIND_OF_COMMIT, "", commit.subject)),
-            )
+            _Commit(commit, ago, _ids_in(commit.subject), _subject_words(commit.subject))
             for ago, commit in enumerate(commits)
-            if commit.is_work
-            if not re.search(_UNFINISHED, commit.subject)
+            if commit.is_work and not re.search(_UNFINISHED, commit.subject)
         ][::-1]
         self._claimed = set(named_paths(done))  # files and commits that another step accounts for
 
     def for_step(self, item: Item, commits_ago: int, *, ids_recur: bool) -> Shipped | None:
         """Find the evidence for one step. `ids_recur` where other plans use the same ids."""
-        later = [row[1:] for row in self._commits if row[0] < commits_ago]
+        later = [each for each in self._commits if each.ago < commits_ago]
         # Whoever changed the plan in a commit may have seen the step, and left it open.
-        unaware = [row for row in later if self._file not in row[0].sources]
-        if item.role == "doing" or not self._file.endswith(".md"):
-            later = unaware
+        unaware = [each for each in later if self._file not in each.commit.sources]
         if item.role == "doing":
-            later = unaware = [row for row in later if re.search(_FINISHED, row[0].subject)]
+            later = unaware = [c for c in unaware if re.search(_FINISHED, c.commit.subject)]
+        elif not self._file.endswith(".md"):
+            later = unaware
         key, words = _key_of(item), _terms(re.sub(_LEAD_IN, " ", step_name(item))) - _VERBS
-        is_repair = bool(re.search(_REPAIR, item.text))
-        is_removal = bool(re.match(_REMOVES, item.text))
-        planned = _terms(re.sub(_KIND_OF_COMMIT, "", item.subject))
-        for commit, ids, in_subject in later:
-            is_as_planned = len(planned) > 1 and 4 * len(planned & in_subject) >= 3 * len(
-                planned | in_subject
-            )
-            # `S3` is as likely a product as an id, unless the commit sets it apart.
-            is_named = key in ids
-            is_loose = is_named and not item.key and re.search(rf"(?i)\w {key} \w", commit.subject)
-            if is_as_planned or (is_named and (words & in_subject or not (ids_recur or is_loose))):
-                return Shipped(f'{commit.short} "{clip(commit.subject, 60)}"', commit.at)
-            if (name := _made_by(item)) and self._defined.get(name) == commit.short:
+        planned, name = _subject_words(item.subject), _made_by(item)
+        for each in later:
+            commit, shared = each.commit, len(planned & each.words)
+            if len(planned) > 1 and 4 * shared >= 3 * len(planned | each.words):
+                return each.as_evidence()
+            if key in each.ids:
+                # `S3` is as likely a product as an id, unless the commit sets it apart.
+                is_loose = not item.key and re.search(rf"(?i)\w {key} \w", commit.subject)
+                if words & each.words or not (ids_recur or is_loose):
+                    return each.as_evidence()
+            if self._defined.get(name) == commit.short:
                 return Shipped(f"{name} was defined in {commit.short}", commit.at)
         # A plan is often committed together with the first files that it asks for.
-        along = [row[1] for row in self._commits if row[0] == commits_ago and item.role == "next"]
-        worded = [
-            row
-            for row in unaware
-            if is_repair or not re.match(_REPAIR, row[0].subject)
-            if not _names_a_sibling(row[1], key)
-            if not _numbers_differ(step_name(item), row[0].subject)
-            if bool(re.match(_REMOVES, row[0].subject)) == is_removal
-        ]
-        by_files = self._by_files(item, [row[0] for row in later], along)
-        return by_files or self._by_words(step_name(item), words, worded)
+        along = [each for each in self._commits if each.ago == commits_ago and item.subject]
+        return self._by_files(item, later, along) or self._by_words(item, key, words, unaware)
 
-    def _by_files(
-        self, item: Item, later: list[RecentCommit], along: list[RecentCommit]
-    ) -> Shipped | None:
+    def _by_files(self, item: Item, later: list[_Commit], along: list[_Commit]) -> Shipped | None:
+        """Find the commit that added most of the files that a step names."""
         text = item.detail if item.is_part or re.match(_CREATES, item.detail) else item.text
         named, creates = _named_paths(text), bool(re.match(_CREATES, text))
         # A step that names a document is usually told to read it.
-        new = [p for p in named if p not in self._claimed and "." in p]
-        new = [path for path in new if creates or not path.endswith(".md")]
+        new = [path for path in named if path not in self._claimed and "." in path]
         self._claimed.update(named)
-        later = (along if creates and item.subject else []) + later
         added = {
-            path: commit
+            path: each.commit
             for path in new
-            for commit in later
-            if any(f"/{each}".endswith(f"/{path}") for each in commit.added)
+            if creates or not path.endswith(".md")
+            for each in (along + later if creates else later)
+            if any(f"/{file}".endswith(f"/{path}") for file in each.commit.added)
         }
-        if not added or 2 * len(added) <= len(named):
+        if 2 * len(added) <= len(named):
             return None
         path, commit = next(iter(added.items()))
         return Shipped(f"{path} appeared in {commit.short}", commit.at)
 
     def _by_words(
-        self, name: str, words: set[str], later: Sequence[tuple[RecentCommit, set[str], set[str]]]
+        self, item: Item, key: str, words: set[str], later: list[_Commit]
     ) -> Shipped | None:
-        for commit, _, in_subject in later:
+        """Find a commit that has three of a step's words and most of them, or both of two."""
+        name = step_name(item)
+        for each in (each for each in later if len(words & each.words) > 1):
+            subject = each.commit.subject
             # A commit that lists several things has done each, and no mixture of their words.
-            clauses = [] if "," in name else re.split("[,;]", commit.subject)
-            shared = max(
-                (len(words & in_subject & _terms(c)) for c in clauses),
-                default=len(words & in_subject),
-            )
-            is_most = 5 * shared >= 3 * min(len(words), len(in_subject)) and 2 * shared >= len(
+            clauses = [subject] if "," in name else re.split("[,;]", subject)
+            shared = max(len(words & each.words & _terms(clause)) for clause in clauses)
+            is_most = 5 * shared >= 3 * min(len(words), len(each.words)) and 2 * shared >= len(
                 words
             )
-            is_whole = shared == len(words) == 2
-            is_free = commit.short not in self._claimed or shared == len(words) >= 3
-            if ((shared >= 3 and is_most) or is_whole) and is_free:
-                self._claimed.add(commit.short)
-                return Shipped(f'{commit.short} "{clip(commit.subject, 60)}"', commit.at, True)
+            if (
+                ((shared >= 3 and is_most) or shared == len(words))
+                and each.commit.short not in self._claimed
+                and (re.search(_REPAIR, item.text) or not re.match(_REPAIR, subject))
+                and bool(re.match(_REMOVES, subject)) == bool(re.match(_REMOVES, item.text))
+                and not (_names_a_sibling(each.ids, key) or _numbers_differ(name, subject))
+            ):
+                self._claimed.add(each.commit.short)
+                return each.as_evidence(is_by_words=True)
         return None
 
 

@@ -48,11 +48,6 @@ def _recency(workspace: Workspace, place: Place) -> tuple[float, int]:
     return changed.commits_ago if changed.commit else -1, place.convention.rank
 
 
-def _is_hidden(workspace: Workspace, place: Place) -> bool:
-    """Tell whether git was not even asked about a plan, since later ones follow it."""
-    return _recency(workspace, place)[0] == inf and bool(ages_in(workspace).recent)
-
-
 def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, StepSource]]:
     """Read the sources, the latest first. Of a convention's many plans, only a few are opened."""
     config, last = workspace.config, workspace.once(_last_clock_out)
@@ -62,15 +57,10 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
     read: list[tuple[Place, StepSource]] = []
     for place in places:
         alike = [source for other, source in read if other.convention is place.convention]
-        is_as_near = bool(read) and read[-1][0].distance == place.distance
-        is_enough = (
-            len(alike) >= _MOST_SEARCHED
-            or (bool(alike) and place.convention.kind == "plan" and _is_hidden(workspace, place))
-            or (
-                any(source.has_open_step for source in alike)
-                and (len(alike) >= _MOST_OF_A_CONVENTION or (is_as_near and alike[-1].is_behind))
-                and (place.distance or place.convention.kind != "notes")
-            )
+        is_enough = len(alike) >= _MOST_SEARCHED or (
+            any(source.has_open_step for source in alike)
+            and (len(alike) >= _MOST_OF_A_CONVENTION or alike[-1].is_behind)
+            and (place.distance or place.convention.kind != "notes")
         )
         if every or not is_enough or place.is_pointed_at or place.file in named:
             read.append((place, read_dated(workspace, place, epoch(last.ended) if last else 0)))
@@ -89,8 +79,7 @@ def _changed_together(one: StepSource, other: StepSource) -> bool:
 
 
 def _is_under_way(source: StepSource) -> bool:
-    progress = source.progress
-    return bool(progress.done or progress.doing or any(step.looks_done for step in progress.next))
+    return bool(source.progress.done or source.progress.doing)
 
 
 def _is_overtaken(
@@ -102,7 +91,6 @@ def _is_overtaken(
         and not (other.is_passed_over and place.is_pointed_at)
         and (later.has_open_step or (later.progress.done and other.convention.rank == 0))
         and (later.commits_behind or 0) < (source.commits_behind or 0)
-        and not _changed_together(source, later)
         for other, later in read
     )
 
@@ -152,7 +140,6 @@ def _latest(live: list[tuple[Place, StepSource]]) -> StepSource:
         other.file
         for _, other in close
         if other is not lead and other.has_open_step and other.convention.rank == 0
-        if _is_under_way(other) == _is_under_way(lead) or other.changed > lead.changed
     ]
     doubt = f"{some(rivals)} changed at the same time. Settle it with: journal sources use FILE"
     return lead._replace(doubt=doubt if rivals else "")

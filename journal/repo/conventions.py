@@ -284,25 +284,23 @@ def is_template(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _patterns_ending_in(folder: str) -> tuple[tuple[Convention, str, str], ...]:
-    """List what may lie in a folder: each convention, its package, and the name's pattern."""
-    parts, rows = folder.split("/") if folder else [], []
-    for convention, inner, name in _PATTERNS:
-        at = len(parts) - len(inner)
-        if at >= 0 and all(map(fits, parts[at:], inner)):
-            rows.append((convention, "/".join(parts[:at]), name))
-    packages = {package for _, package, _ in rows}
-    own = {package for package in packages if not is_passed_over(package)}
-    return tuple(sorted((row for row in rows if row[1] in own), key=lambda row: len(row[1])))
+def _patterns_named(name: str) -> list[tuple[Convention, list[str]]]:
+    """List the conventions that have a file of this name, each with the folders above it."""
+    return [(convention, folders) for convention, folders, last in _PATTERNS if fits(name, last)]
 
 
 def convention_of(path: str) -> tuple[Convention, str] | None:
-    """Tell a file's convention and its package's folder, by its path alone."""
-    folder, _, name = path.rpartition("/")
+    """Tell a file's convention and its package's folder, the outermost, by its path alone."""
+    *parts, name = path.split("/")
     if not name.lower().endswith((".md", ".txt", ".json", ".jsonl")):
         return None
-    rows = _patterns_ending_in(folder)
-    return next(((each, package) for each, package, pattern in rows if fits(name, pattern)), None)
+    fitting = (
+        (convention, "/".join(parts[:at]))
+        for convention, folders in _patterns_named(name)
+        if (at := len(parts) - len(folders)) >= 0 and all(map(fits, parts[at:], folders))
+    )
+    own = (pair for pair in fitting if not is_passed_over(pair[1]))
+    return min(own, key=lambda pair: len(pair[1]), default=None)
 
 
 def has_manifest(names: Iterable[str]) -> bool:

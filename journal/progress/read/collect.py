@@ -135,6 +135,9 @@ class Collector:
         list_line = next(lists, 0) if within.role in LISTED else 0
         lines = self._file.lines
         for block in blocks:
+            if within.role == "done" and _is_plainly_done(block):  # Most of a long file is.
+                self._keep(ListItem(block.text, "done", block, "block", within.role_list))
+                continue
             if block.kind == "code" or block in self.skipped or titles.is_example(block, lines):
                 continue
             if within.role_list and titles.is_footer(block, lines):
@@ -374,6 +377,12 @@ class Collector:
         self.found.append(item)
         if item.role_list:
             item.role_list.found.append(item)
+
+
+def _is_plainly_done(block: Block) -> bool:
+    """Tell a ticked item of some words, with nothing below it and no margin."""
+    is_ticked = block.box == "x" and not (block.children or block.indent)
+    return is_ticked and len(block.text) > _LONGEST_NOTHING_DONE and block.text[0].isalnum()
 
 
 def _with_its_columns(row: Block, table: Block, status: int | None) -> str:

@@ -61,8 +61,9 @@ def _plain_section(file: Labelled, role: Role) -> WritableList | None:
         return None
     body = list(takewhile(lambda block: not is_footer(block, file.lines), title.children))
     # A list of dated lines is a log, and a log may grow at either end.
-    items = (each for each in body if each.kind == "item")
-    if any(is_group(each, file.words) or find_date(each.text[:24]) for each in items):
+    items = [block for block in body if block.kind == "item"]
+    is_dated = find_date("\n".join(item.text[:24] for item in items))
+    if is_dated or any(is_group(item, file.words) for item in items if item.children):
         return None
     return _as_list(file, title, body, is_plain=True)
 

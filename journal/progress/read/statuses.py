@@ -1,7 +1,7 @@
 """What the marks on a line say of its status: an emoji, a word set apart, a strike-through."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from journal.text.lines import split_lines
 from journal.text.plain import strip_ansi
@@ -42,12 +42,13 @@ class Statuses:
 
     def __init__(self, languages: list[Language]) -> None:
         self._languages = languages
+        self.of_line = lru_cache(maxsize=4096)(self._of_line)
 
     @cached_property
     def _wordings(self) -> Wordings:
         return table_of(self._languages, "statuses")
 
-    def of_line(self, text: str) -> str:
+    def _of_line(self, text: str) -> str:
         """Read the status that a line's own marks give it."""
         if text.lstrip("*").startswith("~~") and text.count("~~") > 1:
             return "done"

@@ -72,7 +72,9 @@ class Vocabulary:
     def __init__(self, languages: list[Language], own: Sequence[tuple[str, str]]) -> None:
         self.languages = languages
         self.statuses = Statuses(languages)
+        # Most lines are the same from one save to the next.
         self.title = lru_cache(maxsize=4096)(self._title)
+        self.says_nothing = lru_cache(maxsize=4096)(self._says_nothing)
         self._own = Wordings((role, "", wordings) for role, wordings in own)
         self._table = lru_cache(lambda name: table_of(languages, name))
 
@@ -165,7 +167,7 @@ class Vocabulary:
         rest = title.partition(first)[2].partition("(")[0].partition("（")[0] if first else ""
         return not self._hits(first)[1] and not self._hits(rest)[1]
 
-    def says_nothing(self, text: str) -> bool:
+    def _says_nothing(self, text: str) -> bool:
         """Tell whether this is "None", "No known issues", a dash or a blank of a template."""
         text = text[:200].strip("*_ ")
         if text[:1] + text[-1:] in ("[]", "<>", "{}", "()", "（）") and text[-1] not in text[:-1]:
