@@ -18,8 +18,12 @@ def repo(empty_repo):
 
 
 def next_words(repo):
-    """Give the next step, sure or not, unless it is a leftover that the tool does not count."""
-    return None if "does not count it" in repo.run("next").err else repo.json("next")["text"]
+    """Give the next step, or nothing. A random plan may make it a guess, but only in these ways."""
+    step, doubt = repo.json("next"), repo.run("next").err
+    if not step["text"] or "does not count it" in doubt:
+        return None
+    assert step["next_is_clear"] or re.search("as high|under way|gone past it", doubt), doubt
+    return step["text"]
 
 
 def next_key(repo):
