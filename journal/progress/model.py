@@ -134,6 +134,7 @@ class Progress(NamedTuple):
     rivals: tuple[Item, ...] = ()  # of a guess: the first of each list that may hold the step
     open_marks: tuple[int, ...] = ()  # their lines, whether or not they are steps
     has_unread_text: bool = False  # which may hold more work
+    is_chosen: bool = False  # The user chose the list that leads.
 
     def items(self, role: Role) -> tuple[Item, ...]:
         items: tuple[Item, ...] = getattr(self, role)

@@ -1,6 +1,6 @@
 """The one next step, which the pane, the commands, the hooks and MCP all give."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from math import inf
 from typing import Literal, NamedTuple
@@ -57,9 +57,7 @@ def _doubt(status: Status, item: Item) -> str:
     source = next(each for each in status.sources if item.file in each.files)
     last = status.last_session
     # What was given to the journal stands apart from the order of the owner's checklist.
-    is_given = item.zone == "section" or bool(
-        item.zone == "list" and last and item.text in last.next
-    )
+    is_given = item.zone == "section" or (item.zone == "list" and last and item.text in last.next)
     unseen = _unseen_code(status, source)
     if item.looks_done:
         return f"it looks done: {item.looks_done}"
@@ -87,9 +85,12 @@ def _doubt_from_the_work(status: Status, item: Item, source: StepSource) -> str:
         return "later steps look done, so this one may be too"
     if at and is_tools:
         return "the step before it is still open, and only looks done"
-    if item.commits_ago >= _LONG_WAIT and (item.role == "doing" or progress.shape == "sections"):
-        waiting = "in progress" if item.role == "doing" else "waiting"
-        return f"it has been {waiting} for {item.commits_ago} commits"
+    if item.commits_ago >= _LONG_WAIT and item.role == "doing":
+        return f"it has been in progress for {item.commits_ago} commits"
+    if progress.is_chosen:
+        return ""
+    if item.commits_ago >= _LONG_WAIT and progress.shape == "sections" and not seen_until(status):
+        return f"it has been waiting for {item.commits_ago} commits"
     if item.role == "next" and _later_ticks(item, progress) >= _LATER_TICKS:
         return "the work has gone past it"
     if not is_tools or not 0 < item.written < inf or seen_until(status):
@@ -102,10 +103,9 @@ def _doubt_from_the_work(status: Status, item: Item, source: StepSource) -> str:
     # Superpowers commits a plan by itself, so code in that commit was made from it.
     own = status.recent[item.commits_ago :][:1] if source.convention.name == "superpowers" else ()
     has_code = _unseen_code(status, source) or any(commit.is_code for commit in own)
-    is_begun = progress.done or progress.doing
-    return (
-        "code was committed, but nothing in its plan is ticked" if has_code and not is_begun else ""
-    )
+    if has_code and not (progress.done or progress.doing):
+        return "code was committed, but nothing in its plan is ticked"
+    return ""
 
 
 def _later_ticks(item: Item, progress: Progress) -> int:
@@ -122,21 +122,22 @@ def _under_its_heading(item: Item, source: StepSource) -> Item:
     return item._replace(parent=titles[-1] if titles else item.parent)
 
 
-def _rivals(steps: Sequence[Item], own: StepSource) -> list[Item]:
+def _rivals(steps: Sequence[Item], sources: Mapping[str, StepSource]) -> list[Item]:
     """List where else the next step may be. Each way of telling has a turn before any has two."""
-    first, declared = steps[0], own.progress.steps()
+    first, own = steps[0], sources[steps[0].file]
+    declared = own.progress.steps()
     in_source = [step for step in declared if not step.looks_done]
-    elsewhere = {step.file: step for step in reversed(steps) if step.file not in own.files}
+    firsts: dict[str, Item] = {}  # of each source
+    for step in steps:
+        firsts.setdefault(sources[step.file].file, step)
     shipped = tuple(step for step in declared if step.looks_done)
     tick = min(reversed(own.progress.done), key=_age, default=None)  # the latest
-    below = [
-        step for step in in_source if tick and step.file == tick.file and step.line > tick.line
-    ]
+    below = [s for s in in_source if tick and s.file == tick.file and s.line > tick.line]
     newest = min(in_source, key=_age, default=first)
     ways = (
         shipped if shipped == declared[:1] else (),  # Its end may be all that it lacks.
         own.progress.rivals,
-        sorted(elsewhere.values(), key=steps.index),
+        firsts.values(),
         sorted(below, key=lambda step: step.line)[:1],
         [newest] if _age(newest) < _age(first) else [],
     )
@@ -161,7 +162,7 @@ def _guess(status: Status, steps: Sequence[Item], doubt: str) -> NextStep:
     """Give the first step with its rivals, each once and under its heading."""
     sources = {file: source for source in status.live_sources for file in source.files}
     distinct: dict[str, Item] = {}
-    for item in (steps[0], *_rivals(steps, sources[steps[0].file])):
+    for item in (steps[0], *_rivals(steps, sources)):
         distinct.setdefault(comparable(step_name(item)), item)
     items = list(distinct.values())
     candidates = (_under_its_heading(item, sources[item.file]) for item in items[:_MOST_CANDIDATES])
@@ -209,17 +210,17 @@ def why_no_step(status: Status) -> Literal["finished", "no-plan", "unreadable"]:
     if was_told or any(item.zone == "section" for item in status.progress.done):
         return "finished"
     lead = status.lead
-    unread = [each for each in current if each.is_live or each.progress.done]
-    unread = [each for each in unread if each.progress.has_unread_text]
-    if lead.convention.rank == 0:
-        # A tool's plan holds the steps. Its log, if no newer than the plan, only tells of them.
-        logs = (each for each in unread if each.progress.entries and each.changed <= lead.changed)
-        files = (
-            {lead.file, *(each.file for each in logs)} if lead.progress.shape != "sections" else ()
-        )
-        unread = [each for each in unread if each.file not in files]
+    worked_on = (each for each in current if each.is_live or each.progress.done)
+    has_more = any(_may_hold_more(each, lead) for each in worked_on)
     has_gone_on = _unseen_code(status, lead) >= _UNSEEN
-    return "finished" if lead.progress.done and not (unread or has_gone_on) else "no-plan"
+    return "finished" if lead.progress.done and not (has_more or has_gone_on) else "no-plan"
+
+
+def _may_hold_more(source: StepSource, lead: StepSource) -> bool:
+    """Tell whether unread text may hold work. A log as old as a tool's plan only tells of it."""
+    is_beside_a_plan = source is not lead and lead.convention.rank == 0
+    is_its_log = is_beside_a_plan and source.progress.entries and source.changed <= lead.changed
+    return source.progress.has_unread_text and not is_its_log
 
 
 def seen_until(status: Status) -> float:

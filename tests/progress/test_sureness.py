@@ -280,10 +280,12 @@ def test_the_words_of_a_commit_that_lists_several_things_are_not_mixed(empty_rep
     assert empty_repo.json("drift")["findings"] == []
 
 
-def test_a_listed_step_that_has_long_been_waiting_is_a_guess(journal_of):
+def test_a_listed_step_that_has_long_been_waiting_is_a_guess_until_it_is_settled(journal_of):
     for number in range(21):
         repo = journal_of(f"## Next steps\n- Dig\n## Notes\nDay {number}.\n")
     assert first(repo) == ("Dig", False)
+    repo.journal("sources", "settle", "Dig")
+    assert first(repo) == ("Dig", True)
 
 
 def test_the_log_beside_a_finished_plan_prevents_finished_only_if_it_is_newer(empty_repo):

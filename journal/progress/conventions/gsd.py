@@ -1,7 +1,11 @@
-"""GSD: paused work, then phase by phase: its plans without a summary, or what it lacks next."""
+"""GSD: paused work, then phase by phase: its plans without a summary, or what it lacks next.
+
+The plans in its folders of phases are read as `gsd-tools phase-plan-index` reads them.
+"""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from journal.errors import FormatError
 from journal.progress.conventions.checklists import (
@@ -12,25 +16,121 @@ from journal.progress.conventions.checklists import (
     progress_of,
     with_leftovers,
 )
-from journal.progress.conventions.gsd_plans import (
-    Number,
-    element,
-    header_value,
-    number_in,
-    phase_of,
-    read_plans,
-)
+from journal.progress.conventions.yaml_keys import yaml_values
 from journal.progress.model import Files, Item, Progress
 from journal.progress.read.digest import read_progress
 from journal.progress.read.vocabulary import vocabulary_for
+from journal.text.front_matter import find_front_matter
 from journal.text.json_edit import read_object
+from journal.text.lines import split_lines
 from journal.text.outline.block import Block
 from journal.text.outline.scan import read_outline
-from journal.text.plain import one_line
+from journal.text.outline.syntax import marked_headings
+from journal.text.plain import clip, one_line
 
+Number = tuple[int, ...]
+
+_LONGEST_OBJECTIVE = 240
+_PLAN_NAME = r"(?i)(?:^|-)plan(?:-\d.*)?(?<!-outline)(?<!\.pre-bounce)\.md$"
+_PLAN_ID = r"\d+[A-Za-z]?(?:\.\d+)*-\d+[A-Za-z]?"
 _PHASE = r"(?i)\W*phase (\d+(?:\.\d+)*[a-z]?)\b"
 _PARKED = (999,)  # Phases from this number on are ideas.
 _REFUSAL = "belongs to GSD, which marks a plan as it finishes it. Run: /gsd-execute-phase"
+
+
+class Plan(NamedTuple):
+    item: Item
+    phase: Number
+    wave: Number
+    needs: tuple[str, ...]
+    is_halted: bool
+
+
+def _number_in(text: str) -> Number:
+    """Read the number of a phase. `2.1` and `2A` were put between 2 and 3."""
+    match = re.search(r"(\d{1,6}(?:\.\d{1,6})*)([A-Z]\b)?", text)
+    if not match:
+        return ()
+    return (*map(int, match[1].split(".")), *map(ord, match[2] or ""))
+
+
+def _phase_of(file: str) -> Number:
+    return _number_in(re.split(r"(?i)/phases/|/phase-", file, maxsplit=1)[-1])
+
+
+def _header_value(text: str, key: str) -> str:
+    """Read a value, or a list as one text, from a file's front matter."""
+    return " ".join(yaml_values(find_front_matter(text).header, key)).lower()
+
+
+def _element(text: str, name: str) -> tuple[str, int]:
+    """Give the first paragraph in an _element, and its line."""
+    text = "\n".join(split_lines(text))
+    match = re.search(rf"(?s)<{name}>\s*(.{{1,2000}}?)(?:\n\s*\n|</{name}>)", text)
+    words = clip(one_line(match[1]), _LONGEST_OBJECTIVE) if match else ""
+    return words, text.count("\n", 0, match.start(1)) + 1 if match else 1
+
+
+def _title(files: Files, key: str, text: str) -> str:
+    """Name a plan that has no objective: as the roadmap does, or by its heading."""
+    listed = re.search(rf"\[.\] \W*{re.escape(key)}(?:-PLAN\.md)?\b\W+?(\w[^\r\n]*)", files.text)
+    return listed[1] if listed else next((each.title for each in marked_headings(text)), "")
+
+
+def _read_plan(files: Files, file: str, by_name: dict[str, str]) -> Plan | None:
+    folder, _, name = file.rpartition("/")
+    text = files.read(file)
+    if _header_value(text, "status") == "superseded":
+        return None
+    match = re.search(_PLAN_ID, name.upper().replace("-PLAN-", "-"))
+    key = match[0] if match else re.sub(r"(?i)-?plan\.md$|\.md$", "", name)
+    stem = name[:-3].lower()
+    names = (re.sub(r"\bplan\b", "summary", stem), f"{stem}-summary", f"{key}-summary")
+    summary = next(filter(None, (by_name.get(f"{folder}/{n}.md".lower()) for n in names)), "")
+    status = _header_value(files.read(summary), "status") if summary else ""
+    words, line = _element(text, "objective")
+    words = words or _title(files, key, text) or folder.rpartition("/")[2]
+    # Work on a plan starts with its first task, so the step reaches to that and names it.
+    task, end_line = _element(text, "name")
+    item = Item(f"{key} {words}".strip(), line, max(line, end_line), "next", key=key, file=file)
+    item = item._replace(detail=task)
+    if status in ("blocked", "halted"):
+        item = item._replace(detail=f"Its summary says that it is {status}.")
+    elif summary:
+        item = item._replace(role="done")
+    needs = tuple(re.findall(rf"{_PLAN_ID}|\b\d+\b", _header_value(text, "depends_on")))
+    wave = _number_in(_header_value(text, "wave"))
+    return Plan(item, _phase_of(file), wave, needs, status == "halted")
+
+
+def _in_waves(plans: list[Plan]) -> list[Plan]:
+    """Order one phase's plans by their dependencies. A halt holds up all that rests on it."""
+    names = {
+        name: plan
+        for plan in plans
+        for name in (plan.item.key.lower(), plan.item.key.split("-")[-1])
+    }
+    depth = dict.fromkeys(plans, 0)
+    halted = {plan for plan in plans if plan.is_halted}
+    for _ in plans:  # No chain is longer, so a circle ends here too.
+        for plan in plans:
+            for needed in (names[name] for name in plan.needs if name in names):
+                depth[plan] = max(depth[plan], depth[needed] + 1)
+                if needed in halted:
+                    halted.add(plan)
+    return sorted(plans, key=lambda plan: (plan in halted, depth[plan], plan.wave, plan.item.key))
+
+
+def _read_plans(files: Files) -> dict[Number, list[Item]]:
+    """Map each phase to its plans, in the order in which they are to be run."""
+    by_name = {file.lower(): file for file in files.beside}
+    phases: dict[Number, list[Plan]] = {}
+    for file in files.beside:
+        name = file.rpartition("/")[2]
+        is_plan = re.search(_PLAN_NAME, name) and not name.lower().endswith("summary.md")
+        if is_plan and (plan := _read_plan(files, file, by_name)):
+            phases.setdefault(plan.phase, []).append(plan)
+    return {phase: [plan.item for plan in _in_waves(plans)] for phase, plans in phases.items()}
 
 
 def _paused(files: Files, reached: Number, warnings: list[str]) -> Iterator[Item]:
@@ -43,9 +143,9 @@ def _paused(files: Files, reached: Number, warnings: list[str]) -> Iterator[Item
             except FormatError as error:
                 warnings.append(str(error.located(file)))
         elif file.endswith(".continue-here.md"):
-            if "/phases/" in file and phase_of(file) < reached:
+            if "/phases/" in file and _phase_of(file) < reached:
                 continue
-            words, line = element(files.read(file), "next_action")
+            words, line = _element(files.read(file), "next_action")
         if words:
             yield Item(words, line, line, "doing", file=file)
 
@@ -56,7 +156,7 @@ def _roadmap(files: Files, root: Block) -> dict[Number, Item]:
     phases: dict[Number, Item] = {}
     for block in root.walk():
         if (block.box is not None or block.level) and (match := re.match(_PHASE, block.text)):
-            number = number_in(match[1].upper())
+            number = _number_in(match[1].upper())
             item = item_of(block, "next")._replace(detail="", key=match[1])
             known = phases.setdefault(number, item)
             if not any(map(str.isalpha, known.text.partition(match[1])[2])):
@@ -69,7 +169,7 @@ def _roadmap(files: Files, root: Block) -> dict[Number, Item]:
             if is_ticked or statuses.of_line(block.text) in ("done", "dropped"):
                 phases[number] = phases[number]._replace(role="done")
         elif block.kind == "row" and re.match(r"[\d.]+ ", block.cells[0] if block.cells else ""):
-            number = number_in(block.cells[0])
+            number = _number_in(block.cells[0])
             if number in phases and "Complete" in block.cells:  # in its table of progress
                 phases[number] = phases[number]._replace(role="done")
     return phases
@@ -78,8 +178,8 @@ def _roadmap(files: Files, root: Block) -> dict[Number, Item]:
 def _verification(files: Files, phase: Number) -> str:
     """Give the status of a phase's report of verification, if it has one."""
     reports = (file for file in files.beside if file.endswith("VERIFICATION.md"))
-    report = next((file for file in reports if phase_of(file) == phase), "")
-    status = header_value(files.read(report), "status") if report else ""
+    report = next((file for file in reports if _phase_of(file) == phase), "")
+    status = _header_value(files.read(report), "status") if report else ""
     return "passed" if report and status in ("", "verified", "complete") else status
 
 
@@ -111,10 +211,10 @@ def _read(files: Files) -> Progress:
     state_file = next((file for file in files.beside if file.lower().endswith("/state.md")), "")
     state = files.read(state_file) if state_file else ""
     stated = re.search(r"(?im)^\W*(?:current[ _])?phase\W*:\W*(?:phase )?(\d[\d.]*)", state)
-    phases, plans = _roadmap(files, outline.root), read_plans(files)
+    phases, plans = _roadmap(files, outline.root), _read_plans(files)
     done = {n: [plan for plan in plans[n] if plan.role == "done"] for n in sorted(plans)}
     reached = max((number for number in done if done[number] and number < _PARKED), default=())
-    current = max(reached, number_in(stated[1]) if stated else ())
+    current = max(reached, _number_in(stated[1]) if stated else ())
 
     steps: dict[Number, list[Item]] = {}
     for number in sorted(n for n in phases.keys() | plans.keys() if n < _PARKED):
@@ -126,7 +226,7 @@ def _read(files: Files) -> Progress:
             steps[number] = _steps_of(phases[number], own, verified, number >= current)
 
     warnings: list[str] = []
-    if (status := header_value(state, "status")) in ("error", "failed"):
+    if (status := _header_value(state, "status")) in ("error", "failed"):
         warnings.append(f"{state_file} has the status `{status}`, at which GSD stops.")
     paused = list(_paused(files, reached, warnings))
     notes = read_progress(state, headings=files.headings)

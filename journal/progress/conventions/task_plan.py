@@ -97,6 +97,7 @@ def _read(files: Files) -> Progress:
         done=with_twins([item for item in planned if item.role == "done"]),
         blockers=(*blocked, *(item for item in progress.blockers if _is_outside(item, kept))),
         unlisted=(),
+        has_unread_text=False,  # The tool goes by the statuses alone.
         is_unfinished=bool(blocked),
         shape="phases",
     )

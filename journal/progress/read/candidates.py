@@ -103,7 +103,7 @@ def candidates_for(file: Labelled, role: Role) -> list[Candidate]:
         is_named = any(not each.is_hidden and each.reasons[0] not in VAGUE for each in candidates)
         sentences = [] if is_named else _sentences(file, lists)
         candidates += [Candidate(sentences, ("sentence",))] if sentences else _focus(file, lists)
-        candidates = [each.plus(_judged(each, file)) for each in candidates]
+        candidates = list(_judged(candidates, file))
     return sorted(candidates, key=lambda candidate: -candidate.rank)
 
 
@@ -112,26 +112,23 @@ def named_in_prose(file: Labelled) -> list[ListItem]:
     return _sentences(file, ())[:1] + [each.items[0] for each in _focus(file, ())]
 
 
-def _judged(candidate: Candidate, file: Labelled) -> dict[str, bool]:
-    titles = [title_of(each.block) for each in candidate.role_lists]
-    may_be_done = bool(candidate.items) and "configured" not in candidate.reasons
-    return {
-        "chosen": bool(file.next_list) and file.next_list in titles,
-        "done elsewhere": may_be_done and _is_done_elsewhere(candidate.items[0], titles[:1], file),
-    }
+def _judged(candidates: Iterable[Candidate], file: Labelled) -> Iterator[Candidate]:
+    """Add whether the user chose each list, and whether its first stage is done elsewhere."""
+    words = file.words
 
+    def topic(text: str) -> frozenset[str]:
+        name = re.sub(r"^\W*\w+ ?\d[\d.]*", "", text) if words.names_stage(text) else text
+        return frozenset(terms(words.statuses.removed_from(name.strip("*: -—"))))
 
-def _is_done_elsewhere(first: ListItem, titles: Iterable[str], file: Labelled) -> bool:
-    """Tell whether a stage that is named as next has a heading that says it is done."""
-
-    def topic(text: str) -> set[str]:
-        name = re.sub(r"^\W*\w+ ?\d[\d.]*", "", text) if file.words.names_stage(text) else text
-        return terms(file.words.statuses.removed_from(name.strip("*: -—")))
-
-    finished = file.standing.finished[:300]
-    if not (finished and any(map(file.words.names_stage, (first.text, *titles)))):
-        return False  # A mere step may well be done a second time.
-    return topic(first.text) in filter(None, (topic(section.text) for section in finished))
+    finished = {topic(section.text) for section in file.standing.finished[:300]} - {frozenset()}
+    for candidate in candidates:
+        titles = [title_of(each.block) for each in candidate.role_lists]
+        first = candidate.items[0].text if candidate.items else ""
+        # A mere step may well be done a second time.
+        is_stage = finished and any(map(words.names_stage, (first, *titles[:1])))
+        is_done = is_stage and "configured" not in candidate.reasons and topic(first) in finished
+        is_chosen = file.next_list and file.next_list in titles
+        yield candidate.plus({"chosen": is_chosen, "done elsewhere": is_done})
 
 
 def _date_of(role_list: RoleList) -> str:

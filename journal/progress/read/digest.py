@@ -80,6 +80,7 @@ def _owners_text(document: ProgressDocument) -> Progress:
             if each.items
         ),
         open_marks=tuple(islice(document.open_marks(), _MOST_MARKS)),
+        is_chosen=any("configured" in each.reasons for each in document.ranked[:1]),
         has_unread_text=document.has_unread_text(),
         unlisted=_items(document.unlisted, document, "unlisted"),
     ).with_lists(lists)
