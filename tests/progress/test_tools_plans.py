@@ -208,6 +208,19 @@ def test_an_unreadable_backlog_task_is_named_and_may_be_open(empty_repo, text, l
     assert step(empty_repo)[0] == "Fly"
 
 
+def test_an_unreadable_backlog_task_in_the_folder_of_completed_ones_is_no_candidate(empty_repo):
+    backlog_task(empty_repo, 1, "To Do")
+    empty_repo.write("backlog/completed/task-2 - Part.md", "# Part\n")
+    answer = empty_repo.json("next")
+    assert (answer["next_is_clear"], answer["candidates"]) == (True, [])
+
+
+def test_each_row_that_is_under_way_is_a_candidate(empty_repo):
+    rows = "| M1 | 🚧 |\n| M2 | 🚧 |\n| M3 | ⬜ |\n| M4 | ⬜ |\n"
+    empty_repo.write("PROGRESS.md", f"# Plan\n\n| Milestone | Status |\n|--|--|\n{rows}")
+    assert [each["text"] for each in empty_repo.json("next")["candidates"]] == ["M3", "M1", "M2"]
+
+
 def issue(key, status="open", links=(), **fields):
     needs = [{"depends_on_id": other, "type": kind} for other, kind in links]
     return json.dumps({"id": key, "title": "X", "status": status, "dependencies": needs, **fields})

@@ -82,7 +82,8 @@ def _read(files: Files) -> Progress:
             if fields := _read_task(files, file):
                 tasks[file] = fields
         except JournalError as error:
-            unread[file] = problem_with(file, error).message
+            if file.split("/")[-2] != "completed":  # There it is finished, whatever it says.
+                unread[file] = problem_with(file, error).message
 
     statuses = {file: fields.text("status").strip().lower() for file, fields in tasks.items()}
     roles = {status: _role(status, columns) for status in set(statuses.values())}

@@ -130,8 +130,8 @@ class ProgressDocument(Labelled):
     @cached_property
     def rivals(self) -> list[ListItem]:
         """The first item of each current list and of the work under way, and what prose names."""
-        lists = [each.items[0] for each in self._current_lists]
-        firsts = (*lists[:1], *self.items["doing"][:1], *lists[1:], *named_in_prose(self))
+        lists, doing = [each.items[0] for each in self._current_lists], self.items["doing"]
+        firsts = (*lists[:1], *doing[:1], *lists[1:], *doing[1:2], *named_in_prose(self))
         return list({item.block: item for item in firsts}.values())[:_MOST_RIVALS]
 
     @cached_property
