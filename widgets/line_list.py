@@ -41,8 +41,8 @@ def text_width(width: int) -> int:
 class LineList(ScrollView, can_focus=True):
     """Rows with a cursor. It posts the message of the row that the cursor comes to.
 
-    With `flat`, every row is one line and takes the cursor, and a row is asked for only when it
-    comes into view. So `rows` may be a lazy sequence of any length.
+    With `flat`, every row takes the cursor. If they fill the list, each is one line, and is asked
+    for only when it comes into view. So `rows` may be a lazy sequence of any length.
     """
 
     ALLOW_SELECT = False
@@ -89,11 +89,12 @@ class LineList(ScrollView, can_focus=True):
 
     def show(self, rows: Sequence[Row], *, highlight: bool = False) -> None:
         """Replace the rows. The cursor and the top line stay on what they were on."""
-        old = self.rows
+        old, old_starts, old_cursor = self.rows, self._starts, self.cursor
         if self._flat:
             self.rows = rows
             self.cursor = min(max(self.cursor, 0), len(rows) - 1)
             self._lay_out()
+            self.refresh()
             return
         if rows == old:
             return
@@ -110,6 +111,10 @@ class LineList(ScrollView, can_focus=True):
         self.rows = rows
         self.cursor = cursor if cursor is not None else self._nearest(self.cursor)
         self._lay_out()
+        if self._starts == old_starts and self.cursor == old_cursor:
+            self._repaint(*(at for at, row in enumerate(rows) if row != old[at]))
+        else:
+            self.refresh()
         if self.scroll_y and anchor is not None and old[anchor].key in places:
             self._scroll_to_line(self._starts[places[old[anchor].key]] - above)
 
@@ -126,8 +131,7 @@ class LineList(ScrollView, can_focus=True):
 
     def move_to(self, at: int, *, is_by_user: bool = True) -> None:
         before, self.cursor, self._was_placed = self.cursor, at, True
-        for row in (row for row in (before, at) if 0 <= row < len(self.rows)):
-            self.refresh_lines(self._starts[row], self._starts[row + 1] - self._starts[row])
+        self._repaint(before, at)
         self._reveal()
         if at != before:
             self.announce(is_by_user=is_by_user)
@@ -176,7 +180,7 @@ class LineList(ScrollView, can_focus=True):
             if rows[at].folds and lines >= line
         ]
         spare = self.size.height - sum(heights)
-        is_long = spare < -self.size.height  # It must scroll anyway, so each gets two lines.
+        is_long = spare < -self.size.height // 4  # It must scroll anyway, so each gets two lines.
         for at in set(turns) if is_long else turns[: max(spare, 0)]:
             heights[at] += 1
         return heights
@@ -185,10 +189,13 @@ class LineList(ScrollView, can_focus=True):
         """Find the line on which each row starts."""
         self._laid_out_for, self._text_width = self.size, text_width(self.size.width)
         self._starts = range(len(self.rows) + 1)
-        if not self._flat and self._text_width >= 2:
+        if self._text_width >= 2 and not (self._flat and len(self.rows) >= self.size.height):
             self._starts = [0, *accumulate(self._heights())]
         self.virtual_size = Size(0, self._starts[-1])
-        self.refresh()
+
+    def _repaint(self, *places: int) -> None:
+        for at in (at for at in places if 0 <= at < len(self.rows)):
+            self.refresh_lines(self._starts[at], self._starts[at + 1] - self._starts[at])
 
     def _scroll_to_line(self, line: float) -> None:
         self.scroll_to(y=max(0, line), animate=False, force=True)
@@ -212,6 +219,7 @@ class LineList(ScrollView, can_focus=True):
         if self.size.width and self.size != self._laid_out_for:
             top = self._row_at(int(self.scroll_y))
             self._lay_out()
+            self.refresh()
             if top:
                 self._scroll_to_line(self._starts[top])
             if self.cursor > 0 and (self.has_focus or self.steered):

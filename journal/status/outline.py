@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
-from journal.text.outline.headings import marked_headings
+from journal.text.outline.syntax import marked_headings
 
 _BOX = re.compile(r"[ \t>]*(?:[-*+]|\d{1,4}[.)]) +\[([ xX~/])\]")
 _MOST_LISTED = 40

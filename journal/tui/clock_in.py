@@ -12,7 +12,7 @@ from journal.progress.model import steps_of
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PERSON
-from journal.status.brief.actions import brief_of
+from journal.status.brief.budget import brief_of
 from journal.status.model import Status
 from journal.text.lines import split_lines
 from journal.text.moments import age, epoch, now

@@ -198,7 +198,7 @@ class LiveStatus(App[None]):
                     self._update_status()
                     self.note_change("repository")
                     return
-            await asyncio.sleep(0.04)
+            await asyncio.sleep((time.monotonic() - started) / 4)  # Most saves end at once.
 
     def _survey(self) -> tuple[Status, Status]:
         """Read the files, and then the same with all that git and the checks add."""

@@ -47,22 +47,30 @@ if sys.platform != "win32":
     from textual.drivers.linux_driver import LinuxDriver
 
     class _ForgivingDriver(LinuxDriver):
+        _woken, _waking = os.pipe()  # So the thread can sleep long, and still end at once.
+
         def run_input_thread(self) -> None:
             """Read keys. One byte that is not UTF-8, as in an old mouse report, ends nothing."""
             parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace")
-            typed_at = 0.0
+            stirred_at = 0.0
             while not self.exit_event.is_set():
-                events = []
                 # A lone escape is known by the pause after it, which must be noticed soon.
-                wait = 0.01 if time.monotonic() - typed_at < 0.2 else 0.1
-                if select.select([self.fileno], [], [], wait)[0]:
-                    typed_at = time.monotonic()
+                wait = 0.01 if time.monotonic() - stirred_at < 0.3 else 2
+                ready, events = select.select([self.fileno, self._woken], [], [], wait)[0], []
+                stirred_at = time.monotonic() if ready else stirred_at
+                if self._woken in ready:
+                    os.read(self._woken, 64)
+                if self.fileno in ready:
                     if not (data := os.read(self.fileno, 65536)):
                         return  # The window has closed.
                     if text := decoder.decode(data):
                         events = list(parser.feed(_COMPOSED_TEXT.sub(_one_character_each, text)))
                 for event in (*events, *parser.tick()):
                     self.process_message(event)
+
+        def disable_input(self) -> None:
+            os.write(self._waking, b".")
+            super().disable_input()
 
         def write(self, data: str) -> None:
             """Write directly, since Textual's writer would die with the window, and never end."""

@@ -11,7 +11,7 @@ from journal.progress.corrections import offered_lists, plan_next_list
 from journal.progress.model import OPEN_ROLES
 from journal.progress.tasks import plan_start
 from journal.repo.plan import Plan
-from journal.status.brief.actions import brief_of
+from journal.status.brief.budget import brief_of
 from journal.status.standup import read_standup
 from journal.tui import checks, forms
 from journal.tui.clock_in import begin_clock_in

@@ -85,7 +85,8 @@ class TimelineRows(Sequence[Row]):
         elif is_agent:
             prefix += (("▒ ", "code"),)
         summary = inline(session.summary or "(no summary)")
-        return Row(summary, prefix, _marks(session, width >= 56), id, SessionSelected(session))
+        marks = _marks(session, width >= 56)
+        return Row(summary, prefix, marks, id, SessionSelected(session), 3, folds=True)
 
     def _when(self, at: int, has_time: bool) -> Spans:
         moment, today = self._timeline.end_of(self._ids[at]), now().date()
