@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from journal.evidence import CheckState
-from journal.sessions.model import CommandOutcome, Session, write_session
+from journal.sessions.finished import write_session
+from journal.sessions.model import CommandOutcome, Session
 from journal.text.moments import new_id, stamp
 
 TASK = "Fix the empty page"

@@ -8,8 +8,7 @@ from journal.progress.sources import step_places
 from journal.repo.model import Config
 from journal.repo.plan import JOURNAL
 from journal.repo.workspace import Workspace
-from journal.sessions.model import Caller
-from journal.sessions.open import session_key
+from journal.sessions.model import Caller, session_key
 from journal.status.files import read_files
 from journal.text.moments import clock
 from journal.text.plain import clip, one_line

@@ -43,7 +43,7 @@ def say(*lines: str) -> None:
         print(f"\x1b[{code}m{neutralise(line)}\x1b[0m" if code else neutralise(line))
 
 
-def complain(text: str) -> None:
+def show_error(text: str) -> None:
     end_waiting()
     sys.stdout.flush()
     print(neutralise(text), file=sys.stderr)
@@ -124,7 +124,7 @@ class Call:
 
     def warn(self, warning: str) -> None:
         """Warn before a write. A person at a terminal is asked, and for anyone else it goes on."""
-        complain(warning)
+        show_error(warning)
         is_asked = self.at_terminal and not self.json and not self.dry_run
         if is_asked and not confirms("Write it all the same?"):
             raise JournalError("Nothing was written.")

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from journal.cli.call import Call, complain
+from journal.cli.call import Call, show_error
 from journal.cli.parser import build_parser
 from journal.cli.table import BY_NAME
 from journal.cli.waiting import begin_waiting, end_waiting
@@ -60,14 +60,14 @@ def dispatch(arguments: list[str]) -> int:
     try:
         return _run(arguments)
     except JournalError as error:
-        complain(with_sandbox_note(str(error)))
+        show_error(with_sandbox_note(str(error)))
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # Python would otherwise complain again when it flushes at exit.
+        # Python would otherwise show_error again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
-        complain(f"{error.filename or 'journal'}: {error.strerror or error}")
+        show_error(f"{error.filename or 'journal'}: {error.strerror or error}")
         return 1

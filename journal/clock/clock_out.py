@@ -21,7 +21,7 @@ from journal.evidence import CheckState, Evidence
 from journal.progress.model import Item, Role, StepSource, ends_with, merged, step_of, steps_of
 from journal.progress.naming import refuse_near_miss, step_named
 from journal.progress.read.section import DATED
-from journal.progress.read.state_lines import check_issue_name
+from journal.progress.read.vocabulary import check_issue_name
 from journal.progress.sources import progress_place, read_sources
 from journal.progress.store import read_place
 from journal.progress.tasks import finishing_tasks

@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from journal.machine.stamps import last_change
-from journal.progress.read.state_lines import stated_commit
+from journal.progress.read.vocabulary import stated_commit
 from journal.progress.sources import read_progress_file
 from journal.repo.git import reflog
 from journal.repo.git.command import is_hash

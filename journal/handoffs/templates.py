@@ -9,7 +9,7 @@ from journal.checks.failures.model import Failure
 from journal.errors import UsageError
 from journal.evidence import CheckState
 from journal.text.lines import split_keeping_ends
-from journal.text.outline.headings import marked_headings
+from journal.text.outline.syntax import marked_headings
 from journal.text.plain import clip
 from journal.work.model import WorkState
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from journal.checks.failures.model import Failure
 from journal.handoffs.model import Handoff, RevisionChange
-from journal.history.model import StoryLine, minutes
-from journal.history.model import when as when
+from journal.history.model import StoryLine, minutes, when
 from journal.notes.model import Note
 from journal.sessions.model import CONTRACT_WORDS, CommandOutcome, Session
 from journal.text.moments import clock

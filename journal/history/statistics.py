@@ -86,7 +86,7 @@ def read_statistics(workspace: Workspace, on_progress: OnProgress | None = None)
 
 def _bar(share: float, width: int) -> str:
     halves = max(round(share * width * 2), 1)
-    return "━" * (halves // 2) + "╸" * (halves % 2)
+    return "━" * (halves // 2) + ("╸" if halves % 2 else "")
 
 
 def _time_by_day(statistics: Statistics, width: int) -> Iterator[Row]:

@@ -117,10 +117,6 @@ class Timeline:
         records = filter(None, (self._record(id, in_bulk=len(ids) > _FEW) for id in ids))
         return {row.session.id: row for row in conversation_rows(self.workspace, stored, records)}
 
-    @property
-    def told(self) -> dict[str, ConversationRow]:  # A stand-in, until the app says `conversations`.
-        return self.conversations
-
     @cached_property
     def inferred(self) -> dict[str, Session]:
         """Give the sessions that only commits and a log's entries show. This asks git."""

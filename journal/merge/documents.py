@@ -16,14 +16,14 @@ from journal.progress.edit.places import section_lines
 from journal.progress.model import Progress
 from journal.progress.read.digest import read_progress
 from journal.progress.read.section import DATED, Passage, Section, find_marks, read_section
-from journal.progress.read.state_lines import check_issue_name
+from journal.progress.read.vocabulary import check_issue_name
 from journal.repo.git.command import Git
 from journal.repo.git.merge_driver import merge_lines
 from journal.text.diffs import differences
 from journal.text.fences import conflict_line
 from journal.text.lines import newline_of, split_keeping_ends, split_lines
 from journal.text.outline.block import Block
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 from journal.text.outline.syntax import split_label
 from journal.text.wordings.language import NO_HEADINGS, Headings
 

@@ -9,7 +9,7 @@ from journal.merge.model import Merged, Unmergeable
 from journal.text.front_matter import key_of, split
 from journal.text.lines import newline_of, split_keeping_ends
 from journal.text.moments import epoch
-from journal.text.outline.headings import marked_headings
+from journal.text.outline.syntax import marked_headings
 from journal.text.plain import clip, one_line
 from journal.text.record import Fields, Record, set_fields, set_items
 from journal.text.yaml_header import read_front_matter

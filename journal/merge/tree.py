@@ -10,7 +10,7 @@ from journal.progress.read.vocabulary import vocabulary_for
 from journal.text.dates import find_date
 from journal.text.lines import split_keeping_ends
 from journal.text.outline.block import Block
-from journal.text.outline.document import Outline
+from journal.text.outline.scan import Outline
 from journal.text.outline.syntax import is_rule, split_item
 
 _WORDING, _NAME = attrgetter("wording"), attrgetter("meaning.name")

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from journal.errors import JournalError
-from journal.progress.model import ends_with, has_ticked_step
-from journal.progress.model import step_of as step_of
+from journal.progress.model import ends_with, has_ticked_step, step_of
 from journal.progress.sources import read_sources
 from journal.repo.model import Listing
 from journal.repo.plan import Plan

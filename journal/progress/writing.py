@@ -8,12 +8,11 @@ from journal.checks.store import read_results
 from journal.errors import ConflictError, JournalError
 from journal.evidence import CheckState, Evidence
 from journal.progress.answers import answer_to, still_stands
-from journal.progress.closed import keeping_unshared
 from journal.progress.conventions.checklists import tick_box
 from journal.progress.dating import TICKED_WHILE_FAILING
 from journal.progress.edit.editor import ProgressEditor, changed_meanwhile
 from journal.progress.edit.state import update_check_issue, update_state
-from journal.progress.given import noting_what_was_seen
+from journal.progress.given import keeping_unshared, noting_what_was_seen
 from journal.progress.model import NEW_PROGRESS, Answer, Item, Progress, Role
 from journal.progress.read.document import forget_large_document
 from journal.progress.sources import progress_place, read_sources

@@ -10,8 +10,8 @@ from journal.repo.workspace import CONFIG, Workspace
 from journal.text.encoding import Decoded
 from journal.text.fences import conflict_line
 from journal.text.limits import MAX_FILE_BYTES
+from journal.text.lines import Splice, spliced, stretches
 from journal.text.record import Record
-from journal.text.splices import Splice, spliced, stretches
 
 Edit = Callable[[str], str]
 Splicing = Callable[[str], Sequence[Splice]]

@@ -14,9 +14,8 @@ from journal.repo.conventions import (
     fits,
 )
 from journal.repo.model import Source
-from journal.repo.places import is_ignored
+from journal.repo.places import is_ignored, true_sources
 from journal.repo.plan import JOURNAL
-from journal.repo.true_sources import true_sources
 from journal.repo.workspace import Workspace
 
 _USUAL_FOLDERS = ("", "docs", "memory-bank", JOURNAL)

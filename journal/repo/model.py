@@ -1,4 +1,4 @@
-"""What is known of a repository: its settings, its files and the state of its tree."""
+"""What is known of a repository: its settings, its files, its tree and who is using it."""
 
 import re
 from collections.abc import Mapping
@@ -78,3 +78,27 @@ class TreeState(NamedTuple):
 def warning_name(warning: str) -> str:
     """Reduce a warning to what stays when lines move: its first sentence, without numbers."""
     return re.sub(r"\d+(?:, \d+)*", "N", warning.partition(". ")[0].rstrip("."))
+
+
+class User(NamedTuple):
+    """On whose behalf a command acts: the person, unless it names an agent.
+
+    A write belongs to them, and only they can undo it. What is not known is empty.
+    """
+
+    agent: str = ""  # such as "claude"
+    conversation: str = ""
+    session: str = ""  # the id that was given, as by --session
+    person: str = ""  # as git names them
+
+    def is_same_as(self, other: "User") -> bool:
+        def agree(one: str, another: str) -> bool:
+            return one == another or "" in (one, another)
+
+        if self.session and self.session == other.session:
+            return True
+        if self.agent != other.agent:
+            return False
+        if self.agent:
+            return agree(self.conversation, other.conversation)
+        return agree(self.person, other.person)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from journal.errors import JournalError
 from journal.machine.disk import replace_file
+from journal.repo.model import User
 from journal.repo.plan import LOCAL, Change, Plan
-from journal.repo.user import User
 from journal.repo.workspace import Workspace
 
 UNDO = f"{LOCAL}/undo"

@@ -23,9 +23,8 @@ from journal.repo.cache import Cache
 from journal.repo.copies import Absent, find_absent, read_copy
 from journal.repo.git.command import Git, is_empty_folder
 from journal.repo.git.elsewhere import left_out_of_checkout, read_blobs
-from journal.repo.model import Config
+from journal.repo.model import Config, User
 from journal.repo.plan import JOURNAL, LOCAL, Plan, is_local_state
-from journal.repo.user import User
 from journal.text.encoding import Decoded, decode, unicode_form
 from journal.text.limits import MAX_FILE_BYTES
 

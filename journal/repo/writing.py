@@ -3,11 +3,9 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from journal.errors import JournalError
 from journal.repo.lock import locked
-from journal.repo.opening import recovered as recovered
 from journal.repo.plan import Change, Plan
 from journal.repo.plan_text import secret_warning
 from journal.repo.saved_plans import UNDONE, load_plan, named_user, save_undo_copy, undo_files
@@ -16,10 +14,8 @@ from journal.repo.workspace import Preview, Workspace
 from journal.text.moments import new_id, now
 from journal.text.plain import some
 
-T = TypeVar("T")
 Planner = Callable[[Workspace], Plan]
 
-_APP_PATIENCE = 3
 _LEADING_OUT = r"^(?:[A-Za-z]:)?[/\\]+|\.\.[/\\]"  # of the path of a file outside the repository
 Warn = Callable[[str], None]  # hears of a likely secret before it is written; raises to stop that
 
@@ -67,12 +63,6 @@ def write_anew(workspace: Workspace, written: Plan, planner: Planner) -> Plan | 
             save_undo_copy(workspace, saved, plan)
             return plan
     return None
-
-
-def without_long_wait(workspace: Workspace, work: Callable[[Workspace], T]) -> T:
-    """Run some work under the lock, and give up soon if it is taken. This is for the app."""
-    with locked(workspace, _APP_PATIENCE):
-        return work(workspace)
 
 
 def undo(workspace: Workspace, *, dry_run: bool = False) -> Plan:

@@ -6,13 +6,8 @@ from journal.repo import local_state
 from journal.repo.edits import creating
 from journal.repo.plan import Change
 from journal.repo.workspace import Workspace
-from journal.sessions.finished import session_file
-from journal.sessions.model import (
-    EventKind,
-    OpenSession,
-    Session,
-    write_session,
-)
+from journal.sessions.finished import session_file, write_session
+from journal.sessions.model import EventKind, OpenSession, Session
 from journal.sessions.open import draft_name, events_file
 from journal.text.moments import now
 

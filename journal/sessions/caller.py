@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from journal.errors import JournalError
-from journal.repo.user import User
+from journal.repo.model import User
 from journal.repo.workspace import Workspace
 from journal.sessions.model import PERSON, Caller, Event, LiveSession, session_key
 from journal.sessions.open import append_event, read_open_sessions
@@ -132,6 +132,3 @@ def record_event(workspace: Workspace, caller: Caller, event: Event) -> None:
     """Add an event to the caller's session, if it has one."""
     if live := own_session_if_clear(workspace, caller):
         append_event(workspace, live.session.key, event)
-
-
-is_a_servers = was_opened_by_mcp  # ALIAS

@@ -5,11 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from journal.errors import FormatError
-from journal.evidence import CheckState, Evidence, Result
-from journal.text.limits import FORMAT_VERSION
-from journal.text.plain import counted, one_line, some
-from journal.text.record import Fields, Record, block_section, list_section, render
+from journal.evidence import CheckState, Evidence
+from journal.text.plain import counted, some
 from journal.vendors import PROMPT
 
 PERSON = "person"
@@ -23,9 +20,6 @@ CONTRACT_WORDS = {
     "partly followed": "kept to the step's scope, but its check did not pass",
     "violated": "went outside the step's scope, or failed its check",
 }
-_RESULTS: dict[str, Result] = {"passed": "passed", "failed": "failed"}
-# A file can say how its summary came about, but never that it is verified.
-_ORIGINS = {level.value: level for level in (Evidence.OBSERVED, Evidence.INFERRED)}
 
 
 class Caller(NamedTuple):
@@ -259,99 +253,3 @@ class Session(NamedTuple):
         """Tell whether it only looked or tested and has no clock-out, as a review does."""
         changes = (self.files, self.unattributed, self.commits, self.done, self.decisions)
         return self.evidence is Evidence.OBSERVED and not any(changes)
-
-
-def _read_check(row: Fields) -> CheckState:
-    return CheckState(
-        name=row.text("name"),
-        result=_RESULTS.get(row.text("result"), "not run"),
-        evidence=Evidence.CLAIMED,
-        passed=row.number("passed"),
-        total=row.number("total"),
-        tree=row.text("tree"),
-    ).judged()
-
-
-def read_session(record: Record) -> Session:
-    fields = record.fields
-    if not fields.values:
-        raise FormatError("has no front matter, so it is not a whole session record")
-    return Session(
-        id=fields.text("id", record.stem),
-        summary=record.title,
-        actor=fields.text("actor"),
-        task=fields.text("task"),
-        started=fields.text("started"),
-        ended=fields.text("ended"),
-        branch=fields.text("branch"),
-        commits=fields.texts("commits"),
-        files=fields.texts("files"),
-        checks=tuple(map(_read_check, fields.rows("checks"))),
-        contract=fields.text("contract", "not evaluated"),
-        evidence=_ORIGINS.get(fields.text("evidence"), Evidence.CLAIMED),
-        seconds=fields.number("seconds"),
-        rebuild_seconds=fields.number("rebuild_seconds"),
-        head=fields.text("head"),
-        tree=fields.text("tree"),
-        uncommitted=tuple((r.text("path"), r.text("content")) for r in fields.rows("uncommitted")),
-        commands=tuple(
-            CommandOutcome(row.text("command"), row.number("exit"), row.number("times") or 1)
-            for row in fields.rows("commands")
-        ),
-        failures=fields.texts("failures"),
-        done=record.items("Done"),
-        decisions=record.items("Decisions"),
-        blockers=record.items("Blockers"),
-        next=record.items("Next"),
-        progress_diff=record.block("Progress changes"),
-        file=record.file,
-        days=tuple((row.text("day"), row.number("seconds") or 0) for row in fields.rows("days")),
-        after=fields.texts("after"),
-        progress_file=fields.text("progress_file"),
-        where=record.where,
-        interruption=fields.text("interruption"),
-        unattributed=fields.texts("unattributed"),
-    )
-
-
-def write_session(session: Session) -> str:
-    check_keys = ("name", "result", "passed", "total", "tree")
-    fields = {
-        "format": FORMAT_VERSION,
-        "id": session.id,
-        "actor": session.actor,
-        "task": session.task,
-        "started": session.started,
-        "ended": session.ended,
-        "branch": session.branch,
-        "commits": session.commits,
-        "files": session.files,
-        "unattributed": session.unattributed or None,
-        "interruption": session.interruption or None,
-        "checks": [{key: getattr(check, key) for key in check_keys} for check in session.checks],
-        "contract": session.contract,
-        "evidence": None if session.evidence is Evidence.CLAIMED else session.evidence.value,
-        "seconds": session.seconds,
-        "days": [{"day": day, "seconds": seconds} for day, seconds in session.days] or None,
-        "after": session.after or None,
-        "progress_file": session.progress_file or None,
-        "rebuild_seconds": session.rebuild_seconds,
-        "head": session.head or None,
-        "tree": session.tree or None,
-        "uncommitted": [{"path": path, "content": id} for path, id in session.uncommitted] or None,
-        "commands": [
-            {"command": run.command, "exit": run.exit_code, "times": run.times}
-            for run in session.commands
-        ]
-        or None,
-        "failures": session.failures or None,
-    }
-    body = (
-        f"# {one_line(session.summary)}\n"
-        + list_section("Done", session.done)
-        + list_section("Decisions", session.decisions)
-        + list_section("Blockers", session.blockers)
-        + list_section("Next", session.next, numbered=True)
-        + block_section("Progress changes", session.progress_diff, "diff")
-    )
-    return render(fields, body)

@@ -25,7 +25,6 @@ from journal.sessions.model import (
     Turn,
     Words,
 )
-from journal.sessions.model import session_key as session_key
 from journal.sessions.timekeeping import time_on_clock
 from journal.text.moments import epoch, now
 

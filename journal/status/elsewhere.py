@@ -12,8 +12,7 @@ from journal.repo.conventions import fits
 from journal.repo.locations import USUAL_PROGRESS
 from journal.repo.records import read_records
 from journal.repo.workspace import WithAbsent, Workspace
-from journal.sessions.finished import SESSIONS
-from journal.sessions.model import read_session
+from journal.sessions.finished import SESSIONS, read_session
 from journal.status.model import RecordElsewhere
 from journal.text.moments import epoch
 from journal.text.record import Record

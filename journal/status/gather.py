@@ -6,7 +6,7 @@ from journal.errors import JournalError, Problem
 from journal.evidence import CheckState, Evidence
 from journal.handoffs.store import read_handoffs
 from journal.notes.store import read_notes
-from journal.progress.read.state_lines import check_issue_name
+from journal.progress.read.vocabulary import check_issue_name
 from journal.repo.ages import ages_in
 from journal.repo.model import Listing, TreeState
 from journal.repo.tree import read_tree
@@ -14,15 +14,13 @@ from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.finished import dated_ahead, last_session, session_file
 from journal.sessions.model import Caller, LiveSession, Session
+from journal.status.drift.claims import outranked_state
 from journal.status.drift.commits import has_merged_state
 from journal.status.drift.kinds import find_drift
 from journal.status.elsewhere import records_elsewhere
-from journal.status.files import for_caller, from_files
-from journal.status.files import read_files as read_files
-from journal.status.files import with_newer_files as with_newer_files
+from journal.status.files import for_caller, from_files, read_files
 from journal.status.live import with_agents_news
 from journal.status.model import Status
-from journal.status.outranked import outranked_state
 from journal.work.store import place_tasks, read_works
 
 
@@ -113,12 +111,3 @@ def add_repository(
 def read_status(workspace: Workspace, caller: Caller = THE_PERSON) -> Status:
     """Gather the whole status anew."""
     return add_repository(workspace, read_files(workspace, caller), read_tree(workspace), caller)
-
-
-def unconfirmed(status: Status) -> Status:
-    """Mark the verified results as stale, for as long as the tree cannot be read."""
-    checks = (
-        check._replace(evidence=Evidence.STALE) if check.evidence is Evidence.VERIFIED else check
-        for check in status.checks
-    )
-    return status._replace(checks=tuple(checks))

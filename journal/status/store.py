@@ -4,7 +4,7 @@ from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON, reader_among
 from journal.sessions.model import Caller, LiveSession
 from journal.sessions.open import read_open_sessions
-from journal.status.brief.actions import brief_of
+from journal.status.brief.budget import brief_of
 from journal.status.live import with_agents_news, with_live_sessions
 from journal.status.model import Brief, Status
 

@@ -1,17 +1,15 @@
 """The failures and the output of checks, whether the journal or only an agent's store saw them."""
 
-from journal.checks.failures.actions import plan_dismissal
 from journal.checks.failures.model import Failure
 from journal.checks.failures.store import read_failures
 from journal.checks.store import read_results, read_run_output
 from journal.evidence import CheckState
 from journal.repo.model import Listing
-from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.stores.conversations import open_stores
 from journal.stores.model import SEEN_IN_STORE
 from journal.stores.runs import runs_here, with_agents_failures
-from journal.text.moments import at_epoch, now, stamp
+from journal.text.moments import at_epoch, stamp
 
 
 def all_failures(workspace: Workspace) -> Listing[Failure]:
@@ -29,19 +27,3 @@ def output_of_check(workspace: Workspace, check: CheckState) -> str:
         return read_run_output(workspace, check)
     runs = reversed(runs_here(workspace))
     return next((run.output for run in runs if stamp(at_epoch(run.at)) == check.at), "")
-
-
-def settle(workspace: Workspace, command: str, *, is_dismissed: bool = False) -> None:
-    """Close the stores' failures of a command, which has passed elsewhere or is dismissed."""
-    if stores := open_stores(workspace):
-        at = now().timestamp()
-        stores.ask(lambda digest: digest.settle(command, at, is_dismissed=is_dismissed), 0)
-
-
-def dismissing(workspace: Workspace, failure: Failure, *, dry_run: bool = False) -> Plan:
-    """Plan a dismissal. One that only a store has is closed at once, and gets no record."""
-    if not failure.is_open or failure.id in {f.id for f in read_failures(workspace).records}:
-        return plan_dismissal(workspace, failure)
-    if not dry_run:
-        settle(workspace, failure.command, is_dismissed=True)
-    return Plan(f"Dismissed: {failure.headline}")

@@ -11,8 +11,7 @@ from journal.text.fences import fenced_code
 from journal.text.front_matter import key_of, split
 from journal.text.limits import FORMAT_VERSION
 from journal.text.lines import newline_of, split_keeping_ends, split_lines
-from journal.text.outline.headings import marked_headings
-from journal.text.outline.syntax import split_item
+from journal.text.outline.syntax import marked_headings, split_item
 from journal.text.plain import nfc, one_line
 
 _NULLS = ("", "null", "~")

@@ -3,9 +3,8 @@
 from contextlib import suppress
 
 from journal.errors import JournalError
-from journal.history.continuing import Launch, find_conversation, resuming
 from journal.machine.programs import find_program, run_in_terminal
-from journal.status.handing_over import from_the_brief
+from journal.status.continuing import Launch, find_conversation, from_the_brief, resuming
 from journal.stores.agents import STORES
 from journal.tui.dialogs import Choice
 from journal.tui.shell import AppShell

@@ -165,7 +165,7 @@ class AppShell(RunningChecks):
         self, plan: Callable[Concatenate[Workspace, P], Plan], /, *args: P.args, **kwargs: P.kwargs
     ) -> Plan | None:
         """Make a plan and apply it, say what was done, and show the result in the panes."""
-        from journal.repo.writing import write  # noqa: PLC0415
+        from journal.repo.writing import write
 
         writing = partial(write, planner=lambda ws: plan(ws, *args, **kwargs), warn=self.warn)
         return await self.report(await self.attempt_writing(writing))

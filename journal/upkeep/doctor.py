@@ -6,14 +6,13 @@ from typing import Literal, NamedTuple
 from journal.agents.hooks.state import recent_errors
 from journal.checks.failures.store import FAILURES, read_failure
 from journal.errors import JournalError
-from journal.handoffs.memory_index import memory_warnings
+from journal.handoffs.memory_folder import memory_warnings
 from journal.merge.setup import lacks_driver
 from journal.progress.sources import read_progress_file
 from journal.repo.plan import JOURNAL, LOCAL
 from journal.repo.records import read_records, record_files
 from journal.repo.workspace import Workspace
-from journal.sessions.finished import SESSIONS
-from journal.sessions.model import read_session
+from journal.sessions.finished import SESSIONS, read_session
 from journal.status.store import read_status
 from journal.stores.conversations import open_stores
 from journal.text.plain import counted

@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from journal.repo.records import read_records, record_files
-from journal.sessions.model import read_session
+from journal.sessions.finished import read_session
 from journal.sessions.open import read_open_sessions
 from tests.repository import Repository
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from journal.machine.liveness import process_space
 from journal.repo.lock import locked
 from journal.sessions.model import AgentProcess
-from journal.sessions.turns import save_process
+from journal.sessions.open import save_process
 from journal.vendors import VENDORS
 from journal.vendors.events import read_event
 from tests.agents.replay import Claude, Codex, open_sessions, records, with_stdin

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from journal.decisions.read.document import read_decisions
-from journal.text.wordings.alphabets import all_languages
+from journal.text.wordings.language import all_languages
 from tests.repository import SAMPLES
 
 

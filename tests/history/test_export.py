@@ -5,7 +5,8 @@ from markdown_it import MarkdownIt
 
 from journal.evidence import CheckState
 from journal.history.export import Page, PageBlock, markdown
-from journal.sessions.model import Session, write_session
+from journal.sessions.finished import write_session
+from journal.sessions.model import Session
 
 
 def record(repo, day, summary, **fields):

@@ -7,7 +7,7 @@ from journal.evidence import CheckState
 from journal.progress.edit.state import update_check_issue, update_state
 from journal.progress.model import NEW_PROGRESS, OPEN_ROLES
 from journal.progress.read.digest import read_progress
-from journal.progress.read.state_lines import check_kind, check_line_kind, is_commit_line
+from journal.progress.read.vocabulary import check_kind, check_line_kind, is_commit_line
 from tests.progress.edits import END, START, add, edited, on_item, section, texts
 from tests.repository import SAMPLES
 

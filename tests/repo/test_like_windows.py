@@ -7,7 +7,7 @@ import pytest
 from journal.machine.stamps import file_stamp, last_change
 from journal.repo.git.elsewhere import read_blobs
 from journal.repo.git.files import file_at
-from journal.vendors.codex import path_of_url
+from journal.vendors.payloads import path_of_url
 from tests.project import add_check
 
 LATIN_1 = b"class TideTable:  # mar\xe9e\n    pass\n"

@@ -16,7 +16,7 @@ from journal.repo.transaction import apply
 from journal.repo.writing import write
 from journal.sessions.caller import THE_PERSON
 from journal.sessions.model import Caller
-from journal.text.splices import Splice
+from journal.text.lines import Splice
 from tests.project import clock_out, replace, snapshot, texts
 from tests.repository import COMMAND
 

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journal.errors import FormatError
-from journal.sessions.model import Session, read_session, write_session
+from journal.sessions.finished import read_session, write_session
+from journal.sessions.model import Session
 from journal.text.front_matter import split
 from journal.text.record import Fields, Record, render, set_fields
 from journal.text.yaml_header import read_front_matter

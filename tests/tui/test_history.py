@@ -4,7 +4,8 @@ import pytest
 from textual.events import Paste
 
 from journal.sessions import finished
-from journal.sessions.model import Session, write_session
+from journal.sessions.finished import write_session
+from journal.sessions.model import Session
 from journal.text.moments import new_id, stamp
 from tests.driving import open_app
 

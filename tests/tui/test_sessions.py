@@ -9,7 +9,8 @@ import pytest
 from journal.history.statistics import read_week
 from journal.history.timeline import Timeline
 from journal.machine.user_state import remember_preference
-from journal.sessions.model import Session, write_session
+from journal.sessions.finished import write_session
+from journal.sessions.model import Session
 from journal.text.moments import new_id, stamp
 from journal.tui import live_status
 from journal.tui.history import sessions

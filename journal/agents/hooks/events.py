@@ -20,10 +20,17 @@ from journal.repo.plan import JOURNAL
 from journal.repo.tree import work_filter
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import own_session, user_of
-from journal.sessions.model import SEEN_BEFORE, AgentProcess, Caller, Event, LiveSession, Turn
-from journal.sessions.open import append_event, session_key
-from journal.sessions.turns import read_process, read_turn, save_process, save_turn
-from journal.status.excerpt import excerpt
+from journal.sessions.model import (
+    SEEN_BEFORE,
+    AgentProcess,
+    Caller,
+    Event,
+    LiveSession,
+    Turn,
+    session_key,
+)
+from journal.sessions.open import append_event, read_process, read_turn, save_process, save_turn
+from journal.status.last_words import excerpt
 from journal.status.store import read_brief
 from journal.status.warnings_by_file import that_name, worth_interrupting
 from journal.text.moments import now

@@ -17,10 +17,9 @@ from journal.sessions.actions import (
     saving_baseline,
     saving_session,
 )
-from journal.sessions.caller import is_a_servers, own_session, stand_in
-from journal.sessions.model import PROCESS_ENDED, Caller, Event, LiveSession
-from journal.sessions.open import append_event, read_baseline, read_open_sessions, session_key
-from journal.sessions.turns import is_dead
+from journal.sessions.caller import own_session, stand_in, was_opened_by_mcp
+from journal.sessions.model import PROCESS_ENDED, Caller, Event, LiveSession, session_key
+from journal.sessions.open import append_event, is_dead, read_baseline, read_open_sessions
 from journal.status.agents import at_its_end, note_end
 from journal.text.moments import now
 
@@ -108,7 +107,7 @@ def clear_abandoned(workspace: Workspace, own_key: str = "") -> None:
     """Close the sessions of dead agents, and drop those that went quiet with nothing done."""
     for live in read_open_sessions(workspace).records:
         key = live.session.key
-        if key == own_key or not (live.session.hooked or is_a_servers(live)):
+        if key == own_key or not (live.session.hooked or was_opened_by_mcp(live)):
             continue
         if is_dead(workspace, key):
             close_quietly(workspace, key, was_killed=True)

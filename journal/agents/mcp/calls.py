@@ -30,9 +30,8 @@ from journal.sessions.caller import (
     unclear_among,
     user_of,
 )
-from journal.sessions.model import Caller, LiveSession
-from journal.sessions.open import caller_of, read_open_sessions, session_key
-from journal.sessions.turns import read_process
+from journal.sessions.model import Caller, LiveSession, session_key
+from journal.sessions.open import caller_of, read_open_sessions, read_process
 from journal.vendors import VENDORS
 from journal.vendors.payloads import text_field
 from journal.work.store import held_by_others

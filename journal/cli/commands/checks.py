@@ -13,11 +13,11 @@ from journal.checks.store import approve_checks, is_approved
 from journal.cli.call import (
     Call,
     Runner,
-    complain,
     confirms,
     in_session,
     reports,
     say,
+    show_error,
     styled,
     writes,
 )
@@ -28,7 +28,8 @@ from journal.errors import UsageError
 from journal.evidence import CheckState
 from journal.machine.captured import cleaned_command
 from journal.repo.model import Check
-from journal.stores.failures import all_failures, dismissing, settle
+from journal.stores.actions import dismissing, settle
+from journal.stores.failures import all_failures
 from journal.text.moments import age, now
 from journal.text.plain import counted, neutralise, strip_ansi, whole_command
 from journal.text.shell_commands import may_run_tests
@@ -56,7 +57,7 @@ def check_displays(call: Call) -> tuple[Callable[[str], None] | None, Callable[[
 
     def show_result(run: CheckRun) -> None:
         for line in _result_lines(run):
-            (complain if call.json else say)(line)
+            (show_error if call.json else say)(line)
 
     return _show_live if call.at_terminal and not call.json else None, show_result
 
@@ -120,7 +121,7 @@ def run_command(parser: ArgumentParser) -> Runner:
         if not exit_code and may_run_tests(command):
             settle(call.workspace, command)
         if remark:
-            complain(f"journal: {remark}")
+            show_error(f"journal: {remark}")
         return exit_code
 
     return run
@@ -155,7 +156,7 @@ def failures_command(parser: ArgumentParser) -> Runner:
             return
         listing = all_failures(call.workspace)
         for problem in listing.warnings:
-            complain(problem)
+            show_error(problem)
         rows = [line for failure in listing.records for line in _failure_lines(failure)]
         data = {"failures": list(map(failure_json, listing.records)), "warnings": listing.warnings}
         call.answer(data, rows or ["No failure is remembered."])

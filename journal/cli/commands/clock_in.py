@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 from journal.checks.running import run_checks
-from journal.cli.call import Call, Runner, complain, confirms, in_session, say, writes
+from journal.cli.call import Call, Runner, confirms, in_session, say, show_error, writes
 from journal.cli.commands.checks import check_displays
 from journal.cli.json_output import open_session_json
 from journal.cli.writes import report_plan
@@ -32,7 +32,7 @@ def _offer_to_close(call: Call) -> None:
         if confirms("Close it with what git shows of it?", is_usual=True):
             say(write(call.workspace, lambda workspace: plan_closing(workspace, live)).label)
     else:
-        complain(
+        show_error(
             "Your earlier session is still open, and its nights are not counted. To close it:\n"
             '  journal out --summary "TEXT"   or   journal drift --fix unclosed-session'
         )

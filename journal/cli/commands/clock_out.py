@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from journal.cli.call import Call, Runner, complain, in_session, repeated, writes
+from journal.cli.call import Call, Runner, in_session, repeated, show_error, writes
 from journal.cli.commands.app import run_app
 from journal.cli.json_output import check_json, session_json
 from journal.cli.waiting import end_waiting
@@ -44,7 +44,7 @@ def _clock_out(call: Call) -> None:
         call, result.plan, data, after + [f"Committed {commit}" for commit in result.commits]
     )
     if result.commit_error:
-        complain(f"{result.commit_error}\nThe journal is written, but it is not committed.")
+        show_error(f"{result.commit_error}\nThe journal is written, but it is not committed.")
 
 
 def out_command(parser: ArgumentParser) -> Runner:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from journal.cli.call import Call, Runner, complain, styled, writes
+from journal.cli.call import Call, Runner, show_error, styled, writes
 from journal.cli.json_output import finding_json
 from journal.cli.writes import write_and_report
 from journal.repo.plan import Plan
@@ -57,7 +57,7 @@ def drift_command(parser: ArgumentParser) -> Runner:
         if status.no_git:
             warnings.append(f"Files and commits were not compared: {status.no_git}.")
         for warning in warnings:
-            complain(warning)
+            show_error(warning)
         rows = [line for finding in status.drift for line in _finding_lines(finding)]
         data = {"findings": list(map(finding_json, status.drift)), "warnings": warnings}
         call.answer(data, rows or ["No drift."])

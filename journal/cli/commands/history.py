@@ -4,22 +4,19 @@ import shlex
 from argparse import ArgumentParser
 from shutil import get_terminal_size
 
-from journal.cli.call import Call, Runner, between_days, complain, reports, styled, writes
-from journal.cli.commands.log import log_command as log_command
-from journal.cli.commands.log import search_command as search_command
+from journal.cli.call import Call, Runner, between_days, reports, show_error, styled, writes
 from journal.cli.json_output import failure_json, picked
 from journal.cli.waiting import end_waiting
 from journal.cli.writes import write_and_report
 from journal.errors import UsageError
 from journal.history.aictx import plan_import
-from journal.history.continuing import find_conversation, resuming
 from journal.history.export import markdown, read_page, save_markdown
 from journal.history.model import REBUILD_MARK, SessionFilter
 from journal.history.notion import send_to_notion
 from journal.history.show import show
 from journal.history.statistics import draw, read_statistics
 from journal.machine.programs import run_in_terminal
-from journal.status.handing_over import from_the_brief
+from journal.status.continuing import find_conversation, from_the_brief, resuming
 from journal.stores.agents import STORES
 from journal.text.moments import at_epoch, stamp
 from journal.text.plain import counted
@@ -59,7 +56,7 @@ def stats_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         statistics = read_statistics(call.workspace)
         for problem in statistics.problems:
-            complain(problem)
+            show_error(problem)
         data = picked(statistics, "sessions inferred seconds untimed") | {
             "days": [day._asdict() for day in statistics.days],
             "checks": [trend._asdict() for trend in statistics.checks],
@@ -130,13 +127,13 @@ def _export(call: Call) -> None:
         raise UsageError("--parent is for `journal export notion`.")
     page = read_page(call.workspace, SessionFilter(args.since, args.until, args.branch, args.actor))
     for problem in page.problems:
-        complain(problem)
+        show_error(problem)
     text, url = markdown(page), None
     output = args.output if args.output != "-" and not call.dry_run else None
     if output:
         save_markdown(call.workspace, page, call.path(output))
     if args.format == "notion" and not call.dry_run:
-        url = send_to_notion(page, args.parent, complain)
+        url = send_to_notion(page, args.parent, show_error)
     lines = [f"Exported {counted(page.sessions, 'session')} to {to}" for to in (output, url) if to]
     data = {"text": text, "sessions": page.sessions, "output": output, "url": url}
     call.answer(

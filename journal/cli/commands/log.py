@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 
-from journal.cli.call import Call, Runner, between_days, complain, positive, reports, styled
+from journal.cli.call import Call, Runner, between_days, positive, reports, show_error, styled
 from journal.cli.json_output import session_json
 from journal.cli.waiting import tell_waiting
 from journal.history.model import Hit, SessionFilter, when
@@ -54,7 +54,7 @@ def log_command(parser: ArgumentParser) -> Runner:
         wanted = SessionFilter(args.since, args.until, args.branch, args.actor, " ".join(args.text))
         listing = list_sessions(call.workspace, wanted, limit=args.limit, on_reading=_show_reading)
         for problem in listing.warnings:
-            complain(problem)
+            show_error(problem)
         nothing = "No session yet. `journal in` starts one, and `journal out` records it."
         if any(wanted):
             nothing = "No session matches."

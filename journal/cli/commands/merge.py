@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from journal.cli.call import Call, Runner, complain
+from journal.cli.call import Call, Runner, show_error
 from journal.merge.driver import merge_versions
 from journal.repo.workspace import Workspace
 
@@ -22,6 +22,6 @@ def merge_command(parser: ArgumentParser) -> Runner:
         paths = [call.path(path) for path in (args.base, args.ours, args.theirs)]
         # Not `call.workspace`, which may finish an interrupted write while git owns the tree.
         for note in merge_versions(Workspace.find(args.folder), args.file, paths):
-            complain(f"{args.file}: {note}")
+            show_error(f"{args.file}: {note}")
 
     return run

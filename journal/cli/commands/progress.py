@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Callable
 
-from journal.cli.call import Call, Runner, actions, complain, in_session, repeated, reports
+from journal.cli.call import Call, Runner, actions, in_session, repeated, reports, show_error
 from journal.cli.json_output import work_json
 from journal.cli.writes import writing_command
 from journal.decisions.actions import find_decision, plan_decision
@@ -132,7 +132,7 @@ def _list(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         listing = list_tasks(call.workspace)
         for problem in listing.warnings:
-            complain(problem)
+            show_error(problem)
         data = {"tasks": list(map(work_json, listing.records)), "warnings": listing.warnings}
         none = 'No step was taken up yet. `journal work start "TASK"` starts one.'
         call.answer(data, list(map(_work_line, listing.records)) or [none])

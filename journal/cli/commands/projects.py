@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from journal.cli.call import Call, Runner, complain, day, reports, styled
+from journal.cli.call import Call, Runner, day, reports, show_error, styled
 from journal.cli.json_output import Json, check_json, picked
 from journal.errors import JournalError
 from journal.evidence import check_summary
@@ -61,7 +61,7 @@ def standup_command(parser: ArgumentParser) -> Runner:
             try:
                 standups.append(read_standup(Workspace(root), call.args.since))
             except JournalError as error:
-                complain(f"{root}: {error}")
+                show_error(f"{root}: {error}")
         active = [standup for standup in standups if standup.done] or standups
         text = "\n\n".join(f"{standup.project}\n{standup.text}" for standup in active)
         call.answer(

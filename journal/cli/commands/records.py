@@ -9,10 +9,10 @@ from journal.cli.call import (
     Call,
     Runner,
     actions,
-    complain,
     positive,
     repeated,
     reports,
+    show_error,
     styled,
     writes,
 )
@@ -174,7 +174,7 @@ def _list_handoffs(parser: ArgumentParser) -> Runner:
         listing = read_handoffs(call.workspace)
         warnings = [*listing.warnings, *memory_warnings(call.workspace)]
         for warning in warnings:
-            complain(warning)
+            show_error(warning)
         rows = [line for handoff in listing.records for line in _handoff_lines(handoff)]
         data = {"handoffs": list(map(_handoff_json, listing.records)), "warnings": warnings}
         call.answer(data, rows or ["No handoff yet. `journal handoff new TOPIC` writes one."])
@@ -239,7 +239,7 @@ def _list_notes(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> None:
         listing = read_notes(WithAbsent(call.workspace))
         for problem in listing.warnings:
-            complain(problem)
+            show_error(problem)
         keys = "id description text files changed confirmed evidence file where"
         data = {"notes": [picked(n, keys) for n in listing.records], "warnings": listing.warnings}
         rows = list(map(_note_line, listing.records))

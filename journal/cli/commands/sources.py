@@ -3,12 +3,11 @@
 from argparse import ArgumentParser
 from collections.abc import Callable
 
-from journal.cli.call import Call, Runner, actions, complain, reports, styled, writes
+from journal.cli.call import Call, Runner, actions, reports, show_error, styled, writes
 from journal.cli.json_output import picked
 from journal.cli.writes import write_and_report
 from journal.progress import corrections
-from journal.progress.next_list import plan_next_list
-from journal.progress.settle import plan_settle, step_to_settle
+from journal.progress.corrections import plan_next_list, plan_settle, step_to_settle
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.sessions.caller import THE_PERSON
@@ -33,7 +32,7 @@ def _row(source: SourceSummary) -> str:
 def _list(call: Call) -> None:
     listing = list_sources(call.workspace)
     for warning in listing.warnings:
-        complain(warning)
+        show_error(warning)
     keys = "file convention holds live editable changed commits_behind"
     data = {
         "sources": [picked(each, keys) for each in listing.records],

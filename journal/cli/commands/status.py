@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from journal.cli.call import Call, Runner, complain, positive, reports, styled
+from journal.cli.call import Call, Runner, positive, reports, show_error, styled
 from journal.cli.json_output import item_json, picked, status_json
 from journal.progress.model import HOW_TO_SETTLE, Item, Role, StepSource, source_age
 from journal.status.brief.facts import (
@@ -113,7 +113,7 @@ def print_status(call: Call) -> int:
     call.answer(status_json(status), _status_lines(status))
     errors = [*(each.source.error for each in status.sources), status.decisions_source.error]
     for error in filter(None, errors):
-        complain(error)
+        show_error(error)
     return int(any(errors))
 
 
@@ -137,17 +137,17 @@ def next_command(parser: ArgumentParser) -> Runner:
         is_told = step and not (step.doubt and call.json)
         doubts = status.other_doubts() if is_told else status.step_doubts()
         for warning in (*filter(None, errors), *doubts):
-            complain(warning)
+            show_error(warning)
         if step is None:
             nothing = dict.fromkeys(("text", "line", "written"))
             reason = why_no_step(status)
             clear = {"next_is_clear": reason == "finished", "reason": reason, "candidates": ()}
             call.answer({**nothing, "file": status.lead.file, **clear}, [])
             if not call.json and not is_unreadable(status):
-                complain(next_step(status, None, now()))
+                show_error(next_step(status, None, now()))
             return 1
         if step.doubt and not call.json:
-            complain("\n".join(guess_lines(step)))
+            show_error("\n".join(guess_lines(step)))
         facts = {
             "line": step.item.line or 1,  # A typed task is the whole of its record.
             "next_is_clear": not step.doubt,

@@ -13,9 +13,8 @@ from journal.decisions.read.vocabulary import Vocabulary, binding_first, says_no
 from journal.text.dates import FoundDate, find_date, is_day_first
 from journal.text.lines import unescape_text
 from journal.text.outline.block import Block
-from journal.text.outline.document import Outline
-from journal.text.wordings.alphabets import all_languages
-from journal.text.wordings.language import NO_HEADINGS, Headings
+from journal.text.outline.scan import Outline
+from journal.text.wordings.language import NO_HEADINGS, Headings, all_languages
 from journal.text.wordings.matcher import asks_newest_first, words_of
 
 _SUPERSEDES = r"(?i)(?:^|[.;,(—–]\s*|accepted\s+)\W*super[sc]edes\W*?\s(.+)"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from journal.decisions.model import Decision, DecisionLog
 from journal.decisions.read.document import read_log
 from journal.text.outline.block import Block
-from journal.text.outline.document import read_outline
+from journal.text.outline.scan import read_outline
 from journal.text.wordings.language import Headings
 
 # One "decision" is as often a thing of the product's own, as in "Routing decision".

@@ -7,7 +7,7 @@ from journal.decisions.read.vocabulary import Vocabulary, is_only_status, status
 from journal.text.dates import FoundDate, find_date
 from journal.text.lines import split_lines
 from journal.text.outline.block import Block
-from journal.text.outline.document import Outline, read_outline
+from journal.text.outline.scan import Outline, read_outline
 from journal.text.outline.syntax import is_symbol
 
 _MARKS_END = 120  # ids and dates stand this near to either end of a title

@@ -7,8 +7,13 @@ from functools import cache, lru_cache, partial
 
 from journal.text.outline.block import Block
 from journal.text.outline.syntax import split_label
-from journal.text.wordings.alphabets import all_languages, load_language
-from journal.text.wordings.language import NO_HEADINGS, Headings, Language
+from journal.text.wordings.language import (
+    NO_HEADINGS,
+    Headings,
+    Language,
+    all_languages,
+    load_language,
+)
 from journal.text.wordings.matcher import Hit, Wordings, table_of, words_of
 
 _SECTIONS = ("log", "aside", "template")

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from journal.progress.model import OPEN_ROLES, ROLES, Files, Item, Progress, Role, with_twins
 from journal.progress.read.vocabulary import vocabulary_for
-from journal.text.lines import LineChange, line_splices, split_lines, unescape_text
+from journal.text.lines import LineChange, Splice, line_splices, split_lines, unescape_text
 from journal.text.outline.block import Block
 from journal.text.outline.scan import read_outline
 from journal.text.outline.syntax import split_item
 from journal.text.plain import clip
-from journal.text.splices import Splice
 
 _ROLES: dict[str, Role | None] = {
     **dict.fromkeys("xX✓✔✅", "done"),

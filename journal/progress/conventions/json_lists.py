@@ -13,10 +13,9 @@ from journal.errors import FormatError
 from journal.progress.conventions.checklists import Reader, progress_of
 from journal.progress.model import Files, Item, Progress, Role
 from journal.text.json_edit import objects_in, read_object, read_value, value_end
-from journal.text.lines import split_keeping_ends
+from journal.text.lines import Splice, split_keeping_ends
 from journal.text.plain import clip, one_line
 from journal.text.record import slug
-from journal.text.splices import Splice
 
 _TITLES = ("title", "name", "description", "desc", "feature", "summary")
 _LONGEST_DETAIL = 300

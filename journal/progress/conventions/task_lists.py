@@ -15,10 +15,9 @@ from journal.progress.conventions.checklists import (
     tick_box,
 )
 from journal.progress.model import Files, Item, Progress, Role
-from journal.text.lines import LineChange, line_splices, split_lines
+from journal.text.lines import LineChange, Splice, line_splices, split_lines
 from journal.text.outline.block import Block
 from journal.text.outline.scan import read_outline
-from journal.text.splices import Splice
 from journal.text.stated_status import says_it_is_over
 
 _OPTIONAL = r"(?i)\W*(?:optional|future|nice.to.have)"

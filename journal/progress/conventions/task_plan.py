@@ -15,11 +15,10 @@ from journal.progress.conventions.checklists import (
 from journal.progress.model import Files, Item, Progress, with_twins
 from journal.progress.read.digest import read_progress
 from journal.progress.read.vocabulary import vocabulary_for
-from journal.text.lines import LineChange, line_splices, split_lines
+from journal.text.lines import LineChange, Splice, line_splices, split_lines
 from journal.text.matching import comparable
 from journal.text.outline.block import Block
 from journal.text.outline.scan import read_outline
-from journal.text.splices import Splice
 
 _PHASE = r"(?i)\W*(?:phase|fase|阶段|階段)(?: ?[\d一二三四五六七八九十]| [a-z]\b| [ivx]+\b)"
 _SEALED = "is sealed by an attestation, which any edit would break."

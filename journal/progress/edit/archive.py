@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from journal.progress.edit.editor import ProgressEditor
 from journal.progress.model import OPEN_ROLES
-from journal.progress.read.block_status import holds_open_mark
 from journal.progress.read.document import ProgressDocument
+from journal.progress.read.lists import holds_open_mark
 from journal.progress.read.log import Entry
 from journal.progress.read.plain_lists import number_of
 from journal.text.dates import find_date

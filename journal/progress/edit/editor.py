@@ -12,9 +12,8 @@ from journal.errors import ConflictError, FormatError, JournalError, MergeMarker
 from journal.progress.edit.marks import change_mark
 from journal.progress.edit.places import Draft, ListPlace, SectionPlace, as_typed, with_number
 from journal.progress.model import Answer, Dialect, Item, Role
-from journal.progress.read.block_status import holds_open_mark
 from journal.progress.read.document import read_document
-from journal.progress.read.lists import AS_TYPED, ListItem
+from journal.progress.read.lists import AS_TYPED, ListItem, holds_open_mark
 from journal.progress.read.plain_lists import number_of
 from journal.progress.read.section import section_items
 from journal.text.lines import escape_cell, escape_text

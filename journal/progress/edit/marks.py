@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 
 from journal.progress.conventions.checklists import with_box
-from journal.progress.read.block_status import status_field
 from journal.progress.read.document import ProgressDocument
-from journal.progress.read.lists import ListItem
+from journal.progress.read.lists import ListItem, cell, read_columns, status_field
 from journal.progress.read.statuses import SIGNS
-from journal.progress.read.tables import cell, read_columns
 from journal.text.lines import LineChange
 from journal.text.outline.block import Block
 from journal.text.outline.syntax import cell_spans

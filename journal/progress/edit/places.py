@@ -5,10 +5,9 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise, takewhile
 
 from journal.progress.model import Answer, Role
-from journal.progress.read.block_status import role_of_mark
 from journal.progress.read.digest import read_progress
 from journal.progress.read.document import ProgressDocument
-from journal.progress.read.lists import AS_TYPED, sign_of
+from journal.progress.read.lists import AS_TYPED, role_of_mark, sign_of
 from journal.progress.read.plain_lists import WritableList, number_of
 from journal.progress.read.section import BLOCKED, THIS_FILE, Passage, Section, answer_in
 from journal.text.diffs import differences

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from journal.evidence import CheckState, short_test_name
 from journal.progress.edit.editor import ProgressEditor
 from journal.progress.read.lists import ListItem
-from journal.progress.read.state_lines import (
+from journal.progress.read.vocabulary import (
+    STATE_FIELDS,
+    Vocabulary,
     check_issue_name,
     check_kind,
     check_line_kind,
     is_commit_line,
 )
-from journal.progress.read.vocabulary import STATE_FIELDS, Vocabulary
 from journal.text.dates import find_date
 from journal.text.outline.syntax import split_label
 from journal.text.plain import clip

@@ -24,10 +24,9 @@ from journal.sessions.model import Caller
 from journal.sessions.open import read_open_sessions
 from journal.status.drift.records import LOST_RECORD
 from journal.status.model import Finding, Fix
-from journal.text.lines import split_keeping_ends
+from journal.text.lines import Splice, spliced, split_keeping_ends
 from journal.text.moments import now, stamp
 from journal.text.plain import counted, some
-from journal.text.splices import Splice, spliced
 from journal.work.actions import WorkUpdate, plan_resume, plan_update
 from journal.work.store import read_works
 

@@ -16,7 +16,7 @@ from journal.status.changes import first_changed_line
 from journal.status.drift.fixes import plan_dismissal, plan_fix
 from journal.status.drift.records import LOST_RECORD
 from journal.status.model import Finding
-from journal.stores.failures import dismissing
+from journal.stores.actions import dismissing
 from journal.tui import forms, pages
 from journal.tui.continuing import resume
 from journal.tui.dialogs import Choice

@@ -21,7 +21,7 @@ from journal.notes.model import Note
 from journal.repo.plan import Plan
 from journal.repo.workspace import Workspace
 from journal.status.model import Status
-from journal.stores.failures import dismissing
+from journal.stores.actions import dismissing
 from journal.text.stated_status import RESOLVED
 from journal.tui.dialogs import Answers, Form, fill_in
 from journal.tui.handoff_editor import edit_handoff

@@ -1,4 +1,4 @@
-"""Going on with an agent's conversation, in that agent or in another."""
+"""Going on with an agent's conversation, in that agent or afresh from the brief."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from journal.errors import JournalError
 from journal.history.timeline import Timeline
 from journal.repo.workspace import Workspace
+from journal.status.store import read_brief
 from journal.stores.agents import STORES
 from journal.stores.sessions import ConversationRow
 from journal.text.matching import only
@@ -51,3 +52,21 @@ def resuming(row: ConversationRow) -> Launch:
     if not re.fullmatch(r"\w[\w.-]*", conversation.id):
         raise JournalError(f"{conversation.id!r} is not the id of a conversation. {instead}")
     return Launch((*STORES[conversation.agent].resuming, conversation.id), conversation.folder)
+
+
+def from_the_brief(workspace: Workspace, agent: str, name: str = "") -> Launch:
+    """Make the command that starts an agent from the brief.
+
+    With the `name` of a conversation, it takes that one's work over, in its worktree.
+    """
+    task = "Go on with the work in this repository."
+    if name:
+        session, conversation, *_ = find_conversation(workspace, name)
+        task = (
+            f"Go on with what {session.actor} was doing: {session.summary}\n"
+            f"`journal show {session.id}` tells what it tried."
+        )
+        if os.path.isdir(conversation.root):
+            workspace = Workspace.find(conversation.root)
+    prompt = f"{task}\n\n{read_brief(workspace).text}".replace("\0", "")
+    return Launch((*STORES[agent].starting, prompt), workspace.root)

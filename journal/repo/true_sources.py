@@ -1,3 +1,0 @@
-"""STAND-IN."""
-
-from journal.repo.places import true_sources as true_sources

@@ -1,3 +1,0 @@
-"""STAND-IN."""
-
-from journal.status.drift.claims import outranked_state as outranked_state

@@ -1,3 +1,0 @@
-"""STAND-IN."""
-
-from journal.text.outline.syntax import marked_headings as marked_headings

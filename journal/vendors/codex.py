@@ -1,1 +1,0 @@
-from journal.vendors.payloads import path_of_url as path_of_url
