@@ -97,7 +97,7 @@ class Timeline:
         reads_stores: bool = True,
         on_reading: OnProgress | None = None,
     ) -> None:
-        """`on_reading` is told how many bytes of the agents' stores are read."""
+        """List the sessions. `on_reading` is told how many bytes of the agents' stores are read."""
         self._on_reading = on_reading
         self._reads_stores = reads_stores and not to_share
         self._to_share = to_share  # It then has only what an export or a stand-up may hold.

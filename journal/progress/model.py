@@ -68,7 +68,7 @@ class Item(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Its title as a task is called: without emphasis or a closing colon."""
+        """Give its title as a task is called: without emphasis or a closing colon."""
         return without_emphasis(self.title).rstrip(":：") or self.title
 
     def is_step_of(self, work: WorkState) -> bool:

@@ -57,9 +57,10 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
     read: list[tuple[Place, StepSource]] = []
     for place in places:
         alike = [source for other, source in read if other.convention is place.convention]
+        is_as_near = bool(read) and read[-1][0].distance == place.distance
         is_enough = len(alike) >= _MOST_SEARCHED or (
             any(source.has_open_step for source in alike)
-            and (len(alike) >= _MOST_OF_A_CONVENTION or alike[-1].is_behind)
+            and (len(alike) >= _MOST_OF_A_CONVENTION or (is_as_near and alike[-1].is_behind))
             and (place.distance or place.convention.kind != "notes")
         )
         if every or not is_enough or place.is_pointed_at or place.file in named:

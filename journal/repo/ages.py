@@ -146,7 +146,7 @@ class Ages:
 
     @cached_property
     def recent(self) -> list[RecentCommit]:
-        """The latest commits, the newest first."""
+        """List the latest commits, the newest first."""
         return list(self._history.recent)
 
     def _version(self, file: str, which: int) -> Written:
@@ -214,7 +214,7 @@ class Ages:
 
     @property
     def recent_range(self) -> str:
-        """The recent commits, for git. Searching all of a long history can take seconds."""
+        """Name the recent commits for git. Searching all of a long history can take seconds."""
         return (
             f"{self.recent[-1].short}..{self._head}" if len(self.recent) == _RECENT else self._head
         )

@@ -57,7 +57,7 @@ class Place(NamedTuple):
 
     @property
     def is_owners(self) -> bool:
-        """Whether it is free text of the owner's, as opposed to a part of a larger plan."""
+        """Tell the owner's free text from a part of a larger plan."""
         is_one_of_many = ".planning" in self.package.split("/") or "/roadmap/" in self.file.lower()
         return self.convention.name in OWNERS_FILES and not is_one_of_many
 

@@ -26,7 +26,10 @@ class Stores:
     """The agents' stores of one repository, through its digest."""
 
     def __init__(self, workspace: Workspace, path: str, named: list[tuple[str, str, str]]) -> None:
-        """`named` has the path, agent and conversation of each transcript that a hook named."""
+        """Open the stores.
+
+        `named` has the path, agent and conversation of each that a hook named.
+        """
         origins = {file: (agent, Origin(id, workspace.root)) for file, agent, id in named}
         self._finder = Finder(workspace, origins)
         self._workspace = workspace

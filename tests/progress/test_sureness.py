@@ -21,7 +21,7 @@ GUESSED = {
     "a sentence": ("The API works. Next: One.\n", [1]),
     "a log": ("## 2026-01-02\n### Next steps\n- One\n", [3]),
     "options": ("## Next steps (optional)\n- One\n", [2]),
-    "work under way": ("## Current tasks\n* Liner\n* Pump\n## Next steps\n* Party\n", [5, 2]),
+    "work under way": ("## Current tasks\n* Liner\n* Pump\n## Next steps\n* Party\n", [5, 2, 3]),
     "a newer entry": ("## Next steps\n- One\n## Log\n### 2026-01-02\nNext: Two\n", [2, 5]),
     "remarks beside a phase": (
         "## ✅ Phase 1\nDug.\n## ⬜ Phase 2\nTo line.\n## Open items\n- Soil\n",

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.project import GIT_MOVES, add_check, clock_out, findings, kinds, records, snapshot
+from tests.project import GIT_MOVES, add_check, clock_out, findings, kinds, records, snapshot, texts
 
 
 def sessions(repo):
@@ -74,7 +74,8 @@ def test_a_private_journal_survives_git_clean(repo):
     leave_a_thread(repo)
     repo.git("clean", "-fdxq")
     repo.journal("drift", "--fix", "lost-record")
-    assert repo.journal("next") == "Inflate it\n"
+    assert repo.journal("next") == "Mend the zeppelin\n"
+    assert texts(repo, "next")[0] == "Inflate it"
     assert repo.git("status", "--porcelain") == ""
 
 

@@ -38,7 +38,7 @@ class _Task(NamedTuple):
 
     @property
     def needs(self) -> list[str]:
-        """The keys of its dependencies. A subtask's dependency `1` is its sibling."""
+        """List the keys of its dependencies. A subtask's dependency `1` is its sibling."""
         prefix = f"{self.parent.key}." if self.parent else ""
         return [each if "." in each else prefix + each for each in self.row.texts("dependencies")]
 

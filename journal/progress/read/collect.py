@@ -87,7 +87,7 @@ class Labelled:
 
     @cached_property
     def folded_lines(self) -> set[int]:
-        """The lines within `<details>`, where people put what is old."""
+        """Find the lines within `<details>`, where people put what is old."""
         if "<details" not in self.text:
             return set()
         depths = accumulate(line.count("<details") - line.count("</details") for line in self.lines)

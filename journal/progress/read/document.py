@@ -100,7 +100,7 @@ class ProgressDocument(Labelled):
 
     @property
     def guess(self) -> list[ListItem]:
-        """The line of the state that stands in for a step, if any. No edit takes it for one."""
+        """Give the line of the state that stands in for a step. No edit takes it for one."""
         return [item for each in self.ranked[:1] for item in each.items[:1] if item.form == "guess"]
 
     @cached_property
@@ -109,7 +109,7 @@ class ProgressDocument(Labelled):
 
     @cached_property
     def unlisted(self) -> list[ListItem]:
-        """What is open but not offered, and the ticked sub-steps of what is."""
+        """List what is open but not offered, and the ticked sub-steps of what is."""
         listed = {item.block for role in OPEN_ROLES for item in self.items[role]}
         scopes = filter(None, (self.standing, self.newest))
         hidden = (item for scope in scopes for item in scope.found if item.role in OPEN_ROLES)
@@ -124,19 +124,19 @@ class ProgressDocument(Labelled):
 
     @cached_property
     def _current_lists(self) -> list[Candidate]:
-        """All that may hold the next step and is not history, the likeliest first."""
+        """List all that may hold the next step and is not history, the likeliest first."""
         return [each for each in self.ranked if each.items and _HISTORY.isdisjoint(each.reasons)]
 
     @cached_property
     def rivals(self) -> list[ListItem]:
-        """The first item of each current list and of the work under way, and what prose names."""
+        """List the first item of each current list, the work under way, and what prose names."""
         lists, doing = [each.items[0] for each in self._current_lists], self.items["doing"]
         firsts = (*lists[:1], *doing[:1], *lists[1:], *doing[1:2], *named_in_prose(self))
         return list({item.block: item for item in firsts}.values())[:_MOST_RIVALS]
 
     @cached_property
     def phrases(self) -> Phrases:
-        """The journal's own words, in the language of the file's titles, or else of its script."""
+        """Give the journal's own words, in the language of the file's titles or script."""
         votes = Counter(filter(None, (each.title.language for each in self.standing.role_lists)))
         code = votes.most_common(1)[0][0] if votes else ""
         if code in ("", "zh", "ru"):

@@ -80,7 +80,7 @@ class Vocabulary:
 
     @cached_property
     def _titles(self) -> Wordings:
-        """A meaning that opens with `=` counts only with nothing but filler beside it."""
+        """Index the titles. A meaning that opens with `=` counts only with filler beside it."""
         return Wordings(
             (mark + meaning, language.code, wordings)
             for language in self.languages
