@@ -291,3 +291,22 @@ def test_a_records_title_is_found_below_front_matter_that_a_formatter_made_a_hea
     text = '---\n\n## status: "proposed"\n\n# ADR-3: Use UDP\n\n## Context\nFast\n'
     decision = read_decision_record(text)
     assert (decision.title, decision.status) == ("Use UDP", "proposed")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| # | Date | Description |\n|-|-|-|\n| 1 | 2026-01-02 | Use SQLite |\n",
+        "## Phase 1: Use SQLite\nIt is one file to back up.\n",
+        "## Use SQLite\n- Reason\n  - one file\n- Alternatives\n  - Postgres\n",
+    ],
+)
+def test_a_plain_table_a_phases_heading_and_bare_labels_each_hold_one_decision(text):
+    (decision,) = read_decisions(f"# Decisions\n\n{text}").decisions
+    assert decision.title.endswith("Use SQLite")
+
+
+def test_a_date_within_a_sentence_stays_in_the_title():
+    title = "Keep the v1 API — remove it after 2027-03-01 at the earliest"
+    (decision,) = read_decisions(f"# Decisions\n\n## {title}\n- Reason: it is used\n").decisions
+    assert (decision.title, decision.date) == (title, None)

@@ -457,3 +457,55 @@ def test_work_under_way_beside_the_steps_needs_no_warning():
 
 def test_a_title_may_end_in_a_part_that_has_letters_but_no_word():
     assert texts(read_progress("# Pond\n## Next steps (\uff9f)\n- Right\n"), "next") == ["Right"]
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "expected"),
+    [
+        ("## Next Steps\n| | Task |\n|-|-|\n| ✅ | Log in |\n| | Log out |\n", "next", ["Log out"]),
+        (
+            "## Next Steps\n| # | Task |\n|-|-|\n| ~~1~~ | Log in |\n| 2 | Ship |\n",
+            "next",
+            ["Ship"],
+        ),
+        (
+            "## Known Issues\n| # | Issue | Notes |\n|-|-|-|\n| 1 | Slow | ✅ fixed |\n",
+            "blockers",
+            [],
+        ),
+        ("Next step: take **kwargs in\n", "next", ["take **kwargs in"]),
+        ("**Next step:** take **kwargs in\n", "next", ["take **kwargs in"]),
+        ("Login works. Next: pass **kwargs on.\n", "next", ["pass **kwargs on"]),
+        ("- Blocker: src/**/x.py is empty\n", "blockers", ["src/**/x.py is empty"]),
+        ("## Next Steps\n- Ship\n### Changelog\n- Added x\n", "next", ["Ship"]),
+        ("## Current Focus\nAuth refactor — done\n", "next", []),
+        ("## Work\n- [x] Log in\n- [x] Log out\n- None\n", "next", []),
+    ],
+)
+def test_what_is_over_is_not_open_and_stars_stay_as_typed(text, role, expected):
+    assert texts(read_progress(text), role) == expected
+
+
+def dated_log(title, *headings):
+    entries = (f"## {each}\n- Worked\n\nNext: Step {at}\n\n" for at, each in enumerate(headings, 1))
+    return f"# {title}\n\n{''.join(entries)}"
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "expected"),
+    [
+        (dated_log("Log (started 2026-01-01)", "2026-01-05", "2026-01-06"), "next", ["Step 2"]),
+        (dated_log("Log", "01/05/2026", "01/12/2026", "02/03/2026"), "next", ["Step 3"]),
+        (dated_log("Log", "Day 1 (2026-01-05)\n- [ ] a", "Day 2 (2026-01-06)"), "next", ["Step 2"]),
+        ("## Known Issues\n### Slow\n- **Symptom:** 504\n- **Cause:** DNS\n", "blockers", ["Slow"]),
+        ("## Next Steps\n- **Fix it**\n  - File: auth.py\n", "next", ["**Fix it**"]),
+        ("## Next Steps\n- High priority\n  - Log in\n", "next", ["Log in"]),
+        ("## Next Steps\n### Sign up\n### Search\nUsers ask.\n", "next", ["Sign up", "Search"]),
+        ("## Next Steps\n| Task | Progress |\n|-|-|\n| A | 100% |\n| B | 0% |\n", "next", ["B"]),
+        ("## TODO\n| | Task |\n|-|-|\n| [x] | Log in |\n| [ ] | Ship |\n", "next", ["Ship"]),
+        ("- Done\n  - Log in\n- Next steps\n  - Search\n", "next", ["Search"]),
+        ("- TODO\n  - [ ] Search\n- Out of scope\n  - [ ] An app\n", "next", ["Search"]),
+    ],
+)
+def test_titles_fields_and_marks_are_told_from_the_items(text, role, expected):
+    assert texts(read_progress(text), role) == expected

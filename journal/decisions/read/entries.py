@@ -154,7 +154,7 @@ class _HeadingSearch:
         if tells and title.text and is_one:
             return self._decision(section, group)
         inner = self.within(section, self._group_of(section, title, group))
-        if is_log or (inner and not title.text):
+        if (inner and (is_log or not title.text)) or (is_log and ":" not in title.text):
             return [entry._replace(is_sure=True) for entry in inner] if title.date else inner
         if any(entry.is_sure for entry in inner) and not self._outweighs(section, inner):
             return inner
@@ -388,4 +388,4 @@ def naming_column(roles: list[str]) -> int | None:
         if role in roles:
             return roles.index(role)
     unknown = [index for index, role in enumerate(roles) if role in ("", "detail")]
-    return unknown[0] if unknown and "why" in roles else None
+    return unknown[0] if unknown and ("why" in roles or {"id", "date"} <= set(roles)) else None

@@ -61,6 +61,8 @@ def label_of(block: Block) -> tuple[str, str]:
             return label.rstrip(".。"), value.lstrip(" —–-")
         if label.endswith(":") and not block.label:
             return label[:-1], value.strip()
+    if block.kind == "item" and not block.label and len(text) < 30 and block.children:
+        return text, ""
     return block.label, block.value
 
 

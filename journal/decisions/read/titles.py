@@ -162,6 +162,8 @@ def _read_ending(line: str, title: Title, floor: int) -> Title:
         status = status_in(note, leading=True)
         if not (status == "superseded" or date or is_only_status(re.sub(r" \(.*", "", note))):
             break
+        if date and not (opener or status or len(note) - (date.end - date.start) < 14):
+            break  # The date is part of a sentence.
         if date and not title.date and status in ("", "accepted", "proposed"):
             title = title._replace(date=_shifted(date, low + cut))
         title = title._replace(end=low + len(tail[:cut].rstrip()), status=title.status or status)

@@ -218,6 +218,11 @@ def _focus(file: Labelled, lists: Sequence[Candidate]) -> list[Candidate]:
         is_focus = words.has_cue(title.label or title.text, "focus")
         is_stage = is_ready and words.field(item.block.label) == "stage"
         is_flagged = words.is_flagged(item.text)
+        is_over = words.statuses.of_line(item.text) == "done" and not words.has_cue(
+            item.text, "ready"
+        )
+        if is_over or words.says_nothing(item.text):
+            continue
         if is_flagged or is_stage or (is_focus and (is_ready or not lists)):
             guess = ListItem(item.text, "next", item.block, "guess")
             reasons = {"ready": is_ready, "flagged": is_flagged and not is_ready}
@@ -274,5 +279,6 @@ def _step_in_prose(text: str, has_label: bool, words: Vocabulary) -> str:
         if has_label and not clause.end():
             return ""  # As a label, it was judged where it stands.
         step = re.split(_SENTENCE_END, rest[start:], maxsplit=1)[0].strip(" :：")
-        return step.replace("**", "", step.count("**") % 2).strip()
+        is_bold_left_open = step.count("**") % 2 and text[: clause.end() + start].count("**") % 2
+        return (step.replace("**", "", 1) if is_bold_left_open else step).strip()
     return ""

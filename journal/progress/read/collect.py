@@ -151,7 +151,7 @@ class Collector:
             elif title.meaning in ROLE_OF:
                 self._visit_role_list(block, title, within)
             elif block.kind == "section":
-                self._visit_section(block, within)
+                self._visit_section(block, Within() if title.meaning == "log" else within)
             elif within.role in LISTED:
                 self._visit_listed(block, within, list_line)
             elif block.kind == "item":
@@ -194,7 +194,9 @@ class Collector:
             is_buried = is_buried or is_closed or within.role == "done"
         role_list = RoleList(block, title, within.role_list, is_buried)
         self.role_lists.append(role_list)
-        value = block.value.replace("**", "", block.value.count("**") % 2)
+        value = block.value
+        if block.text.removesuffix(value).count("**") % 2:  # The label's bold ends in it.
+            value = value.replace("**", "", 1)
         if not value and title.exact:
             value = titles.item_in_title(block, role_list.role, self._words)
         if value:
@@ -292,7 +294,12 @@ class Collector:
     def _is_left_unticked(self, item: Block) -> bool:
         """Tell a bare bullet among ticked ones."""
         parent = item.parent
-        if parent is None or parent.kind == "item" or item.label:
+        if (
+            parent is None
+            or parent.kind == "item"
+            or item.label
+            or self._words.says_nothing(item.text)
+        ):
             return False
         if parent not in self._mostly_ticked:
             peers = [each for each in parent.children if each.kind == "item"]
@@ -339,7 +346,9 @@ class Collector:
                 line = _with_its_columns(row, table, 1 if is_field else columns.status)
                 self._keep(ListItem(line, "state", row, "row", within.role_list))
             elif within.role in LISTED:
-                self._add(row, text, "row", within, status or None)
+                is_struck = any(each.startswith(("~~", "✅")) for each in row.cells[:3])
+                status = status or self._status(row, text, within) or ("done" if is_struck else "")
+                self._add(row, text, "row", within, status)
             elif status:
                 self._add(row, text, "row", within.unlisted(), status)
 

@@ -181,7 +181,9 @@ def read_columns(table: Block, words: Vocabulary) -> Columns:
     meanings = dict(enumerate(map(words.column, table.cells[:32])))
     named = (column for column, meaning in meanings.items() if meaning == "status")
     marked = (n for n in named if any(words.statuses.of_cell(cell(row, n)) for row in rows))
-    status = next(marked, None)
+    blank = (n for n in meanings if rows and not table.cells[n])
+    unnamed = (n for n in blank if all(words.statuses.of_cell(cell(row, n)) for row in rows))
+    status = next(marked, next(unnamed, None))
     others = [column for column in meanings if column != status]
     worded = [n for n in others if not all(_is_id(cell(row, n)) for row in rows[:3])]
     tasks = [column for column in worded if meanings[column] == "task"]

@@ -99,7 +99,7 @@ def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
             continue
         entry, above = _as_entry(block, words), next(reversed(own.values()), None)
         inner = _entries_in(block, words) if _may_hold_entries(block, words) else []
-        if not entry or sum(bool(each.head.level and each.stamp.number) for each in inner) > 1:
+        if not entry or _is_group(entry, inner):
             deeper += inner  # It is a title or a day, above the real entries.
         elif above and index - 1 in own and _is_date_of(above, entry, words):
             own[index - 1] = above._replace(blocks=[block], date=entry.date)
@@ -111,6 +111,13 @@ def _entries_in(parent: Block, words: Vocabulary) -> list[Entry]:
     are_heads = len(own) > 1 and sum(bool(entry.blocks) for entry in lines) * 2 > len(lines)
     entries = [entry for entry in own.values() if are_heads or entry.head.kind == "section"]
     return sorted(deeper + entries, key=lambda entry: entry.head.line)
+
+
+def _is_group(entry: Entry, inner: list[Entry]) -> bool:
+    """Tell a title, a week or a day that stands above the real entries."""
+    headed = [each for each in inner if each.head.level]
+    spans_days = entry.stamp.number is None and len({each.date for each in headed}) > 1
+    return spans_days or sum(bool(each.stamp.number) for each in headed) > 1
 
 
 def _may_hold_entries(block: Block, words: Vocabulary) -> bool:
@@ -166,7 +173,8 @@ def _is_schedule(entries: list[Entry], words: Vocabulary) -> bool:
     """Tell whether "Day 1" and "Day 2" plan the work rather than record it."""
     if not all(entry.stamp.number and words.names_stage(entry.head.text) for entry in entries):
         return False
-    return any({block.box for block in entry.head.walk()} - {None} == {" "} for entry in entries)
+    boxes = [{block.box for block in entry.head.walk()} - {None} for entry in entries]
+    return {" "} in boxes and not all(entry.date for entry in entries)
 
 
 def _with_days_told_from_months(entries: list[Entry]) -> tuple[list[Entry], tuple[str, ...]]:
@@ -183,7 +191,13 @@ def _with_days_told_from_months(entries: list[Entry]) -> tuple[list[Entry], tupl
         f"The date {head.text[date.start : date.end]} on line {head.line} is ambiguous: "
         "its day may be its month. Write it as YYYY-MM-DD."
     )
-    return entries, (warning,)
+    turned = [e._replace(date=e.stamp.date.read_as(False)) if e.stamp.date else e for e in entries]
+    return (turned if _is_sorted(turned) and not _is_sorted(entries) else entries), (warning,)
+
+
+def _is_sorted(entries: list[Entry]) -> bool:
+    dates = [entry.date for entry in entries if entry.date]
+    return sorted(dates) in (dates, dates[::-1])
 
 
 def _compare(above: Entry, below: Entry) -> int:

@@ -96,6 +96,9 @@ class Statuses:
         hits = self._wordings.find(words_of(cell))
         if hits and hits[0].start == 0:
             return hits[0].meaning
+        percent, sign, _ = cell.partition("%")
+        if sign and percent.isdigit():
+            return {"0": "todo", "100": "done"}.get(percent, "doing")
         return "todo" if cell.startswith("[ ]") else _SIGNS_IN_CELLS.get(cell[:1], "")
 
     def is_bare(self, cell: str) -> bool:

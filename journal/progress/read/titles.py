@@ -27,8 +27,12 @@ def read_title(block: Block, within: Within, words: Vocabulary) -> Title:
         is_done_word = title.is_weak and title.meaning == "done"
         if is_done_word and words.statuses.of_line(block.text) == "todo":
             return UNTITLED  # "Fixes (pending)"
-    elif block.box or not block.label or (block.value and block.label.count(" ") > _LONGEST_LABEL):
+    elif block.box or (block.value and block.label.count(" ") > _LONGEST_LABEL):
         return UNTITLED
+    elif not block.label:
+        if not block.children or len(block.text) >= 40:
+            return UNTITLED
+        title = words.title(block.text, 0)  # "- Next steps", with items below it
     elif block.value:
         title = _before_value(block, within, words)
     else:
@@ -102,7 +106,9 @@ def is_group(block: Block, words: Vocabulary) -> bool:
         if block.box or block.value or not any(each.kind == "item" for each in block.children):
             return False
         is_name = block.text[:2] == "**" and 0 < len(words_of(block.label)) <= _LONGEST_GROUP_NAME
-        return words.names_stage(block.text) or (is_name and not block.marker[:1].isdigit())
+        if words.is_grouping(block.text) or words.names_stage(block.text):
+            return True
+        return is_name and not block.marker[:1].isdigit() and not _is_detailed(block, words)
     if block.kind == "label" and not only_introduces(block):
         return block.value.endswith(")") and bool(block.children) and words.names_stage(block.label)
     if words.is_grouping(block.text):
@@ -110,13 +116,20 @@ def is_group(block: Block, words: Vocabulary) -> bool:
     items = [child for child in block.children if child.kind in ("item", "table", "section")]
     if not items:
         return False
-    return (
-        (block.kind == "label" and block.text[0] != "*")
-        or any(item.box or item.kind != "item" for item in items)
-        or words.names_stage(block.text)
+    is_plain_label = block.kind == "label" and block.text[0] != "*"
+    if is_plain_label or any(item.box or item.kind != "item" for item in items):
+        return True
+    return not _is_detailed(block, words) and (
+        words.names_stage(block.text)
         or (items[0].marker[:1].isdigit() and not split_item(block.text.lstrip("*"))[0])
         or (block.children[0] is items[0] and not any(map(str.isdigit, block.text[:12])))
     )
+
+
+def _is_detailed(block: Block, words: Vocabulary) -> bool:
+    """Tell whether what is below a block opens with a field of it, such as `Symptom:`."""
+    label = block.children[0].label
+    return bool(label) and words.field(label) in ("goal", "detail")
 
 
 def states_a_step(block: Block, words: Vocabulary) -> bool:
@@ -139,7 +152,8 @@ def is_footer(block: Block, lines: list[str]) -> bool:
 def is_empty_group(section: Block) -> bool:
     """Tell a topic such as `## Design` that has nothing in it, beside some that have."""
     is_name = len(section.text.split()) <= _LONGEST_GROUP_NAME and not section.children
-    return is_name and any(peer.children for peer in section.peers())
+    firsts = (peer.children[0] for peer in section.peers() if peer.children)
+    return is_name and any(first.kind == "item" for first in firsts)
 
 
 def is_remark(block: Block, words: Vocabulary) -> bool:
