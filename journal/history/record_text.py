@@ -6,7 +6,7 @@ from journal.checks.failures.model import Failure
 from journal.handoffs.model import Handoff, RevisionChange
 from journal.history.model import StoryLine, minutes, when
 from journal.notes.model import Note
-from journal.sessions.model import CONTRACT_WORDS, CommandOutcome, Session
+from journal.sessions.model import CommandOutcome, Session
 from journal.text.moments import clock
 from journal.text.plain import counted, one_line
 from journal.text.record import block_section, list_section
@@ -30,7 +30,7 @@ def session_facts(session: Session, unmerged: str = "") -> list[tuple[str, str]]
         ("record", session.where),
         ("time", clock(session.seconds)),
         ("changes", f"began after {minutes(delay)}" if delay is not None else ""),
-        ("scope", CONTRACT_WORDS.get(session.contract, "")),
+        ("scope", session.contract_words),
         ("unattributed", ", ".join(session.unattributed)),
         ("id", session.id),
         ("agent id", session.conversation),

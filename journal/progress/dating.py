@@ -21,6 +21,7 @@ from journal.repo.local_state import DISMISSED
 from journal.repo.model import Source
 from journal.repo.places import Place, find_places
 from journal.repo.workspace import Workspace
+from journal.sessions.model import Session
 from journal.text.lines import split_lines
 from journal.text.matching import comparable
 
@@ -63,8 +64,8 @@ def _evidence(
     }
 
 
-def read_dated(workspace: Workspace, place: Place, seen_until: float = 0) -> StepSource:
-    """Read a source with what git knows of it. `seen_until` is when the last clock-out was."""
+def read_dated(workspace: Workspace, place: Place, last: Session | None = None) -> StepSource:
+    """Read a source with what git knows of it. `last` is the last clock-out."""
     source, progress = read_place(workspace, place)
     if not_steps := set(map(comparable, workspace.config.not_steps)):
         kept = {
@@ -78,7 +79,7 @@ def read_dated(workspace: Workspace, place: Place, seen_until: float = 0) -> Ste
         item: shipped.evidence
         for item, shipped in _evidence(workspace, place, progress, written).items()
         # Shared words do not outweigh a clock-out that saw the commit and left the step open.
-        if not (shipped.is_by_words and shipped.at <= seen_until)
+        if not (shipped.is_by_words and last and last.answers_for(shipped.at))
     }
     remarks = local_state.load_or_empty(workspace, TICKED_WHILE_FAILING)
 

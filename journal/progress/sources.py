@@ -64,7 +64,7 @@ def _read(workspace: Workspace, *, every: bool = False) -> list[tuple[Place, Ste
             and (place.distance or place.convention.kind != "notes")
         )
         if every or not is_enough or place.is_pointed_at or place.file in named:
-            read.append((place, read_dated(workspace, place, epoch(last.ended) if last else 0)))
+            read.append((place, read_dated(workspace, place, last)))
     sources = without_closed(workspace, [source for _, source in read])
     return [(place, source) for (place, _), source in zip(read, sources, strict=True)]
 

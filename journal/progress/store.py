@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from journal.errors import FormatError
 from journal.machine.disk import digest
 from journal.machine.stamps import file_stamp
+from journal.observing import cannot_repeat
 from journal.progress.model import ROLES, Dialect, FileKind, Files, Progress
 from journal.repo.conventions import Convention
 from journal.repo.locations import read_source
@@ -56,7 +57,9 @@ def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
 
     def text_of(file: str) -> str:
         source = read_source(workspace, file)
-        errors.extend(filter(None, [source.error]))
+        if source.error:
+            errors.append(source.error)
+            cannot_repeat()  # Approving a link changes no stamp.
         return source.text
 
     def read() -> Progress:
@@ -73,7 +76,15 @@ def read_text_as(workspace: Workspace, place: Place, text: str) -> Progress:
     day = today() if place.convention.kind == "store" else None
     # The stamps tell whether files have changed, and spare reading hundreds.
     stamps = [(file, file_stamp(os.path.join(workspace.root, file))) for file in place.beside]
-    about = (place.convention.reader, headings, next_list, day, stamps, text)
+    about = (
+        place.convention.reader,
+        headings,
+        next_list,
+        day,
+        stamps,
+        text,
+        workspace.config.encoding,
+    )
     return workspace.cache.recall(f"steps of {place.file}", about, read)
 
 

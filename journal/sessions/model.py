@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from journal.evidence import CheckState, Evidence
+from journal.text.moments import epoch
 from journal.text.plain import counted, some
 from journal.vendors import PROMPT
 
@@ -15,7 +16,7 @@ SHOWS_FAILURES = "its output shows failures"  # the remark on one whose status w
 SHOWS_PASSES = "its output shows a pass"
 _MOST_COMMANDS = 30
 PROCESS_ENDED, MID_TURN = "its process ended", "in the middle of a turn"
-CONTRACT_WORDS = {
+_CONTRACT_WORDS = {
     "followed": "kept to the step's scope and proof",
     "partly followed": "kept to the step's scope, but its check did not pass",
     "violated": "went outside the step's scope, or failed its check",
@@ -247,6 +248,23 @@ class Session(NamedTuple):
         if self.evidence is not Evidence.INFERRED:
             return ""
         return "from commits" if self.commits else "from the progress file"
+
+    @property
+    def contract_words(self) -> str:
+        """Say how it kept to its step's scope and proof, or give "" if that was not judged."""
+        if self.contract == "violated" and all(each.result == "passed" for each in self.checks):
+            return "went outside the step's scope"
+        return _CONTRACT_WORDS.get(self.contract, "")
+
+    @property
+    def names_steps(self) -> bool:
+        """Tell whether it has a clock-out that finished or gave a step, and so saw the plan."""
+        return self.evidence is Evidence.CLAIMED and bool(self.done or self.next)
+
+    def answers_for(self, moment: float) -> bool:
+        """Tell whether its clock-out accounts for a commit: its own, or any if it names steps."""
+        start = 0 if self.names_steps else epoch(self.started)
+        return self.evidence is Evidence.CLAIMED and start <= moment <= epoch(self.ended)
 
     @property
     def has_changed_nothing(self) -> bool:

@@ -67,7 +67,7 @@ def _doubt(status: Status, item: Item) -> str:
         return "another file names other steps"
     if not source.progress.next_is_clear:
         return source.progress.guessed_since or "one of several candidates"
-    if source.was_behind and item.written != inf and not (last or is_given):
+    if source.was_behind and item.written != inf and not (_has_seen_steps(status) or is_given):
         return "its file was behind the code until this edit"
     if unseen >= _UNSEEN:
         return f"{unseen} commits of code came after its file's last change"
@@ -89,11 +89,12 @@ def _doubt_from_the_work(status: Status, item: Item, source: StepSource) -> str:
         return f"it has been in progress for {item.commits_ago} commits"
     if progress.is_chosen:
         return ""
-    if item.commits_ago >= _LONG_WAIT and progress.shape == "sections" and not seen_until(status):
+    is_seen = _has_seen_steps(status)
+    if item.commits_ago >= _LONG_WAIT and progress.shape == "sections" and not is_seen:
         return f"it has been waiting for {item.commits_ago} commits"
     if item.role == "next" and _later_ticks(item, progress) >= _LATER_TICKS:
         return "the work has gone past it"
-    if not is_tools or not 0 < item.written < inf or seen_until(status):
+    if not is_tools or not 0 < item.written < inf or is_seen:
         return ""
     code = [commit for commit in status.recent[: item.commits_ago] if commit.is_code]
     words = terms(step_name(item))
@@ -224,16 +225,24 @@ def _may_hold_more(source: StepSource, lead: StepSource) -> bool:
 
 
 def seen_until(status: Status) -> float:
-    """Give the time of the last clock-out, which accounts for the commits before it."""
+    """Give the time of the last clock-out, or 0."""
     last = status.last_session
     return epoch(last.ended) if last and last.evidence is Evidence.CLAIMED else 0
+
+
+def _has_seen_steps(status: Status) -> bool:
+    return bool(status.last_session and status.last_session.names_steps)
+
+
+def is_answered_for(status: Status, commit: RecentCommit) -> bool:
+    return bool(status.last_session and status.last_session.answers_for(commit.at))
 
 
 def _unaccounted(status: Status, source: StepSource) -> list[RecentCommit]:
     """List the work since a source's last change that no session of the journal covers."""
     starts = [epoch(live.session.started) for live in status.open_sessions if not live.left_open]
-    seen, until = seen_until(status), min(starts, default=inf) - 1
-    return [commit for commit in source.since if seen < commit.at < until]
+    until = min(starts, default=inf) - 1
+    return [each for each in source.since if each.at < until and not is_answered_for(status, each)]
 
 
 def _unseen_code(status: Status, source: StepSource) -> int:
@@ -242,7 +251,7 @@ def _unseen_code(status: Status, source: StepSource) -> int:
 
 def is_unaccounted_behind(status: Status) -> bool:
     """Tell whether the leading source is behind, by commits that no session covers."""
-    lead, seen = status.lead, seen_until(status)
+    lead, seen = status.lead, seen_until(status) if _has_seen_steps(status) else 0
     unseen = _unaccounted(status, lead)
     return lead.is_behind and (
         len(unseen) == len(lead.since) or is_behind(unseen, seen or lead.changed)

@@ -96,7 +96,7 @@ def test_behind_needs_no_clock_out(empty_repo, commits, age, is_behind):
     work(empty_repo, commits)
     assert kinds(empty_repo) == ["behind"] * is_behind
     assert empty_repo.json("next")["next_is_clear"] == (commits < 3)
-    clock_out(empty_repo, "--commit")
+    clock_out(empty_repo, "--done", "Packed", "--commit")
     assert kinds(empty_repo) == []
 
 
@@ -306,6 +306,25 @@ def test_a_step_is_doubtful_once_the_code_has_moved_on_until_a_clock_out(empty_r
         empty_repo.commit_on(1, "Work", {"a.py": str(number)})
     assert "3 commits of code came after" in empty_repo.run("next").err
     assert kinds(empty_repo) == []
+    empty_repo.journal("out", "--summary", "Worked", "--done", "Packed")
+    assert empty_repo.json("next")["next_is_clear"]
+
+
+def test_a_clock_out_that_names_no_step_does_not_vouch_for_a_plan_left_long_ago(empty_repo):
+    empty_repo.commit_on(300, "Plan", {"TODO.md": steps("Fly")})
+    for number in range(10):
+        empty_repo.commit_on(200, "Work", {"a.py": str(number)})
+    empty_repo.journal("out", "--summary", "Unrelated")
+    assert "its file is 10 commits" in empty_repo.run("next").err
+    assert kinds(empty_repo) == ["behind"]
+
+
+def test_a_clock_out_answers_for_the_commits_of_its_session(empty_repo):
+    empty_repo.commit_on(1, "Plan", {"TODO.md": steps("Fly")})
+    empty_repo.journal("in")
+    for number in range(3):
+        empty_repo.write("a.py", str(number))
+        empty_repo.commit("Work")
     empty_repo.journal("out", "--summary", "Worked")
     assert empty_repo.json("next")["next_is_clear"]
 

@@ -170,3 +170,19 @@ def test_a_heading_that_is_the_step_is_not_said_twice():
     assert (
         item_words(Item("Wire the API", 1, 1, "next", parent="1. Wire the API")) == "Wire the API"
     )
+
+
+def test_a_decision_just_made_leads_older_ones_that_share_the_steps_words(empty_repo):
+    old = "".join(f"## 2020-01-0{day}: Export format {day}\n- Why: size\n\n" for day in range(1, 9))
+    empty_repo.write("DECISIONS.md", f"# Decisions\n\n{old}")
+    empty_repo.write("PROGRESS.md", "## Next steps\n- Add an export format\n")
+    empty_repo.journal("decide", "Use UTC", "--why", "one clock")
+    assert "Decided:\n- Use UTC" in empty_repo.journal("brief")
+
+
+def test_leaving_the_scope_is_not_told_as_a_failed_check(repo):
+    repo.journal("in", "Tidy the docs")
+    repo.journal("work", "set", "--scope", "docs")
+    repo.write("stray.py", "x = 1\n")
+    repo.journal("out", "--summary", "Strayed", "--no-check")
+    assert "- it went outside the step's scope\n" in repo.journal("brief")

@@ -1,7 +1,7 @@
 """How the brief words a step, a check or a decision. Each is a whole thought, and no order."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from journal.decisions.model import Decision
@@ -9,10 +9,11 @@ from journal.evidence import FEWER_VARIABLES, HIDDEN_FAILURES, CheckState, Evide
 from journal.progress.model import Item
 from journal.status.model import Status
 from journal.status.steps import NextStep, why_no_step
-from journal.text.moments import age, written_ago
+from journal.text.moments import age, today, written_ago
 from journal.text.plain import counted, whole_thought, without_emphasis
 from journal.text.terms import ranked
 
+_JUST_DECIDED = timedelta(days=7)
 _LONGEST_ITEM = 200
 _LONGEST_STEP = 300
 _LONGEST_HEADING = 90
@@ -111,10 +112,14 @@ def check_words(check: CheckState, current: datetime) -> str:
 
 
 def decisions_for(status: Status, topic: str) -> list[tuple[Decision, bool]]:
-    """List the decisions in force, the closest to the topic first and then the newest."""
+    """List the decisions in force: one that was just made, the closest to the topic, the newest."""
     in_force = [decision for decision in status.decisions.decisions if decision.in_force]
     newest = in_force if status.decisions.newest_first else in_force[::-1]
-    return ranked(topic, newest, lambda d: " ".join((d.title, d.why, *d.constraints, *d.rejected)))
+    close = ranked(topic, newest, lambda d: " ".join((d.title, d.why, *d.constraints, *d.rejected)))
+    latest = max(newest, key=lambda decision: decision.date or "", default=None)
+    if latest is None or (latest.date or "") < str(today() - _JUST_DECIDED):
+        return close
+    return [(latest, True), *(pair for pair in close if pair[0] is not latest)]
 
 
 def topic_of(status: Status, step: NextStep | None, task: str = "") -> str:

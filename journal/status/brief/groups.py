@@ -8,7 +8,6 @@ from journal.evidence import Evidence
 from journal.handoffs.model import Handoff
 from journal.notes.model import Note
 from journal.progress.model import step_name
-from journal.sessions.model import CONTRACT_WORDS
 from journal.status.brief.facts import (
     Group,
     aside,
@@ -110,7 +109,7 @@ def _last_session(status: Status, current: datetime) -> Iterator[Group]:
         if last.unattributed:
             facts.append((9, f"- changed meanwhile, by whom is unknown: {some(last.unattributed)}"))
         if last.contract in ("violated", "partly followed"):
-            facts.append((9, f"- it {CONTRACT_WORDS[last.contract]}"))
+            facts.append((9, f"- it {last.contract_words}"))
     yield Group("", facts, "session detail", "journal log")
 
 

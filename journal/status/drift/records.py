@@ -16,7 +16,7 @@ from journal.repo.workspace import WithAbsent, Workspace
 from journal.sessions.open import read_open_sessions
 from journal.status.drift.statements import Inspection
 from journal.status.model import Finding, Fix, Status
-from journal.status.steps import is_unaccounted_behind, seen_until
+from journal.status.steps import is_answered_for, is_unaccounted_behind
 from journal.text.fences import conflict_line
 from journal.text.moments import age, now
 from journal.text.plain import clip, counted, some
@@ -105,9 +105,9 @@ def behind(inspection: Inspection) -> Iterator[Finding]:
 
 
 def looks_done(inspection: Inspection) -> Iterator[Finding]:
-    """Yield the open steps that a commit since the last clock-out seems to have done."""
+    """Yield the open steps that seem done by a commit which no clock-out answers for."""
     status = inspection.status
-    seen = [commit.short for commit in status.recent if commit.at <= seen_until(status)]
+    seen = [commit.short for commit in status.recent if is_answered_for(status, commit)]
     for step in steps_of(status.sources):
         if step.looks_done and not any(commit in step.looks_done for commit in seen):
             message = (
