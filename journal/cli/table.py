@@ -11,7 +11,7 @@ COMMANDS = {
         ("out", "clock_out", "run the checks and clock out"),
         ("continue", "history", "resume an agent's conversation, or start one from the brief"),
         ("status", "status", "show progress, work, checks and drift"),
-        ("next", "status", "print the first open step"),
+        ("next", "status", "print the next step"),
         ("brief", "status", "print what the next session needs"),
         ("add", "progress", "add a next step, a started one, a blocker or a done item"),
         ("done", "progress", "tick the open item that matches"),

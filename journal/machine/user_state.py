@@ -46,9 +46,12 @@ def state_folder() -> str:
     return own_folder("XDG_STATE_HOME", on_windows or os.path.join("~", ".local", "state"))
 
 
-def old_caches_folder() -> str:
-    """Name the place where earlier versions kept caches."""
-    return own_folder("XDG_CACHE_HOME", "~/.cache")
+def old_caches() -> list[str]:
+    """List the folders in which earlier versions kept caches, each named by a digest."""
+    folder = own_folder("XDG_CACHE_HOME", "~/.cache")
+    names = names_in(folder) if os.access(folder, os.R_OK) else ()
+    digests = (name for name in names if len(name) == 24 and not name.strip("0123456789abcdef"))
+    return [os.path.join(folder, name) for name in digests]
 
 
 def load(name: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from journal.errors import JournalError
 from journal.machine import user_state
-from journal.machine.disk import kind_of, make_private
+from journal.machine.disk import make_private
 from journal.repo.copies import copies_folder
 from journal.repo.plan import LOCAL, OLD_CACHE, PENDING
 from journal.repo.workspace import Workspace
@@ -19,7 +19,7 @@ def recovered(workspace: Workspace) -> Workspace:
     """Mend what is left over. That is rare, so the code that writes loads only then."""
     _close_to_others(workspace)
     clone = workspace.git.common_dir or workspace.root
-    has_old_caches = workspace.exists(OLD_CACHE) or kind_of(user_state.old_caches_folder())
+    has_old_caches = workspace.exists(OLD_CACHE) or user_state.old_caches()
     if has_old_caches or any(user_state.unbound_approvals(clone)):
         from journal.repo.upgrading import upgrade
 

@@ -60,7 +60,8 @@ def _bind_approvals(workspace: Workspace) -> None:
 
 def _drop_old_caches(workspace: Workspace) -> None:
     """Remove them, since they may hold the words of a record that is erased later."""
-    shutil.rmtree(user_state.old_caches_folder(), ignore_errors=True)
+    for folder in user_state.old_caches():
+        shutil.rmtree(folder, ignore_errors=True)
     if not workspace.git.is_tracked(OLD_CACHE):
         shutil.rmtree(workspace.path(OLD_CACHE))
 

@@ -12,6 +12,7 @@ from journal.repo.workspace import Workspace
 from journal.status.model import DiffLine
 
 _MOST_LINES = 50_000
+_MOST_BY_PATH = 12
 _LARGEST_FILE = 20_000_000
 
 
@@ -19,7 +20,18 @@ def read_changes(workspace: Workspace) -> tuple[ChangedFile, ...]:
     """List the uncommitted files, less the journal's own records, which would bury the work."""
     changes = workspace.git.tree.changes if workspace.git.tree else ()
     shown = [c for c in changes if not c.path.startswith(f"{JOURNAL}/") and not is_litter(c.path)]
-    return changed_files(workspace.git, shown)
+    files = changed_files(workspace.git, shown)
+    if len(files) <= _MOST_BY_PATH:
+        return files
+    # Of many, only the first are in view, so the one that is being edited leads.
+    return tuple(sorted(files, key=lambda file: -_written_at(workspace, file.path)))
+
+
+def _written_at(workspace: Workspace, path: str) -> float:
+    try:
+        return os.lstat(os.path.join(workspace.root, path)).st_mtime
+    except OSError:
+        return 0
 
 
 def numbered(lines: Sequence[str], file: str = "", left_out: int = 0) -> list[DiffLine]:

@@ -1,7 +1,8 @@
 """The headings of the owner's file, each with how many of its boxes are ticked."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,8 +41,11 @@ def read_sections(file: str, text: str) -> tuple[Section, ...]:
     return tuple(reversed(sections))
 
 
-def outline_of(file: str, text: str) -> list[Section]:
-    """List the sections under the file's title, and those parts of them that have boxes."""
+def outline_of(file: str, text: str, open_lines: Iterable[int] = ()) -> list[Section]:
+    """List the sections under the file's title, and those parts of them that have boxes.
+
+    `open_lines` are the open steps. One without a box counts too, where its section has boxes.
+    """
     sections = read_sections(file, text)
     if sections[1:] and all(each.level > sections[0].level for each in sections[1:]):
         sections = sections[1:]
@@ -49,7 +53,14 @@ def outline_of(file: str, text: str) -> list[Section]:
     main = [each for each in sections if each.level == top]
     with_parts = [s for s in sections if s.level == top or (s.level == top + 1 and s.total)]
     listed = with_parts if len(with_parts) <= _MOST_LISTED else main
-    return [each._replace(level=each.level - top) for each in listed]
+    lines = text.split("\n")
+    bare = sorted(at for at in open_lines if at <= len(lines) and not _BOX.match(lines[at - 1]))
+
+    def total(section: Section) -> int:
+        more = bisect_right(bare, section.end_line) - bisect_right(bare, section.line)
+        return section.total and section.total + more
+
+    return [each._replace(level=each.level - top, total=total(each)) for each in listed]
 
 
 def section_at(file: str, text: str, line: int) -> Section | None:

@@ -33,7 +33,7 @@ CREATE INDEX IF NOT EXISTS runs ON events (at) WHERE run != '';
 CREATE INDEX IF NOT EXISTS latest ON summaries (ended);
 CREATE TRIGGER IF NOT EXISTS taken_over AFTER UPDATE OF conversation ON events
     BEGIN DELETE FROM summaries WHERE conversation = old.conversation; END;
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 COMMIT;
 """
 _ADD = """
@@ -221,7 +221,11 @@ class Digest:
 def _prepared(database: sqlite3.Connection) -> Digest:
     # Words that are deleted must not stay in the file's free pages.
     database.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
-    if database.execute("PRAGMA user_version").fetchone() == (0,):
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version == 1:  # It is read anew from the transcripts.
+        for table in ("settings", "elsewhere", "transcripts", "events", "summaries"):
+            database.execute(f"DROP TABLE IF EXISTS {table}")
+    if version < 2:
         database.executescript(_SCHEMA)
     return Digest(database)
 

@@ -34,6 +34,7 @@ T = TypeVar("T")
 P = ParamSpec("P")
 _LENDING_SECONDS = 5  # An app that has quit meanwhile lends nothing.
 _LONGEST_NOTICE = 160  # It may quote a step that is a whole paragraph.
+_LONGEST_ERROR = 1000
 REFUSALS = (JournalError, FormatError, OSError)  # These are shown, and never end the app.
 
 
@@ -109,7 +110,7 @@ class AppShell(RunningChecks):
         super().notify(text, title=title, severity=severity, timeout=timeout, markup=False)
 
     def show_error(self, message: str) -> None:
-        self.notify(with_keys(message), severity="error")
+        self.notify(clip(with_keys(message), _LONGEST_ERROR), severity="error")
 
     async def attempt(
         self, work: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs

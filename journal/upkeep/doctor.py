@@ -76,7 +76,10 @@ def _examine_status(workspace: Workspace) -> Iterator[Diagnosis]:
         (reading.source, counted(len(reading.progress.open_items()), "open item"))
         for reading in status.live_sources or [status.lead]
     ]
-    readings.append((status.decisions_source, counted(len(status.decisions.decisions), "decision")))
+    files = [decision.file for decision in status.decisions.decisions]
+    own = sum(file.startswith(status.decisions_source.file) for file in files)
+    others = f", and {len(files) - own} in other files" if own < len(files) else ""
+    readings.append((status.decisions_source, counted(own, "decision") + others))
     for source, content in readings:
         if not source.error:
             words = f"is read: {content}" if source.exists else "will be created by the first write"

@@ -4,6 +4,7 @@ import os
 import re
 from unicodedata import normalize
 
+from journal.observing import observed
 from journal.vendors import Claude
 
 PROJECT_SETTINGS = (".claude/settings.local.json", Claude.hooks_file)
@@ -40,7 +41,8 @@ def _project_name(main_checkout: str, projects: str) -> str:
     return min((name for name in names if name.startswith(start)), default=start)
 
 
-def default_memory_folder(main_checkout: str) -> str:
+@observed
+def default_memory_folder(main_checkout: str, /) -> str:
     projects = Claude().store_path()
     named = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     name = named or _project_name(main_checkout, projects)

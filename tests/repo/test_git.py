@@ -9,6 +9,7 @@ from journal.observing import keyed_part
 from journal.repo.git import reflog
 from journal.repo.git.branches import current_name
 from journal.repo.git.changes import shallow_ends
+from journal.repo.git.history import files_changed
 from journal.status.files import read_files
 from tests.agents.replay import Claude
 from tests.driving import open_app
@@ -147,3 +148,10 @@ async def test_the_app_sees_a_move_that_changes_only_a_ref(repo):
         await app.until(lambda: app.app.watcher and app.app.watcher.covers_code, "watches")
         repo.git("symbolic-ref", "HEAD", "refs/heads/elsewhere")
         await app.sees("elsewhere")
+
+
+def test_a_commit_whose_files_are_not_in_the_clone_has_no_list_of_changes(repo):
+    repo.write("lost.bin", "data\n")
+    commit, blob = repo.commit("Add data"), repo.git("rev-parse", "HEAD:lost.bin")
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert files_changed(repo.workspace.git, [commit]) == {}

@@ -116,6 +116,25 @@ def test_a_variable_that_names_a_plan_is_followed(repo, gatherings, monkeypatch)
         assert stored(repo).lead.file == f"specs/{name}/tasks.md"
 
 
+def test_the_memory_folder_that_a_variable_names_is_followed(
+    repo, gatherings, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
+    for name in ("a", "b"):
+        repo.write(tmp_path / f"projects/{name}/memory/fact.md", f"A fact of {name}\n")
+    for name in ("a", "b"):
+        monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", name)
+        assert [note.description for note in stored(repo).notes] == [f"A fact of {name}"]
+
+
+def test_naming_an_encoding_mends_a_task_that_could_not_be_read(empty_repo):
+    task = "---\nid: task-1\ntitle: Café\nstatus: To Do\n---\n"
+    empty_repo.write("backlog/tasks/task-1 - Cafe.md", task.encode("latin-1"))
+    assert "not UTF-8" in empty_repo.run("next").err
+    empty_repo.write(".journal/config.toml", '[files]\nencoding = "latin-1"\n')
+    assert empty_repo.run("next") == (0, "task-1 Café\n", "")
+
+
 class Planted:
     def __init__(self, path):
         self.path = path
@@ -135,7 +154,8 @@ def test_a_cache_that_this_installation_did_not_write_is_not_opened(repo, tmp_pa
 def test_the_caches_of_an_earlier_version_are_removed(repo, scratch_home):
     repo.journal("in")
     repo.write(".journal/local/cache/headers.json", '{"1": {"task": "A secret"}}')
-    (scratch_home / ".cache/session-journal/0a1b").mkdir(parents=True)
+    for name in ("0a1b" * 6, "approvals"):  # The state folder may be the same one.
+        (scratch_home / ".cache/session-journal" / name).mkdir(parents=True)
     repo.journal("brief")
-    assert os.listdir(scratch_home / ".cache") == []
+    assert os.listdir(scratch_home / ".cache/session-journal") == ["approvals"]
     assert not (repo.path / ".journal/local/cache").exists()

@@ -329,3 +329,16 @@ def test_a_long_transcript_is_read_in_little_memory_and_tells_its_progress(repo,
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 << 20 and len(seen) > 10 and seen == sorted(seen) and seen[-1] == 1
+
+
+def test_a_digest_in_an_earlier_form_is_made_anew_without_its_words(repo):
+    converse(repo, "claude", "Ask the quince")
+    path = Path(digest_path(repo.workspace))
+    path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            "CREATE TABLE events (text, failure); INSERT INTO events VALUES ('medlar', '');"
+            "PRAGMA user_version = 1"
+        )
+    assert "Ask the quince" in repo.journal("log")
+    assert b"quince" in digest_bytes(repo) and b"medlar" not in digest_bytes(repo)

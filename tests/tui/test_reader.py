@@ -1,5 +1,7 @@
 """The reader, which follows the cursor, and the outline that leads into it."""
 
+import os
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -186,3 +188,20 @@ async def test_a_side_pane_puts_the_most_urgent_first(story):
         await app.sees(*order)
         below_the_bar = "\n".join(app.lines[1:])
         assert sorted(order, key=below_the_bar.index) == list(order)
+
+
+def test_an_open_step_without_a_box_keeps_its_section_from_looking_finished():
+    text = "# Plan\n## Order\n1. [x] Prove it\n2. Soak it\n## Notes\n- Mind it\n"
+    assert [(each.done, each.total) for each in outline_of("A.md", text, [4, 6])] == [
+        (1, 2),
+        (0, 0),
+    ]
+
+
+async def test_of_many_changed_files_the_one_being_edited_is_in_view(repo):
+    for number in range(40):
+        repo.write(f"data/{number}.csv", "1\n")
+        os.utime(repo.path / f"data/{number}.csv", (0, 0))
+    repo.write("zones.py", "UTC = 0\n")
+    async with open_app(repo) as app:
+        await app.sees("41 files", "zones.py")

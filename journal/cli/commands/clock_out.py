@@ -9,6 +9,7 @@ from journal.cli.waiting import end_waiting
 from journal.cli.writes import report_plan
 from journal.clock.clock_in import EXAMPLES, past_moment
 from journal.clock.clock_out import ClockOut, check_and_clock_out, clock_out, plan_clock_out
+from journal.clock.commits import NOT_COMMITTED
 from journal.errors import UsageError
 
 
@@ -44,7 +45,7 @@ def _clock_out(call: Call) -> None:
         call, result.plan, data, after + [f"Committed {commit}" for commit in result.commits]
     )
     if result.commit_error:
-        show_error(f"{result.commit_error}\nThe journal is written, but it is not committed.")
+        show_error(f"{result.commit_error}\n{NOT_COMMITTED}")
 
 
 def out_command(parser: ArgumentParser) -> Runner:

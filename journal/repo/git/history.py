@@ -11,6 +11,7 @@ from journal.repo.git.command import ENVIRONMENT, LOG_OPTIONS, SETTINGS, Git, is
 from journal.repo.git.model import Commit, CommitDetail, FileChange
 from journal.repo.git.uncommitted import LARGEST_NEW_FILE
 from journal.repo.plan import JOURNAL
+from journal.text.plain import clip
 
 if TYPE_CHECKING:
     from git import Repo
@@ -36,16 +37,20 @@ def _opened(git: Git) -> Iterator["Repo"]:
             repo.git.set_persistent_git_options(c=["core.quotePath=false", *SETTINGS])
             yield repo
     except GitError as error:
-        raise JournalError(f"Git's history cannot be read: {error}") from None
+        # Its text may hold all that the command printed, and ends with the cause.
+        cause = clip(str(error).strip().splitlines()[-1].strip(), 200)
+        raise JournalError(f"Git's history cannot be read: {cause}") from None
 
 
 def files_changed(git: Git, commits: Sequence[str]) -> dict[str, list[FileChange]]:
     """List each commit's files. One that is gone, or that GitPython cannot read, is left out."""
+    from git import GitError
+
     changed = {}
     with _opened(git) as repo:
         found = filter(None, map(git.resolve, filter(is_hash, commits)))
         for commit in (commit for commit in found if commit not in git.cut_off):
-            with suppress(ValueError, AssertionError):  # as in a SHA-256 repository
+            with suppress(ValueError, AssertionError, GitError):  # as in a SHA-256 or partial clone
                 changed[commit] = [
                     FileChange(str(path), lines["insertions"], lines["deletions"])
                     for path, lines in repo.commit(commit).stats.files.items()

@@ -12,6 +12,7 @@ from textual.widgets import ContentSwitcher
 
 from journal.clock.checklist import checks_that_ran, suggested_summary
 from journal.clock.clock_out import ClockedOut, clock_out
+from journal.clock.commits import NOT_COMMITTED
 from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.machine.user_state import remember_preference
@@ -246,14 +247,14 @@ class ClockOutScreen(JournalScreen[None]):
     async def _finish(self) -> None:
         app = self.app
         # A signing key's prompt, or a hook, may need the terminal.
-        lending = "Committing…" if self._checklist.draft.commit else ""
+        lending = "The journal runs git commit." if self._checklist.draft.commit else ""
         result = await app.attempt_writing(self._write, lending)
         if result is None:
             return
         self.dismiss()
         remarks = (*result.plan.remarks, *(f"Committed {commit}" for commit in result.commits))
         if result.commit_error:
-            rows = [text_row("The journal is written, but it is not committed.", "warn"), BLANK]
+            rows = [text_row(NOT_COMMITTED, "warn"), BLANK]
             rows += map(text_row, result.commit_error.splitlines())
             app.push_screen(TextDialog("Not committed", rows))
         elif app.clocking_out:

@@ -148,7 +148,8 @@ def progress_meter(progress: Progress) -> Spans:
 
 
 def _section_rows(source: StepSource, width: int) -> list[Row]:
-    sections, rows = outline_of(source.file, source.source.text)[:_MOST_LISTED], []
+    open_lines = [step.line for step in source.progress.steps() if step.file == source.file]
+    sections, rows = outline_of(source.file, source.source.text, open_lines)[:_MOST_LISTED], []
     digits = max((len(f"{part.done}/{part.total}") for part in sections), default=0)
     for number, part in enumerate(sections):
         suffix: Spans = ()
