@@ -48,6 +48,8 @@ from journal.work.store import UNSHARED_WORK, held_by_others, read_works, tasks_
 
 CLOCKED_OUT = "Clocked out: "
 
+NOT_COMMITTED = "The journal is written, but it is not committed. Only `git commit` is left to do."
+
 
 class ClockOut(NamedTuple):
     """What the user says at a clock-out."""

@@ -18,7 +18,6 @@ from journal.text.plain import clip, some
 from journal.text.redaction import redact
 
 _LONGEST_SUBJECT = 72
-NOT_COMMITTED = "The journal is written, but it is not committed. Only `git commit` is left to do."
 
 
 def _commit(workspace: Workspace, paths: Sequence[str], message: str) -> tuple[str, str]:

@@ -263,7 +263,7 @@ class Session(NamedTuple):
 
     def answers_for(self, moment: float) -> bool:
         """Tell whether its clock-out accounts for a commit: its own, or any if it names steps."""
-        start = 0 if self.names_steps else epoch(self.started)
+        start = 0 if self.names_steps else int(epoch(self.started))  # Git has whole seconds.
         return self.evidence is Evidence.CLAIMED and start <= moment <= epoch(self.ended)
 
     @property

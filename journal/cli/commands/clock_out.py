@@ -8,8 +8,13 @@ from journal.cli.json_output import check_json, session_json
 from journal.cli.waiting import end_waiting
 from journal.cli.writes import report_plan
 from journal.clock.clock_in import EXAMPLES, past_moment
-from journal.clock.clock_out import ClockOut, check_and_clock_out, clock_out, plan_clock_out
-from journal.clock.commits import NOT_COMMITTED
+from journal.clock.clock_out import (
+    NOT_COMMITTED,
+    ClockOut,
+    check_and_clock_out,
+    clock_out,
+    plan_clock_out,
+)
 from journal.errors import UsageError
 
 

@@ -11,8 +11,7 @@ from textual.binding import BindingType
 from textual.widgets import ContentSwitcher
 
 from journal.clock.checklist import checks_that_ran, suggested_summary
-from journal.clock.clock_out import ClockedOut, clock_out
-from journal.clock.commits import NOT_COMMITTED
+from journal.clock.clock_out import NOT_COMMITTED, ClockedOut, clock_out
 from journal.errors import JournalError
 from journal.evidence import Evidence
 from journal.machine.user_state import remember_preference
