@@ -158,7 +158,7 @@ def read_named_file(workspace: Workspace, name: str) -> tuple[str, str]:
 def hit_text(workspace: Workspace, hit: Hit) -> str:
     """Read the record that was hit, or else the lines around the hit."""
     try:
-        if hit.id and hit.kind != "revision":
+        if hit.id and hit.kind not in ("revision", "task"):
             return show(workspace, hit.id).text
         text = read_named_file(workspace, hit.file)[1]
         if hit.id:

@@ -79,6 +79,7 @@ class Workspace:
     """
 
     size_limit = MAX_FILE_BYTES
+    is_example = False  # The demo's repository is none of the user's projects.
     user = User()  # for whom it reads and writes
     before_write: Callable[[], None] | None = None  # The app's last chance to cancel: it may raise.
 

@@ -228,7 +228,7 @@ class JournalApp(AppShell):
 def open_app(workspace: Workspace, caller: Caller, *, clocking_out: bool = False) -> int:
     """Run the app, and run it again for each project that the user switches to."""
     while True:
-        if workspace.is_project:
+        if workspace.is_project and not workspace.is_example:
             remember_project(workspace.root)
         app = JournalApp(workspace, caller, clocking_out=clocking_out)
         app.run()

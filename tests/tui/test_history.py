@@ -41,6 +41,15 @@ async def test_search_leads_to_a_wrong_turn_that_the_handoff_no_longer_holds(sto
         await app.sees("1 found")
 
 
+async def test_search_shows_a_steps_notes_without_their_front_matter(repo):
+    repo.journal("in", "Speed it up")
+    repo.journal("work", "set", "--ruled-out", "memoizing")
+    async with open_app(repo) as app:
+        await app.press("slash", *"memoizing")
+        await app.sees("1 found", "Ruled out")
+        assert "format: 1" not in "\n".join(app.lines)
+
+
 async def test_a_session_leads_to_its_decision_and_its_diff_and_back(story):
     async with open_app(story) as app:
         await app.press("s")

@@ -133,6 +133,7 @@ def test_the_demo_has_a_bug_to_fix_and_leaves_nothing_behind(tmp_path, scratch_h
         assert app.exit_code() == 0
     assert list(tmp_path.iterdir()) == []
     assert list(scratch_home.rglob("approvals/*")) == []
+    assert list(scratch_home.rglob("projects.json")) == []
 
 
 def test_a_byte_that_is_not_utf_8_leaves_the_app_running(repo):

@@ -14,7 +14,7 @@ def demo_command(parser: ArgumentParser) -> Runner:
     def run(call: Call) -> int:
         with demo_repository() as workspace:
             example = Call(call.args)
-            example.workspace = workspace
+            example.workspace, workspace.is_example = workspace, True
             return run_app(example) if example.at_terminal else print_status(example)
 
     return run
