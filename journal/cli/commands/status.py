@@ -149,7 +149,7 @@ def next_command(parser: ArgumentParser) -> Runner:
         if step.doubt and not call.json:
             show_error("\n".join(guess_lines(step)))
         facts = {
-            "line": step.item.line or None,
+            "line": step.item.line or 1,  # A typed task is the whole of its record.
             "next_is_clear": not step.doubt,
             "candidates": [picked(each, "text file line parent") for each in step.candidates],
         }
